@@ -1,0 +1,31 @@
+// Package language is what the operator knows about each language. Every
+// language has a folder here and one line in the catalogue package.
+package language
+
+import (
+	corev1 "k8s.io/api/core/v1"
+
+	"functionapp.dev/operator/internal/guard"
+)
+
+// Language turns a user's files into something that Fission's stock runtime serves.
+type Language struct {
+	// Name is the canonical spelling, in lower case.
+	Name    string
+	Aliases []string
+	// Image is the pinned stock runtime image.
+	Image string
+	// InlineFile is the name that spec.code.inline is given.
+	InlineFile string
+
+	// Guard returns the files to put beside the user's. Their names start with ReservedPrefix.
+	Guard func(guard.Config) map[string][]byte
+	// GuardEntrypoint is the Function's functionName.
+	GuardEntrypoint string
+	// Container returns what the runtime container needs beyond its name, image,
+	// resources and the user's settings: variables, probes and hooks.
+	Container func(guard.Config) corev1.Container
+}
+
+// ReservedPrefix starts the name of every file that a guard adds to a package.
+const ReservedPrefix = "_functionapp"
