@@ -1,0 +1,114 @@
+# shellcheck shell=bash
+# Builds images from plain directories and loads them into the node, with no
+# Docker and no registry. Source it after lib.sh.
+
+LAYERS=$STATE/layers
+
+# Usage: layer NAME KEY COMMAND...
+# Makes a layer of what the command puts in its working directory, unless one with this key exists.
+layer() { once "layer-$1" "$2" build_layer "$1" "${@:3}"; }
+
+build_layer() {
+  local name=$1 root=$LAYERS/$1.root
+  shift
+  rm -rf "$root"
+  mkdir -p "$root"
+  (cd "$root" && "$@")
+  # Modification times stay, because Python checks its bytecode against them.
+  tar --create --file "$LAYERS/$name.tar" --directory "$root" --owner=0 --group=0 --numeric-owner --mode=a+rX .
+  rm -rf "$root"
+  sha256sum "$LAYERS/$name.tar" | cut -d' ' -f1 >"$LAYERS/$name.sha256"
+}
+
+# Usage: image REFERENCE CONFIG LAYER...
+# CONFIG holds members of an OCI image configuration, as JSON.
+image() {
+  local reference=$1 config=$2 name ids="" files=""
+  shift 2
+  for name in "$@"; do
+    ids+="${ids:+,}\"sha256:$(<"$LAYERS/$name.sha256")\""
+    files+="${files:+,}\"$name.tar\""
+  done
+  config="{\"os\": \"linux\", \"architecture\": \"$(go env GOARCH)\", \"rootfs\": {\"type\": \"layers\", \"diff_ids\": [$ids]}, \"config\": {$config}}"
+  local manifest="[{\"Config\": \"config.json\", \"RepoTags\": [\"$reference\"], \"Layers\": [$files]}]"
+  once "image-${reference//[\/:]/-}" "$(digest <<<"$config")" load_image "$reference" "$config" "$manifest" "$@"
+}
+
+load_image() {
+  say "Loading $1"
+  echo "$2" >"$LAYERS/config.json"
+  echo "$3" >"$LAYERS/manifest.json"
+  shift 3
+  tar --create --directory "$LAYERS" manifest.json config.json "${@/%/.tar}" |
+    in_node ctr --namespace k8s.io images import - >/dev/null
+}
+
+# Go programs built with cgo, and conda-forge's interpreters, need the host's C library.
+fill_libc() {
+  local libdir loader name
+  libdir=$(dirname "$(ldd /bin/sh | awk '$1 ~ /^libc\.so/ { print $3 }')")
+  loader=$(ldd /bin/sh | awk '$1 ~ /^\/.*\/ld-/ { print $1 }')
+  cp --dereference --parents "$loader" .
+  for name in c.so.6 m.so.6 dl.so.2 rt.so.1 util.so.1 pthread.so.0 resolv.so.2; do
+    cp --dereference --parents "$libdir/lib$name" .
+  done
+  mkdir -m 1777 tmp
+  mkdir etc root
+  printf '%s\n' root:x:0:0::/root:/bin/sh nonroot:x:65532:65532::/:/bin/sh >etc/passwd
+}
+
+# The stock runtime images are Alpine, whose shell and tools are BusyBox too.
+fill_busybox() {
+  local applet
+  mkdir -p bin usr/bin
+  cp "$(command -v busybox)" bin/
+  for applet in $(busybox --list); do [[ -e bin/$applet ]] || ln -s busybox "bin/$applet"; done
+  ln -s /bin/env usr/bin/env
+}
+
+fill_interpreter() {
+  mkdir -p usr/local
+  cp --archive "$TOOLS/$1/bin" "$TOOLS/$1/lib" usr/local/
+}
+
+# Usage: files_layer NAME DIRECTORY PATH...
+files_layer() {
+  layer "$1" "$(find "${@:3}" -type f -print0 | sort -z | xargs -0 cat | digest)" fill_files "${@:2}"
+}
+
+fill_files() {
+  mkdir -p "./$1"
+  cp --recursive "${@:2}" "./$1"
+}
+
+load_base_images() {
+  local key
+  key=$(digest <"${BASH_SOURCE[0]}")
+  layer libc "$key" fill_libc
+  layer busybox "$key" fill_busybox
+  image localhost/pause:local '"Entrypoint": ["/bin/sleep", "2147483647"]' libc busybox
+}
+
+# Each stand-in is loaded under two tags, so that tests can change an image.
+load_runtime_images() {
+  local runtimes=$REPO/test/runtimes path=PATH=/usr/local/bin:/usr/bin:/bin tag
+  layer python "$(readlink "$TOOLS/python")" fill_interpreter python
+  layer node "$(readlink "$TOOLS/node")" fill_interpreter node
+  files_layer python-server /app "$runtimes"/python/*.py
+  files_layer node-server /usr/src/app "$runtimes"/nodejs/{server.js,package.json,node_modules}
+  for tag in local next; do
+    image "localhost/python-env:$tag" \
+      "\"WorkingDir\": \"/app\", \"Env\": [\"$path\", \"PYTHONUNBUFFERED=1\"], \"Entrypoint\": [\"python3\"], \"Cmd\": [\"server.py\"]" \
+      libc busybox python python-server
+    image "localhost/node-env:$tag" \
+      "\"WorkingDir\": \"/usr/src/app\", \"Env\": [\"$path\", \"NPM_CONFIG_UPDATE_NOTIFIER=false\"], \"Cmd\": [\"npm\", \"start\"]" \
+      libc busybox node node-server
+  done
+}
+
+# Usage: load_program_image REFERENCE PROGRAM
+load_program_image() {
+  local name=${2##*/}
+  files_layer "$name" / "$2"
+  image "$1" "\"User\": \"65532:65532\", \"Entrypoint\": [\"/$name\"]" libc "$name"
+}

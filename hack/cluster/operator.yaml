@@ -1,0 +1,9 @@
+# The kustomization that fits config/default to the local cluster. up.sh fills in the @NAMES@.
+resources: [default.yaml]
+patches:
+  - target: {kind: Deployment}
+    patch: |
+      - {op: replace, path: /spec/template/spec/containers/0/image, value: "@IMAGE@"}
+      - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--router-url=@ROUTER_URL@"}
+      - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--runtime-image=python=localhost/python-env:local"}
+      - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--runtime-image=nodejs=localhost/node-env:local"}

@@ -1,0 +1,113 @@
+#!/usr/bin/env bash
+# Starts the local cluster with Fission and the operator. Run again, it redoes only what changed.
+
+source "$(dirname "$0")/../lib.sh"
+[[ $(uname -s) == Linux ]] || die "the local cluster runs only on Linux. docs/development.md says how to use another cluster."
+source "$REPO/hack/cluster/lib.sh"
+source "$REPO/hack/cluster/images.sh"
+
+HERE=$REPO/hack/cluster
+FISSION=github.com/fission/fission
+export KUBECONFIG=$STATE/kubeconfig
+
+fission_module() { go -C "$REPO/hack/tools" list -m -f "{{.$1}}" $FISSION; }
+
+build_programs() {
+  say "Building Fission and the operator (several minutes the first time)"
+  go -C "$REPO/hack/tools" build -o "$CACHE/fission/" $FISSION/cmd/fission-bundle $FISSION/cmd/fetcher
+  [[ -d $REPO/cmd/manager ]] || return 0 # TEMPORARY
+  go -C "$REPO" build -o "$STATE/bin/" ./cmd/...
+}
+
+create_certificates() (
+  mkdir -m 700 "$NODE/pki" && cd "$NODE/pki"
+  key=(-newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes)
+  openssl req -x509 "${key[@]}" -keyout ca.key -out ca.crt -subj /CN=local-cluster -days 365
+  openssl req "${key[@]}" -keyout admin.key -subj /O=system:masters/CN=admin |
+    openssl x509 -req -CA ca.crt -CAkey ca.key -CAcreateserial -out admin.crt -days 365 \
+      -extfile <(echo subjectAltName=IP:127.0.0.1,IP:10.244.0.1,IP:10.96.0.1,DNS:kubernetes.default.svc)
+  openssl genrsa -out tokens.key 2048
+) 2>"$NODE/log/openssl.log"
+
+write_access_files() {
+  sed -e 1d -e "s|10.244.0.1:6443|$(<"$NODE/api.address")|" -e 's|\.\./pki|node/pki|g' "$HERE/config/kubeconfig" >"$KUBECONFIG"
+  chmod 600 "$KUBECONFIG"
+  {
+    printf 'export KUBECONFIG=%q\n' "$KUBECONFIG"
+    printf 'export ROUTER_URL=%q\n' "http://$(<"$NODE/router.address")"
+    # shellcheck disable=SC2016 # expanded when the file is sourced
+    printf 'export PATH=%q:"$PATH"\n' "$STATE/bin"
+  } >"$STATE/env"
+}
+
+start_node() {
+  "$HERE/down.sh"
+  say "Starting Kubernetes"
+  mkdir -p "$NODE/log" "$STATE/bin"
+  cp -r "$HERE/config" "$NODE/"
+  create_certificates || die "openssl failed: see $NODE/log/openssl.log"
+  go -C "$REPO/hack/tools" build -o "$NODE/" ./forward
+  ln -s "$(realpath "$TOOLS/kubernetes/bin/kubectl")" "$STATE/bin/"
+  as_root setsid --fork "$HERE/isolate.sh" "$NODE" </dev/null >"$NODE/log/node.log" 2>&1
+  within 30 test -s "$NODE/api.address" -a -s "$NODE/router.address" || die "the node did not start: $(<"$NODE/log/node.log")"
+  write_access_files
+}
+
+await_node() {
+  within 120 kubectl wait --for=condition=Ready node/node --timeout=5s || die "the node is not Ready: see the logs in $NODE/log"
+}
+
+install_fission() {
+  say "Installing Fission $(fission_module Version)"
+  kubectl apply --server-side --kustomize "$(fission_module Dir)/crds/v1" >/dev/null
+  helm upgrade --install fission "$(fission_module Dir)/charts/fission-all" --namespace fission --create-namespace \
+    --values "$HERE/fission-values.yaml" >/dev/null
+  # The chart has no value for this. Without it, a router that stops drops calls.
+  kubectl patch deployment router --namespace fission --patch \
+    '{"spec": {"template": {"spec": {"containers": [{"name": "router", "lifecycle": {"preStop": {"sleep": {"seconds": 5}}}}]}}}}' >/dev/null
+}
+
+deploy_fission() {
+  local version program
+  version=$(fission_module Version)
+  for program in fission-bundle fetcher; do
+    load_program_image "ghcr.io/fission/$program:$version" "$CACHE/fission/$program"
+  done
+  once fission "$version-$(digest <"$HERE/fission-values.yaml")" install_fission
+}
+
+# The image's tag is the program's hash, so the operator restarts only when it changed.
+deploy_operator() {
+  [[ -d $REPO/cmd/manager ]] || return 0 # TEMPORARY
+  local image overlay=$STATE/operator
+  image=localhost/functionapp-operator:$(digest <"$STATE/bin/manager")
+  load_program_image "$image" "$STATE/bin/manager"
+  mkdir -p "$overlay"
+  kubectl kustomize "$REPO/config/default" >"$overlay/default.yaml"
+  sed -e "s|@IMAGE@|$image|" -e "s|@ROUTER_URL@|http://$(<"$NODE/router.address")|" "$HERE/operator.yaml" >"$overlay/kustomization.yaml"
+  say "Deploying the operator"
+  kubectl apply --server-side --force-conflicts --kustomize "$overlay" >/dev/null
+}
+
+await_deployments() {
+  kubectl rollout status deployment --namespace "$1" --timeout=3m >/dev/null && return
+  kubectl get pods --namespace "$1" >&2
+  die "the pods in namespace $1 are not ready. To look into it: source $STATE/env"
+}
+
+"$HERE/requirements.sh"
+make -C "$REPO" test-tools >/dev/null
+node_running || start_node
+build_programs &
+build=$!
+await_node
+load_base_images
+load_runtime_images
+wait $build
+deploy_fission
+deploy_operator
+say "Waiting for the pods"
+await_deployments fission
+[[ ! -d $REPO/cmd/manager ]] || # TEMPORARY
+await_deployments functionapp-system
+say "The cluster is up after ${SECONDS}s. To use it: source ${STATE#"$PWD/"}/env"
