@@ -1,0 +1,82 @@
+package v1alpha1
+
+// Canary gives a new revision part of the traffic before it gets all.
+// +kubebuilder:validation:XValidation:rule="has(self.weight) != has(self.steps)",message="set exactly one of weight and steps"
+type Canary struct {
+	// Weight is the candidate's share in percent. 0 verifies it and serves nothing; 100 promotes it.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=100
+	// +optional
+	Weight *int32 `json:"weight,omitempty"`
+
+	// Steps are taken in order. The candidate is promoted after the last.
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=32
+	// +listType=atomic
+	// +optional
+	Steps []CanaryStep `json:"steps,omitempty"`
+
+	// Analysis compares the candidate with stable on live traffic, and rolls it back if it is worse.
+	// +optional
+	Analysis *Analysis `json:"analysis,omitempty"`
+
+	// Preview opens a path that cannot be guessed and reaches the candidate alone. See status.candidate.previewPath.
+	// +optional
+	Preview *bool `json:"preview,omitempty"`
+}
+
+// CanaryStep is one stage of a canary.
+type CanaryStep struct {
+	// Weight is the candidate's share in percent. 100 promotes it.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=100
+	Weight int32 `json:"weight"`
+
+	// Pause is how long the step lasts. A step without it waits for a promote request.
+	// +optional
+	Pause Duration `json:"pause,omitempty"`
+}
+
+// Check is a call that a revision must pass before it gets traffic.
+type Check struct {
+	// Method is GET by default, or POST if there is a body.
+	// +optional
+	Method Method `json:"method,omitempty"`
+
+	// Query holds the query parameters.
+	// +kubebuilder:validation:MaxProperties=32
+	// +optional
+	Query map[string]CheckText `json:"query,omitempty"`
+
+	// Headers holds the request headers.
+	// +kubebuilder:validation:MaxProperties=32
+	// +optional
+	Headers map[string]CheckText `json:"headers,omitempty"`
+
+	// Body is sent as text/plain unless headers say otherwise.
+	// +kubebuilder:validation:MaxLength=65536
+	// +optional
+	Body string `json:"body,omitempty"`
+
+	// Expect describes a good answer: by default, any status from 200 to 299.
+	// +optional
+	Expect *Expectation `json:"expect,omitempty"`
+}
+
+// CheckText is the value of a header or query parameter.
+// +kubebuilder:validation:MaxLength=4096
+type CheckText string
+
+// Expectation describes a good answer to a check.
+type Expectation struct {
+	// Status is the exact status code.
+	// +kubebuilder:validation:Minimum=100
+	// +kubebuilder:validation:Maximum=599
+	// +optional
+	Status int32 `json:"status,omitempty"`
+
+	// BodyContains must occur in the first MiB of the answer.
+	// +kubebuilder:validation:MaxLength=4096
+	// +optional
+	BodyContains string `json:"bodyContains,omitempty"`
+}

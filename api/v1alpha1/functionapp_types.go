@@ -1,0 +1,211 @@
+package v1alpha1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+)
+
+// FunctionAppSpec says what runs, how it is released and how it is reached.
+type FunctionAppSpec struct {
+	// Language is python or nodejs, in any letter case; node and javascript mean nodejs.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=63
+	Language string `json:"language"`
+
+	// Code is the source. A change rolls out whether or not version changes.
+	Code Code `json:"code"`
+
+	Settings `json:",inline"`
+
+	// Scaling sets the number of pods. A change restarts nothing.
+	// +optional
+	Scaling *Scaling `json:"scaling,omitempty"`
+
+	// Route says which requests reach the app: by default every method on /<namespace>/<name>.
+	// +optional
+	Route *Route `json:"route,omitempty"`
+
+	// Checks are calls that the spec's revision must pass before it gets any traffic.
+	// +kubebuilder:validation:MaxItems=16
+	// +listType=atomic
+	// +optional
+	Checks []Check `json:"checks,omitempty"`
+
+	// Canary gives a new revision part of the traffic first. Without it, all
+	// traffic moves as soon as the revision is verified.
+	// +optional
+	Canary *Canary `json:"canary,omitempty"`
+
+	// PinnedRevision names a FunctionRevision that gets all traffic, whatever the code here says.
+	// +kubebuilder:validation:MaxLength=72
+	// +optional
+	PinnedRevision string `json:"pinnedRevision,omitempty"`
+
+	// ProgressDeadline bounds the start of a revision; 10m by default. It does not
+	// run during holds, or while the app waits on something outside itself.
+	// +kubebuilder:validation:XValidation:rule="self.matches('[1-9]')",message="must be longer than zero"
+	// +optional
+	ProgressDeadline Duration `json:"progressDeadline,omitempty"`
+
+	// RevisionHistoryLimit is how many retired revisions are kept; 10 by default.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=100
+	// +optional
+	RevisionHistoryLimit *int32 `json:"revisionHistoryLimit,omitempty"`
+
+	// Suspend freezes the route, the weights and the timers. Serving, healing and drains go on.
+	// +optional
+	Suspend *bool `json:"suspend,omitempty"`
+}
+
+// Code is where the source comes from.
+// +kubebuilder:validation:XValidation:rule="[has(self.inline), has(self.files), has(self.configMapRef)].exists_one(set, set)",message="set exactly one of inline, files and configMapRef"
+type Code struct {
+	// Inline is the text of a single file.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=1048576
+	// +optional
+	Inline string `json:"inline,omitempty"`
+
+	// Files maps relative paths, such as lib/util.py, to their text.
+	// +kubebuilder:validation:MinProperties=1
+	// +kubebuilder:validation:MaxProperties=512
+	// +optional
+	Files map[string]FileText `json:"files,omitempty"`
+
+	// ConfigMapRef takes the files from a ConfigMap. Editing it rolls out.
+	// +optional
+	ConfigMapRef *ConfigMapCode `json:"configMapRef,omitempty"`
+}
+
+// FileText is the content of a source file.
+// +kubebuilder:validation:MaxLength=1048576
+type FileText string
+
+// ConfigMapCode names a ConfigMap that holds source files.
+type ConfigMapCode struct {
+	// Name is that of a ConfigMap in the app's namespace.
+	Name ObjectName `json:"name"`
+
+	// Items picks keys and gives them paths. Without it, each key is a file.
+	// +kubebuilder:validation:MaxItems=512
+	// +listType=map
+	// +listMapKey=path
+	// +optional
+	Items []KeyToPath `json:"items,omitempty"`
+}
+
+// KeyToPath places one key of a ConfigMap among the source files.
+type KeyToPath struct {
+	// Key is the key in the ConfigMap.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=253
+	Key string `json:"key"`
+
+	// Path is the file's relative path.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=253
+	Path string `json:"path"`
+}
+
+// ScalingMode says whose pods an app runs in.
+// +kubebuilder:validation:Enum=Dedicated
+type ScalingMode string
+
+// ScalingDedicated gives each revision pods of its own and an autoscaler.
+const ScalingDedicated ScalingMode = "Dedicated"
+
+// Scaling sets the number of pods of each live revision.
+// +kubebuilder:validation:XValidation:rule="!has(self.minReplicas) || !has(self.maxReplicas) || self.minReplicas <= self.maxReplicas",message="minReplicas must not exceed maxReplicas"
+type Scaling struct {
+	// Mode is Dedicated.
+	// +optional
+	Mode ScalingMode `json:"mode,omitempty"`
+
+	// MinReplicas is 1 by default.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=1000
+	// +optional
+	MinReplicas *int32 `json:"minReplicas,omitempty"`
+
+	// MaxReplicas equals minReplicas by default. Between the two, pods are added at 80% CPU.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=1000
+	// +optional
+	MaxReplicas *int32 `json:"maxReplicas,omitempty"`
+}
+
+// Method is an HTTP method.
+// +kubebuilder:validation:Enum=GET;HEAD;POST;PUT;PATCH;DELETE;OPTIONS
+type Method string
+
+// Route says which requests reach an app.
+type Route struct {
+	// Enabled is true by default. With false, the app has no public route.
+	// +optional
+	Enabled *bool `json:"enabled,omitempty"`
+
+	// Path is /<namespace>/<name> by default.
+	// +kubebuilder:validation:MaxLength=512
+	// +kubebuilder:validation:XValidation:rule="self.matches('^(/[A-Za-z0-9._~:@+=,-]+)+/?$')",message="must be like /shop/cart: a slash before each segment, and only letters, digits and ._~:@+=,-"
+	// +kubebuilder:validation:XValidation:rule="!self.matches('/[.][.]?(/|$)')",message="must have no . or .. segment"
+	// +optional
+	Path string `json:"path,omitempty"`
+
+	// Host must equal a request's Host header, port included. Empty matches every host.
+	// +kubebuilder:validation:MaxLength=259
+	// +kubebuilder:validation:XValidation:rule="self.matches('^([A-Za-z0-9]([A-Za-z0-9.-]*[A-Za-z0-9])?(:[0-9]{1,5})?)?$')",message="must be a host name with an optional port, such as shop.example.com, with no scheme or wildcard"
+	// +optional
+	Host string `json:"host,omitempty"`
+
+	// Methods are all methods by default.
+	// +kubebuilder:validation:MaxItems=7
+	// +listType=set
+	// +optional
+	Methods []Method `json:"methods,omitempty"`
+
+	// Prefix also matches everything under the path. The handler then sees the whole path.
+	// +optional
+	Prefix *bool `json:"prefix,omitempty"`
+}
+
+// FunctionApp is a function that is deployed on Fission and updated without losing a request.
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:shortName=fnapp,categories=functionapp
+// +kubebuilder:validation:XValidation:rule="self.metadata.name.matches('^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$')",message="the name must be a DNS label: at most 63 lower-case letters, digits and hyphens"
+// +kubebuilder:printcolumn:name="Language",type=string,JSONPath=".spec.language"
+// +kubebuilder:printcolumn:name="Version",type=string,JSONPath=".status.stable.version"
+// +kubebuilder:printcolumn:name="Phase",type=string,JSONPath=".status.phase"
+// +kubebuilder:printcolumn:name="Ready",type=string,JSONPath=".status.conditions[?(@.type=='Ready')].status"
+// +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=".status.conditions[?(@.type=='Ready')].reason"
+// +kubebuilder:printcolumn:name="Canary",type=integer,JSONPath=".status.candidate.weight"
+// +kubebuilder:printcolumn:name="Path",type=string,JSONPath=".status.path"
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=".metadata.creationTimestamp"
+// +kubebuilder:printcolumn:name="Revision",type=string,JSONPath=".status.stable.revision",priority=1
+// +kubebuilder:printcolumn:name="Message",type=string,JSONPath=".status.conditions[?(@.type=='Ready')].message",priority=1
+type FunctionApp struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
+
+	Spec FunctionAppSpec `json:"spec"`
+
+	// +kubebuilder:default={observedGeneration:-1}
+	// +optional
+	Status FunctionAppStatus `json:"status,omitzero"`
+}
+
+// FunctionAppList is a list of FunctionApps.
+// +kubebuilder:object:root=true
+type FunctionAppList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitzero"`
+	Items           []FunctionApp `json:"items"`
+}
+
+func init() {
+	SchemeBuilder.Register(func(scheme *runtime.Scheme) error {
+		scheme.AddKnownTypes(GroupVersion, &FunctionApp{}, &FunctionAppList{})
+		return nil
+	})
+}

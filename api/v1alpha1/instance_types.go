@@ -1,0 +1,90 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// InstanceState is how far an instance is in its life.
+// +kubebuilder:validation:MaxLength=32
+type InstanceState string
+
+// The states of an instance, in order.
+const (
+	// InstanceStarting is not verified, and gets no traffic.
+	InstanceStarting InstanceState = "Starting"
+	// InstanceServing is verified, and is stable's or the candidate's Function.
+	InstanceServing InstanceState = "Serving"
+	// InstanceLeaving has lost its traffic, but some router may not know yet.
+	InstanceLeaving InstanceState = "Leaving"
+	// InstanceDraining gets no new call, and finishes those it has.
+	InstanceDraining InstanceState = "Draining"
+	// InstanceRemoving is being deleted.
+	InstanceRemoving InstanceState = "Removing"
+)
+
+// Instance is a revision at work: the Environment, Package and Function of one name.
+type Instance struct {
+	// Name is that of the Environment, the Package and the Function.
+	// +kubebuilder:validation:MaxLength=63
+	Name string `json:"name"`
+
+	// Revision names the FunctionRevision that it runs.
+	// +kubebuilder:validation:MaxLength=72
+	Revision string `json:"revision"`
+
+	// State is Starting, Serving, Leaving, Draining or Removing.
+	State InstanceState `json:"state"`
+
+	// Since is when that state's timer started.
+	Since metav1.MicroTime `json:"since"`
+
+	Makeup `json:",inline"`
+
+	// Replicas is the least number of pods that it runs.
+	// +optional
+	Replicas int32 `json:"replicas,omitempty"`
+
+	// Served says that it has been verified before, so it must drain before it goes.
+	// +optional
+	Served bool `json:"served,omitempty"`
+
+	// Warm says that it lingers after its drain, so that going back is instant.
+	// +optional
+	Warm bool `json:"warm,omitempty"`
+
+	// LastRestartAt is the latest restart of its runtime that has been reported.
+	// +optional
+	LastRestartAt *metav1.Time `json:"lastRestartAt,omitempty"`
+}
+
+// Makeup is what an instance is made from, beside its revision.
+type Makeup struct {
+	// Image is the runtime image.
+	// +kubebuilder:validation:MaxLength=1024
+	// +optional
+	Image string `json:"image,omitempty"`
+
+	// Guard identifies the guard and the defaults that the operator supplied.
+	// +kubebuilder:validation:MaxLength=64
+	// +optional
+	Guard string `json:"guard,omitempty"`
+
+	// Inputs identifies the resource versions, never the values, of the Secrets and ConfigMaps that it reads.
+	// +kubebuilder:validation:MaxLength=64
+	// +optional
+	Inputs string `json:"inputs,omitempty"`
+}
+
+// Setback is an attempt to start an instance that did not work.
+type Setback struct {
+	Failure `json:",inline"`
+
+	// Makeup is what was tried. Anything else is tried at once.
+	Makeup Makeup `json:"makeup"`
+
+	// Attempts counts the tries in a row.
+	// +optional
+	Attempts int32 `json:"attempts,omitempty"`
+
+	// RetryAt is when the same is tried again. Without it, that takes a retry request.
+	// +optional
+	RetryAt *metav1.MicroTime `json:"retryAt,omitempty"`
+}

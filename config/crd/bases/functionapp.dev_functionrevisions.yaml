@@ -1,0 +1,368 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.21.0
+  name: functionrevisions.functionapp.dev
+spec:
+  group: functionapp.dev
+  names:
+    categories:
+    - functionapp
+    kind: FunctionRevision
+    listKind: FunctionRevisionList
+    plural: functionrevisions
+    shortNames:
+    - fnrev
+    singular: functionrevision
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.app
+      name: App
+      type: string
+    - jsonPath: .status.number
+      name: Number
+      type: integer
+    - jsonPath: .spec.version
+      name: Version
+      type: string
+    - jsonPath: .status.phase
+      name: Phase
+      type: string
+    - jsonPath: .status.failure.reason
+      name: Reason
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: FunctionRevision is an immutable snapshot of a FunctionApp, named
+          by its hash. Only the operator writes it.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: 'FunctionRevisionSpec is exactly what the user asked to run:
+              no defaults and no Secret values.'
+            properties:
+              app:
+                description: App names the FunctionApp.
+                maxLength: 63
+                type: string
+              binaryFiles:
+                additionalProperties:
+                  format: byte
+                  type: string
+                description: BinaryFiles are the others.
+                maxProperties: 512
+                type: object
+              configMaps:
+                description: ConfigMaps appear as files in /configs/<namespace>/<name>/.
+                items:
+                  description: ObjectName names a Secret or ConfigMap in the app's
+                    namespace.
+                  maxLength: 253
+                  pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                  type: string
+                maxItems: 16
+                type: array
+                x-kubernetes-list-type: set
+              entrypoint:
+                description: Entrypoint names the handler, such as main.main. It is
+                  found by itself when left out.
+                maxLength: 253
+                type: string
+              env:
+                description: Env sets environment variables. It wins over envFrom.
+                items:
+                  description: EnvVar is one environment variable.
+                  properties:
+                    name:
+                      description: Name is the variable's name.
+                      maxLength: 253
+                      pattern: ^[A-Za-z_][A-Za-z0-9_.-]*$
+                      type: string
+                    value:
+                      description: 'Value is taken as it is: $(NAME) is not expanded.'
+                      maxLength: 32768
+                      type: string
+                    valueFrom:
+                      description: ValueFrom takes the value from a Secret or ConfigMap.
+                        A change there reaches the app with no lost call.
+                      properties:
+                        configMapKeyRef:
+                          description: ConfigMapKeyRef is a key of a ConfigMap.
+                          properties:
+                            key:
+                              description: Key is the key in that object.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                            name:
+                              description: Name is that of an object in the app's
+                                namespace.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                              type: string
+                            optional:
+                              description: Optional lets the app run while the object
+                                or the key is missing.
+                              type: boolean
+                          required:
+                          - key
+                          - name
+                          type: object
+                        secretKeyRef:
+                          description: SecretKeyRef is a key of a Secret.
+                          properties:
+                            key:
+                              description: Key is the key in that object.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                            name:
+                              description: Name is that of an object in the app's
+                                namespace.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                              type: string
+                            optional:
+                              description: Optional lets the app run while the object
+                                or the key is missing.
+                              type: boolean
+                          required:
+                          - key
+                          - name
+                          type: object
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set exactly one of secretKeyRef and configMapKeyRef
+                        rule: has(self.secretKeyRef) != has(self.configMapKeyRef)
+                  required:
+                  - name
+                  type: object
+                  x-kubernetes-validations:
+                  - message: set value or valueFrom, not both
+                    rule: '!(has(self.value) && self.value != '''' && has(self.valueFrom))'
+                maxItems: 128
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
+              envFrom:
+                description: EnvFrom makes a variable of each key of a Secret or ConfigMap.
+                  Later entries win.
+                items:
+                  description: EnvFromSource is a Secret or ConfigMap whose keys become
+                    variables.
+                  properties:
+                    configMapRef:
+                      description: ConfigMapRef is a ConfigMap.
+                      properties:
+                        name:
+                          description: Name is that of an object in the app's namespace.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                          type: string
+                        optional:
+                          description: Optional lets the app run while the object
+                            or the key is missing.
+                          type: boolean
+                      required:
+                      - name
+                      type: object
+                    prefix:
+                      description: Prefix goes before each key.
+                      maxLength: 63
+                      pattern: ^([A-Za-z_][A-Za-z0-9_.-]*)?$
+                      type: string
+                    secretRef:
+                      description: SecretRef is a Secret.
+                      properties:
+                        name:
+                          description: Name is that of an object in the app's namespace.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                          type: string
+                        optional:
+                          description: Optional lets the app run while the object
+                            or the key is missing.
+                          type: boolean
+                      required:
+                      - name
+                      type: object
+                  type: object
+                  x-kubernetes-validations:
+                  - message: set exactly one of secretRef and configMapRef
+                    rule: has(self.secretRef) != has(self.configMapRef)
+                maxItems: 16
+                type: array
+                x-kubernetes-list-type: atomic
+              files:
+                additionalProperties:
+                  description: FileText is the content of a source file.
+                  maxLength: 1048576
+                  type: string
+                description: Files are the source files that are text.
+                maxProperties: 512
+                type: object
+              language:
+                description: Language is in its canonical spelling.
+                maxLength: 63
+                type: string
+              maxRequestBody:
+                anyOf:
+                - type: integer
+                - type: string
+                description: MaxRequestBody is the largest body accepted; 10Mi by
+                  default. Past it, the caller gets 413.
+                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                x-kubernetes-int-or-string: true
+                x-kubernetes-validations:
+                - message: must be a size such as 512Ki or 10Mi, above 0 and at most
+                    1Gi
+                  rule: isQuantity(string(self)) && quantity(string(self)).isGreaterThan(quantity('0'))
+                    && !quantity(string(self)).isGreaterThan(quantity('1Gi'))
+              resources:
+                description: Resources are those of the container that runs the code.
+                  What is left out comes from the defaults.
+                properties:
+                  limits:
+                    additionalProperties:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                      x-kubernetes-int-or-string: true
+                    description: Limits are the most that the container may use.
+                    maxProperties: 8
+                    type: object
+                    x-kubernetes-validations:
+                    - message: each value must be a quantity such as 100m or 256Mi
+                      rule: self.all(name, isQuantity(string(self[name])))
+                  requests:
+                    additionalProperties:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                      x-kubernetes-int-or-string: true
+                    description: Requests are what the scheduler sets aside.
+                    maxProperties: 8
+                    type: object
+                    x-kubernetes-validations:
+                    - message: each value must be a quantity such as 100m or 256Mi
+                      rule: self.all(name, isQuantity(string(self[name])))
+                type: object
+              secrets:
+                description: Secrets appear as files in /secrets/<namespace>/<name>/.
+                items:
+                  description: ObjectName names a Secret or ConfigMap in the app's
+                    namespace.
+                  maxLength: 253
+                  pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                  type: string
+                maxItems: 16
+                type: array
+                x-kubernetes-list-type: set
+              timeout:
+                description: Timeout bounds a call; 60s by default. Then the caller
+                  gets 504 and the work is stopped.
+                maxLength: 32
+                type: string
+                x-kubernetes-validations:
+                - message: must be from 100ms to 1h
+                  rule: '!self.matches(''^([0-9]+([.][0-9]+)?(ms|s|m|h|d))+$'') ||
+                    (!self.contains(''d'') && duration(self) >= duration(''100ms'')
+                    && duration(self) <= duration(''1h''))'
+                - message: must be a number with a unit (ms, s, m, h or d), such as
+                    90s, 1h30m or 7d
+                  rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h|d))+$')
+              version:
+                description: Version is the release's own label, returned in X-FunctionApp-Version.
+                maxLength: 128
+                type: string
+                x-kubernetes-validations:
+                - message: must be printable ASCII, since it is sent as a header
+                  rule: self.matches('^[ -~]*$')
+            required:
+            - app
+            - language
+            type: object
+            x-kubernetes-validations:
+            - message: a revision cannot change; edit the FunctionApp
+              rule: self == oldSelf
+          status:
+            description: FunctionRevisionStatus is a revision's record.
+            properties:
+              failure:
+                description: Failure is why it was rejected, the last time that it
+                  was tried.
+                properties:
+                  file:
+                    description: File is the source file at fault.
+                    maxLength: 512
+                    type: string
+                  line:
+                    description: Line is the line at fault.
+                    format: int32
+                    type: integer
+                  message:
+                    description: Message gives the cause.
+                    maxLength: 4096
+                    type: string
+                  reason:
+                    description: Reason is one of the reasons of the Ready condition.
+                    maxLength: 64
+                    type: string
+                required:
+                - message
+                - reason
+                type: object
+              number:
+                description: Number orders an app's revisions by when each was last
+                  rolled out.
+                format: int64
+                type: integer
+              phase:
+                description: Phase is Candidate, Stable, Draining, Retired or Rejected.
+                maxLength: 32
+                type: string
+              promotedAt:
+                description: PromotedAt is when it last became stable.
+                format: date-time
+                type: string
+              rolledBack:
+                description: RolledBack says that it once gave way to an earlier revision,
+                  so it skips no canary step when it returns.
+                type: boolean
+            type: object
+        required:
+        - metadata
+        - spec
+        type: object
+    selectableFields:
+    - jsonPath: .spec.app
+    served: true
+    storage: true
+    subresources:
+      status: {}
