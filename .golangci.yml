@@ -1,68 +1,70 @@
 version: "2"
 run:
-  allow-parallel-runners: true
+  build-tags: [e2e]
 linters:
-  default: none
+  default: standard
   enable:
+    - bodyclose
     - copyloopvar
-    - depguard
-    - dupl
-    - errcheck
+    - durationcheck
+    - errorlint
+    - fatcontext
     - ginkgolinter
-    - goconst
-    - gocyclo
-    - govet
-    - ineffassign
-    - lll
-    - modernize
+    - gocognit
+    - gocritic
+    - loggercheck
     - misspell
-    - nakedret
-    - prealloc
+    - modernize
+    - nilerr
+    - nilnesserr
+    - nolintlint
     - revive
-    - staticcheck
     - unconvert
     - unparam
-    - unused
-    - logcheck
+    - usestdlibvars
+    - usetesting
+    - wastedassign
   settings:
-    custom:
-      logcheck:
-        type: "module"
-        description: Checks Go logging calls for Kubernetes logging conventions.
-    depguard:
-      rules:
-        forbid-sort-pkg:
-          deny:
-            - pkg: sort
-              desc: Should be replaced with slices package
+    gocognit:
+      min-complexity: 30
+    misspell:
+      mode: restricted
+    modernize:
+      # omitzero would change what controller-gen takes for optional.
+      disable: [omitzero]
+    nolintlint:
+      require-explanation: true
+      require-specific: true
     revive:
       rules:
-        - name: comment-spacings
-        - name: import-shadowing
-    modernize:
-      disable:
-        - omitzero
+        - name: context-keys-type
+        - name: error-naming
+        - name: error-return
+        - name: exported
+          arguments: [disableChecksOnMethods, disableChecksOnConstants, disableStutteringCheck]
+        - name: indent-error-flow
+        - name: package-comments
+        - name: receiver-naming
+        - name: superfluous-else
+        - name: var-naming
+    staticcheck:
+      dot-import-whitelist:
+        - github.com/onsi/ginkgo/v2
+        - github.com/onsi/gomega
+        - github.com/onsi/gomega/gstruct
+        - functionapp.dev/operator/test/harness
   exclusions:
-    generated: lax
+    generated: strict
+    presets: [std-error-handling]
     rules:
-      - linters:
-          - lll
-        path: api/*
-      - linters:
-          - dupl
-          - lll
-        path: internal/*
-    paths:
-      - third_party$
-      - builtin$
-      - examples$
+      # A Ginkgo container is one closure, however simple its specs are.
+      - path: _test\.go
+        linters: [gocognit, unparam]
 formatters:
-  enable:
-    - gofmt
-    - goimports
-  exclusions:
-    generated: lax
-    paths:
-      - third_party$
-      - builtin$
-      - examples$
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [functionapp.dev/operator]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -35,7 +35,7 @@ generate: ## Regenerate the deep-copy methods.
 
 .PHONY: manifests
 manifests: ## Regenerate the CRDs, the operator's role and the webhook configuration.
-	$(CONTROLLER_GEN) crd rbac:roleName=manager webhook paths='{./api/...,./internal/...}' output:crd:artifacts:config=config/crd/bases
+	$(CONTROLLER_GEN) crd rbac:roleName=operator webhook paths='{./api/...,./internal/...}' output:crd:artifacts:config=config/crd/bases
 
 .PHONY: check-generated
 check-generated: ## Fail if a generated file is out of date.
@@ -106,4 +106,4 @@ deploy: ## Install the operator, with image IMG, into the current cluster.
 
 .PHONY: undeploy
 undeploy: ## Remove the operator from the current cluster. Its CRDs and your apps stay, and keep serving.
-	kubectl delete --ignore-not-found -k config/operator
+	kubectl delete --ignore-not-found --kustomize config/default --selector 'app.kubernetes.io/component!=crd'

@@ -18,10 +18,3 @@ die() {
 }
 
 have() { command -v "$1" >/dev/null; }
-
-# Waits for the background jobs with the given ids, and fails if any of them did.
-await() {
-  local job failed=0
-  for job in "$@"; do wait "$job" || failed=1; done
-  return "$failed"
-}

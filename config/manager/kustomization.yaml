@@ -1,2 +1,6 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
 resources:
-- manager.yaml
+  - namespace.yaml
+  - deployment.yaml
+  - metrics_service.yaml

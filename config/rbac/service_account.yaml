@@ -1,8 +1,13 @@
 apiVersion: v1
 kind: ServiceAccount
 metadata:
-  labels:
-    app.kubernetes.io/name: functionapp
-    app.kubernetes.io/managed-by: kustomize
-  name: controller-manager
+  name: operator
   namespace: system
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: operator
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: operator}
+subjects:
+  - {kind: ServiceAccount, name: operator, namespace: system}
