@@ -88,11 +88,11 @@ demo: cluster-up ## Show plain Fission's problems, and the operator removing the
 
 .PHONY: e2e
 e2e: ## Run the end-to-end suite on the local cluster, or on E2E_KUBECONFIG and E2E_ROUTER_URL.
-	hack/cluster/with-env.sh $(GINKGO) --tags=e2e --procs=$(E2E_PROCS) --timeout=40m $(GINKGO_FLAGS) ./test/e2e
+	hack/cluster/with-env.sh $(GINKGO) --procs=$(E2E_PROCS) --timeout=40m $(GINKGO_FLAGS) ./test/e2e
 
 .PHONY: bench
 bench: ## Run the benchmarks on the same cluster as e2e.
-	hack/cluster/with-env.sh $(GINKGO) --tags=e2e --timeout=40m $(GINKGO_FLAGS) ./test/bench
+	hack/cluster/with-env.sh $(GINKGO) --timeout=40m $(GINKGO_FLAGS) ./test/bench
 
 ##@ Install
 

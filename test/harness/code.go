@@ -1,0 +1,63 @@
+package harness
+
+import (
+	"fmt"
+	"time"
+
+	"functionapp.dev/operator/api/v1alpha1"
+)
+
+// Option sets part of an app's spec.
+type Option func(*v1alpha1.FunctionAppSpec)
+
+// Python sets inline Python code.
+func Python(code string) Option { return inline("python", code) }
+
+// Node sets inline Node.js code.
+func Node(code string) Option { return inline("nodejs", code) }
+
+func inline(language, code string) Option {
+	return func(spec *v1alpha1.FunctionAppSpec) {
+		spec.Language, spec.Code = language, v1alpha1.Code{Inline: code}
+	}
+}
+
+// PythonSaying is code that answers every call with the text, after the delay.
+func PythonSaying(text string, delay time.Duration) Option {
+	return Python(fmt.Sprintf("import time\n\ndef main():\n    time.sleep(%g)\n    return %q\n", delay.Seconds(), text))
+}
+
+// NodeSaying is code that answers every call with the text, after the delay.
+func NodeSaying(text string, delay time.Duration) Option {
+	return Node(fmt.Sprintf(`module.exports = async (context) => {
+  await new Promise((resolve) => setTimeout(resolve, %d));
+  return { status: 200, body: %q };
+};`, delay.Milliseconds(), text))
+}
+
+// Replicas sets a fixed number of pods.
+func Replicas(count int32) Option {
+	return func(spec *v1alpha1.FunctionAppSpec) {
+		spec.Scaling = &v1alpha1.Scaling{MinReplicas: &count, MaxReplicas: &count}
+	}
+}
+
+// Timeout bounds each call.
+func Timeout(limit v1alpha1.Duration) Option {
+	return func(spec *v1alpha1.FunctionAppSpec) { spec.Timeout = limit }
+}
+
+// Route replaces the default route.
+func Route(route v1alpha1.Route) Option {
+	return func(spec *v1alpha1.FunctionAppSpec) { spec.Route = &route }
+}
+
+// CanaryWeight holds new code at a share of the traffic.
+func CanaryWeight(percent int32) Option {
+	return func(spec *v1alpha1.FunctionAppSpec) { spec.Canary = &v1alpha1.Canary{Weight: &percent} }
+}
+
+// CanarySteps takes new code through the steps.
+func CanarySteps(steps ...v1alpha1.CanaryStep) Option {
+	return func(spec *v1alpha1.FunctionAppSpec) { spec.Canary = &v1alpha1.Canary{Steps: steps} }
+}

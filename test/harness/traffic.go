@@ -1,0 +1,61 @@
+package harness
+
+import (
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"functionapp.dev/operator/test/load"
+)
+
+// URL is the app's default route.
+func (a App) URL() string { return RouterURL + "/" + a.Namespace + "/" + a.Name }
+
+// Call makes one GET.
+func (a App) Call() load.Answer { return Call(load.Request{URL: a.URL()}) }
+
+// Post makes one POST.
+func (a App) Post(body string) load.Answer { return Call(load.Request{URL: a.URL(), Body: body}) }
+
+// Call makes one call of any kind.
+func Call(request load.Request) load.Answer { return load.Call(Ctx, request) }
+
+// Sample makes that many POSTs over enough connections to reach every router.
+func (a App) Sample(calls int) load.Answers {
+	return load.Start(load.Request{URL: a.URL(), Body: "ping"}, load.Options{Clients: 10, Calls: calls}).Wait()
+}
+
+// Traffic is load that ends with the spec at the latest.
+type Traffic struct{ *load.Run }
+
+// StartTraffic has the clients POST, which no router sends twice, and returns once answers come.
+func (a App) StartTraffic(clients int, pause time.Duration) Traffic {
+	GinkgoHelper()
+	traffic := Traffic{load.Start(load.Request{URL: a.URL(), Body: "ping"}, load.Options{Clients: clients, Pause: pause})}
+	DeferCleanup(func() { traffic.Stop() })
+	traffic.Next(clients)
+	return traffic
+}
+
+// Next waits for the answers to at least that many calls that begin from now on.
+func (t Traffic) Next(calls int) load.Answers {
+	GinkgoHelper()
+	now := time.Now()
+	Eventually(func() int { return len(t.Answers().Since(now)) }).WithPolling(50 * time.Millisecond).Should(BeNumerically(">=", calls))
+	return t.Answers().Since(now)
+}
+
+// ExpectNoLoss stops the traffic, and fails the spec if any call failed.
+func (t Traffic) ExpectNoLoss() load.Answers {
+	GinkgoHelper()
+	answers := t.Stop()
+	Expect(answers.Failed()).To(BeEmpty(), "of %d calls", len(answers))
+	GinkgoWriter.Printf("%d calls, none lost\n", len(answers))
+	return answers
+}
+
+// Say matches a whole 2xx answer with this body.
+func Say(body string) OmegaMatcher {
+	return And(HaveField("OK()", true), HaveField("Body", body))
+}
