@@ -6,3 +6,5 @@ labels:
 resources:
   - bases/functionapp.dev_functionapps.yaml
   - bases/functionapp.dev_functionrevisions.yaml
+  - bases/functionapp.dev_functiontenants.yaml
+  - bases/functionapp.dev_namespacecleanuppolicies.yaml
