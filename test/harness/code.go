@@ -61,3 +61,27 @@ func CanaryWeight(percent int32) Option {
 func CanarySteps(steps ...v1alpha1.CanaryStep) Option {
 	return func(spec *v1alpha1.FunctionAppSpec) { spec.Canary = &v1alpha1.Canary{Steps: steps} }
 }
+
+// Unjudged turns off analysis of the canary set before it, so that a busy machine cannot pass for a slow release.
+func Unjudged(spec *v1alpha1.FunctionAppSpec) {
+	spec.Canary.Analysis = &v1alpha1.Analysis{Enabled: new(false)}
+}
+
+// NodeFailingHalf is code that answers every second call with 500.
+var NodeFailingHalf = Node(`let calls = 0;
+module.exports = async (context) => ({ status: calls++ % 2 ? 500 : 200, body: "flaky" });`)
+
+// FromConfigMap takes the code from a ConfigMap.
+func FromConfigMap(language, name string) Option {
+	return func(spec *v1alpha1.FunctionAppSpec) {
+		spec.Language = language
+		spec.Code = v1alpha1.Code{ConfigMapRef: &v1alpha1.ConfigMapCode{Name: v1alpha1.ObjectName(name)}}
+	}
+}
+
+// Files sets code of several files.
+func Files(language string, files map[string]v1alpha1.FileText) Option {
+	return func(spec *v1alpha1.FunctionAppSpec) {
+		spec.Language, spec.Code = language, v1alpha1.Code{Files: files}
+	}
+}

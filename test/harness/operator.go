@@ -49,6 +49,12 @@ func RestartOperator() {
 	StartOperator()
 }
 
+// RestoreOperator undoes the spec's changes to the operator before the spec ends.
+func RestoreOperator() {
+	GinkgoHelper()
+	changeOperator(func(spec *appsv1.DeploymentSpec) { operatorOriginal.DeepCopyInto(spec) })
+}
+
 // OperatorPods returns the operator's pods, also those that are stopping.
 func OperatorPods() []corev1.Pod {
 	GinkgoHelper()
@@ -73,7 +79,7 @@ func changeOperator(change func(*appsv1.DeploymentSpec)) {
 		operatorOriginal = deployment.Spec.DeepCopy()
 		DeferCleanup(func() {
 			defer func() { operatorOriginal = nil }()
-			changeOperator(func(spec *appsv1.DeploymentSpec) { *spec = *operatorOriginal })
+			RestoreOperator()
 		})
 	}
 	Update(deployment, func() { change(&deployment.Spec) })
