@@ -1,5 +1,5 @@
 // Package guard is the contract between the operator and the guard, the small
-// file that runs beside the user's code in every function pod.
+// program that runs beside the user's code in every function pod.
 package guard
 
 const (
@@ -27,8 +27,8 @@ type Config struct {
 	TimeoutMillis     int64 `json:"timeoutMillis"`
 	LoadTimeoutMillis int64 `json:"loadTimeoutMillis"`
 	MaxRequestBytes   int64 `json:"maxRequestBytes"`
-	// ReplyHoldMillis is how long after its arrival a request with a body may be
-	// answered. Fission's router cuts short replies that come sooner. 0 is off.
+	// ReplyHoldMillis is how long after a request's body a reply longer than one
+	// packet may leave. Fission's router cuts short those that come sooner. 0 is off.
 	ReplyHoldMillis int64 `json:"replyHoldMillis"`
 
 	// SecretEnv names the variables whose values the guard keeps out of all it

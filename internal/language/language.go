@@ -23,9 +23,9 @@ type Language struct {
 	// GuardEntrypoint is the Function's functionName.
 	GuardEntrypoint string
 	// Container returns what the runtime container needs beyond its name, image,
-	// resources and the user's settings: variables, probes and hooks.
+	// resources and the user's settings: its command, variables and probes.
 	Container func(guard.Config) corev1.Container
 }
 
 // ReservedPrefix starts the name of every file that a guard adds to a package.
-const ReservedPrefix = "_functionapp"
+const ReservedPrefix = guard.FilePrefix

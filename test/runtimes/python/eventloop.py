@@ -1,7 +1,7 @@
 """A WSGI server with the manners of bjoern, which the stock image runs.
 
 One thread serves every connection, a request is read whole before the
-application sees it, and a chunked body is decoded but given no length.
+application sees it, and sys.exit in the application ends the process.
 """
 
 import io
@@ -34,6 +34,8 @@ class Connection:
             try:
                 pieces = respond(self.app, environ)
                 first = next(pieces)
+            except SystemExit:
+                raise
             except BaseException:
                 traceback.print_exc()
                 yield from self.write(CRASH)
@@ -98,6 +100,7 @@ def parse_head(head: str) -> WSGIEnvironment:
         "SERVER_PORT": "8888",
         "wsgi.url_scheme": "http",
         "wsgi.errors": sys.stderr,
+        "wsgi.input_terminated": True,
     }
     for line in lines:
         name, _, value = line.partition(":")
@@ -137,6 +140,7 @@ def as_chunk(data: bytes) -> bytes:
 
 def run(app: WSGIApplication, host: str, port: int) -> None:
     listener = socket.create_server((host, port), backlog=1024, reuse_port=True)
+    listener.setblocking(False)
     selector = selectors.DefaultSelector()
     selector.register(listener, selectors.EVENT_READ)
     while True:
@@ -147,7 +151,6 @@ def run(app: WSGIApplication, host: str, port: int) -> None:
                 continue
             peer, address = listener.accept()
             peer.setblocking(False)
-            peer.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             conversation = Connection(app, peer, address[0]).converse()
             selector.register(peer, next(conversation), (peer, conversation))
 

@@ -1,0 +1,37 @@
+// Package catalogue lists the languages that the operator supports.
+package catalogue
+
+import (
+	"slices"
+	"strings"
+
+	"functionapp.dev/operator/internal/language"
+	"functionapp.dev/operator/internal/language/nodejs"
+	"functionapp.dev/operator/internal/language/python"
+)
+
+var languages = []language.Language{
+	nodejs.Language(),
+	python.Language(),
+}
+
+// Find looks a language up by its name or an alias, in any letter case.
+func Find(name string) (language.Language, bool) {
+	name = strings.ToLower(strings.TrimSpace(name))
+	for _, l := range languages {
+		if l.Name == name || slices.Contains(l.Aliases, name) {
+			return l, true
+		}
+	}
+	return language.Language{}, false
+}
+
+// Names returns the canonical names, sorted.
+func Names() []string {
+	names := make([]string, len(languages))
+	for i, l := range languages {
+		names[i] = l.Name
+	}
+	slices.Sort(names)
+	return names
+}

@@ -1,0 +1,202 @@
+package conformance
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+
+	"functionapp.dev/operator/internal/guard"
+)
+
+const (
+	bom = "\ufeff"
+
+	pyRight = "def main():\n    return 'right'\n"
+	pyWrong = "def main():\n    return 'wrong'\n"
+	jsRight = "async () => ({status: 200, body: 'right'})"
+	jsWrong = "async () => ({status: 200, body: 'wrong'})"
+)
+
+func pyNamed(name string) string { return strings.Replace(pyRight, "main", name, 1) }
+
+func asWindowsSaves(code string) string { return bom + strings.ReplaceAll(code, "\n", "\r\n") }
+
+func TestEntrypointIsFound(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		language, name, entrypoint string
+		code                       files
+	}{
+		{python, "main before others", "", files{"main.py": pyRight + "def handler(): pass", "a.py": pyWrong}},
+		{python, "handler in the only file", "", files{"my-app.v2.py": pyNamed("handler")}},
+		{python, "bare word", "greet", files{"main.py": pyWrong + pyNamed("greet")}},
+		{python, "file name", "other.py", files{"main.py": pyWrong, "other.py": pyRight}},
+		{python, "package with a relative import", "lib.api.main", files{
+			"lib/api.py": "from .util import main", "lib/util.py": pyRight}},
+		{python, "name that the runtime has taken", "json.main", files{"json.py": "import json\njson.dumps\n" + pyRight}},
+		{python, "async", "", files{"main.py": "async " + pyRight}},
+		{python, "current_app at import", "", files{"main.py": "import flask\nflask.current_app.logger\n" + pyRight}},
+		{python, "BOM, CRLF and tabs", "", files{"main.py": asWindowsSaves(strings.ReplaceAll(pyRight, "    ", "\t"))}},
+
+		{nodejs, "CommonJS function", "", files{"app.js": "module.exports = " + jsRight}},
+		{nodejs, "CommonJS handler before main", "", files{
+			"main.js": "module.exports = {main: " + jsWrong + ", handler: " + jsRight + "}"}},
+		{nodejs, "ESM compiled to CommonJS", "", files{"main.cjs": "exports.__esModule = true; exports.default = " + jsRight}},
+		{nodejs, "ESM without package.json", "", files{"main.js": "await 0; export default " + jsRight}},
+		{nodejs, "ESM main in index", "", files{
+			"index.mjs": "export const main = " + jsRight, "main.js": "module.exports = " + jsWrong}},
+		{nodejs, "main of package.json", "", files{
+			"package.json": asWindowsSaves(`{"main": "./src/app.js", "type": "module"}` + "\n"),
+			"src/app.js":   "export default " + jsRight, "index.js": "export default " + jsWrong}},
+		{nodejs, "bare word is the export", "handler", files{
+			"main.js": "exports.handler = " + jsRight, "handler.js": "module.exports = " + jsWrong}},
+		{nodejs, "bare word is else a file", "other", files{
+			"main.js": "module.exports = " + jsWrong, "other.js": "module.exports = " + jsRight}},
+		{nodejs, "file and export", "lib/api.greet", files{"lib/api.js": "exports.greet = " + jsRight}},
+		{nodejs, "file name", "other.js", files{
+			"main.js": "module.exports = " + jsWrong, "other.js": "module.exports = " + jsRight}},
+		{nodejs, "callback style", "", files{"main.js": "module.exports = (_, done) => setTimeout(done, 1, 200, 'right')"}},
+		{nodejs, "bare string", "", files{"main.js": "module.exports = () => 'right'"}},
+		{nodejs, "BOM and CRLF", "", files{"main.js": asWindowsSaves("// note\nexport default " + jsRight + "\n")}},
+	} {
+		t.Run(c.language+"/"+c.name, func(t *testing.T) {
+			t.Parallel()
+			p := startPod(t, c.language, c.code, withEntrypoint(c.entrypoint))
+			// No probe comes first: a call that overtakes the load waits for it.
+			p.Expect(p.get("/").body).To(Equal("right"))
+		})
+	}
+}
+
+func TestLoadErrorNamesPlaceAndCure(t *testing.T) {
+	t.Parallel()
+	type want = guard.LoadError
+	for _, c := range []struct {
+		language, name, entrypoint string
+		code                       files
+		want                       want
+	}{
+		{python, "syntax in an import", "", files{"main.py": "import lib.util", "lib/util.py": asWindowsSaves("\ndef f(:\n")},
+			want{Reason: "SyntaxError", File: "lib/util.py", Line: 2, Message: "def f(:"}},
+		{python, "bad import", "", files{"main.py": "\nimport nowhere"},
+			want{Reason: "LoadFailed", File: "main.py", Line: 2, Message: "'nowhere'; correct the import"}},
+		{python, "error inside a library", "", files{"main.py": "import json\njson.loads('{')"},
+			want{Reason: "LoadFailed", File: "main.py", Line: 2, Message: "JSONDecodeError"}},
+		{python, "exit", "", files{"main.py": "import sys\nsys.exit(2)"},
+			want{Reason: "LoadFailed", File: "main.py", Line: 2, Message: "SystemExit: 2"}},
+		{python, "no such function", "", files{"main.py": "main = 1\n" + pyNamed("greet")},
+			want{Reason: "EntrypointNotFound", File: "main.py", Message: "set entrypoint to one of: greet"}},
+		{python, "no such file", "app.main", files{"main.py": pyRight},
+			want{Reason: "EntrypointNotFound", Message: "there is no app.py"}},
+		{python, "parameters", "", files{"main.py": "\ndef handler(event, context): pass"},
+			want{Reason: "EntrypointNotFound", File: "main.py", Line: 2, Message: "flask.request"}},
+
+		{nodejs, "CommonJS syntax", "", files{"main.js": "require('./lib/a')", "lib/a.js": asWindowsSaves("\nf(;\n")},
+			want{Reason: "SyntaxError", File: "lib/a.js", Line: 2, Message: "f(;"}},
+		{nodejs, "ESM syntax", "", files{"main.js": "import './a b.js'", "a b.js": "export {}\n\nf(;"},
+			want{Reason: "SyntaxError", File: "a b.js", Line: 3, Message: "f(;"}},
+		{nodejs, "bad require", "", files{"main.js": "\nrequire('nowhere')"},
+			want{Reason: "LoadFailed", File: "main.js", Line: 2, Message: "'nowhere'; correct the import"}},
+		{nodejs, "bad import", "", files{"main.js": "// nowhere\nimport x from 'nowhere/sub'"},
+			want{Reason: "LoadFailed", File: "main.js", Line: 2, Message: "correct the import"}},
+		{nodejs, "import of a missing export", "", files{"main.js": "\nimport {nope} from 'node:fs'"},
+			want{Reason: "LoadFailed", File: "main.js", Line: 2, Message: "nope"}},
+		{nodejs, "bad JSON is not bad code", "", files{"main.js": "\nJSON.parse('{')"},
+			want{Reason: "LoadFailed", File: "main.js", Line: 2, Message: "JSON"}},
+		{nodejs, "exit", "", files{"main.js": "\nprocess.exit(2)"},
+			want{Reason: "LoadFailed", File: "main.js", Line: 2, Message: "process.exit(2)"}},
+		{nodejs, "no such export", "handler", files{"main.js": "exports.greet = " + jsRight},
+			want{Reason: "EntrypointNotFound", File: "main.js", Message: "set entrypoint to one of: greet"}},
+		{nodejs, "no default file", "", files{"a.js": "", "b.js": ""},
+			want{Reason: "EntrypointNotFound", Message: "has a.js, b.js)"}},
+	} {
+		t.Run(c.language+"/"+c.name, func(t *testing.T) {
+			t.Parallel()
+			p := startPod(t, c.language, c.code, withEntrypoint(c.entrypoint))
+			p.expectLoadError(c.want)
+			p.expectRefusal(p.get("/"), http.StatusServiceUnavailable, "NotLoaded", "")
+		})
+	}
+}
+
+// expectLoadError takes want.Message as a part of the message.
+func (p *pod) expectLoadError(want guard.LoadError) {
+	p.t.Helper()
+	got := p.settled().Error
+	p.Expect(got).NotTo(BeNil())
+	p.Expect(got.Message).To(ContainSubstring(want.Message))
+	want.Message = got.Message
+	p.Expect(*got).To(Equal(want))
+}
+
+func TestLoadingHasADeadline(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		language, file, code string
+		line                 int
+	}{
+		{python, "main.py", "import time\ntime.sleep(600)", 2},
+		{nodejs, "main.js", "\nfor (;;);", 2},
+		{nodejs, "main.mjs", "await new Promise(() => {})", 0},
+	} {
+		t.Run(c.file, func(t *testing.T) {
+			t.Parallel()
+			p := startPod(t, c.language, files{c.file: c.code}, withLoadTimeout(time.Second))
+			want := guard.LoadError{Reason: "LoadTimeout", Message: "longer than 1s"}
+			if c.line > 0 {
+				want.File, want.Line = c.file, c.line
+			}
+			p.expectLoadError(want)
+		})
+	}
+}
+
+func TestFatalLoadIsReportedAfterTheRestart(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ language, file, code, reason string }{
+		{python, "main.py", "import os\nos._exit(1)", "LoadFailed"},
+		{python, "main.py", "import hashlib\nhashlib.pbkdf2_hmac('sha256', b'', b'', 2**31 - 1)", "LoadTimeout"},
+		{nodejs, "main.js", "process.kill(process.pid, 'SIGKILL')", "LoadFailed"},
+		{nodejs, "main.js", "require('crypto').pbkdf2Sync('', '', 2 ** 31 - 1, 32, 'sha256')", "LoadTimeout"},
+	} {
+		t.Run(c.language+"/"+c.reason, func(t *testing.T) {
+			t.Parallel()
+			p := startPod(t, c.language, files{c.file: c.code}, withLoadTimeout(time.Second))
+			p.ended()
+			p.run()
+			p.expectLoadError(guard.LoadError{Reason: c.reason})
+		})
+	}
+}
+
+func TestSecretsAreRedacted(t *testing.T) {
+	quoting := map[string]files{
+		python: {"main.py": `import os
+key = open(os.environ["FUNCTIONAPP_SECRETS"] + "/team/api/key").read()
+raise ValueError(f"bad {os.environ['TOKEN']}, {key!r}, {key[5:25]}, pin {os.environ['PIN']} of 777")`},
+		nodejs: {"main.js": `const {TOKEN, PIN, FUNCTIONAPP_SECRETS} = process.env
+const key = require("fs").readFileSync(FUNCTIONAPP_SECRETS + "/team/api/key", "utf8")
+throw new Error("bad " + [TOKEN, JSON.stringify(key), key.slice(5, 25), "pin " + PIN + " of 777"].join(", "))`},
+	}
+	withSecrets := func(p *pod) {
+		p.config.SecretEnv = []string{"TOKEN", "PIN", "UNSET"}
+		p.env = []string{"TOKEN=hunter2", "PIN=7"}
+		p.write("secrets/team/api/key", "BEGIN-correct-horse-battery\nstaple\n")
+	}
+	leak := MatchRegexp("hunter2|horse|staple|pin 7")
+
+	eachLanguage(t, func(t *testing.T, name string) {
+		p := startPod(t, name, quoting[name], withSecrets)
+		p.Expect(p.settled().Error.Message).To(And(Not(leak), ContainSubstring("pin [redacted] of 777")))
+		p.Eventually(p.log).Should(ContainSubstring("bad [redacted]"))
+		p.Expect(p.log()).NotTo(leak)
+
+		p = startSample(t, name, withSecrets)
+		p.Expect(p.get("/?do=fail").body).NotTo(leak)
+		p.Eventually(p.log).Should(ContainSubstring("refused [redacted]"))
+		p.Expect(p.log()).NotTo(leak)
+	})
+}

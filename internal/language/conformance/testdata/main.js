@@ -1,0 +1,80 @@
+// Does what the query's "do" names. Files in the pod's volume tell the test how far it got.
+const { createHash, pbkdf2Sync } = require("node:crypto");
+const fs = require("node:fs");
+const { Readable } = require("node:stream");
+const { buffer } = require("node:stream/consumers");
+const { setTimeout: sleep, setImmediate: pause } = require("node:timers/promises");
+
+const inVolume = (name) => `${process.env.USERFUNCVOL}/${name}`;
+const note = (name, text = "") => fs.writeFileSync(inVolume(name), text);
+const ok = (body) => ({ status: 200, body });
+let calls = 0;
+process.on("SIGTERM", () => {
+  note("cleaned-up");
+  process.exit(0);
+});
+
+function spin() {
+  for (;;);
+}
+
+async function poll(rest) {
+  for (;;) {
+    note("progress", String(performance.now()));
+    await rest();
+  }
+}
+
+const actions = {
+  count: () => ok(String(++calls)),
+  method: ({ request }) => ok(request.method),
+  async digest({ request }) {
+    const body = request.body ?? (await buffer(request));
+    const bytes = request.is("json") ? JSON.stringify(body) : body;
+    return ok(createHash("sha256").update(bytes).digest("hex"));
+  },
+  form: ({ request }) => ok(String(request.body.field.length)),
+  long: () => ok("x".repeat(8000)),
+  custom: () => ({ status: 201, body: "made", headers: { "X-Custom": "yes", "X-FunctionApp-Revision": "forged" } }),
+  missing: ({ response }) => response.sendStatus(404),
+  data: () => ({ answer: 42 }),
+  stream: () => ok(Readable.from(["a", "b", "c"])),
+  fail() {
+    throw new Error(`refused ${process.env.TOKEN}`);
+  },
+  nothing() {},
+  async wait() {
+    note("waiting");
+    while (!fs.existsSync(inVolume("go"))) await sleep(10);
+    return ok("done");
+  },
+  work() {
+    for (const began = performance.now(); performance.now() - began < 250; );
+    return ok("done");
+  },
+  spin,
+  async sleep() {
+    await sleep(1500);
+    note("progress", "woke");
+  },
+  poll: () => poll(() => new Promise((resolve) => setTimeout(resolve, 10))),
+  yield: () => poll(pause),
+  microtasks: () => poll(() => {}),
+  backtrack: () => /(a+)+$/.test(`${"a".repeat(64)}b`),
+  never: () => new Promise(() => {}),
+  spin_after_await: () => sleep(10).then(spin),
+  spin_in_timer: () => new Promise(() => setTimeout(spin, 10)),
+  spin_after_reply() {
+    setTimeout(() => spin(note("spinning")), 10);
+    return ok("done");
+  },
+  abortable: ({ signal }) => new Promise(() => signal.addEventListener("abort", () => note("aborted"))),
+  endless_stream({ response }) {
+    response.write("first");
+    return sleep(10).then(spin);
+  },
+  exit: () => process.exit(3),
+  hang: () => pbkdf2Sync("", "", 2 ** 31 - 1, 32, "sha256"),
+};
+
+module.exports = (context) => actions[context.request.query.do ?? "count"](context);

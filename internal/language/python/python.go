@@ -1,0 +1,25 @@
+// Package python runs Python functions on Fission's stock runtime.
+package python
+
+import (
+	"embed"
+
+	"functionapp.dev/operator/internal/guard"
+	"functionapp.dev/operator/internal/language"
+)
+
+//go:embed guard/*.py
+var sources embed.FS
+
+// Language describes Python.
+func Language() language.Language {
+	return language.Language{
+		Name:            "python",
+		Aliases:         []string{"python3", "py"},
+		Image:           "ghcr.io/fission/python-env:1.35.0",
+		InlineFile:      "main.py",
+		Guard:           func(c guard.Config) map[string][]byte { return guard.Files(sources, c) },
+		GuardEntrypoint: "_functionapp_guard.handler",
+		Container:       guard.Container,
+	}
+}
