@@ -90,6 +90,52 @@ spec:
                       enabled:
                         description: Enabled is true by default.
                         type: boolean
+                      errorTolerance:
+                        description: ErrorTolerance is how far the candidate's share
+                          of 5xx answers may lie above stable's; 0.1% by default.
+                        maxLength: 8
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be from 0% to 100%, with the percent sign,
+                            such as 0.5%
+                          rule: self.matches('^(100|[0-9]{1,2}([.][0-9]+)?)%$')
+                      latency:
+                        description: Latency says when the candidate is too slow.
+                        properties:
+                          factor:
+                            description: Factor is how many times as long as stable
+                              the candidate may take; 2 by default.
+                            format: int32
+                            maximum: 1000
+                            minimum: 1
+                            type: integer
+                          floor:
+                            description: |-
+                              Floor is the time within which no call counts as slow; 100ms by default.
+                              The routers measure up to 10s, so a higher floor turns the latency test off.
+                            maxLength: 32
+                            type: string
+                            x-kubernetes-validations:
+                            - message: must be a number with a unit (ms, s, m, h or
+                                d), such as 90s, 1h30m or 7d
+                              rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h|d))+$')
+                          tolerance:
+                            description: Tolerance is the share of the candidate's
+                              calls that may be slower still; 5% by default.
+                            maxLength: 8
+                            type: string
+                            x-kubernetes-validations:
+                            - message: must be from 0% to 100%, with the percent sign,
+                                such as 0.5%
+                              rule: self.matches('^(100|[0-9]{1,2}([.][0-9]+)?)%$')
+                        type: object
+                      minCalls:
+                        description: |-
+                          MinCalls is how many calls the candidate must have answered to be found NoWorse; 50 by default.
+                          It can be found Worse on fewer.
+                        format: int32
+                        minimum: 1
+                        type: integer
                       onTooLittleData:
                         description: |-
                           OnTooLittleData says what a timed step does when its pause ends without
