@@ -17,6 +17,10 @@ type Language struct {
 	Image string
 	// InlineFile is the name that spec.code.inline is given.
 	InlineFile string
+	// Extensions end the names of source files.
+	Extensions []string
+	// Check is the static check.
+	Check Check
 
 	// Guard returns the files to put beside the user's. Their names start with ReservedPrefix.
 	Guard func(guard.Config) map[string][]byte

@@ -24,6 +24,7 @@ func Language() language.Language {
 		Aliases:         []string{"node", "node.js", "javascript", "js"},
 		Image:           "ghcr.io/fission/node-env-22:1.35",
 		InlineFile:      "main.js",
+		Extensions:      []string{".js", ".mjs", ".cjs"},
 		Guard:           func(c guard.Config) map[string][]byte { return guard.Files(sources, c) },
 		GuardEntrypoint: "_functionapp_guard.handler",
 		Container:       container,

@@ -1,0 +1,83 @@
+// Package source turns a FunctionApp into the files and settings of a
+// revision, and says why when it cannot. It is pure: it has no client.
+package source
+
+import (
+	"archive/zip"
+	"bytes"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+	"unicode/utf8"
+
+	"functionapp.dev/operator/api/v1alpha1"
+)
+
+// Files maps slash-separated relative paths to their content.
+type Files map[string][]byte
+
+// FilesOf returns a revision's files, text and binary.
+func FilesOf(spec v1alpha1.FunctionRevisionSpec) Files {
+	files := make(Files, len(spec.Files)+len(spec.BinaryFiles))
+	for name, text := range spec.Files {
+		files[name] = []byte(text)
+	}
+	maps.Copy(files, spec.BinaryFiles)
+	return files
+}
+
+// Digest identifies the paths and their content. It is the same in every release.
+func (f Files) Digest() string {
+	sum := sha256.New()
+	for _, name := range f.names() {
+		fmt.Fprintf(sum, "%d:%s%d:", len(name), name, len(f[name]))
+		sum.Write(f[name])
+	}
+	return fmt.Sprintf("sha256:%x", sum.Sum(nil))
+}
+
+// Zip packs the files in name order, with no times. The same files give the
+// same bytes, but Go may change its compressor: identify code by Digest.
+func (f Files) Zip() []byte {
+	var out bytes.Buffer
+	archive := zip.NewWriter(&out)
+	for _, name := range f.names() {
+		header := &zip.FileHeader{Name: name, Method: zip.Deflate}
+		header.SetMode(0o644)
+		entry, err := archive.CreateHeader(header)
+		if err == nil {
+			_, err = entry.Write(f[name])
+		}
+		if err != nil {
+			panic(err) // Only a path that Snapshot refuses can fail a write to memory.
+		}
+	}
+	if err := archive.Close(); err != nil {
+		panic(err)
+	}
+	return out.Bytes()
+}
+
+func (f Files) names() []string {
+	return slices.Sorted(maps.Keys(f))
+}
+
+// storeIn is the inverse of FilesOf. Content alone decides which map a file goes to.
+func (f Files) storeIn(spec *v1alpha1.FunctionRevisionSpec) {
+	for name, content := range f {
+		if utf8.Valid(content) && !bytes.Contains(content, []byte{0}) {
+			spec.Files = with(spec.Files, name, v1alpha1.FileText(content))
+		} else {
+			spec.BinaryFiles = with(spec.BinaryFiles, name, bytes.Clone(content))
+		}
+	}
+}
+
+func with[V any](m map[string]V, key string, value V) map[string]V {
+	if m == nil {
+		m = map[string]V{}
+	}
+	m[key] = value
+	return m
+}

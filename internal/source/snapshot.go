@@ -1,0 +1,110 @@
+package source
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/language"
+	"functionapp.dev/operator/internal/language/catalogue"
+)
+
+// Snapshot returns the revision that an app asks for. configMap is the one that
+// code.configMapRef names, or nil if it does not exist. What is wrong with the
+// spec itself is reported before anything about the ConfigMap.
+func Snapshot(app *v1alpha1.FunctionApp, configMap *corev1.ConfigMap) (*v1alpha1.FunctionRevision, *v1alpha1.Failure) {
+	lang, failure := findLanguage(app.Spec.Language)
+	if failure != nil {
+		return nil, failure
+	}
+	if failure := checkSettings(app.Spec.Settings, lang); failure != nil {
+		return nil, failure
+	}
+	files, failure := gather(app.Spec.Code, lang, configMap)
+	if failure != nil {
+		return nil, failure
+	}
+	spec := v1alpha1.FunctionRevisionSpec{App: app.Name, Language: lang.Name, Settings: normalized(app.Spec.Settings)}
+	files.storeIn(&spec)
+	if failure := checkSize(files, spec); failure != nil {
+		return nil, failure
+	}
+	if failure := checkContent(files, lang); failure != nil {
+		return nil, failure
+	}
+	return &v1alpha1.FunctionRevision{
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: app.Namespace,
+			Name:      app.Name + "-" + hash(spec, files),
+			Labels:    map[string]string{v1alpha1.AppLabel: app.Name},
+		},
+		Spec: spec,
+	}, nil
+}
+
+// Check is the static check. It never runs the code, and refuses only what cannot load.
+func Check(spec v1alpha1.FunctionRevisionSpec) *v1alpha1.Failure {
+	lang, failure := findLanguage(spec.Language)
+	if failure != nil || lang.Check == nil {
+		return failure
+	}
+	return lang.Check(FilesOf(spec), strings.TrimSpace(spec.Entrypoint))
+}
+
+func findLanguage(name string) (language.Language, *v1alpha1.Failure) {
+	lang, known := catalogue.Find(name)
+	if !known {
+		return lang, v1alpha1.Failuref(v1alpha1.ReasonUnknownLanguage,
+			"language %q is not known; use one of: %s", name, strings.Join(catalogue.Names(), ", "))
+	}
+	return lang, nil
+}
+
+// hash must never change: a release that computed it differently would roll out every app.
+func hash(spec v1alpha1.FunctionRevisionSpec, files Files) string {
+	var settings any
+	if err := json.Unmarshal(encode(spec.Settings), &settings); err != nil {
+		panic(err)
+	}
+	sum := sha256.New()
+	writeCanonical(sum, []any{spec.App, spec.Language, files.Digest(), settings})
+	return fmt.Sprintf("%x", sum.Sum(nil)[:4])
+}
+
+// writeCanonical writes decoded JSON in a form that depends neither on the
+// order of struct fields nor on how a Go release escapes strings.
+func writeCanonical(w io.Writer, value any) {
+	switch value := value.(type) {
+	case map[string]any:
+		fmt.Fprintf(w, "{%d:", len(value))
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			writeCanonical(w, key)
+			writeCanonical(w, value[key])
+		}
+	case []any:
+		fmt.Fprintf(w, "[%d:", len(value))
+		for _, item := range value {
+			writeCanonical(w, item)
+		}
+	case string:
+		fmt.Fprintf(w, "%d:%s", len(value), value)
+	default:
+		fmt.Fprintf(w, "(%v)", value)
+	}
+}
+
+func encode(apiValue any) []byte {
+	encoded, err := json.Marshal(apiValue)
+	if err != nil {
+		panic(err) // The API's types always marshal.
+	}
+	return encoded
+}
