@@ -15,10 +15,10 @@ var _ = DescribeTable("Replies to POSTs that are answered at once arrive whole",
 	func(code Option) {
 		const calls = 20_000
 		want := strings.Repeat("x", 8000)
-		app := Deploy(NewNamespace("replies"), "instant", code, Replicas(4))
-		waitForReadyPods(app, 4)
+		app := Deploy(NewNamespace("replies"), "instant", code, Replicas(2))
+		waitForReadyPods(app, 2)
 
-		answers := load.Start(load.Request{URL: app.URL(), Body: "ping"}, load.Options{Clients: 8, Calls: calls}).Wait()
+		answers := load.Start(load.Request{URL: app.URL(), Body: "ping"}, load.Options{Clients: 40, Calls: calls}).Wait()
 
 		Expect(answers).To(HaveLen(calls))
 		Expect(answers.Where(func(a load.Answer) bool { return !a.OK() || a.Body != want })).To(BeEmpty())
