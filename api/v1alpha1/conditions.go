@@ -28,6 +28,7 @@ const (
 const (
 	ReasonVerifying         = "Verifying"
 	ReasonShifting          = "Shifting"
+	ReasonCanaryRunning     = "CanaryRunning"
 	ReasonAwaitingPromotion = "AwaitingPromotion"
 	ReasonSuspended         = "Suspended"
 	ReasonUnavailable       = "Unavailable"

@@ -48,7 +48,7 @@ type FunctionRevisionStatus struct {
 	// +optional
 	Phase RevisionPhase `json:"phase,omitempty"`
 
-	// Number orders an app's revisions by when each was last rolled out.
+	// Number counts an app's revisions in the order that they appeared.
 	// +optional
 	Number int64 `json:"number,omitempty"`
 

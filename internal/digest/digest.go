@@ -1,0 +1,18 @@
+// Package digest names values by their content.
+package digest
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+)
+
+// Of returns the first length hex digits of the SHA-256 of the values' JSON.
+func Of(length int, values ...any) string {
+	hash := sha256.New()
+	if err := json.NewEncoder(hash).Encode(values); err != nil {
+		panic(fmt.Sprintf("digest of a value that is not plain data: %v", err))
+	}
+	return hex.EncodeToString(hash.Sum(nil))[:length]
+}

@@ -1,0 +1,133 @@
+package rollout
+
+import (
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/quota"
+)
+
+// Observation is all that is known about an app at one moment.
+type Observation struct {
+	Now time.Time
+	// App carries the spec, the requests, and the status that the last pass recorded.
+	App *v1alpha1.FunctionApp
+	// MinReplicas and MaxReplicas are the app's scaling, defaults included.
+	MinReplicas, MaxReplicas int32
+	// WarmPeriod is how long a replaced stable revision keeps its pods.
+	WarmPeriod time.Duration
+	// RouterURL is the router's public address, if it is known.
+	RouterURL string
+
+	// Platform is why Fission cannot run anything in this namespace.
+	Platform *v1alpha1.Failure
+	// WriteFailure is why the last plan could not be carried out.
+	WriteFailure *v1alpha1.Failure
+
+	Source    Source
+	Route     RouteChoice
+	Routers   Routers
+	Revisions map[string]Revision
+	// Instances has an entry for each instance of which some object exists, recorded or not.
+	Instances map[string]Instance
+
+	// Analysis answers ComparisonOf for the recorded status.
+	Analysis *v1alpha1.AnalysisStatus
+	Budget   quota.Budget
+	// QuotaPressure says that some app of the namespace waits for room.
+	QuotaPressure bool
+	Upgrade       UpgradeTurn
+}
+
+// Source is what the spec's code comes to: a revision, or the reason why not.
+type Source struct {
+	Revision string
+	Digest   string
+	Failure  *v1alpha1.Failure
+}
+
+// RouteChoice is the route that the spec asks for, and whether it can be had.
+type RouteChoice struct {
+	// Wanted is nil if the route is disabled.
+	Wanted *v1alpha1.RouteStatus
+	// Failure is why Wanted cannot be had.
+	Failure *v1alpha1.Failure
+	// Held is the route that the app may keep meanwhile.
+	Held *v1alpha1.RouteStatus
+}
+
+// Routers is how far the routers are with the recorded routing.
+type Routers struct {
+	// Confirmed identifies the triggers' state once every router has it, and is empty until then.
+	Confirmed string
+	// Waited is how long they have been awaited; once that is unusual, Lagging says who is.
+	Waited  time.Duration
+	Lagging string
+}
+
+// Revision is a stored FunctionRevision.
+type Revision struct {
+	Version string
+	Timeout time.Duration
+	Status  v1alpha1.FunctionRevisionStatus
+
+	// Makeup and Resources are what an instance started now would get.
+	Makeup    v1alpha1.Makeup
+	Resources corev1.ResourceRequirements
+	// Failure is why none can be started, such as a missing Secret.
+	Failure *v1alpha1.Failure
+}
+
+// Instance is the state of an instance's objects and pods.
+type Instance struct {
+	Revision string
+	// Pods counts those that are not being deleted; Ready, those of them in service.
+	Pods, Ready int32
+	// Started says that a pod has a node and its images.
+	Started bool
+	// Loaded counts the Ready pods whose guard has just said so.
+	Loaded int32
+	// Idle says that every pod has just reported no call in flight. Silence is not idleness.
+	Idle bool
+	// ChecksPassed says that the spec's checks were run against it, and passed.
+	ChecksPassed bool
+	// SameInputs says that its Secrets and ConfigMaps were written, but hold the values that it has.
+	SameInputs bool
+	// Failure is what keeps a pod from running or loading, or a check from passing.
+	Failure *v1alpha1.Failure
+	// Restart is the latest restart of its runtime.
+	Restart *Restart
+}
+
+// Restart is the end of a runtime's process.
+type Restart struct {
+	At      time.Time
+	Reason  string
+	Message string
+}
+
+// UpgradeTurn says whether a running app may take a new guard or image now.
+type UpgradeTurn int
+
+// The states of an app's turn.
+const (
+	UpgradeQueued UpgradeTurn = iota
+	UpgradeGranted
+	UpgradeDeferred
+)
+
+// AwaitsProbe reports whether the decision depends on what an instance's guards say.
+func (o *Observation) AwaitsProbe(instance v1alpha1.Instance) bool {
+	return instance.State == v1alpha1.InstanceStarting && !instance.Served ||
+		instance.State == v1alpha1.InstanceDraining && !o.Now.Before(o.earliestRemoval(instance))
+}
+
+// AwaitsChecks reports whether an instance must pass the spec's checks. They
+// were written for the spec's code, so other revisions are spared them.
+func (o *Observation) AwaitsChecks(instance v1alpha1.Instance) bool {
+	return instance.State == v1alpha1.InstanceStarting && instance.Revision == o.Source.Revision && len(o.App.Spec.Checks) > 0
+}
+
+func (o *Observation) deleting() bool { return o.App.DeletionTimestamp != nil }

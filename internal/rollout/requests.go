@@ -1,0 +1,154 @@
+package rollout
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"functionapp.dev/operator/api/v1alpha1"
+)
+
+// A request does what was asked of a revision and says so, or says why not.
+type request struct {
+	kind v1alpha1.RequestType
+	do   func(r *rollout, revision string) (string, error)
+}
+
+// requests is in rising precedence: of those made at once, the last has the last word.
+var requests = []request{
+	{v1alpha1.RequestRetry, (*rollout).retry},
+	{v1alpha1.RequestPromote, (*rollout).promoteStep},
+	{v1alpha1.RequestPromoteFull, (*rollout).promoteFull},
+	{v1alpha1.RequestAbort, (*rollout).abort},
+	{v1alpha1.RequestRollback, (*rollout).rollback},
+}
+
+const maxRequestValue = 512
+
+// handleRequests answers each request that has not been answered yet.
+func (r *rollout) handleRequests() {
+	for _, req := range requests {
+		value := clip(r.App.Annotations[req.kind.Annotation()], maxRequestValue)
+		last := slices.IndexFunc(r.Status.Requests, func(h v1alpha1.HandledRequest) bool { return h.Type == req.kind })
+		if value == "" || last >= 0 && r.Status.Requests[last].Value == value {
+			continue
+		}
+		message, err := r.handle(req, value)
+		if err != nil {
+			message = err.Error()
+			r.warn("RequestRefused", "The %s request had no effect: %s", req.kind, message)
+		} else {
+			r.tell("RequestAccepted", "The %s request was accepted: %s", req.kind, message)
+		}
+		handled := v1alpha1.HandledRequest{Type: req.kind, Value: value, Accepted: err == nil, Message: message}
+		if last >= 0 {
+			r.Status.Requests[last] = handled
+		} else {
+			r.Status.Requests = append(r.Status.Requests, handled)
+		}
+	}
+}
+
+func (r *rollout) handle(req request, value string) (string, error) {
+	revision, token, _ := strings.Cut(value, "/")
+	switch {
+	case revision == "" || token == "":
+		return "", fmt.Errorf("%q is not of the form <revision>/<token>", value)
+	case r.suspended():
+		return "", errors.New("the app is suspended; remove spec.suspend and ask again")
+	case r.spec.PinnedRevision != "" && req.kind != v1alpha1.RequestRetry:
+		return "", errors.New("the app is pinned; remove spec.pinnedRevision and ask again")
+	}
+	return req.do(r, revision)
+}
+
+func (r *rollout) requireCandidate(revision string) error {
+	switch c, stable := r.Status.Candidate, r.Status.Stable; {
+	case c != nil && c.Revision == revision:
+		return nil
+	case c != nil:
+		return fmt.Errorf("the candidate is %s, not %q", c.Revision, revision)
+	case stable != nil && stable.Revision == revision:
+		return fmt.Errorf("%s is stable already; to leave it, ask for a rollback", revision)
+	}
+	return errors.New("no rollout is under way")
+}
+
+func (r *rollout) promoteStep(revision string) (string, error) {
+	if err := r.requireCandidate(revision); err != nil {
+		return "", err
+	}
+	if r.step() == nil {
+		return r.promoteFull(revision)
+	}
+	r.passStep()
+	return fmt.Sprintf("%s has passed step %d", revision, r.Status.Candidate.Step), nil
+}
+
+func (r *rollout) promoteFull(revision string) (string, error) {
+	if err := r.requireCandidate(revision); err != nil {
+		return "", err
+	}
+	r.Status.Candidate.Promoted = true
+	return revision + " gets all traffic once it is verified", nil
+}
+
+func (r *rollout) abort(revision string) (string, error) {
+	if err := r.requireCandidate(revision); err != nil {
+		return "", err
+	}
+	if r.Status.Rollback != nil {
+		return "", errors.New("a rollback cannot be aborted; to serve the spec's revision again, ask for a retry")
+	}
+	r.rejectCandidate(v1alpha1.Failure{Reason: v1alpha1.ReasonAborted, Message: "the rollout was aborted on request"})
+	return revision + " gets no more traffic", nil
+}
+
+func (r *rollout) rollback(revision string) (string, error) {
+	if _, exists := r.Revisions[revision]; !exists {
+		return "", errors.New(r.revisionNotFound(revision).Message)
+	}
+	named := cmp.Or(r.Source.Revision, r.lastNamed())
+	if revision == named {
+		return "", fmt.Errorf("%s is what the spec names; if it was rejected or rolled back, ask for a retry", revision)
+	}
+	r.Status.Rollback = &v1alpha1.Rollback{Revision: revision, InsteadOf: named}
+	r.Status.Rejection = nil
+	return revision + " is served until the spec names new code", nil
+}
+
+// lastNamed is the revision that the spec named before its code became unreadable.
+func (r *rollout) lastNamed() string {
+	switch status := &r.Status; {
+	case status.Rollback != nil:
+		return status.Rollback.InsteadOf
+	case status.Rejection != nil:
+		return status.Rejection.Revision
+	case status.Candidate != nil:
+		return status.Candidate.Revision
+	case status.Stable != nil:
+		return status.Stable.Revision
+	}
+	return ""
+}
+
+func (r *rollout) retry(revision string) (string, error) {
+	status, found := &r.Status, false
+	if status.Rejection != nil && status.Rejection.Revision == revision {
+		status.Rejection, found = nil, true
+	}
+	if status.Rollback != nil && status.Rollback.InsteadOf == revision {
+		status.Rollback, found = nil, true
+	}
+	for _, release := range r.releases() {
+		if release.Revision == revision && release.Setback != nil {
+			release.Setback, found = nil, true
+		}
+	}
+	if !found {
+		return "", fmt.Errorf("%q is not rejected or rolled back, so there is nothing to retry", revision)
+	}
+	return revision + " is tried again", nil
+}

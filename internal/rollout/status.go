@@ -1,0 +1,225 @@
+package rollout
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	"functionapp.dev/operator/api/v1alpha1"
+)
+
+// The bounds of the schema. One longer string would make the whole status unwritable.
+const maxMessage, maxFile = 4000, 500
+
+// summary is the one story that the phase and the conditions tell.
+type summary struct {
+	phase v1alpha1.Phase
+	state
+	ready bool
+	// failure is set if the app is blocked or rejected.
+	failure *v1alpha1.Failure
+}
+
+func failed(failure *v1alpha1.Failure) summary {
+	return summary{phase: v1alpha1.PhaseFailed, state: state{failure.Reason, failure.Describe()}, failure: failure}
+}
+
+func (r *rollout) summarise() {
+	status := &r.Status
+	r.awaitRouters()
+	r.publishAddress()
+	r.publishVerdict()
+	status.ObservedGeneration = r.App.Generation
+	if r.Source.Digest != "" {
+		status.SourceDigest = r.Source.Digest
+	}
+
+	s := r.summary()
+	blocked := s.failure != nil && s.failure.Blocked()
+	stalled := s.failure != nil
+	if r.timeBlock(blocked) {
+		s.phase, stalled = v1alpha1.PhasePending, false
+	}
+	status.Phase, status.Failure = s.phase, nil
+	if r.suspended() && !r.deleting() {
+		status.Phase = v1alpha1.PhaseSuspended
+	}
+	if stalled {
+		status.Failure = ptr.To(clipFailure(*s.failure))
+	}
+	r.announce(s)
+	r.setCondition(v1alpha1.ConditionReady, s.ready, s.state)
+	r.setServing()
+	r.setUpToDate()
+	r.setWhile(v1alpha1.ConditionReconciling, !s.ready && !stalled, s.state)
+	r.setWhile(v1alpha1.ConditionStalled, stalled, s.state)
+}
+
+// summary picks the most pressing thing to say.
+func (r *rollout) summary() summary {
+	status := &r.Status
+	target, sourceFailure := r.target()
+	switch {
+	case r.deleting():
+		return summary{phase: v1alpha1.PhaseDeleting, state: state{v1alpha1.ReasonDeleting, "Closing the route and letting calls finish"}}
+	case r.Platform != nil:
+		return failed(r.Platform)
+	case r.WriteFailure != nil:
+		return failed(r.WriteFailure)
+	case r.shifting():
+		// Before any verdict: whoever reads "aborted" may count on the traffic having moved.
+		return summary{phase: r.workPhase(), state: state{v1alpha1.ReasonShifting, r.describeShift()}}
+	case sourceFailure != nil:
+		return failed(sourceFailure)
+	case r.Route.Failure != nil:
+		return failed(r.Route.Failure)
+	case status.Rejection != nil && status.Rejection.Revision == target:
+		s := failed(&status.Rejection.Failure)
+		s.message = fmt.Sprintf("%s. Revision %s is not tried again until the spec changes, or you run kubectl fnapp retry %s",
+			strings.TrimSuffix(clip(s.message, maxMessage-400), "."), target, r.App.Name)
+		return s
+	case r.suspended() && r.frozenShort(target):
+		return summary{state: state{v1alpha1.ReasonSuspended, "Changes wait until spec.suspend is removed"}}
+	case r.obstacle != nil:
+		return failed(r.obstacle)
+	}
+	return r.releaseSummary()
+}
+
+// releaseSummary describes an app that nothing holds back.
+func (r *rollout) releaseSummary() summary {
+	status := &r.Status
+	for _, release := range r.releases() {
+		facts := r.Instances[release.FunctionName]
+		switch {
+		case facts.Failure != nil && facts.Failure.Blocked():
+			return failed(facts.Failure)
+		case release.Weight > 0 && facts.Ready == 0:
+			return summary{phase: v1alpha1.PhasePending, state: r.unavailable(release)}
+		}
+	}
+	switch {
+	case status.Candidate != nil && r.suspended():
+		return summary{ready: true, state: r.held()}
+	case status.Candidate != nil:
+		return summary{phase: r.workPhase(), state: r.waiting, ready: r.waiting.reason == v1alpha1.ReasonCanaryHeld}
+	case status.Rollback != nil && r.spec.PinnedRevision == "":
+		return failed(v1alpha1.Failuref(v1alpha1.ReasonRolledBack,
+			"revision %s is served on request, in place of %s, until the spec names new code or you run kubectl fnapp retry %s",
+			status.Rollback.Revision, status.Rollback.InsteadOf, r.App.Name))
+	}
+	return summary{phase: v1alpha1.PhaseReady, ready: true, state: statef(v1alpha1.ReasonDeployed, "Revision %s has all traffic", status.Stable.Revision)}
+}
+
+// frozenShort reports whether a suspended app is anywhere else than where its spec wants it.
+func (r *rollout) frozenShort(target string) bool {
+	status := &r.Status
+	if !reflect.DeepEqual(status.Route, r.Route.Wanted) || status.Stable == nil {
+		return true
+	}
+	if c := status.Candidate; c != nil {
+		return c.Revision != target || c.FunctionName == "" || r.step() != nil || c.Weight != r.goal()
+	}
+	return status.Stable.Revision != target
+}
+
+func (r *rollout) workPhase() v1alpha1.Phase {
+	if r.canary() != nil && r.Status.Candidate.FunctionName != "" {
+		return v1alpha1.PhaseCanary
+	}
+	return v1alpha1.PhaseVerifying
+}
+
+func (r *rollout) unavailable(release *v1alpha1.Release) state {
+	s := statef(v1alpha1.ReasonUnavailable, "Revision %s has no ready pod", release.Revision)
+	if restart := r.Instances[release.FunctionName].Restart; restart != nil {
+		s.message += ". " + restart.Message
+	}
+	return s
+}
+
+// timeBlock keeps the start of a block, and reports whether the app is blocked and still within its deadline.
+func (r *rollout) timeBlock(blocked bool) bool {
+	switch since := r.Status.BlockedAt; {
+	case blocked && since == nil:
+		r.Status.BlockedAt = r.stamp()
+	case !blocked && since != nil:
+		r.Status.BlockedAt = nil
+		r.restartDeadlines()
+	}
+	return blocked && !r.reached(r.Status.BlockedAt.Add(r.progressDeadline()))
+}
+
+// announce tells of a new failure, unless it is a rejection, which was told when it was made.
+func (r *rollout) announce(s summary) {
+	if s.failure == nil || r.Status.Rejection != nil && s.failure == &r.Status.Rejection.Failure {
+		return
+	}
+	was := meta.FindStatusCondition(r.Status.Conditions, v1alpha1.ConditionReady)
+	if was == nil || was.Reason != s.reason || !s.failure.Blocked() && was.Message != clip(s.message, maxMessage) {
+		r.warn(s.reason, "%s", s.message)
+	}
+}
+
+func (r *rollout) setServing() {
+	stable := r.Status.Stable
+	switch {
+	case stable == nil:
+		r.setCondition(v1alpha1.ConditionServing, false, state{v1alpha1.ReasonUnavailable, "No revision is live"})
+	case r.Instances[stable.FunctionName].Ready == 0:
+		r.setCondition(v1alpha1.ConditionServing, false, r.unavailable(stable))
+	case r.shifting() && !meta.IsStatusConditionTrue(r.Status.Conditions, v1alpha1.ConditionServing):
+		r.setCondition(v1alpha1.ConditionServing, false, state{v1alpha1.ReasonShifting, r.describeShift()})
+	default:
+		r.setCondition(v1alpha1.ConditionServing, true, statef(v1alpha1.ReasonServing, "Revision %s answers", stable.Revision))
+	}
+}
+
+func (r *rollout) setUpToDate() {
+	wasReplacing := meta.IsStatusConditionFalse(r.Status.Conditions, v1alpha1.ConditionUpToDate)
+	switch {
+	case r.Status.Stable == nil:
+		meta.RemoveStatusCondition(&r.Status.Conditions, v1alpha1.ConditionUpToDate)
+	case r.behind != nil:
+		r.setCondition(v1alpha1.ConditionUpToDate, false, *r.behind)
+	case r.Platform != nil, wasReplacing && r.shifting(): // Unknown, or not yet so on every router.
+	default:
+		r.setCondition(v1alpha1.ConditionUpToDate, true, state{v1alpha1.ReasonUpToDate, "The live revisions run today's guard, image and values"})
+	}
+}
+
+func (r *rollout) setCondition(kind string, holds bool, s state) {
+	condition := metav1.Condition{
+		Type: kind, Status: metav1.ConditionFalse, Reason: s.reason, Message: clip(s.message, maxMessage),
+		ObservedGeneration: r.App.Generation, LastTransitionTime: metav1.NewTime(r.Now),
+	}
+	if holds {
+		condition.Status = metav1.ConditionTrue
+	}
+	meta.SetStatusCondition(&r.Status.Conditions, condition)
+}
+
+// setWhile keeps a condition that kstatus wants present only while it is True.
+func (r *rollout) setWhile(kind string, holds bool, s state) {
+	if holds {
+		r.setCondition(kind, true, s)
+	} else {
+		meta.RemoveStatusCondition(&r.Status.Conditions, kind)
+	}
+}
+
+func clipFailure(failure v1alpha1.Failure) v1alpha1.Failure {
+	failure.Message, failure.File = clip(failure.Message, maxMessage), clip(failure.File, maxFile)
+	return failure
+}
+
+func clip(text string, limit int) string {
+	if len(text) > limit {
+		text = text[:limit-3] + "..."
+	}
+	return strings.ToValidUTF8(text, "")
+}
