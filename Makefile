@@ -57,7 +57,7 @@ $(NODE_MODULES): test/runtimes/nodejs/package.json
 	@touch $@
 
 .PHONY: lint
-lint: lint-go lint-shell ## Run every linter.
+lint: lint-go lint-shell lint-guards ## Run every linter.
 
 .PHONY: lint-tools
 lint-tools:
@@ -71,6 +71,24 @@ lint-go: lint-tools
 .PHONY: lint-shell
 lint-shell: lint-tools
 	shellcheck --external-sources --source-path=SCRIPTDIR .ci/run $$(git ls-files '*.sh')
+
+GUARD_PYTHON := internal/language/python/guard internal/language/conformance/testdata test/runtimes/python
+GUARD_JS := internal/language/nodejs/guard internal/language/conformance/testdata test/runtimes/nodejs/server.js
+JS_LINT := hack/jslint/node_modules
+
+$(JS_LINT): hack/jslint/package.json
+	@hack/install-tools.sh node
+	cd $(@D) && npm install --no-audit --no-fund --no-package-lock
+	@touch $@
+
+.PHONY: lint-guards
+lint-guards: lint-tools $(JS_LINT)
+	@hack/install-tools.sh python node
+	ruff check $(GUARD_PYTHON)
+	ruff format --check $(GUARD_PYTHON)
+	mypy --strict --cache-dir=bin/cache/mypy --python-executable="$$(command -v python3)" $(filter-out %/testdata,$(GUARD_PYTHON))
+	$(JS_LINT)/.bin/tsc --project hack/jslint
+	$(JS_LINT)/.bin/prettier --check --print-width=120 $(GUARD_JS)
 
 ##@ Local cluster
 

@@ -42,7 +42,10 @@ async function load({ filepath, functionName = "" }) {
   return name ? (exported[name] ?? exported.default?.[name]) : exported.default;
 }
 
-/** @type {express.RequestHandler} */
+/**
+ * @param {express.Request} request
+ * @param {express.Response} response
+ */
 async function specialize(request, response) {
   if (loaded) {
     response.status(400).send("Not a generic container");
@@ -60,7 +63,10 @@ async function specialize(request, response) {
   response.status(202).send();
 }
 
-/** @type {express.RequestHandler} */
+/**
+ * @param {express.Request} request
+ * @param {express.Response} response
+ */
 function call(request, response) {
   if (!loaded) {
     response.status(500).send("Generic container: no requests supported");
@@ -83,7 +89,9 @@ function call(request, response) {
 
   const context = { request, response };
   if (loaded.length < 2) {
-    Promise.resolve(loaded.length === 0 ? loaded() : loaded(context)).then(answer).catch(fail);
+    Promise.resolve(loaded.length === 0 ? loaded() : loaded(context))
+      .then(answer)
+      .catch(fail);
     return;
   }
   try {
