@@ -27,8 +27,9 @@ type Config struct {
 	TimeoutMillis     int64 `json:"timeoutMillis"`
 	LoadTimeoutMillis int64 `json:"loadTimeoutMillis"`
 	MaxRequestBytes   int64 `json:"maxRequestBytes"`
-	// ReplyHoldMillis is how long after a request's body a reply longer than one
-	// packet may leave. Fission's router cuts short those that come sooner. 0 is off.
+	// ReplyHoldMillis is how long after a request's body a reply of over 4 KiB may
+	// leave, or up to ten times that while the node is short of CPU. Fission's
+	// router cuts short those that come sooner. 0 is off.
 	ReplyHoldMillis int64 `json:"replyHoldMillis"`
 
 	// SecretEnv names the variables whose values the guard keeps out of all it

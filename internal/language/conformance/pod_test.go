@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -127,7 +128,7 @@ func (p *pod) run() {
 	host, port, _ := net.SplitHostPort(p.address)
 	arguments := []string{"python3", "server.py"}
 	if container.Command != nil {
-		arguments = append(container.Command, "--host", host, "--port", port)
+		arguments = slices.Concat(container.Command, []string{"--host", host, "--port", port})
 	}
 	command := exec.Command(arguments[0], arguments[1:]...)
 	command.Dir = filepath.Join(cmp.Or(os.Getenv("RUNTIMES_DIR"), "../../../test/runtimes"), p.language.Name)
@@ -193,7 +194,7 @@ func (p *pod) read(name string) string {
 
 func (p *pod) await(name string) {
 	p.t.Helper()
-	p.Eventually(p.path(name)).Should(BeAnExistingFile())
+	p.Eventually(p.path).WithArguments(name).Should(BeAnExistingFile())
 }
 
 type reply struct {
@@ -245,7 +246,11 @@ func (p *pod) probe() guard.Report {
 	r := p.get("/", guard.ProbeHeader, probeToken)
 	var report guard.Report
 	p.Expect(json.Unmarshal([]byte(r.body), &report)).To(Succeed(), r.body)
-	p.Expect(r.status == http.StatusOK).To(Equal(report.State == guard.Loaded), "status %d with %s", r.status, r.body)
+	want := http.StatusServiceUnavailable
+	if report.State == guard.Loaded {
+		want = http.StatusOK
+	}
+	p.Expect(r.status).To(Equal(want), r.body)
 	return report
 }
 

@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"io"
 	"net/http"
 	"testing"
 	"time"
@@ -82,6 +83,20 @@ func TestNodeStopsALoopThatOutlivesItsCall(t *testing.T) {
 	p := startSample(t, nodejs, withTimeout(500*time.Millisecond))
 	p.Expect(p.get("/?do=spin_after_reply").body).To(Equal("done"))
 	p.await("spinning")
+	p.Expect(p.get("/").body).To(Equal("1"))
+}
+
+func TestNodeStopsALoopInAnEventListener(t *testing.T) {
+	t.Parallel()
+	p := startSample(t, nodejs, withTimeout(time.Second))
+	body, upload := io.Pipe()
+	defer upload.Close()
+	done := make(chan reply, 1)
+	go func() { done <- p.try("POST", "/?do=spin_on_data", body) }()
+	// The listener runs for no call only if its data comes after the handler has returned.
+	p.await("listening")
+	p.Expect(upload.Write([]byte("x"))).To(Equal(1))
+	p.Expect((<-done).status).To(Equal(http.StatusGatewayTimeout))
 	p.Expect(p.get("/").body).To(Equal("1"))
 }
 

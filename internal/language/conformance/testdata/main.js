@@ -49,7 +49,7 @@ const actions = {
     return ok("done");
   },
   work() {
-    for (const began = performance.now(); performance.now() - began < 250; );
+    for (const began = performance.now(); performance.now() - began < 250;);
     return ok("done");
   },
   spin,
@@ -64,6 +64,7 @@ const actions = {
   never: () => new Promise(() => {}),
   spin_after_await: () => sleep(10).then(spin),
   spin_in_timer: () => new Promise(() => setTimeout(spin, 10)),
+  spin_on_data: ({ request }) => new Promise(() => request.on("data", spin) && note("listening")),
   spin_after_reply() {
     setTimeout(() => spin(note("spinning")), 10);
     return ok("done");

@@ -4,6 +4,7 @@
 const { Readable, pipeline } = require("node:stream");
 const { settings, log } = require("./_functionapp_settings.cjs");
 const { Deadline } = require("./_functionapp_deadline.cjs");
+const { holdIfLong } = require("./_functionapp_hold.cjs");
 
 /**
  * @typedef {import("node:http").IncomingMessage} Request
@@ -12,9 +13,6 @@ const { Deadline } = require("./_functionapp_deadline.cjs");
  *   set(headers: object): ExpressResponse, status(status: number): ExpressResponse, send(body: unknown): void,
  * }} ExpressResponse
  */
-
-// A reply this short, with its head, travels in one packet on any network.
-const ONE_PACKET = 1200;
 
 class Call {
   /** Whether the guard has answered in the function's place. */
@@ -40,7 +38,7 @@ class Call {
     const length = Number(request.headers["content-length"] ?? 0);
     if (length > settings.maxRequestBytes) this.refuse("tooLarge");
     else if (length > 0 || request.headers["transfer-encoding"]) this.#watchBody();
-    if (length > 0 && settings.replyHoldMillis > 0 && !this.refused) this.#holdLongReply();
+    if (length > 0 && settings.replyHoldMillis > 0 && !this.refused) holdIfLong(response, () => this.#lastReceived);
   }
 
   /** @param {Function} handler */
@@ -72,7 +70,7 @@ class Call {
     }
     response.getHeaderNames().forEach((name) => response.removeHeader(name));
     // Unwinding may have cut through this connection's parser.
-    if (this.deadline.stack) response.setHeader("Connection", "close");
+    if (kind === "timeout") response.setHeader("Connection", "close");
     const { status, body } = settings.replies[kind];
     sendJSON(setHeaders(response), status, body);
   }
@@ -117,27 +115,6 @@ class Call {
       return push.call(request, chunk);
     };
   }
-
-  /** Delays the first write on the socket, which every way of answering goes through. */
-  #holdLongReply() {
-    const socket = /** @type {any} */ (this.request.socket);
-    for (const method of ["_write", "_writev"]) {
-      socket[method] = (/** @type {any[]} */ ...inputs) => {
-        delete socket._write;
-        delete socket._writev;
-        const chunks = method === "_write" ? [inputs[0]] : inputs[0].map((/** @type {any} */ each) => each.chunk);
-        const queued = socket.writableLength;
-        // Only after this tick does the response know that it has ended.
-        process.nextTick(() => {
-          const whole = this.response.writableEnded && socket.writableLength === queued;
-          const write = () => socket[method](...inputs);
-          const left = this.#lastReceived + settings.replyHoldMillis - performance.now();
-          if (left <= 0 || (whole && fitOnePacket(chunks))) write();
-          else setTimeout(write, Math.ceil(left));
-        });
-      };
-    }
-  }
 }
 
 /**
@@ -154,11 +131,6 @@ function interpret(result) {
     return [200, result.body, result.headers];
   }
   return [200, result];
-}
-
-/** @param {(string | Uint8Array)[]} chunks */
-function fitOnePacket(chunks) {
-  return chunks.reduce((size, chunk) => size + Buffer.byteLength(chunk), 0) <= ONE_PACKET;
 }
 
 /** @param {Response} response */

@@ -20,6 +20,8 @@ const current = new AsyncLocalStorage();
 // The watchdog's view of this thread: a count of beats, and the longest that any code may block them.
 const shared = new Int32Array(new SharedArrayBuffer(8));
 const [BEATS, PATIENCE] = [0, 1];
+// Counts deadlines set and met, which a long queue of calls does without a beat.
+let progress = 0;
 
 class Deadline {
   /** @type {Timer[]} */
@@ -38,6 +40,7 @@ class Deadline {
    * @param {(stack: string) => void} onMiss
    */
   constructor(millis, onMiss) {
+    progress++;
     this.#due = performance.now() + millis;
     this.#alarm = setTimeout(() => {
       this.#state = "missed";
@@ -59,6 +62,7 @@ class Deadline {
 
   meet() {
     if (this.#state !== "open") return;
+    progress++;
     this.#state = "met";
     this.#timers = [];
     clearTimeout(this.#alarm);
@@ -116,24 +120,27 @@ function clearIfUsers({ timer, origin }) {
   else clearTimeout(timer);
 }
 
-/** @type {{owner?: Deadline, beat?: number, since: number}} */
-let blocker = { since: 0 };
+/** When each owner's code was first seen blocking, since the server last made progress. */
+let blocking = { beat: -1, progress, /** @type {Map<Deadline | undefined, number>} */ since: new Map() };
 
 /** Runs on top of whatever blocks this thread, so it can tell whose code that is. */
 function unwindIfOverdue() {
   const owner = current.getStore();
   const [beat, now] = [Atomics.load(shared, BEATS), performance.now()];
-  // Without an owner this is the server, between the calls of a long queue.
-  if (!owner) return;
-  // Code must be seen twice in a row: a late call's last few steps are not worth unwinding.
-  if (blocker.owner !== owner || blocker.beat !== beat) {
-    blocker = { owner, beat, since: now };
+  if (blocking.beat !== beat || blocking.progress !== progress) blocking = { beat, progress, since: new Map() };
+  const since = blocking.since.get(owner);
+  // Code must be seen twice: a late call's last few steps are not worth unwinding.
+  if (since === undefined) {
+    blocking.since.set(owner, now);
     return;
   }
-  // Work that outlives its call, or the load, gets as long as a call does.
-  if (owner.met ? now - blocker.since < settings.timeoutMillis : !owner.overdue) return;
-  owner.stack = String(new Error("stopped code that blocked the event loop").stack);
-  if (owner.met) log(owner.stack);
+  // Work that outlives its call, or that an event runs for no call, gets as long as a call does.
+  const stray = !owner || owner.met;
+  if (stray ? now - since < settings.timeoutMillis : !owner.overdue) return;
+  const stack = String(new Error("stopped code that blocked the event loop").stack);
+  if (stray) log(stack);
+  else owner.stack = stack;
+  blocking.since.clear();
   forgetAsyncStack();
   (ownSession ??= connectSession()).post("Runtime.terminateExecution");
 }

@@ -26,6 +26,7 @@ const ROUTER_HEADER = /^(x-fission-|x-forwarded-|forwarded$)/;
 const SPECIALIZE = /^(\/v2)?\/specialize\/?($|\?)/i;
 // Longer than the router keeps an idle connection. If the server closed first, a POST could be lost.
 const KEEP_ALIVE_MILLIS = 120_000;
+const PROBE_WAIT_MILLIS = 500;
 const QUIET_POLLS = 4;
 const POLL_MILLIS = 50;
 const CLEAN_UP_MILLIS = 2000;
@@ -101,7 +102,9 @@ async function admit(request, response, app) {
 }
 
 /** @param {Response} response */
-function answerProbe(response) {
+async function answerProbe(response) {
+  // Most loads are brief, and the kubelet would not ask again for a second.
+  if (progress.state === "loading") await Promise.race([loading, sleep(PROBE_WAIT_MILLIS)]);
   const report = { ...progress, revision: settings.revision, inFlight: inFlight.size };
   sendJSON(response, progress.state === "loaded" ? 200 : 503, JSON.stringify(report));
 }
@@ -132,7 +135,7 @@ async function drain() {
   draining = true;
   // The router would go on using an open connection to a pod that is about to exit.
   for (const response of inFlight.keys()) response.shouldKeepAlive = false;
-  for (let quiet = 0; quiet < QUIET_POLLS; ) {
+  for (let quiet = 0; quiet < QUIET_POLLS;) {
     const begun = callsBegun;
     await sleep(POLL_MILLIS);
     quiet = inFlight.size > 0 || callsBegun > begun ? 0 : quiet + 1;

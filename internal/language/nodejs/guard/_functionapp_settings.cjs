@@ -28,7 +28,12 @@ const secrets = readSecrets();
 function readSecrets() {
   const variables = (settings.secretEnv ?? []).map((name) => process.env[name] ?? "");
   const values = [...variables, ...readAll(process.env.FUNCTIONAPP_SECRETS ?? "/secrets")].map((v) => v.trim());
-  const forms = values.flatMap((v) => [v, JSON.stringify(v).slice(1, -1), inspect(v).slice(1, -1), encodeURIComponent(v)]);
+  const forms = values.flatMap((v) => [
+    v,
+    JSON.stringify(v).slice(1, -1),
+    inspect(v).slice(1, -1),
+    encodeURIComponent(v),
+  ]);
   return [...new Set(forms)].filter(Boolean);
 }
 

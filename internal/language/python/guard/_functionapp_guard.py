@@ -17,16 +17,15 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 import flask
 from werkzeug.exceptions import InternalServerError
 
-from _functionapp_drain import Drain, waiting_requests
+from _functionapp_connections import waiting_requests
+from _functionapp_drain import Drain
+from _functionapp_hold import HOLD, ROUTER_BUFFER, hold
 from _functionapp_load import Function, LoadError, load
 from _functionapp_settings import SETTINGS, TIMEOUT, log
 from _functionapp_watchdog import Expired, Watchdog
 
 HEADERS: list[tuple[str, str]] = list(SETTINGS["headers"].items())
 MAX_BODY: int = SETTINGS["maxRequestBytes"]
-HOLD: float = SETTINGS["replyHoldMillis"] / 1000
-# A reply this short, with its head, travels in one packet on any network.
-ONE_PACKET = 1200
 ROUTER_HEADERS = ("HTTP_X_FISSION_", "HTTP_FORWARDED", "HTTP_X_FORWARDED_")
 
 
@@ -69,7 +68,7 @@ class Guard:
         self.start()
         if is_probe(environ):
             return as_json(503 if self.failure else 200, self.report(environ["REMOTE_ADDR"]))(environ, start_response)
-        arrived = time.monotonic()
+        began = time.monotonic()
         self.in_flight += 1
         try:
             reply = self.answer(environ)
@@ -77,8 +76,8 @@ class Guard:
             self.in_flight -= 1
             raise
         start_response(reply.status, reply.headers)
-        if HOLD and environ.get("CONTENT_LENGTH", "0") != "0" and not reply.fits_one_packet():
-            time.sleep(max(0, arrived + HOLD - time.monotonic()))
+        if HOLD and environ.get("CONTENT_LENGTH", "0") != "0" and not reply.is_short():
+            hold(began, environ["REMOTE_ADDR"])
         return reply
 
     def answer(self, environ: WSGIEnvironment) -> "Reply":
@@ -97,7 +96,8 @@ class Guard:
             return Reply(InternalServerError(), environ)
 
     def report(self, prober: str) -> str:
-        in_flight = max(self.in_flight, waiting_requests(but_from=prober))
+        # A connection that is not yet accepted may be the prober's too.
+        in_flight = max(self.in_flight, waiting_requests(but_from=(prober, "")))
         report = {"state": "loaded", "revision": SETTINGS["revision"], "inFlight": in_flight}
         if self.failure:
             report |= {"state": "failed", "error": self.failure.report}
@@ -120,10 +120,10 @@ class Reply:
             # The router would go on using an open connection to a pod that is about to exit.
             self.headers.append(("Connection", "close"))
 
-    def fits_one_packet(self) -> bool:
+    def is_short(self) -> bool:
         head = 64 + len(self.status) + sum(len(name) + len(value) + 4 for name, value in self.headers)
         whole = ("Content-Length", str(len(self.first))) in self.headers or self.status.startswith("204")
-        return whole and head + len(self.first) <= ONE_PACKET
+        return whole and head + len(self.first) <= ROUTER_BUFFER
 
     def __iter__(self) -> Iterator[bytes]:
         try:

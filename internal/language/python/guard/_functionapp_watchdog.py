@@ -42,6 +42,8 @@ class Watchdog:
         self.interrupted = False
         self.termination_log = open_termination_log()
         self.hang_log: BinaryIO = self.termination_log
+        self.patience = TIMEOUT
+        self.fuse_lock = threading.Lock()
         self.main_thread = threading.get_ident()
         self.alarm = self.interrupt
         signal.signal(signal.SIGALRM, self.alarm)
@@ -96,7 +98,7 @@ class Watchdog:
             now, deadline = time.monotonic(), self.deadline
             if now - rewound > 1:
                 rewound = now
-                self.rewind(max(TIMEOUT, (deadline or now) - now))
+                self.rewind()
             if deadline is None or now < deadline:
                 continue
             self.overdue_ticks += 1
@@ -104,20 +106,21 @@ class Watchdog:
                 self.give_up()
             signal.pthread_kill(self.main_thread, NUDGE)
 
-    def rewind(self, seconds: float) -> None:
+    def rewind(self) -> None:
         """Sets a fuse that burns in C, for the case that this thread never runs again."""
-        faulthandler.dump_traceback_later(seconds + SECONDS_FROZEN, exit=True, file=self.hang_log)
+        with self.fuse_lock:
+            faulthandler.dump_traceback_later(self.patience + SECONDS_FROZEN, exit=True, file=self.hang_log)
 
     @contextlib.contextmanager
     def noting_hang_in(self, file: BinaryIO, seconds: float) -> Iterator[None]:
         """Covers work that may take this long, and whose hang is to be written to file."""
-        self.hang_log = file
-        self.rewind(seconds)
+        self.hang_log, self.patience = file, seconds
+        self.rewind()
         try:
             yield
         finally:
-            self.hang_log = self.termination_log
-            self.rewind(TIMEOUT)
+            self.hang_log, self.patience = self.termination_log, TIMEOUT
+            self.rewind()
 
     def give_up(self) -> NoReturn:
         log("the code ran past its deadline and cannot be interrupted; restarting")
