@@ -52,9 +52,14 @@ func Snapshot(app *v1alpha1.FunctionApp, configMap *corev1.ConfigMap) (*v1alpha1
 
 // Check is the static check. It never runs the code, and refuses only what cannot load.
 func Check(spec v1alpha1.FunctionRevisionSpec) *v1alpha1.Failure {
+	return Inspect(spec).Failure
+}
+
+// Inspect is Check with its warnings.
+func Inspect(spec v1alpha1.FunctionRevisionSpec) language.Findings {
 	lang, failure := findLanguage(spec.Language)
-	if failure != nil || lang.Check == nil {
-		return failure
+	if failure != nil {
+		return language.Findings{Failure: failure}
 	}
 	return lang.Check(FilesOf(spec), strings.TrimSpace(spec.Entrypoint))
 }

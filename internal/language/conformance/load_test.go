@@ -8,6 +8,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/guard"
 )
 
@@ -67,6 +68,7 @@ func TestEntrypointIsFound(t *testing.T) {
 			p := startPod(t, c.language, c.code, withEntrypoint(c.entrypoint))
 			// No probe comes first: a call that overtakes the load waits for it.
 			p.Expect(p.get("/").body).To(Equal("right"))
+			p.Expect(p.staticCheck(c.code)).To(BeNil())
 		})
 	}
 }
@@ -117,9 +119,21 @@ func TestLoadErrorNamesPlaceAndCure(t *testing.T) {
 			t.Parallel()
 			p := startPod(t, c.language, c.code, withEntrypoint(c.entrypoint))
 			p.expectLoadError(c.want)
+			if static := p.staticCheck(c.code); static != nil && c.want.Reason != "LoadFailed" {
+				got := want{Reason: static.Reason, File: static.File, Line: int(static.Line), Message: c.want.Message}
+				p.Expect(got).To(Equal(c.want), "the static check disagrees with the guard")
+			}
 			p.expectRefusal(p.get("/"), http.StatusServiceUnavailable, "NotLoaded", "")
 		})
 	}
+}
+
+func (p *pod) staticCheck(code files) *v1alpha1.Failure {
+	contents := map[string][]byte{}
+	for name, text := range code {
+		contents[name] = []byte(text)
+	}
+	return p.language.Check(contents, p.config.Entrypoint).Failure
 }
 
 // expectLoadError takes want.Message as a part of the message.

@@ -19,6 +19,7 @@ func Language() language.Language {
 		Image:           "ghcr.io/fission/python-env:1.35.0",
 		InlineFile:      "main.py",
 		Extensions:      []string{".py"},
+		Check:           check,
 		Guard:           func(c guard.Config) map[string][]byte { return guard.Files(sources, c) },
 		GuardEntrypoint: "_functionapp_guard.handler",
 		Container:       guard.Container,

@@ -1,0 +1,103 @@
+// Package golang holds the static check for Go. Go has no guard yet, so the catalogue does not list it.
+package golang
+
+import (
+	"bytes"
+	"errors"
+	"go/ast"
+	"go/build"
+	"go/parser"
+	"go/scanner"
+	"go/token"
+	"io"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/language"
+)
+
+// Check parses the .go files. Those of the top folder that every build includes must be valid.
+func Check(files map[string][]byte, entrypoint string) language.Findings {
+	units := map[string]language.Unit{}
+	var built, declared []string
+	complete := true
+	for _, file := range slices.Sorted(maps.Keys(files)) {
+		if path.Ext(file) != ".go" {
+			continue
+		}
+		tree, fault := parse(file, files[file])
+		units[file] = language.Unit{Fault: fault}
+		if path.Dir(file) != "." || strings.HasSuffix(file, "_test.go") {
+			continue
+		}
+		if isAlwaysBuilt(file, files[file]) {
+			built = append(built, file)
+		}
+		if complete = complete && fault == nil; complete {
+			declared = append(declared, exported(tree)...)
+		}
+	}
+	var missing *v1alpha1.Failure
+	if complete && entrypoint != "" && !slices.Contains(declared, entrypoint) {
+		missing = language.NoEntrypoint("", "there is no exported function or variable named %s; the top folder has %s",
+			entrypoint, language.List(declared, "none"))
+	}
+	return language.Judge(units, built, missing)
+}
+
+func parse(file string, content []byte) (*ast.File, *v1alpha1.Failure) {
+	positions := token.NewFileSet()
+	tree, err := parser.ParseFile(positions, file, content, parser.SkipObjectResolution)
+	list, invalid := errors.AsType[scanner.ErrorList](err)
+	if !invalid {
+		return tree, nil
+	}
+	// The offset, unlike the line, ignores //line directives.
+	first := slices.MinFunc(list, func(a, b *scanner.Error) int { return a.Pos.Offset - b.Pos.Offset })
+	line := 1 + bytes.Count(content[:min(first.Pos.Offset, len(content))], []byte("\n"))
+	return nil, language.SyntaxError(file, line, first.Msg, language.Line(content, line), first.Pos.Column)
+}
+
+func isAlwaysBuilt(file string, content []byte) bool {
+	for _, arch := range []string{"amd64", "arm64"} {
+		target := build.Context{
+			GOOS: "linux", GOARCH: arch, Compiler: "gc", CgoEnabled: true, ReleaseTags: build.Default.ReleaseTags,
+			OpenFile: func(string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(content)), nil },
+		}
+		// A file whose constraints cannot be read fails the build too.
+		if matches, err := target.MatchFile(".", file); !matches && err == nil {
+			return false
+		}
+	}
+	return true
+}
+
+// exported lists the symbols that a plugin can offer.
+func exported(tree *ast.File) []string {
+	var names []string
+	add := func(name *ast.Ident) {
+		if name.IsExported() {
+			names = append(names, name.Name)
+		}
+	}
+	for _, declaration := range tree.Decls {
+		switch d := declaration.(type) {
+		case *ast.FuncDecl:
+			if d.Recv == nil {
+				add(d.Name)
+			}
+		case *ast.GenDecl:
+			for _, spec := range d.Specs {
+				if value, ok := spec.(*ast.ValueSpec); ok && d.Tok == token.VAR {
+					for _, name := range value.Names {
+						add(name)
+					}
+				}
+			}
+		}
+	}
+	return names
+}

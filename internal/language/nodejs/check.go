@@ -1,0 +1,192 @@
+package nodejs
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/language"
+	"functionapp.dev/operator/internal/language/nodejs/syntax"
+)
+
+const manifestFile = "package.json"
+
+var (
+	extensions     = []string{".js", ".mjs", ".cjs"}
+	defaultExports = []string{"default", "handler", "main"}
+)
+
+// code is an app's files.
+type code map[string][]byte
+
+// place is somewhere that the guard looks for the function. An empty export stands for defaultExports.
+type place struct{ file, export string }
+
+func check(files map[string][]byte, entrypoint string) language.Findings {
+	c := code(files)
+	places, failure := c.locate(entrypoint)
+
+	sources := maps.Clone(files)
+	maps.DeleteFunc(sources, func(name string, _ []byte) bool { return !isScript(name) })
+	scripts, err := syntax.Parse(sources)
+	if err != nil {
+		return language.Findings{Failure: failure, Unfinished: err}
+	}
+	units := make(map[string]language.Unit, len(scripts))
+	for file, script := range scripts {
+		units[file] = c.unit(file, script)
+	}
+
+	var loaded []string
+	for _, p := range places {
+		loaded = append(loaded, p.file)
+		if failure = p.findExport(scripts[p.file]); failure == nil {
+			break
+		}
+	}
+	return language.Judge(units, loaded, failure)
+}
+
+func (p place) findExport(script syntax.Script) *v1alpha1.Failure {
+	wanted, described, suggested := defaultExports, "default, handler or main", "handler"
+	if p.export != "" {
+		wanted, described, suggested = []string{p.export}, p.export, p.export
+	}
+	if script.Open || slices.ContainsFunc(wanted, func(name string) bool { return slices.Contains(script.Exports, name) }) {
+		return nil
+	}
+	cure := `add "module.exports.` + suggested + ` = ..." or "export function ` + suggested + `"`
+	if len(script.Exports) > 0 {
+		cure = "set entrypoint to one of: " + language.List(script.Exports, "")
+	}
+	return language.NoEntrypoint(p.file, "there is no export named %s; %s", described, cure)
+}
+
+func (c code) unit(file string, script syntax.Script) language.Unit {
+	if e := script.Error; e != nil {
+		return language.Unit{Fault: language.SyntaxError(file, e.Line, e.Message, e.Text, e.Offset)}
+	}
+	var unit language.Unit
+	follow := func(specifiers []string, endings ...string) {
+		for _, specifier := range specifiers {
+			if strings.HasPrefix(specifier, "./") || strings.HasPrefix(specifier, "../") {
+				unit.Imports = append(unit.Imports, c.firstOf(path.Dir(file)+"/"+specifier, endings))
+			}
+		}
+	}
+	follow(script.Imports, "")
+	// Node's own order. What ends at a .json file is not followed further.
+	follow(script.Requires, "", ".js", ".json", "/"+manifestFile, "/index.js")
+	return unit
+}
+
+func (c code) firstOf(stem string, endings []string) string {
+	for _, ending := range endings {
+		if file := path.Clean(stem + ending); c.has(file) {
+			return file
+		}
+	}
+	return ""
+}
+
+func (c code) has(file string) bool {
+	_, found := c[file]
+	return found
+}
+
+func isScript(file string) bool { return slices.Contains(extensions, path.Ext(file)) }
+
+// locate mirrors the guard's findFunction. It returns the places in the order that they are tried.
+func (c code) locate(entrypoint string) ([]place, *v1alpha1.Failure) {
+	dot := strings.LastIndex(entrypoint, ".")
+	switch whole := c.scriptNamed(entrypoint); {
+	case dot < 0:
+		return c.locateWord(entrypoint)
+	case whole != "":
+		return []place{{file: whole}}, nil
+	case isScript(entrypoint):
+		return nil, c.noScript(entrypoint)
+	}
+	if file := c.scriptNamed(entrypoint[:dot]); file != "" {
+		return []place{{file, entrypoint[dot+1:]}}, nil
+	}
+	return nil, c.noScript(entrypoint[:dot] + ".js")
+}
+
+// locateWord takes a bare word for an export of the default file, and failing that for a file.
+func (c code) locateWord(word string) ([]place, *v1alpha1.Failure) {
+	var places []place
+	if !strings.Contains(word, "/") {
+		file, failure := c.defaultScript()
+		if failure != nil {
+			return nil, failure
+		}
+		if file != "" {
+			places = append(places, place{file, word})
+		}
+	}
+	if namesake := c.scriptNamed(word); namesake != "" {
+		places = append(places, place{namesake, word}, place{file: namesake})
+	}
+	switch {
+	case len(places) > 0:
+		return places, nil
+	case word == "":
+		return nil, c.noScript("index.js or main.js")
+	}
+	return nil, c.noScript(word + ".js, index.js or main.js")
+}
+
+func (c code) defaultScript() (string, *v1alpha1.Failure) {
+	declared, failure := c.declaredMain()
+	if failure != nil {
+		return "", failure
+	}
+	for _, stem := range []string{declared, "index", "main"} {
+		if file := c.scriptNamed(stem); file != "" {
+			return file, nil
+		}
+	}
+	if scripts := c.topScripts(); len(scripts) == 1 {
+		return scripts[0], nil
+	}
+	return "", nil
+}
+
+func (c code) declaredMain() (string, *v1alpha1.Failure) {
+	if !c.has(manifestFile) {
+		return "", nil
+	}
+	content := bytes.TrimPrefix(c[manifestFile], []byte(language.BOM))
+	var manifest map[string]any
+	if e, invalid := errors.AsType[*json.SyntaxError](json.Unmarshal(content, &manifest)); invalid {
+		line := 1 + bytes.Count(content[:max(e.Offset-1, 0)], []byte("\n"))
+		return "", language.SyntaxError(manifestFile, line, "not valid JSON: "+e.Error(), language.Line(content, line), 0)
+	}
+	declared, _ := manifest["main"].(string)
+	return declared, nil
+}
+
+// scriptNamed takes a path with or without its extension, and gives "" if there is no such script.
+func (c code) scriptNamed(stem string) string {
+	if file := c.firstOf("./"+stem, []string{""}); isScript(file) {
+		return file
+	}
+	return c.firstOf("./"+stem, extensions)
+}
+
+func (c code) topScripts() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(c)), func(file string) bool {
+		return path.Dir(file) != "." || !isScript(file)
+	})
+}
+
+func (c code) noScript(wanted string) *v1alpha1.Failure {
+	return language.NoEntrypoint("", "there is no %s; set entrypoint to file.export (the top folder has %s)",
+		wanted, language.List(c.topScripts(), "no script"))
+}

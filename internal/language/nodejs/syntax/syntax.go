@@ -1,0 +1,144 @@
+// Package syntax reads JavaScript with esbuild, in a process of its own.
+package syntax
+
+import (
+	"bytes"
+	"encoding/json"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/evanw/esbuild/pkg/api"
+)
+
+// Script is what can be known of a file without running it.
+type Script struct {
+	Error *Error
+	// Imports and Requires are the specifiers that loading the file always loads.
+	Imports, Requires []string
+	// Exports are the names that it exports.
+	Exports []string
+	// Open says that it may offer more than Exports.
+	Open bool
+}
+
+// Error is a reason why Node.js would not compile the file.
+type Error struct {
+	Message string
+	Line    int
+	// Text is the line, and Offset the place in it.
+	Text   string
+	Offset int
+}
+
+// parse accepts a file that is valid as either CommonJS or an ES module.
+func parse(name string, content []byte) Script {
+	result := build(name, string(content))
+	if len(result.Errors) == 0 {
+		return describe(result)
+	}
+	first := result.Errors[0]
+	if first.Location == nil {
+		return Script{Open: true} // The fault is esbuild's.
+	}
+	// esbuild always takes await for a keyword. In CommonJS it may be a name.
+	if path.Ext(name) != ".mjs" && concernsAwait(first) && len(build(name, asFunction(string(content))).Errors) == 0 {
+		return Script{Open: true}
+	}
+	at := first.Location
+	return Script{Error: &Error{Message: first.Text, Line: at.Line, Text: at.LineText, Offset: at.Column}}
+}
+
+func build(name, content string) api.BuildResult {
+	return api.Build(api.BuildOptions{
+		Stdin:    &api.StdinOptions{Contents: content, Sourcefile: "script" + path.Ext(name), Loader: api.LoaderJS},
+		Metafile: true,
+		LogLevel: api.LogLevelSilent,
+		// With no comment or string left that spans lines, only a top-level statement starts in column one.
+		LegalComments: api.LegalCommentsNone,
+		Supported:     map[string]bool{"template-literal": false},
+		Charset:       api.CharsetUTF8,
+	})
+}
+
+func concernsAwait(message api.Message) bool {
+	return strings.Contains(message.Location.LineText, "await") ||
+		slices.ContainsFunc(message.Notes, func(note api.Note) bool { return strings.Contains(note.Text, "await") })
+}
+
+func asFunction(content string) string {
+	content = strings.TrimPrefix(content, "\ufeff")
+	if strings.HasPrefix(content, "#!") {
+		content = "//" + content
+	}
+	return "(function(){" + content + "\n})"
+}
+
+// metafile is the part of esbuild's report that is used here.
+type metafile struct {
+	Outputs map[string]struct {
+		Imports []struct{ Path, Kind string }
+		Exports []string
+	}
+}
+
+func describe(result api.BuildResult) Script {
+	var meta metafile
+	if json.Unmarshal([]byte(result.Metafile), &meta) != nil || len(result.OutputFiles) != 1 {
+		return Script{Open: true}
+	}
+	var script Script
+	for _, output := range meta.Outputs {
+		script.Exports = output.Exports
+		for _, imported := range output.Imports {
+			if imported.Kind == "import-statement" {
+				script.Imports = append(script.Imports, imported.Path)
+			}
+		}
+	}
+	printed := result.OutputFiles[0].Contents
+	script.readTopLevel(printed)
+	if len(script.Exports) == 0 && !script.Open {
+		script.readCommonJSExports(printed)
+	}
+	// The guard also looks for a name on the default export.
+	script.Open = script.Open || slices.Contains(script.Exports, "default") || slices.Contains(script.Exports, "module.exports")
+	return script
+}
+
+// These match code as esbuild prints it, which is the same however it was written.
+var (
+	plainRequire = regexp.MustCompile(`^(?:(?:const|let|var) (?:[\w$]+|\{[\w$, :]*\}) = |\} = |module\.exports = )?require\("([^"\\]+)"\)[;.(]`)
+	namedExport  = regexp.MustCompile(`^(?:module\.)?exports\.([\w$]+) = `)
+	objectExport = regexp.MustCompile(`^module\.exports = \{([\w$,\s]*)\};`)
+)
+
+func (s *Script) readTopLevel(printed []byte) {
+	for line := range bytes.Lines(printed) {
+		if bytes.HasPrefix(line, []byte("export *")) {
+			s.Open = true
+		}
+		if match := plainRequire.FindSubmatch(line[:min(len(line), 1000)]); match != nil {
+			s.Requires = append(s.Requires, string(match[1]))
+		}
+	}
+}
+
+// readCommonJSExports knows the two usual forms. Any other way to reach the exports leaves the script Open.
+func (s *Script) readCommonJSExports(printed []byte) {
+	for len(printed) > 0 && !s.Open {
+		if match := namedExport.FindSubmatch(printed); match != nil {
+			s.Exports = append(s.Exports, string(match[1]))
+			printed = printed[len(match[0]):]
+		} else if match := objectExport.FindSubmatch(printed); match != nil {
+			s.Exports = append(s.Exports, strings.Fields(strings.ReplaceAll(string(match[1]), ",", " "))...)
+			printed = printed[len(match[0]):]
+		}
+		var line []byte
+		line, printed, _ = bytes.Cut(printed, []byte("\n"))
+		s.Open = slices.ContainsFunc([]string{"module", "exports", "this", "arguments", "eval"}, func(word string) bool {
+			return bytes.Contains(line, []byte(word))
+		})
+	}
+}

@@ -1,0 +1,155 @@
+package python
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/language"
+	"functionapp.dev/operator/internal/language/python/syntax"
+)
+
+const packageFile = "__init__.py"
+
+var defaultFunctions = []string{"main", "handler"}
+
+// code is an app's files.
+type code map[string][]byte
+
+func check(files map[string][]byte, entrypoint string) language.Findings {
+	c := code(files)
+	units, modules := map[string]language.Unit{}, map[string]syntax.Module{}
+	for file, content := range c {
+		if path.Ext(file) != ".py" {
+			continue
+		}
+		module, err := syntax.Parse(content)
+		if err != nil {
+			units[file] = language.Unit{Fault: language.SyntaxError(file, err.Line, err.Message, language.Line(content, err.Line), 0)}
+			continue
+		}
+		units[file], modules[file] = language.Unit{Imports: c.importedBy(file, module)}, module
+	}
+
+	file, function, failure := c.locate(entrypoint)
+	if failure != nil {
+		return language.Judge(units, nil, failure)
+	}
+	loaded := append(c.loadedBy(strings.Split(strings.TrimSuffix(file, ".py"), "/")), file)
+	return language.Judge(units, loaded, findFunction(file, modules[file], function))
+}
+
+// locate mirrors the guard's function of that name.
+func (c code) locate(entrypoint string) (file, function string, failure *v1alpha1.Failure) {
+	scripts := slices.DeleteFunc(slices.Sorted(maps.Keys(c)), func(name string) bool {
+		return path.Dir(name) != "." || path.Ext(name) != ".py"
+	})
+	module, isFile := strings.CutSuffix(entrypoint, ".py")
+	if !isFile {
+		dot := strings.LastIndex(entrypoint, ".")
+		module, function = entrypoint[:max(dot, 0)], entrypoint[dot+1:]
+	}
+	if module == "" && len(scripts) == 1 {
+		return scripts[0], function, nil
+	}
+	stem := strings.Trim(strings.ReplaceAll(cmp.Or(module, "main"), ".", "/"), "/")
+	if file = c.fileOf(stem); file == "" {
+		return "", "", language.NoEntrypoint("", "there is no %s.py; set entrypoint to module.function (the top folder has %s)",
+			stem, language.List(scripts, "no .py file"))
+	}
+	return file, function, nil
+}
+
+// fileOf returns the file of the module at a path, or "" if it has none.
+func (c code) fileOf(stem string) string {
+	for _, file := range []string{path.Join(stem, packageFile), path.Clean(stem + ".py")} {
+		if _, found := c[file]; found {
+			return file
+		}
+	}
+	return ""
+}
+
+func (c code) importedBy(file string, module syntax.Module) []string {
+	var files []string
+	folders := strings.Split(file, "/")
+	for _, statement := range module.Imports {
+		var parts []string
+		if statement.Level > 0 {
+			if statement.Level >= len(folders) {
+				continue
+			}
+			parts = slices.Clone(folders[:len(folders)-statement.Level])
+		}
+		if statement.Module != "" {
+			parts = append(parts, strings.Split(statement.Module, ".")...)
+		}
+		files = append(files, c.loadedBy(parts)...)
+		// "from lib import util" loads lib/util.py, unless lib's own code supplies util.
+		if len(parts) < maxFolders && len(c[c.fileOf(path.Join(parts...))]) == 0 {
+			for _, name := range statement.Names {
+				files = append(files, c.loadedBy(append(parts, name))...)
+			}
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}
+
+// maxFolders is how deep imports are followed.
+const maxFolders = 16
+
+// loadedBy returns the user's files that importing a dotted name loads, outermost first.
+func (c code) loadedBy(parts []string) []string {
+	if slices.Contains(taken, parts[0]) {
+		return nil
+	}
+	var files []string
+	for depth := range min(len(parts), maxFolders) {
+		if file := c.fileOf(path.Join(parts[:depth+1]...)); file != "" {
+			if files = append(files, file); path.Base(file) != packageFile {
+				break
+			}
+		}
+	}
+	return files
+}
+
+func findFunction(file string, module syntax.Module, function string) *v1alpha1.Failure {
+	if module.Open {
+		return nil
+	}
+	wanted := defaultFunctions
+	if function != "" {
+		wanted = []string{function}
+	}
+	for _, name := range wanted {
+		if module.Mentions[name] > 0 {
+			return checkParameters(file, module, name)
+		}
+	}
+	var defined []string
+	for _, f := range module.Functions {
+		defined = append(defined, f.Name)
+	}
+	cure := "add def " + wanted[0] + "()"
+	if len(defined) > 0 {
+		cure = "set entrypoint to one of: " + language.List(defined, "")
+	}
+	return language.NoEntrypoint(file, "there is no function named %s; %s", strings.Join(wanted, " or "), cure)
+}
+
+// checkParameters is certain only of a function that nothing else could replace or wrap.
+func checkParameters(file string, module syntax.Module, name string) *v1alpha1.Failure {
+	for _, f := range module.Functions {
+		if f.Name == name && f.NeedsArguments && module.Mentions[name] == 1 {
+			failure := language.NoEntrypoint(file, "%s() is called without arguments; remove its parameters and read flask.request", name)
+			failure.Line = int32(f.Line)
+			return failure
+		}
+	}
+	return nil
+}
