@@ -70,6 +70,7 @@ const (
 const (
 	ReasonReplacing       = "Replacing"
 	ReasonUpgradeQueued   = "UpgradeQueued"
+	ReasonUpgradePaused   = "UpgradePaused"
 	ReasonUpgradeDeferred = "UpgradeDeferred"
 )
 

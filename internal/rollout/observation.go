@@ -1,6 +1,8 @@
 package rollout
 
 import (
+	"slices"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -115,6 +117,7 @@ type UpgradeTurn int
 const (
 	UpgradeQueued UpgradeTurn = iota
 	UpgradeGranted
+	UpgradePaused
 	UpgradeDeferred
 )
 
@@ -128,6 +131,16 @@ func (o *Observation) AwaitsProbe(instance v1alpha1.Instance) bool {
 // were written for the spec's code, so other revisions are spared them.
 func (o *Observation) AwaitsChecks(instance v1alpha1.Instance) bool {
 	return instance.State == v1alpha1.InstanceStarting && instance.Revision == o.Source.Revision && len(o.App.Spec.Checks) > 0
+}
+
+// MayRun reports whether the decision may want an instance of a revision, and so needs its Makeup.
+func (o *Observation) MayRun(revision string) bool {
+	app := o.App
+	return !o.deleting() && (revision == o.Source.Revision || revision == app.Spec.PinnedRevision ||
+		app.Status.Candidate != nil && revision == app.Status.Candidate.Revision ||
+		app.Status.Rollback != nil && revision == app.Status.Rollback.Revision ||
+		strings.HasPrefix(pendingRequest(app, v1alpha1.RequestRollback), revision+"/") ||
+		slices.ContainsFunc(app.Status.Instances, func(i v1alpha1.Instance) bool { return i.Revision == revision }))
 }
 
 func (o *Observation) deleting() bool { return o.App.DeletionTimestamp != nil }

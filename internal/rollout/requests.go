@@ -27,12 +27,24 @@ var requests = []request{
 
 const maxRequestValue = 512
 
+// pendingRequest returns the value of a request that has not been answered yet, or nothing.
+func pendingRequest(app *v1alpha1.FunctionApp, kind v1alpha1.RequestType) string {
+	value := clip(app.Annotations[kind.Annotation()], maxRequestValue)
+	if last := lastHandled(app.Status.Requests, kind); last >= 0 && app.Status.Requests[last].Value == value {
+		return ""
+	}
+	return value
+}
+
+func lastHandled(handled []v1alpha1.HandledRequest, kind v1alpha1.RequestType) int {
+	return slices.IndexFunc(handled, func(h v1alpha1.HandledRequest) bool { return h.Type == kind })
+}
+
 // handleRequests answers each request that has not been answered yet.
 func (r *rollout) handleRequests() {
 	for _, req := range requests {
-		value := clip(r.App.Annotations[req.kind.Annotation()], maxRequestValue)
-		last := slices.IndexFunc(r.Status.Requests, func(h v1alpha1.HandledRequest) bool { return h.Type == req.kind })
-		if value == "" || last >= 0 && r.Status.Requests[last].Value == value {
+		value := pendingRequest(r.App, req.kind)
+		if value == "" {
 			continue
 		}
 		message, err := r.handle(req, value)
@@ -43,7 +55,7 @@ func (r *rollout) handleRequests() {
 			r.tell("RequestAccepted", "The %s request was accepted: %s", req.kind, message)
 		}
 		handled := v1alpha1.HandledRequest{Type: req.kind, Value: value, Accepted: err == nil, Message: message}
-		if last >= 0 {
+		if last := lastHandled(r.Status.Requests, req.kind); last >= 0 {
 			r.Status.Requests[last] = handled
 		} else {
 			r.Status.Requests = append(r.Status.Requests, handled)

@@ -110,6 +110,8 @@ func (r *rollout) awaitTurn(release *v1alpha1.Release) bool {
 	case UpgradeQueued:
 		r.Upgrading = true
 		r.behind = &state{v1alpha1.ReasonUpgradeQueued, behind + "apps are upgraded a few at a time"}
+	case UpgradePaused:
+		r.behind = &state{v1alpha1.ReasonUpgradePaused, behind + "the administrator has paused upgrades"}
 	case UpgradeDeferred:
 		r.behind = &state{v1alpha1.ReasonUpgradeDeferred, behind + "the operator's --upgrade-policy leaves that until the app's next change"}
 	}

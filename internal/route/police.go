@@ -22,9 +22,13 @@ type Held struct {
 	Holder string
 }
 
-// Fission's router answers these itself.
+// MarkerRoot starts the paths by which the operator asks a router what it has applied.
+const MarkerRoot = "/_functionapp"
+
+// routerPaths are spoken for.
 var routerPaths = []v1alpha1.RouteStatus{
 	{Path: "/router-healthz"}, {Path: "/readyz"}, {Path: "/_version"}, {Path: "/auth/login"}, {Path: "/fission-function", Prefix: true},
+	{Path: MarkerRoot, Prefix: true},
 }
 
 // The runtimes answer these themselves, and a prefix route would hand them the path as it is.
@@ -37,7 +41,7 @@ var runtimePaths = []v1alpha1.RouteStatus{
 func Permitted(route v1alpha1.RouteStatus, namespace string, grant *Grant) *v1alpha1.Failure {
 	for _, reserved := range routerPaths {
 		if pathsOverlap(route, reserved) {
-			return notAllowed("%s belongs to Fission's router; choose another route.path", reserved.Path)
+			return notAllowed("%s is reserved on Fission's router; choose another route.path", reserved.Path)
 		}
 	}
 	folded := route

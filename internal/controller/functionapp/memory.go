@@ -1,0 +1,107 @@
+package functionapp
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/clock"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/rollout"
+)
+
+// memory is what is kept of an app between passes. Losing it costs only time.
+type memory struct {
+	uid types.UID
+
+	// source is what the spec came to when it, and its ConfigMap, were at sourceKey.
+	source    rollout.Source
+	sourceKey string
+
+	// awaited is the marker that routers have been asked for since awaitedSince.
+	awaited      string
+	awaitedSince time.Time
+
+	checks *checkRun
+	alarm  clock.Timer
+
+	failedWrites int
+	writeFailure *v1alpha1.Failure
+}
+
+// toleratedFailures lets a passing fault go by without a word in status.
+const toleratedFailures = 2
+
+// noteOutcome remembers why a plan could not be applied, and reports whether status must now say something else.
+func (m *memory) noteOutcome(err error) bool {
+	had := m.writeFailure != nil
+	switch {
+	case errors.Is(err, errStale) || errors.Is(err, context.Canceled) || apierrors.IsConflict(err):
+	case err == nil:
+		m.failedWrites, m.writeFailure = 0, nil
+	default:
+		// The first wording stays: a message that changed with each try would wake the app for the next.
+		if m.failedWrites++; m.failedWrites > toleratedFailures && !had {
+			m.writeFailure = writeFailure(err)
+		}
+	}
+	return had != (m.writeFailure != nil)
+}
+
+// setAlarm replaces the app's timer. The zero time sets none.
+func (m *memory) setAlarm(timers clock.WithDelayedExecution, at time.Time, ring func()) {
+	if m.alarm != nil {
+		m.alarm.Stop()
+		m.alarm = nil
+	}
+	if at.IsZero() {
+		return
+	}
+	now := timers.Now()
+	m.alarm = timers.AfterFunc(at.Sub(now), ring)
+	// A test's clock rings only when it moves, and may have jumped meanwhile.
+	if later := timers.Now(); !later.Before(at) || later.Sub(now) > 100*time.Millisecond {
+		ring()
+	}
+}
+
+func (m *memory) close() {
+	m.setAlarm(nil, time.Time{}, nil)
+	m.checks.stop()
+}
+
+// memories holds each app's memory. Only that app's passes use one, and they never overlap.
+type memories struct {
+	mutex sync.Mutex
+	byApp map[client.ObjectKey]*memory
+}
+
+func (all *memories) of(app *v1alpha1.FunctionApp) *memory {
+	all.mutex.Lock()
+	defer all.mutex.Unlock()
+	key := client.ObjectKeyFromObject(app)
+	m := all.byApp[key]
+	if m != nil && m.uid == app.UID {
+		return m
+	}
+	if m != nil {
+		m.close()
+	}
+	m = &memory{uid: app.UID}
+	all.byApp[key] = m
+	return m
+}
+
+func (all *memories) forget(app client.ObjectKey) {
+	all.mutex.Lock()
+	defer all.mutex.Unlock()
+	if m := all.byApp[app]; m != nil {
+		m.close()
+		delete(all.byApp, app)
+	}
+}

@@ -1,0 +1,207 @@
+// Package functionapp reconciles FunctionApps. A pass observes the cluster into
+// a plain value, has package rollout decide, records the decision in status,
+// and then makes the cluster match it.
+package functionapp
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/tools/events"
+	"k8s.io/utils/clock"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/fission"
+	"functionapp.dev/operator/internal/rollout"
+	"functionapp.dev/operator/internal/traffic"
+)
+
+// +kubebuilder:rbac:groups=functionapp.dev,resources=functionapps,verbs=get;list;watch;patch
+// +kubebuilder:rbac:groups=functionapp.dev,resources=functionapps/status;functionapps/finalizers;functionrevisions/status,verbs=update
+// +kubebuilder:rbac:groups=functionapp.dev,resources=functionrevisions,verbs=get;list;watch;create;update;delete
+// +kubebuilder:rbac:groups=functionapp.dev,resources=functiontenants,verbs=get;list;watch
+// +kubebuilder:rbac:groups=fission.io,resources=environments;packages;functions;httptriggers,verbs=get;list;watch;create;update;delete
+// +kubebuilder:rbac:groups="",resources=namespaces;configmaps;resourcequotas;limitranges,verbs=get;list;watch
+// +kubebuilder:rbac:groups="",resources=secrets,verbs=get;list;watch;create;update;delete
+// +kubebuilder:rbac:groups="",resources=pods,verbs=delete
+// +kubebuilder:rbac:groups=apps,resources=deployments,verbs=delete
+// +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch
+
+// Settings are the administrator's choices for all apps.
+type Settings struct {
+	// RuntimeImages replaces the stock image of a language, by its canonical name.
+	RuntimeImages map[string]string
+	// ReplyHold is the guard's defence against a router that cuts fast replies short; 0 is off.
+	ReplyHold time.Duration
+	// LoadTimeout bounds the loading of a function's code.
+	LoadTimeout time.Duration
+	// WarmPeriod is how long a replaced revision keeps its pods.
+	WarmPeriod time.Duration
+	// RouterURL is the router's public address, for status.url.
+	RouterURL string
+	// UpgradePolicy and UpgradeConcurrency pace the move of running apps to a new guard or image.
+	UpgradePolicy      UpgradePolicy
+	UpgradeConcurrency int
+	// Workers is how many apps are reconciled at once.
+	Workers int
+}
+
+// Reconciler keeps FunctionApps running.
+type Reconciler struct {
+	Settings
+	Fission *fission.Cluster
+	Clock   clock.WithDelayedExecution
+	// Pods calls function and router pods.
+	Pods *http.Client
+
+	client client.Client
+	// cache and live read from the manager's cache and from the API server.
+	cache, live client.Reader
+	events      events.EventRecorder
+	monitor     *traffic.Monitor
+	upgrades    *pacer
+	memories    memories
+	waker       waker
+	// routeTable is held from seeing that a route is free until the cache shows it taken.
+	routeTable sync.Mutex
+}
+
+// platformPoll is how often an app looks whether Fission has come. It reads only caches.
+const platformPoll = 2 * time.Second
+
+// Reconcile takes one app one step further.
+func (r *Reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
+	app := &v1alpha1.FunctionApp{}
+	if err := r.cache.Get(ctx, request.NamespacedName, app); err != nil {
+		if apierrors.IsNotFound(err) {
+			r.forget(request.NamespacedName)
+		}
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	p := &pass{Reconciler: r, app: app, key: request.NamespacedName, memory: r.memories.of(app)}
+	defer p.awaitCache(ctx)
+
+	poll, err := p.run(ctx)
+	switch {
+	case errors.Is(err, errStale) || apierrors.IsConflict(err):
+		return ctrl.Result{RequeueAfter: 50 * time.Millisecond}, nil
+	case err != nil:
+		return ctrl.Result{}, err
+	}
+	return ctrl.Result{RequeueAfter: poll}, nil
+}
+
+func (r *Reconciler) forget(app client.ObjectKey) {
+	r.memories.forget(app)
+	r.monitor.Forget(app)
+	r.upgrades.release(app)
+}
+
+// pass is one reconcile of one app.
+type pass struct {
+	*Reconciler
+	app    *v1alpha1.FunctionApp
+	key    client.ObjectKey
+	memory *memory
+
+	surroundings
+	children
+	writes
+}
+
+// run returns how soon to look again at what no watch reports.
+func (p *pass) run(ctx context.Context) (time.Duration, error) {
+	if err := p.readSurroundings(ctx); err != nil {
+		return 0, err
+	}
+	switch deleting := p.app.DeletionTimestamp != nil; {
+	case deleting && !controllerutil.ContainsFinalizer(p.app, v1alpha1.DrainFinalizer):
+		return 0, nil
+	case deleting && slices.Contains(p.app.Finalizers, metav1.FinalizerOrphanDependents):
+		return 0, p.editFinalizer(ctx, controllerutil.RemoveFinalizer)
+	case !deleting && p.terminating:
+		return 0, nil // Nothing can be created there, and the app's own deletion is on its way.
+	case !deleting:
+		if err := p.editFinalizer(ctx, controllerutil.AddFinalizer); err != nil {
+			return 0, err
+		}
+	}
+
+	obs, err := p.observe(ctx)
+	if err != nil {
+		return 0, err
+	}
+	plan := rollout.Decide(obs)
+	if err := p.record(ctx, plan); err != nil {
+		return 0, err
+	}
+	p.upgrades.want(p.key, plan.Upgrading)
+	p.memory.setAlarm(p.Clock, plan.WakeAt, func() { p.waker.wake(p.key) })
+
+	err = p.apply(ctx, obs, plan)
+	if p.memory.noteOutcome(err) {
+		p.waker.wake(p.key)
+	}
+	switch {
+	case obs.Platform != nil:
+		return platformPoll, err
+	case obs.Source.Failure != nil && obs.Source.Failure.Reason == v1alpha1.ReasonWriteFailed:
+		return longestRetry, err
+	}
+	return plan.Poll, err
+}
+
+// record makes a decision durable. The optimistic lock refuses one that was made on a stale app.
+func (p *pass) record(ctx context.Context, plan rollout.Plan) error {
+	for name, status := range plan.History {
+		revision := p.revisions[name]
+		revision.Status = status
+		if err := p.updateStatus(ctx, revision); client.IgnoreNotFound(err) != nil {
+			return err
+		}
+	}
+	if equality.Semantic.DeepEqual(p.app.Status, plan.Status) {
+		return nil
+	}
+	p.app.Status = plan.Status
+	if err := p.updateStatus(ctx, p.app); err != nil {
+		return err
+	}
+	for _, event := range plan.Events {
+		ctrl.LoggerFrom(ctx).Info(event.Message, "reason", event.Reason)
+		// An event's note is limited to 1024 bytes, and a rune can take four.
+		note := event.Message
+		if len(note) > 1024 {
+			note = string([]rune(note)[:250]) + "..."
+		}
+		p.events.Eventf(p.app, nil, event.Type, event.Reason, "Reconcile", "%s", note)
+	}
+	return nil
+}
+
+// apply makes the cluster match the recorded status, in an order that is safe
+// to interrupt: create, route, remove. One part's failure does not hold up the others.
+func (p *pass) apply(ctx context.Context, obs rollout.Observation, plan rollout.Plan) error {
+	deleting := p.app.DeletionTimestamp != nil
+	if obs.Platform != nil && !deleting {
+		return nil
+	}
+	err := errors.Join(p.buildInstances(ctx, obs), p.applyRouting(ctx), p.removeInstances(ctx, plan), p.deleteRevisions(ctx, plan.Prune))
+	if err != nil || !deleting || len(p.app.Status.Instances) > 0 {
+		return err
+	}
+	if err := p.deleteRevisions(ctx, p.revisionNames()); err != nil {
+		return err
+	}
+	return p.editFinalizer(ctx, controllerutil.RemoveFinalizer)
+}

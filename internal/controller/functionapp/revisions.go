@@ -1,0 +1,142 @@
+package functionapp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/fission"
+	"functionapp.dev/operator/internal/language/catalogue"
+	"functionapp.dev/operator/internal/quota"
+	"functionapp.dev/operator/internal/rollout"
+	"functionapp.dev/operator/internal/source"
+)
+
+// observeSource returns the revision that the spec names, and stores it if it is new.
+func (p *pass) observeSource(ctx context.Context) (rollout.Source, error) {
+	skipCheck := strings.EqualFold(p.app.Annotations[v1alpha1.SkipStaticCheckAnnotation], "true")
+	key := fmt.Sprint(p.app.Generation, skipCheck)
+	ref := p.app.Spec.Code.ConfigMapRef
+	if ref != nil {
+		version, err := p.versionOf(ctx, "ConfigMap", string(ref.Name))
+		if err != nil {
+			return rollout.Source{}, err
+		}
+		key += "/" + version
+	}
+	if known := p.memory.source; key == p.memory.sourceKey && (known.Failure != nil || p.revisions[known.Revision] != nil) {
+		return known, nil
+	}
+
+	var configMap *corev1.ConfigMap
+	if ref != nil {
+		configMap = &corev1.ConfigMap{}
+		if err := p.live.Get(ctx, client.ObjectKey{Namespace: p.app.Namespace, Name: string(ref.Name)}, configMap); apierrors.IsNotFound(err) {
+			configMap = nil
+		} else if err != nil {
+			return rollout.Source{}, err
+		}
+	}
+	found, err := p.snapshot(ctx, configMap, skipCheck)
+	switch {
+	case apierrors.IsForbidden(err) || apierrors.IsInvalid(err) || apierrors.IsRequestEntityTooLargeError(err):
+		return rollout.Source{Failure: writeFailure(err)}, nil
+	case err == nil:
+		p.memory.source, p.memory.sourceKey = found, key
+	}
+	return found, err
+}
+
+func (p *pass) snapshot(ctx context.Context, configMap *corev1.ConfigMap, skipCheck bool) (rollout.Source, error) {
+	revision, failure := source.Snapshot(p.app, configMap)
+	if failure != nil {
+		return rollout.Source{Failure: failure}, nil
+	}
+	digest := source.FilesOf(revision.Spec).Digest()
+	stored := p.revisions[revision.Name]
+	switch {
+	case stored != nil && !equality.Semantic.DeepEqual(stored.Spec, revision.Spec):
+		failure = v1alpha1.Failuref(v1alpha1.ReasonInvalidSource,
+			"the spec has the same hash as revision %s, which is different; change anything, such as spec.version", revision.Name)
+	case stored == nil && !skipCheck:
+		failure = source.Check(revision.Spec)
+	}
+	if failure != nil {
+		return rollout.Source{Digest: digest, Failure: failure}, nil
+	}
+	if stored == nil {
+		revision.ObjectMeta = fission.ChildMeta(p.app, revision.Name)
+		if err := p.create(ctx, revision); err != nil {
+			return rollout.Source{}, err
+		}
+		p.revisions[revision.Name] = revision
+	}
+	return rollout.Source{Revision: revision.Name, Digest: digest}, nil
+}
+
+// observeRevisions describes every revision, and what an instance of it would be made of if one may be wanted.
+func (p *pass) observeRevisions(ctx context.Context, obs *rollout.Observation) error {
+	obs.Revisions = map[string]rollout.Revision{}
+	for name, stored := range p.revisions {
+		revision := rollout.Revision{Version: stored.Spec.Version, Timeout: stored.Spec.Timeout.Or(rollout.DefaultTimeout), Status: stored.Status}
+		if obs.MayRun(name) {
+			if err := p.observeMakeup(ctx, obs, stored, &revision); err != nil {
+				return err
+			}
+		}
+		obs.Revisions[name] = revision
+	}
+	return nil
+}
+
+func (p *pass) observeMakeup(ctx context.Context, obs *rollout.Observation, stored *v1alpha1.FunctionRevision, revision *rollout.Revision) (err error) {
+	blueprint, failure := p.blueprint(stored)
+	if failure != nil {
+		revision.Failure = failure
+		return nil
+	}
+	revision.Resources = blueprint.Resources
+	revision.Makeup = v1alpha1.Makeup{
+		Image: cmp.Or(p.RuntimeImages[blueprint.Language.Name], blueprint.Language.Image),
+		Guard: blueprint.GuardDigest(),
+	}
+	revision.Makeup.Inputs, revision.Failure, err = p.observeInputs(ctx, obs, stored)
+	return err
+}
+
+func (p *pass) blueprint(revision *v1alpha1.FunctionRevision) (fission.Blueprint, *v1alpha1.Failure) {
+	language, known := catalogue.Find(revision.Spec.Language)
+	if !known {
+		return fission.Blueprint{}, v1alpha1.Failuref(v1alpha1.ReasonUnknownLanguage,
+			"this operator does not know the language %q of revision %s; upgrade it", revision.Spec.Language, revision.Name)
+	}
+	return fission.Blueprint{
+		App: p.app, Revision: revision, Language: language,
+		Timeout: revision.Spec.Timeout.Or(rollout.DefaultTimeout), LoadTimeout: p.LoadTimeout, ReplyHold: p.ReplyHold,
+		Resources: quota.Resources(revision.Spec.Resources, p.defaults.Resources),
+	}, nil
+}
+
+func (p *pass) deleteRevisions(ctx context.Context, names []string) error {
+	var errs []error
+	for _, name := range names {
+		errs = append(errs, p.delete(ctx, p.revisions[name]))
+	}
+	return errors.Join(errs...)
+}
+
+// writeFailure explains a write that the API server will not take.
+func writeFailure(err error) *v1alpha1.Failure {
+	if apierrors.IsForbidden(err) && strings.Contains(err.Error(), "exceeded quota") {
+		return v1alpha1.Failuref(v1alpha1.ReasonQuotaExceeded, "%v; raise the quota", err)
+	}
+	return v1alpha1.Failuref(v1alpha1.ReasonWriteFailed, "%v; the operator keeps trying", err)
+}

@@ -1,0 +1,232 @@
+package functionapp
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	fv1 "github.com/fission/fission/pkg/apis/core/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/digest"
+	"functionapp.dev/operator/internal/fission"
+	"functionapp.dev/operator/internal/rollout"
+	"functionapp.dev/operator/internal/route"
+)
+
+// slowRouters is how long routers may take before status names them. They need some tens of milliseconds.
+const slowRouters = 2 * time.Second
+
+func (p *pass) chooseRoute(ctx context.Context) (choice rollout.RouteChoice, err error) {
+	choice.Wanted = route.Wanted(p.app)
+	if choice.Failure, err = p.police(ctx, choice.Wanted); err != nil || p.app.Status.Route == nil {
+		return choice, err
+	}
+	// The live route stands in for a recorded one that another app was quicker to take.
+	for _, held := range []*v1alpha1.RouteStatus{p.app.Status.Route, p.liveRoute()} {
+		failure, err := p.police(ctx, held)
+		if failure == nil {
+			choice.Held = held
+			return choice, err
+		}
+	}
+	return choice, nil
+}
+
+func (p *pass) liveRoute() *v1alpha1.RouteStatus {
+	if trigger := p.triggers[fission.TriggerName(p.app)]; trigger != nil {
+		return new(fission.RouteOf(trigger))
+	}
+	return nil
+}
+
+// police says why the app may not have a route. One that it has is lost only with its grant, never to a newcomer.
+func (p *pass) police(ctx context.Context, wanted *v1alpha1.RouteStatus) (*v1alpha1.Failure, error) {
+	if wanted == nil {
+		return nil, nil
+	}
+	if failure := route.Permitted(*wanted, p.app.Namespace, p.grant); failure != nil || reflect.DeepEqual(wanted, p.liveRoute()) {
+		return failure, nil
+	}
+	root := route.Root(wanted.Path)
+	err := p.cache.Get(ctx, client.ObjectKey{Name: root}, &corev1.Namespace{})
+	if client.IgnoreNotFound(err) != nil {
+		return nil, err
+	}
+	rootIsNamespace := err == nil
+
+	var table []route.Held
+	for _, root := range []string{root, route.AnyRoot} {
+		var triggers fv1.HTTPTriggerList
+		if err := p.Fission.Reader().List(ctx, &triggers, client.MatchingFields{fission.RootIndex: root}, client.UnsafeDisableDeepCopy); err != nil {
+			return nil, err
+		}
+		for i := range triggers.Items {
+			if t := &triggers.Items[i]; t.Namespace != p.app.Namespace || !strings.HasPrefix(t.Name, fission.TriggerName(p.app)) {
+				table = append(table, fission.HeldBy(t))
+			}
+		}
+	}
+	slices.SortFunc(table, func(a, b route.Held) int { return strings.Compare(a.Namespace+"/"+a.Holder, b.Namespace+"/"+b.Holder) })
+	return route.Available(*wanted, p.app.Namespace, rootIsNamespace, table), nil
+}
+
+// wantedTriggers returns the triggers that the recorded status calls for, by name.
+func (p *pass) wantedTriggers() map[string]*fv1.HTTPTrigger {
+	wanted := map[string]*fv1.HTTPTrigger{}
+	routing := rollout.RoutingOf(&p.app.Status)
+	if routing.Route != nil {
+		trigger := fission.Trigger(p.app, *routing.Route, routing.Weights)
+		wanted[trigger.Name] = trigger
+	}
+	if routing.PreviewPath != "" {
+		trigger := fission.Preview(p.app, *routing.Route, routing.PreviewPath, routing.PreviewFunction)
+		wanted[trigger.Name] = trigger
+	}
+	return wanted
+}
+
+// triggerState identifies the live triggers if they are the wanted ones, and is empty otherwise.
+func (p *pass) triggerState() string {
+	wanted := p.wantedTriggers()
+	var versions []any
+	for _, name := range slices.Sorted(maps.Keys(p.triggers)) {
+		live := p.triggers[name]
+		if fission.IsMarker(live) {
+			continue
+		}
+		if wanted[name] == nil || !fission.SameTrigger(live, wanted[name]) {
+			return ""
+		}
+		versions = append(versions, []any{live.UID, live.Generation})
+	}
+	if len(versions) != len(wanted) {
+		return ""
+	}
+	return digest.Of(16, versions)
+}
+
+// marker returns the trigger that would prove a state to have reached a router,
+// or nil if no Function that has had calls is left, so that there is nothing to prove.
+func (p *pass) marker(state string) *fv1.HTTPTrigger {
+	for _, serving := range []bool{true, false} {
+		for _, instance := range p.app.Status.Instances {
+			if instance.Served && instance.State != v1alpha1.InstanceRemoving && p.callable(instance.Name) &&
+				(instance.State == v1alpha1.InstanceServing) == serving {
+				return fission.Marker(p.app, state, instance.Name)
+			}
+		}
+	}
+	return nil
+}
+
+// observeRouters finds whether every router has the routing that was recorded.
+func (p *pass) observeRouters(ctx context.Context) (rollout.Routers, error) {
+	state := p.triggerState()
+	if state == "" || state == p.app.Status.ConfirmedRouting {
+		return rollout.Routers{Confirmed: state}, nil
+	}
+	wanted := p.marker(state)
+	if p.terminating || wanted == nil && len(p.wantedTriggers()) == 0 {
+		return rollout.Routers{Confirmed: state}, nil
+	}
+	if wanted == nil || p.triggers[wanted.Name] == nil {
+		return rollout.Routers{}, nil
+	}
+	marker := p.triggers[wanted.Name]
+	routers, err := p.Fission.Routers(ctx)
+	if err != nil {
+		return rollout.Routers{}, err
+	}
+	lagging := fission.Lagging(ctx, p.Pods, routers, marker)
+	if lagging == "" {
+		return rollout.Routers{Confirmed: state}, nil
+	}
+	if p.memory.awaited != string(marker.UID) {
+		p.memory.awaited, p.memory.awaitedSince = string(marker.UID), time.Now()
+	}
+	waited := time.Since(p.memory.awaitedSince)
+	if waited < slowRouters {
+		lagging = ""
+	}
+	return rollout.Routers{Waited: waited, Lagging: lagging}, nil
+}
+
+// applyRouting writes the recorded routing, and then the marker that will confirm it.
+func (p *pass) applyRouting(ctx context.Context) error {
+	if !p.Fission.Installed() || p.app.Status.Stable == nil && p.app.DeletionTimestamp == nil {
+		return nil // A route that status does not know, as after a restore, serves until something can replace it.
+	}
+	wanted := p.wantedTriggers()
+	for _, name := range slices.Sorted(maps.Keys(wanted)) {
+		if err := p.writeTrigger(ctx, wanted[name]); err != nil {
+			return err
+		}
+	}
+	if err := p.deleteTriggers(ctx, func(t *fv1.HTTPTrigger) bool { return wanted[t.Name] == nil && !fission.IsMarker(t) }); err != nil {
+		return err
+	}
+
+	var marker *fv1.HTTPTrigger
+	if state := p.triggerState(); state != "" && state != p.app.Status.ConfirmedRouting && !p.terminating {
+		marker = p.marker(state)
+	}
+	if marker != nil && p.triggers[marker.Name] == nil {
+		if err := p.create(ctx, marker); err != nil {
+			return err
+		}
+	}
+	return p.deleteTriggers(ctx, func(t *fv1.HTTPTrigger) bool { return fission.IsMarker(t) && (marker == nil || t.Name != marker.Name) })
+}
+
+func (p *pass) writeTrigger(ctx context.Context, wanted *fv1.HTTPTrigger) error {
+	live := p.triggers[wanted.Name]
+	if live != nil && fission.SameTrigger(live, wanted) && metav1.IsControlledBy(live, p.app) {
+		return nil
+	}
+	if slices.ContainsFunc(fission.FunctionsOf(wanted), func(name string) bool { return !p.callable(name) }) {
+		return nil // It is being put back.
+	}
+	if claimed := new(fission.RouteOf(wanted)); wanted.Name == fission.TriggerName(p.app) && !reflect.DeepEqual(claimed, p.liveRoute()) {
+		p.routeTable.Lock()
+		defer p.routeTable.Unlock()
+		defer p.awaitCache(ctx)
+		if failure, err := p.police(ctx, claimed); failure != nil || err != nil {
+			return errors.Join(errStale, err)
+		}
+	}
+	if live == nil {
+		if err := p.create(ctx, wanted); err != nil {
+			return err
+		}
+		p.triggers[wanted.Name] = wanted
+		return nil
+	}
+	live = live.DeepCopy()
+	claim(live, wanted)
+	live.Spec = wanted.Spec
+	if err := p.update(ctx, live); err != nil {
+		return err
+	}
+	p.triggers[wanted.Name] = live
+	return nil
+}
+
+func (p *pass) deleteTriggers(ctx context.Context, match func(*fv1.HTTPTrigger) bool) error {
+	for name, trigger := range p.triggers {
+		if match(trigger) {
+			if err := p.delete(ctx, trigger); err != nil {
+				return err
+			}
+			delete(p.triggers, name)
+		}
+	}
+	return nil
+}

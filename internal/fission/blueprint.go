@@ -1,0 +1,200 @@
+package fission
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"maps"
+	"math"
+	"strings"
+	"time"
+
+	fv1 "github.com/fission/fission/pkg/apis/core/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/digest"
+	"functionapp.dev/operator/internal/guard"
+	"functionapp.dev/operator/internal/inputs"
+	"functionapp.dev/operator/internal/language"
+	"functionapp.dev/operator/internal/source"
+)
+
+const (
+	// specDigestAnnotation tells an edited spec from one that an earlier operator wrote differently.
+	specDigestAnnotation = "functionapp.dev/spec-digest"
+
+	defaultMaxRequestBytes = 10 << 20
+	// preStopSeconds keeps a deleted pod serving until the routers have dropped it.
+	preStopSeconds = 5
+	// timeoutSlack lets the guard's 504 come before the router's 500, also for a call that had to queue.
+	timeoutSlack = 10 * time.Second
+)
+
+// Blueprint is all that an instance's objects are made from.
+type Blueprint struct {
+	App      *v1alpha1.FunctionApp
+	Revision *v1alpha1.FunctionRevision
+	Language language.Language
+
+	Timeout, LoadTimeout, ReplyHold time.Duration
+	Resources                       corev1.ResourceRequirements
+}
+
+// GuardDigest changes whenever the operator would make different pods of the same revision, image and values.
+func (b Blueprint) GuardDigest() string {
+	var anonymous v1alpha1.Instance
+	return digest.Of(16, b.Language.Guard(b.guardConfig(anonymous)), b.Environment(anonymous).Spec)
+}
+
+// ProbeToken is known only to those who can read the app.
+func ProbeToken(app *v1alpha1.FunctionApp, instance string) string {
+	return digest.Of(32, "probe", app.UID, instance)
+}
+
+func (b Blueprint) guardConfig(instance v1alpha1.Instance) guard.Config {
+	settings := b.Revision.Spec.Settings
+	config := guard.Config{
+		App: b.App.Name, Revision: b.Revision.Name, Version: settings.Version, Entrypoint: settings.Entrypoint,
+		ProbeToken:    ProbeToken(b.App, instance.Name),
+		TimeoutMillis: b.Timeout.Milliseconds(), LoadTimeoutMillis: b.LoadTimeout.Milliseconds(), ReplyHoldMillis: b.ReplyHold.Milliseconds(),
+		MaxRequestBytes: defaultMaxRequestBytes,
+	}
+	if settings.MaxRequestBody != nil {
+		config.MaxRequestBytes = settings.MaxRequestBody.Value()
+	}
+	return config
+}
+
+// meta has no label that changes with the instance's role: Fission makes them all its pods' selector.
+func (b Blueprint) meta(instance v1alpha1.Instance) metav1.ObjectMeta {
+	meta := ChildMeta(b.App, instance.Name)
+	meta.Labels[v1alpha1.InstanceLabel] = instance.Name
+	meta.Labels[v1alpha1.RevisionLabel] = strings.TrimPrefix(b.Revision.Name, b.App.Name+"-")
+	return meta
+}
+
+// Copy is an instance's own, immutable copy of some of its inputs. Fission
+// would restart pods unverified at any write to a Secret that a Function names.
+func (b Blueprint) Copy(instance v1alpha1.Instance, part inputs.Part, data map[string][]byte) *corev1.Secret {
+	secret := &corev1.Secret{ObjectMeta: b.meta(instance), Immutable: new(true), Data: data}
+	secret.Name = part.CopyName(instance.Name)
+	return secret
+}
+
+// Environment holds the pod's settings, and starts no pool.
+func (b Blueprint) Environment(instance v1alpha1.Instance) *fv1.Environment {
+	container := b.Language.Container(b.guardConfig(instance))
+	container.Name = instance.Name // Fission merges containers by name.
+	for _, variable := range b.Revision.Spec.Env {
+		if variable.ValueFrom == nil {
+			// The kubelet would expand $(NAME), and turns $$ into $.
+			container.Env = append(container.Env, corev1.EnvVar{Name: variable.Name, Value: strings.ReplaceAll(variable.Value, "$", "$$")})
+		}
+	}
+	pod := &corev1.PodSpec{
+		Containers:                    []corev1.Container{},
+		TerminationGracePeriodSeconds: new(int64(preStopSeconds + seconds(b.Timeout+timeoutSlack))),
+	}
+	for _, part := range inputs.Parts(b.App.Namespace, b.Revision.Spec.Settings) {
+		name := part.CopyName(instance.Name)
+		if part.MountPath == "" {
+			from := &corev1.SecretEnvSource{LocalObjectReference: corev1.LocalObjectReference{Name: name}}
+			container.EnvFrom = append(container.EnvFrom, corev1.EnvFromSource{SecretRef: from})
+			continue
+		}
+		volume := "functionapp-" + part.Name
+		pod.Volumes = append(pod.Volumes, corev1.Volume{Name: volume, VolumeSource: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: name}}})
+		container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: volume, MountPath: part.MountPath, ReadOnly: true})
+	}
+	return sealed(&fv1.Environment{ObjectMeta: b.meta(instance), Spec: fv1.EnvironmentSpec{
+		Version:                3,
+		Runtime:                fv1.Runtime{Image: instance.Image, Container: &container, PodSpec: pod},
+		Resources:              b.Resources,
+		TerminationGracePeriod: preStopSeconds,
+	}})
+}
+
+// Package holds the user's files and the guard, which is told the names of the variables that come from Secrets.
+func (b Blueprint) Package(instance v1alpha1.Instance, secretEnv []string) *fv1.Package {
+	config := b.guardConfig(instance)
+	config.SecretEnv = secretEnv
+	files := source.FilesOf(b.Revision.Spec)
+	maps.Copy(files, b.Language.Guard(config))
+	return sealed(&fv1.Package{ObjectMeta: b.meta(instance), Spec: fv1.PackageSpec{
+		Environment: fv1.EnvironmentReference{Namespace: b.App.Namespace, Name: instance.Name},
+		Deployment:  fv1.Archive{Type: fv1.ArchiveTypeLiteral, Literal: files.Zip()},
+	}})
+}
+
+// Function runs the Package in pods of its own. Only its scale ever changes, which restarts nothing.
+func (b Blueprint) Function(instance v1alpha1.Instance, maxReplicas int32) *fv1.Function {
+	timeout := seconds(b.Timeout + timeoutSlack)
+	return &fv1.Function{ObjectMeta: b.meta(instance), Spec: fv1.FunctionSpec{
+		Environment: fv1.EnvironmentReference{Namespace: b.App.Namespace, Name: instance.Name},
+		Package: fv1.FunctionPackageRef{
+			PackageRef:   fv1.PackageRef{Namespace: b.App.Namespace, Name: instance.Name},
+			FunctionName: b.Language.GuardEntrypoint,
+		},
+		InvokeStrategy: fv1.InvokeStrategy{
+			StrategyType: fv1.StrategyTypeExecution,
+			ExecutionStrategy: fv1.ExecutionStrategy{
+				ExecutorType: fv1.ExecutorTypeNewdeploy,
+				MinScale:     int(instance.Replicas), MaxScale: int(max(instance.Replicas, maxReplicas)), TargetCPUPercent: 80,
+				// Past this, Fission deletes a Deployment that is still starting.
+				SpecializationTimeout: seconds(b.LoadTimeout + 10*time.Minute),
+			},
+		},
+		FunctionTimeout: timeout,
+		// Fission's reaper cannot see a running call.
+		IdleTimeout: ptr.To(timeout + 120),
+		Concurrency: 500, RequestsPerPod: 1, // The CRD's defaults; newdeploy ignores both.
+	}}
+}
+
+func seconds(d time.Duration) int { return int(math.Ceil(d.Seconds())) }
+
+func sealed[T client.Object](object T) T {
+	object.SetAnnotations(map[string]string{specDigestAnnotation: specDigest(object)})
+	return object
+}
+
+// Edited reports whether someone has changed the spec of an Environment or Package.
+func Edited(object client.Object) bool {
+	return object.GetAnnotations()[specDigestAnnotation] != specDigest(object)
+}
+
+func specDigest(object client.Object) string {
+	switch object := object.(type) {
+	case *fv1.Environment:
+		return digest.Of(16, object.Spec)
+	case *fv1.Package:
+		spec := object.Spec
+		spec.Deployment = withoutCode(spec.Deployment)
+		return digest.Of(16, spec)
+	}
+	return ""
+}
+
+// shedCode keeps Packages small in the cache, where only Edited looks at their code.
+func shedCode(object any) (any, error) {
+	if pkg, ok := object.(*fv1.Package); ok {
+		pkg.ManagedFields, pkg.Spec.Deployment = nil, withoutCode(pkg.Spec.Deployment)
+	}
+	return object, nil
+}
+
+func withoutCode(archive fv1.Archive) fv1.Archive {
+	if len(archive.Literal) > 0 {
+		sum := sha256.Sum256(archive.Literal)
+		archive.Literal, archive.Checksum.Sum = nil, hex.EncodeToString(sum[:])
+	}
+	return archive
+}
+
+// Fetchable reports whether Fission's fetcher would accept a Package.
+func Fetchable(pkg *fv1.Package) bool {
+	return pkg.Status.BuildStatus == fv1.BuildStatusNone || pkg.Status.BuildStatus == fv1.BuildStatusSucceeded
+}

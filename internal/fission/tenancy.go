@@ -1,0 +1,116 @@
+package fission
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	fv1 "github.com/fission/fission/pkg/apis/core/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"functionapp.dev/operator/api/v1alpha1"
+)
+
+// ExecutorName is the Deployment whose settings say which namespaces Fission serves.
+const ExecutorName = "executor"
+
+// TenancyMode is the chart's tenancy.mode.
+type TenancyMode string
+
+// The modes.
+const (
+	TenancyStatic  TenancyMode = "static"
+	TenancyDynamic TenancyMode = "dynamic"
+	TenancyCluster TenancyMode = "cluster"
+)
+
+// Tenancy is how Fission chooses its namespaces. Its zero value means that Fission is not installed.
+type Tenancy struct {
+	Mode TenancyMode
+	// Namespaces are those that the chart lists.
+	Namespaces []string
+	// podsOfDefault is where the pods of namespace default run, if elsewhere.
+	podsOfDefault string
+}
+
+// Tenancy reads the executor's settings.
+func (c *Cluster) Tenancy(ctx context.Context) (Tenancy, error) {
+	var executor appsv1.Deployment
+	err := c.manager.GetCache().Get(ctx, client.ObjectKey{Namespace: c.namespace, Name: ExecutorName}, &executor)
+	if err != nil || !c.Installed() {
+		return Tenancy{}, client.IgnoreNotFound(err)
+	}
+	env := map[string]string{}
+	for _, container := range executor.Spec.Template.Spec.Containers {
+		for _, variable := range container.Env {
+			env[variable.Name] = variable.Value
+		}
+	}
+	tenancy := Tenancy{
+		Mode:          TenancyMode(env["FISSION_TENANCY_MODE"]),
+		Namespaces:    []string{cmp.Or(env["FISSION_DEFAULT_NAMESPACE"], "default")},
+		podsOfDefault: env["FISSION_FUNCTION_NAMESPACE"],
+	}
+	if tenancy.Mode != TenancyDynamic && tenancy.Mode != TenancyCluster {
+		tenancy.Mode = TenancyStatic
+	}
+	tenancy.Namespaces = append(tenancy.Namespaces, strings.Fields(strings.ReplaceAll(env["FISSION_RESOURCE_NAMESPACES"], ",", " "))...)
+	return tenancy, nil
+}
+
+// Serves says why Fission would not run a function in a namespace, or returns nil.
+func (c *Cluster) Serves(ctx context.Context, namespace string) (*v1alpha1.Failure, error) {
+	if !c.Installed() {
+		return v1alpha1.Failuref(v1alpha1.ReasonFissionNotInstalled, "Fission's CRDs are missing; install Fission v1.27 or later"), nil
+	}
+	tenancy, err := c.Tenancy(ctx)
+	switch {
+	case err != nil:
+		return nil, err
+	case tenancy.Mode == "":
+		return v1alpha1.Failuref(v1alpha1.ReasonFissionNotInstalled,
+			"namespace %s has no Fission executor; install Fission's chart there, or set the operator's --fission-namespace", c.namespace), nil
+	case namespace == "default" && tenancy.podsOfDefault != "" && tenancy.podsOfDefault != namespace:
+		return podsElsewhere(namespace, tenancy.podsOfDefault), nil
+	case tenancy.Mode != TenancyStatic:
+		return c.onboarded(ctx, namespace, tenancy.Mode)
+	case !slices.Contains(tenancy.Namespaces, namespace):
+		return notServed("Fission does not serve namespace %s; add it to additionalFissionNamespaces in Fission's chart, or set tenancy.mode to cluster",
+			namespace), nil
+	}
+	return nil, nil
+}
+
+func (c *Cluster) onboarded(ctx context.Context, namespace string, mode TenancyMode) (*v1alpha1.Failure, error) {
+	var tenants fv1.FissionTenantList
+	if err := c.Reader().List(ctx, &tenants, client.MatchingFields{namespaceIndex: namespace}); err != nil {
+		return nil, err
+	}
+	for _, tenant := range tenants.Items {
+		if pods := tenant.Spec.FunctionNamespace; pods != "" && pods != namespace {
+			return podsElsewhere(namespace, pods), nil
+		}
+		if meta.IsStatusConditionTrue(tenant.Status.Conditions, fv1.FissionTenantConditionReady) && tenant.DeletionTimestamp == nil {
+			return nil, nil
+		}
+	}
+	switch {
+	case len(tenants.Items) > 0:
+		return notServed("Fission has not finished onboarding namespace %s; see kubectl describe fissiontenant %s", namespace, tenants.Items[0].Name), nil
+	case mode == TenancyDynamic:
+		return notServed("Fission does not serve namespace %[1]s; run kubectl label namespace %[1]s fission.io/enabled=true", namespace), nil
+	}
+	return notServed("Fission has not onboarded namespace %s; it leaves out system namespaces and those labelled fission.io/enabled=false", namespace), nil
+}
+
+func podsElsewhere(namespace, pods string) *v1alpha1.Failure {
+	return notServed("Fission runs the pods of namespace %s in %s, where a FunctionApp cannot follow; use another namespace, or unset functionNamespace",
+		namespace, pods)
+}
+
+func notServed(format string, args ...any) *v1alpha1.Failure {
+	return v1alpha1.Failuref(v1alpha1.ReasonNamespaceNotServed, format, args...)
+}

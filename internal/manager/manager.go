@@ -1,0 +1,90 @@
+// Package manager puts the operator together, for its program and for tests alike.
+package manager
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	fv1 "github.com/fission/fission/pkg/apis/core/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
+	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/config"
+	"sigs.k8s.io/controller-runtime/pkg/healthz"
+	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+
+	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/controller/functionapp"
+	"functionapp.dev/operator/internal/fission"
+	"functionapp.dev/operator/internal/probe"
+)
+
+// New returns an operator that is ready to start.
+func New(restConfig *rest.Config, options Options) (ctrl.Manager, error) {
+	if err := options.validate(); err != nil {
+		return nil, err
+	}
+	scheme := runtime.NewScheme()
+	if err := errors.Join(clientgoscheme.AddToScheme(scheme), fv1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
+		return nil, err
+	}
+	manager, err := ctrl.NewManager(restConfig, ctrl.Options{
+		Scheme: scheme,
+		Cache:  cacheOptions(options),
+		// Reading one of these through the cache would pull in the values of all.
+		Client: client.Options{Cache: &client.CacheOptions{DisableFor: []client.Object{&corev1.Secret{}, &corev1.ConfigMap{}}}},
+		// A test process starts the operator many times.
+		Controller:             config.Controller{SkipNameValidation: new(true)},
+		Metrics:                metricsserver.Options{BindAddress: options.MetricsAddress},
+		HealthProbeBindAddress: options.HealthAddress,
+
+		LeaderElection: options.LeaderElect, LeaderElectionID: "functionapp.dev", LeaderElectionNamespace: options.Namespace,
+		LeaderElectionReleaseOnCancel: true,
+	})
+	if err != nil {
+		return nil, fmt.Errorf("connecting to the cluster: %w", err)
+	}
+	return manager, errors.Join(
+		manager.AddHealthzCheck("ping", healthz.Ping),
+		manager.AddReadyzCheck("ping", healthz.Ping),
+		addControllers(context.Background(), manager, options),
+	)
+}
+
+func addControllers(ctx context.Context, manager ctrl.Manager, options Options) error {
+	cluster, err := fission.NewCluster(manager, options.FissionNamespace)
+	if err != nil {
+		return err
+	}
+	pods := probe.NewClient(options.Dial)
+	apps := &functionapp.Reconciler{Settings: options.Settings, Fission: cluster, Clock: options.Clock, Pods: pods}
+	return apps.SetupWithManager(ctx, manager)
+}
+
+// cacheOptions keeps the cache to what the operator made, and to Fission's own pods and Deployments.
+func cacheOptions(options Options) cache.Options {
+	oursAndFissions := cache.ByObject{Namespaces: map[string]cache.Config{
+		cache.AllNamespaces:      {LabelSelector: fission.OfApps()},
+		options.FissionNamespace: {LabelSelector: labels.Everything()},
+	}}
+	return cache.Options{
+		DefaultTransform: slim,
+		ByObject:         map[client.Object]cache.ByObject{&corev1.Pod{}: oursAndFissions, &appsv1.Deployment{}: oursAndFissions},
+	}
+}
+
+// slim drops what nothing reads. Annotations of Secrets can hold their values, as kubectl apply leaves them there.
+func slim(object any) (any, error) {
+	if metadata, ok := object.(*metav1.PartialObjectMetadata); ok {
+		metadata.Annotations = nil
+	}
+	return cache.TransformStripManagedFields()(object)
+}

@@ -1,0 +1,103 @@
+package manager
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"net"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/utils/clock"
+
+	"functionapp.dev/operator/internal/controller/functionapp"
+	"functionapp.dev/operator/internal/language/catalogue"
+	"functionapp.dev/operator/internal/probe"
+)
+
+// Options is the operator's configuration.
+type Options struct {
+	functionapp.Settings
+
+	// Namespace is where the operator runs, and FissionNamespace where Fission does.
+	Namespace, FissionNamespace string
+	LeaderElect                 bool
+	// HealthAddress and MetricsAddress are off when they are "0".
+	HealthAddress, MetricsAddress string
+
+	// Clock runs every timer of a rollout or an expiry, and Dial opens every connection to a pod. Tests replace them.
+	Clock clock.WithDelayedExecution
+	Dial  probe.DialFunc
+}
+
+// DefaultOptions returns the options of an operator that is started without flags.
+func DefaultOptions() Options {
+	options := Options{
+		Settings: functionapp.Settings{
+			RuntimeImages: map[string]string{},
+			ReplyHold:     5 * time.Millisecond,
+			LoadTimeout:   time.Minute,
+			WarmPeriod:    30 * time.Second,
+			UpgradePolicy: functionapp.UpgradeAutomatic, UpgradeConcurrency: 3,
+			Workers: 16,
+		},
+		Namespace: "functionapp-system", FissionNamespace: "fission",
+		HealthAddress: "0", MetricsAddress: "0",
+		Clock: clock.RealClock{},
+		Dial:  (&net.Dialer{Timeout: 5 * time.Second}).DialContext,
+	}
+	if namespace := os.Getenv("POD_NAMESPACE"); namespace != "" {
+		options.Namespace = namespace
+	}
+	return options
+}
+
+// BindFlags makes a flag of each option that an administrator can set.
+func (o *Options) BindFlags(flags *flag.FlagSet) {
+	flags.StringVar(&o.FissionNamespace, "fission-namespace", o.FissionNamespace, "The namespace of Fission's router and executor.")
+	flags.StringVar(&o.RouterURL, "router-url", o.RouterURL, "The router's public address, from which status.url is made.")
+	flags.Func("runtime-image", "LANGUAGE=IMAGE: an image in place of a language's stock runtime. Repeatable.", o.setRuntimeImage)
+	flags.DurationVar(&o.ReplyHold, "reply-hold", o.ReplyHold,
+		"How long guards hold a fast, long reply to a request with a body, which Fission's router would cut short. 0 is off.")
+	flags.DurationVar(&o.LoadTimeout, "load-timeout", o.LoadTimeout, "How long a function's code may take to load.")
+	flags.DurationVar(&o.WarmPeriod, "warm-period", o.WarmPeriod, "How long a replaced revision keeps its pods, so that going back is instant.")
+	flags.StringVar((*string)(&o.UpgradePolicy), "upgrade-policy", string(o.UpgradePolicy),
+		"When running apps get a new guard or runtime image: Automatic, Paused or OnChange.")
+	flags.IntVar(&o.UpgradeConcurrency, "upgrade-concurrency", o.UpgradeConcurrency, "How many apps get a new guard or runtime image at once.")
+	flags.IntVar(&o.Workers, "workers", o.Workers, "How many apps are reconciled at once.")
+	flags.BoolVar(&o.LeaderElect, "leader-elect", o.LeaderElect, "Work only while holding the lease, so that several replicas can run.")
+	flags.StringVar(&o.HealthAddress, "health-probe-bind-address", o.HealthAddress, "The address of /healthz and /readyz. 0 is off.")
+	flags.StringVar(&o.MetricsAddress, "metrics-bind-address", o.MetricsAddress, "The address of /metrics. 0 is off.")
+}
+
+func (o *Options) setRuntimeImage(value string) error {
+	name, image, _ := strings.Cut(value, "=")
+	language, known := catalogue.Find(name)
+	if !known || image == "" {
+		return fmt.Errorf("want LANGUAGE=IMAGE, where LANGUAGE is one of %s", strings.Join(catalogue.Names(), ", "))
+	}
+	o.RuntimeImages[language.Name] = image
+	return nil
+}
+
+func (o *Options) validate() error {
+	var errs []error
+	require := func(holds bool, complaint string) {
+		if !holds {
+			errs = append(errs, errors.New(complaint))
+		}
+	}
+	policies := []functionapp.UpgradePolicy{functionapp.UpgradeAutomatic, functionapp.UpgradePaused, functionapp.UpgradeOnChange}
+	require(slices.Contains(policies, o.UpgradePolicy), "--upgrade-policy must be Automatic, Paused or OnChange")
+	require(o.UpgradeConcurrency > 0, "--upgrade-concurrency must be at least 1; to stop upgrades, set --upgrade-policy=Paused")
+	require(o.Workers > 0, "--workers must be at least 1")
+	require(o.ReplyHold == 0 || o.ReplyHold >= time.Millisecond && o.ReplyHold <= time.Second, "--reply-hold must be 0, or from 1ms to 1s")
+	require(o.LoadTimeout >= time.Second && o.LoadTimeout <= time.Hour, "--load-timeout must be from 1s to 1h")
+	require(o.WarmPeriod >= 0, "--warm-period must not be negative")
+	router, err := url.Parse(o.RouterURL)
+	require(o.RouterURL == "" || err == nil && router.Host != "" && len(o.RouterURL) <= 1024, "--router-url must be like https://functions.example.com")
+	return errors.Join(errs...)
+}
