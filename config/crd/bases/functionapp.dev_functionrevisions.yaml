@@ -162,7 +162,7 @@ spec:
                   type: object
                   x-kubernetes-validations:
                   - message: set value or valueFrom, not both
-                    rule: '!(has(self.value) && self.value != '''' && has(self.valueFrom))'
+                    rule: '!(has(self.value) && self.value != ” && has(self.valueFrom))'
                 maxItems: 128
                 type: array
                 x-kubernetes-list-map-keys:
@@ -339,8 +339,8 @@ spec:
                 - reason
                 type: object
               number:
-                description: Number orders an app's revisions by when each was last
-                  rolled out.
+                description: Number counts an app's revisions in the order that they
+                  appeared.
                 format: int64
                 type: integer
               phase:
