@@ -15,7 +15,6 @@ fission_module() { go -C "$REPO/hack/tools" list -m -f "{{.$1}}" $FISSION; }
 build_programs() {
   say "Building Fission and the operator (several minutes the first time)"
   go -C "$REPO/hack/tools" build -o "$CACHE/fission/" $FISSION/cmd/fission-bundle $FISSION/cmd/fetcher
-  [[ -d $REPO/cmd/manager ]] || return 0 # TEMPORARY
   go -C "$REPO" build -o "$STATE/bin/" ./cmd/...
 }
 
@@ -78,7 +77,6 @@ deploy_fission() {
 
 # The image's tag is the program's hash, so the operator restarts only when it changed.
 deploy_operator() {
-  [[ -d $REPO/cmd/manager ]] || return 0 # TEMPORARY
   local image overlay=$STATE/operator
   image=localhost/functionapp-operator:$(digest <"$STATE/bin/manager")
   load_program_image "$image" "$STATE/bin/manager"
@@ -108,6 +106,5 @@ deploy_fission
 deploy_operator
 say "Waiting for the pods"
 await_deployments fission
-[[ ! -d $REPO/cmd/manager ]] || # TEMPORARY
 await_deployments functionapp-system
 say "The cluster is up after ${SECONDS}s. To use it: source ${STATE#"$PWD/"}/env"
