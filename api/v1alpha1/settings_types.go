@@ -67,7 +67,7 @@ type Settings struct {
 type ObjectName string
 
 // EnvVar is one environment variable.
-// +kubebuilder:validation:XValidation:rule="!(has(self.value) && self.value != ” && has(self.valueFrom))",message="set value or valueFrom, not both"
+// +kubebuilder:validation:XValidation:rule="!(has(self.value) && size(self.value) > 0 && has(self.valueFrom))",message="set value or valueFrom, not both"
 type EnvVar struct {
 	// Name is the variable's name.
 	// +kubebuilder:validation:MaxLength=253

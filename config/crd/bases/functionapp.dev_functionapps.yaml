@@ -397,7 +397,7 @@ spec:
                   type: object
                   x-kubernetes-validations:
                   - message: set value or valueFrom, not both
-                    rule: '!(has(self.value) && self.value != ” && has(self.valueFrom))'
+                    rule: '!(has(self.value) && size(self.value) > 0 && has(self.valueFrom))'
                 maxItems: 128
                 type: array
                 x-kubernetes-list-map-keys:
