@@ -9,7 +9,7 @@ const { AsyncLocalStorage, createHook } = require("node:async_hooks");
 const { Worker } = require("node:worker_threads");
 const { settings, log, placesIn } = require("./_functionapp_settings.cjs");
 
-const BEAT_MILLIS = 100;
+const BEAT_MILLIS = 200;
 const MANY_TIMERS = 256;
 
 /** @typedef {{timer: any, origin: {stack?: string}}} Timer */
@@ -138,6 +138,7 @@ function unwindIfOverdue() {
   const stray = !owner || owner.met;
   if (stray ? now - since < settings.timeoutMillis : !owner.overdue) return;
   const stack = String(new Error("stopped code that blocked the event loop").stack);
+  if (!owner && !placesIn(stack).some(({ file }) => file)) return; // The server itself, short of CPU.
   if (stray) log(stack);
   else owner.stack = stack;
   blocking.since.clear();
@@ -163,6 +164,7 @@ function forgetAsyncStack() {
 }
 
 function startWatchdog() {
+  Atomics.store(shared, PATIENCE, settings.loadTimeoutMillis);
   createHook({ init: onNewResource }).enable();
   Object.defineProperty(globalThis, Symbol.for("functionapp.unwind"), { value: unwindIfOverdue });
   setInterval(() => Atomics.add(shared, BEATS, 1), BEAT_MILLIS).unref();

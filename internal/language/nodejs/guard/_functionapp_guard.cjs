@@ -6,7 +6,9 @@
 
 const { timingSafeEqual } = require("node:crypto");
 const channels = require("node:diagnostics_channel");
+const { once } = require("node:events");
 const fs = require("node:fs");
+const http = require("node:http");
 const path = require("node:path");
 const { setTimeout: sleep } = require("node:timers/promises");
 const { settings, log, noteTermination } = require("./_functionapp_settings.cjs");
@@ -17,7 +19,7 @@ const { load } = require("./_functionapp_load.cjs");
 /**
  * @typedef {import("./_functionapp_call.cjs").Request} Request
  * @typedef {import("./_functionapp_call.cjs").Response} Response
- * @typedef {import("node:http").Server} Server
+ * @typedef {http.Server} Server
  */
 
 // Tells start.sh that this pod has its code.
@@ -58,7 +60,7 @@ function handler({ response }, _callback) {
  * @param {Promise<unknown>} specialized
  */
 function takeOver(server, specialized) {
-  const [app] = /** @type {import("node:http").RequestListener[]} */ (server.listeners("request"));
+  const [app] = /** @type {http.RequestListener[]} */ (server.listeners("request"));
   server.keepAliveTimeout = KEEP_ALIVE_MILLIS;
   server.removeListener("request", app).on("request", (request, response) => {
     if (isProbe(request)) answerProbe(response);
@@ -87,7 +89,7 @@ function onFailed(error) {
 /**
  * @param {Request} request
  * @param {Response} response
- * @param {import("node:http").RequestListener} app
+ * @param {http.RequestListener} app
  */
 async function admit(request, response, app) {
   const call = new Call(request, response);
@@ -151,11 +153,18 @@ async function drain() {
  */
 async function specialize(server) {
   const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
-  const { status } = await fetch(`http://127.0.0.1:${port}/v2/specialize`, {
+  const headers = { "Content-Type": "application/json" };
+  const request = http.request({
+    host: "127.0.0.1",
+    port,
     method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify({ filepath: __dirname, functionName: "_functionapp_guard.handler" }),
+    path: "/v2/specialize",
+    headers,
+    agent: false,
   });
+  request.end(JSON.stringify({ filepath: __dirname, functionName: "_functionapp_guard.handler" }));
+  const [response] = await once(request, "response");
+  const status = response.resume().statusCode;
   if (status >= 300) throw new Error(`the runtime answered ${status} when asked to load the guard`);
 }
 

@@ -8,9 +8,9 @@ const { workerData } = require("node:worker_threads");
 const { noteTermination, LOADING } = require("./_functionapp_settings.cjs");
 
 // Time is counted in ticks, which stretch when the CPU is short.
-const TICK_MILLIS = 50;
-const TICKS_BLOCKED = 4;
-const TICKS_TO_STOP = 40;
+const TICK_MILLIS = 100;
+const TICKS_BLOCKED = 3;
+const TICKS_TO_STOP = 20;
 
 /** @type {Int32Array} */
 const shared = workerData;
