@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -69,6 +70,9 @@ func script(name string, arguments ...string) func(*testing.T, []string) []int {
 	}
 }
 
+// foundWithTypes are the errors of form that the compiler leaves to its type checker, and go/parser does not.
+var foundWithTypes = regexp.MustCompile(`at most two iteration variables|index required|invalid character|empty type argument`)
+
 // goCompiler asks the compiler's own parser, which is not go/parser. The compiler
 // checks types only if every file parses, so a second file with a type error shows whether it got that far.
 func goCompiler(t *testing.T, paths []string) []int {
@@ -79,7 +83,7 @@ func goCompiler(t *testing.T, paths []string) []int {
 	lines := make([]int, len(paths))
 	for i, path := range paths {
 		out, _ := exec.Command(compiler, "-e", "-p", "p", "-o", filepath.Join(dir, "out"), path, witness).CombinedOutput()
-		if !bytes.Contains(out, []byte("witness.go")) {
+		if !bytes.Contains(out, []byte("witness.go")) || foundWithTypes.Match(out) {
 			lines[i] = -1
 		}
 	}

@@ -1,0 +1,44 @@
+package source
+
+import (
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"functionapp.dev/operator/api/v1alpha1"
+)
+
+const maxDoubtsShown = 3
+
+// Review is what the webhook and the CLI tell a user before an app is stored.
+type Review struct {
+	// Failure is what the controller would report.
+	Failure  *v1alpha1.Failure
+	Warnings []string
+}
+
+// ReviewApp runs Snapshot and, unless the app opts out, the static check.
+func ReviewApp(app *v1alpha1.FunctionApp, configMap *corev1.ConfigMap) Review {
+	revision, failure := Snapshot(app, configMap)
+	if failure != nil || app.Annotations[v1alpha1.SkipStaticCheckAnnotation] == "true" {
+		return Review{Failure: failure}
+	}
+	findings := Inspect(revision.Spec)
+	review := Review{Failure: findings.Failure}
+	if findings.Unfinished != nil {
+		review.Warnings = append(review.Warnings, fmt.Sprintf("the code will be checked only when it loads: %v", findings.Unfinished))
+	}
+	for i, doubt := range findings.Doubts {
+		if i == maxDoubtsShown {
+			review.Warnings = append(review.Warnings, fmt.Sprintf("%d more files have syntax errors", len(findings.Doubts)-i))
+			break
+		}
+		review.Warnings = append(review.Warnings, "this file will fail if it is imported: "+doubt.Describe())
+	}
+	return review
+}
+
+// Explain words a failure for someone who sees no status.
+func Explain(failure *v1alpha1.Failure) string {
+	return failure.Reason + ": " + failure.Describe()
+}

@@ -1,0 +1,65 @@
+package webhook
+
+import (
+	"context"
+	"errors"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+
+	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/source"
+)
+
+type validator struct {
+	cached client.Reader
+	// live reads what the same apply may have created a moment ago.
+	live client.Reader
+}
+
+func (v *validator) ValidateCreate(ctx context.Context, app *v1alpha1.FunctionApp) (admission.Warnings, error) {
+	return v.validate(ctx, nil, app)
+}
+
+func (v *validator) ValidateUpdate(ctx context.Context, old, app *v1alpha1.FunctionApp) (admission.Warnings, error) {
+	if app.DeletionTimestamp != nil || sameCode(old, app) && equality.Semantic.DeepEqual(old.Spec.Settings, app.Spec.Settings) {
+		return nil, nil
+	}
+	return v.validate(ctx, old, app)
+}
+
+func (v *validator) ValidateDelete(context.Context, *v1alpha1.FunctionApp) (admission.Warnings, error) {
+	return nil, nil
+}
+
+// validate takes a nil old for a new app.
+func (v *validator) validate(ctx context.Context, old, app *v1alpha1.FunctionApp) (admission.Warnings, error) {
+	review := source.ReviewApp(app, nil)
+	var warnings admission.Warnings
+	switch failure := review.Failure; {
+	case failure == nil:
+	case failure.Reason == v1alpha1.ReasonReferenceNotFound:
+		warnings = v.reviewConfigMap(ctx, app)
+	case old == nil || introduces(old, app, failure):
+		return review.Warnings, errors.New(source.Explain(failure))
+	default:
+		warnings = admission.Warnings{source.Explain(failure)}
+	}
+	return append(append(warnings, review.Warnings...), v.warnOfSurroundings(ctx, app)...), nil
+}
+
+func sameCode(old, app *v1alpha1.FunctionApp) bool {
+	return old.Spec.Language == app.Spec.Language && old.Spec.Entrypoint == app.Spec.Entrypoint &&
+		equality.Semantic.DeepEqual(old.Spec.Code, app.Spec.Code)
+}
+
+// introduces reports whether the update is to blame. An app that was stored
+// broken, while the webhook was down, must stay open to every other edit.
+func introduces(old, app *v1alpha1.FunctionApp, failure *v1alpha1.Failure) bool {
+	if failure.Reason != v1alpha1.ReasonInvalidSettings {
+		return !sameCode(old, app)
+	}
+	_, before := source.Snapshot(old, nil)
+	return before == nil || *before != *failure
+}

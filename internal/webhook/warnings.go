@@ -1,0 +1,115 @@
+package webhook
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/quota"
+	"functionapp.dev/operator/internal/source"
+)
+
+// readTimeout bounds the reads behind warnings. One that fails costs only its warning.
+const readTimeout = time.Second
+
+// reviewConfigMap only warns, since the same apply may create or mend the ConfigMap next.
+func (v *validator) reviewConfigMap(ctx context.Context, app *v1alpha1.FunctionApp) []string {
+	ctx, cancel := context.WithTimeout(ctx, readTimeout)
+	defer cancel()
+	key, configMap := client.ObjectKey{Namespace: app.Namespace, Name: string(app.Spec.Code.ConfigMapRef.Name)}, &corev1.ConfigMap{}
+	if err := v.live.Get(ctx, key, configMap); apierrors.IsNotFound(err) {
+		configMap = nil
+	} else if err != nil {
+		ctrl.LoggerFrom(ctx).Error(err, "Cannot read the code")
+		return nil
+	}
+	review := source.ReviewApp(app, configMap)
+	if review.Failure == nil {
+		return review.Warnings
+	}
+	warning := source.Explain(review.Failure)
+	if !review.Failure.Blocked() {
+		warning = fmt.Sprintf("the code now in ConfigMap %q will be rejected: %s", key.Name, warning)
+	}
+	return append([]string{warning}, review.Warnings...)
+}
+
+// warnOfSurroundings names what will keep a sound app waiting.
+func (v *validator) warnOfSurroundings(ctx context.Context, app *v1alpha1.FunctionApp) []string {
+	ctx, cancel := context.WithTimeout(ctx, readTimeout)
+	defer cancel()
+	failures, err := v.missingReferences(ctx, app)
+	shortage, quotaErr := v.shortage(ctx, app)
+	if shortage != nil {
+		failures = append(failures, shortage)
+	}
+	if err := errors.Join(err, quotaErr); err != nil {
+		ctrl.LoggerFrom(ctx).Error(err, "Cannot read all that warnings need")
+	}
+	warnings := make([]string, len(failures))
+	for i, failure := range failures {
+		warnings[i] = source.Explain(failure)
+	}
+	return warnings
+}
+
+func (v *validator) missingReferences(ctx context.Context, app *v1alpha1.FunctionApp) ([]*v1alpha1.Failure, error) {
+	var missing []*v1alpha1.Failure
+	for _, ref := range source.References(app.Spec.Settings) {
+		if ref.Optional {
+			continue
+		}
+		object := &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: ref.Kind()}}
+		if err := v.live.Get(ctx, client.ObjectKey{Namespace: app.Namespace, Name: ref.Name}, object); apierrors.IsNotFound(err) {
+			missing = append(missing, v1alpha1.Failuref(v1alpha1.ReasonReferenceNotFound,
+				"%s %q does not exist in namespace %s; the rollout will wait for it", ref.Kind(), ref.Name, app.Namespace))
+		} else if err != nil {
+			return missing, err
+		}
+	}
+	return missing, nil
+}
+
+// shortage says why the new revision's pods would not fit beside those that run now.
+func (v *validator) shortage(ctx context.Context, app *v1alpha1.FunctionApp) (*v1alpha1.Failure, error) {
+	var (
+		quotas corev1.ResourceQuotaList
+		ranges corev1.LimitRangeList
+		pods   corev1.PodList
+		tenant v1alpha1.FunctionTenant
+	)
+	here := client.InNamespace(app.Namespace)
+	if err := v.cached.List(ctx, &quotas, here); err != nil || len(quotas.Items) == 0 {
+		return nil, err
+	}
+	if err := errors.Join(
+		v.cached.List(ctx, &ranges, here),
+		v.cached.List(ctx, &pods, here, client.HasLabels{v1alpha1.AppLabel}),
+		client.IgnoreNotFound(v.cached.Get(ctx, client.ObjectKey{Name: app.Namespace}, &tenant)),
+	); err != nil {
+		return nil, err
+	}
+	var defaults v1alpha1.TenantDefaults
+	if tenant.Spec.Defaults != nil {
+		defaults = *tenant.Spec.Defaults
+	}
+	budget := quota.NewBudget(quotas.Items, ranges.Items, pods.Items)
+	return budget.Fit(quota.Resources(app.Spec.Resources, defaults.Resources), minReplicas(app.Spec.Scaling, defaults.Scaling)), nil
+}
+
+func minReplicas(layers ...*v1alpha1.Scaling) int32 {
+	for _, scaling := range layers {
+		if scaling != nil && scaling.MinReplicas != nil {
+			return *scaling.MinReplicas
+		}
+	}
+	return 1
+}

@@ -1,0 +1,66 @@
+// Package webhook refuses at apply time the FunctionApps that the controller would
+// reject. It is a convenience, not a gate: while it is down, every apply goes through.
+package webhook
+
+import (
+	"crypto/tls"
+	"errors"
+	"flag"
+	"fmt"
+	"net"
+	"strconv"
+
+	"k8s.io/utils/clock"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/webhook"
+	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+
+	"functionapp.dev/operator/api/v1alpha1"
+)
+
+// These are the names that config/webhook has once config/default has prefixed them.
+const (
+	ConfigurationName = "functionapp-validation"
+	SecretName        = "functionapp-webhook-certificate"
+	Path              = "/validate-functionapp"
+)
+
+// Options say how the webhook is served. The zero value turns it off.
+type Options struct {
+	// Address is the host and port to listen on.
+	Address string
+	// CertDir holds a tls.crt and tls.key that something else renews. If it is empty, the operator makes its own.
+	CertDir string
+}
+
+// AddFlags binds the options to flags.
+func (o *Options) AddFlags(flags *flag.FlagSet) {
+	flags.StringVar(&o.Address, "webhook-bind-address", o.Address,
+		"Address of the admission webhook, such as :9443. Empty or 0 turns it off.")
+	flags.StringVar(&o.CertDir, "webhook-cert-dir", o.CertDir,
+		"Folder with the webhook's tls.crt and tls.key. By default the operator issues and renews its own.")
+}
+
+// Setup serves the webhook from every replica, leader or not. namespace is the operator's own.
+func Setup(mgr ctrl.Manager, namespace string, options Options) error {
+	if options.Address == "" || options.Address == "0" {
+		return nil
+	}
+	host, portText, err := net.SplitHostPort(options.Address)
+	port, _ := strconv.Atoi(portText)
+	if err != nil || port <= 0 {
+		return fmt.Errorf("--webhook-bind-address is %q; give a port, such as :9443", options.Address)
+	}
+	serving := webhook.Options{Host: host, Port: port, CertDir: options.CertDir}
+	if options.CertDir == "" {
+		keeper := &certificateKeeper{reader: mgr.GetAPIReader(), writer: mgr.GetClient(), namespace: namespace, clock: clock.RealClock{}}
+		serving.TLSOpts = append(serving.TLSOpts, func(config *tls.Config) { config.GetCertificate = keeper.serve })
+		if err := errors.Join(mgr.Add(keeper), mgr.AddReadyzCheck("webhook", keeper.ready)); err != nil {
+			return err
+		}
+	}
+	server := webhook.NewServer(serving)
+	server.Register(Path, admission.WithValidator[*v1alpha1.FunctionApp](mgr.GetScheme(),
+		&validator{cached: mgr.GetClient(), live: mgr.GetAPIReader()}))
+	return mgr.Add(server)
+}
