@@ -1,0 +1,58 @@
+package testkit
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"functionapp.dev/operator/api/v1alpha1"
+)
+
+const (
+	waitTimeout  = 30 * time.Second
+	waitInterval = 20 * time.Millisecond
+)
+
+// NewNamespace creates a namespace whose name starts with prefix, and returns the name.
+func (k *Kit) NewNamespace(ctx context.Context, prefix string) (string, error) {
+	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: prefix + "-"}}
+	err := k.Client.Create(ctx, namespace)
+	return namespace.Name, err
+}
+
+// WaitForReady waits until the app's present generation is Ready, and reads the app into its argument.
+func (k *Kit) WaitForReady(ctx context.Context, app *v1alpha1.FunctionApp) error {
+	return k.waitFor(ctx, app, "Ready", func(ready *metav1.Condition) bool { return ready.Status == metav1.ConditionTrue })
+}
+
+// WaitForReason is like WaitForReady, but waits for a reason of the Ready condition, such as SyntaxError.
+func (k *Kit) WaitForReason(ctx context.Context, app *v1alpha1.FunctionApp, reason string) error {
+	return k.waitFor(ctx, app, reason, func(ready *metav1.Condition) bool { return ready.Reason == reason })
+}
+
+func (k *Kit) waitFor(ctx context.Context, app *v1alpha1.FunctionApp, goal string, reached func(*metav1.Condition) bool) error {
+	last := "it has no status for its generation"
+	err := wait.PollUntilContextTimeout(ctx, waitInterval, waitTimeout, true, func(ctx context.Context) (bool, error) {
+		var current v1alpha1.FunctionApp
+		if err := k.Client.Get(ctx, client.ObjectKeyFromObject(app), &current); err != nil {
+			return false, err
+		}
+		*app = current
+		ready := meta.FindStatusCondition(app.Status.Conditions, v1alpha1.ConditionReady)
+		if ready == nil || ready.ObservedGeneration != app.Generation {
+			return false, nil
+		}
+		last = ready.Reason + ": " + ready.Message
+		return reached(ready), nil
+	})
+	if err != nil {
+		return fmt.Errorf("app %s did not reach %s (%s): %w", client.ObjectKeyFromObject(app), goal, last, err)
+	}
+	return nil
+}

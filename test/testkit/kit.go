@@ -1,0 +1,176 @@
+// Package testkit runs the operator in a test: against envtest, with its own
+// CRDs and Fission's real ones, a simulated Fission and a clock that can jump.
+//
+// Set KUBEBUILDER_ASSETS to a folder with etcd and kube-apiserver, as for any envtest suite.
+package testkit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	fv1 "github.com/fission/fission/pkg/apis/core/v1"
+	"github.com/go-logr/logr"
+	"k8s.io/apimachinery/pkg/runtime"
+	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
+	"k8s.io/klog/v2"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/envtest"
+
+	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/test/testkit/internal/background"
+	"functionapp.dev/operator/test/testkit/internal/kube"
+	"functionapp.dev/operator/test/testkit/simulator"
+)
+
+const startTimeout = 2 * time.Minute
+
+// Options change how a Kit starts. The zero value is a working cluster.
+type Options struct {
+	// Operator edits the operator's options, each time that it starts.
+	Operator func(*OperatorOptions)
+	// Environment edits envtest's settings, to add CRDs or webhooks.
+	Environment func(*envtest.Environment)
+	// WithoutFission leaves out Fission and its CRDs until InstallFission.
+	WithoutFission bool
+	// WithoutOperator leaves the operator stopped until StartOperator.
+	WithoutOperator bool
+	// Log takes the logs. They belong to the process, so the first Kit's choice stands.
+	Log io.Writer
+}
+
+// Kit is a running cluster.
+type Kit struct {
+	// Config and Client are the administrator's. Client reads from the API server, and knows Fission's kinds.
+	Config *rest.Config
+	Client client.WithWatch
+	// Clock is the operator's.
+	Clock *Clock
+	// Fission takes scripts and calls.
+	Fission *simulator.Fission
+	// Environment is the envtest underneath.
+	Environment *envtest.Environment
+
+	options      Options
+	controllers  ctrl.Manager
+	collector    *kube.Collector
+	audit        audit
+	stopOperator func() error
+	cleanups     []func() error
+}
+
+// Start starts a cluster. The caller must Stop it.
+func Start(options Options) (*Kit, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), startTimeout)
+	defer cancel()
+	logger := logr.Discard()
+	if options.Log != nil {
+		logger = logr.FromSlogHandler(slog.NewTextHandler(options.Log, nil))
+	}
+	ctrl.SetLogger(logger)
+	klog.SetLogger(logger)
+
+	k := &Kit{options: options, Clock: &Clock{}}
+	err := k.startAPIServer(ctx)
+	if err == nil {
+		err = k.startControllers(ctx)
+	}
+	if err == nil && !options.WithoutFission {
+		err = k.InstallFission(ctx)
+	}
+	if err == nil && !options.WithoutOperator {
+		err = k.StartOperator()
+	}
+	if err != nil {
+		return nil, errors.Join(err, k.Stop())
+	}
+	return k, nil
+}
+
+// Stop ends everything that Start began.
+func (k *Kit) Stop() error {
+	err := k.StopOperator()
+	for _, cleanup := range slices.Backward(k.cleanups) {
+		err = errors.Join(err, cleanup())
+	}
+	k.cleanups = nil
+	return err
+}
+
+func (k *Kit) startAPIServer(ctx context.Context) error {
+	crds, err := inModule(ctx, "functionapp.dev/operator", "config/crd/bases")
+	if err != nil {
+		return err
+	}
+	scheme := runtime.NewScheme()
+	if err := errors.Join(clientgoscheme.AddToScheme(scheme), fv1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
+		return err
+	}
+	// UseExistingCluster is pinned, since the kit deletes as a cluster's own controllers would.
+	k.Environment = &envtest.Environment{
+		Scheme: scheme, CRDDirectoryPaths: []string{crds}, ErrorIfCRDPathMissing: true, UseExistingCluster: new(false),
+		ControlPlaneStartTimeout: startTimeout, ControlPlaneStopTimeout: startTimeout,
+		CRDInstallOptions: envtest.CRDInstallOptions{MaxTime: startTimeout},
+	}
+	if k.options.Environment != nil {
+		k.options.Environment(k.Environment)
+	}
+	if k.Config, err = k.Environment.Start(); err != nil {
+		return errors.Join(fmt.Errorf("starting envtest, which needs KUBEBUILDER_ASSETS: %w", err), k.Environment.ControlPlane.Stop())
+	}
+	k.cleanups = append(k.cleanups, k.Environment.Stop)
+	k.Client, err = client.NewWithWatch(k.Config, client.Options{Scheme: scheme})
+	return err
+}
+
+func (k *Kit) startControllers(ctx context.Context) (err error) {
+	if k.controllers, err = background.NewManager(k.Config, k.Client.Scheme()); err != nil {
+		return err
+	}
+	if k.collector, err = kube.Setup(k.controllers); err != nil {
+		return err
+	}
+	k.Fission = simulator.New(k.Client)
+	k.audit.kit = k
+	k.cleanups = append(k.cleanups, k.Fission.Close, background.Run(k.controllers))
+	return k.collector.Discover(ctx)
+}
+
+// InstallFission installs Fission's CRDs and starts the simulator, in a Kit that started WithoutFission.
+func (k *Kit) InstallFission(ctx context.Context) error {
+	crds, err := inModule(ctx, "github.com/fission/fission", "crds/v1")
+	if err != nil {
+		return err
+	}
+	options := envtest.CRDInstallOptions{Paths: []string{crds}, ErrorIfPathMissing: true, MaxTime: startTimeout}
+	if _, err := envtest.InstallCRDs(k.Config, options); err != nil {
+		return fmt.Errorf("installing Fission's CRDs: %w", err)
+	}
+	if err := k.collector.Discover(ctx); err != nil {
+		return err
+	}
+	return k.Fission.Install(ctx, k.controllers)
+}
+
+// inModule finds a folder in the version of a module that the test was built with.
+func inModule(ctx context.Context, module, folder string) (string, error) {
+	var complaint strings.Builder
+	list := exec.CommandContext(ctx, "go", "list", "-m", "-f", "{{.Dir}}", module)
+	list.Stderr = &complaint
+	output, err := list.Output()
+	root := strings.TrimSpace(string(output))
+	if err != nil || root == "" {
+		return "", fmt.Errorf("cannot find the files of %s; run the test inside a module, after go mod download: %w",
+			module, errors.Join(err, errors.New(complaint.String())))
+	}
+	return filepath.Join(root, folder), nil
+}

@@ -1,0 +1,198 @@
+package simulator
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+
+	fv1 "github.com/fission/fission/pkg/apis/core/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/util/workqueue"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	"functionapp.dev/operator/test/testkit/internal/background"
+)
+
+const (
+	functionFinalizer = "fission.io/function-cleanup"
+	bundleImage       = "ghcr.io/fission/fission-bundle:v1.27.0"
+	fetcherImage      = "ghcr.io/fission/fetcher:v1.27.0"
+	functionIndex     = "function"
+)
+
+func (f *Fission) setupExecutor(ctx context.Context, manager ctrl.Manager) error {
+	functionOf := func(o client.Object) []string { return []string{o.GetLabels()[fv1.FUNCTION_NAME]} }
+	toFunction := handler.EnqueueRequestsFromMapFunc(func(_ context.Context, o client.Object) []ctrl.Request {
+		return []ctrl.Request{{NamespacedName: types.NamespacedName{Namespace: o.GetNamespace(), Name: functionOf(o)[0]}}}
+	})
+	keepQueue := source.Func(func(_ context.Context, queue workqueue.TypedRateLimitingInterface[ctrl.Request]) error {
+		f.locked(func() { f.functionWork = queue })
+		return nil
+	})
+	return errors.Join(
+		manager.GetFieldIndexer().IndexField(ctx, &corev1.Pod{}, functionIndex, functionOf),
+		ctrl.NewControllerManagedBy(manager).For(&fv1.Package{}).Complete(background.Reconciler(f.syncPackage)),
+		ctrl.NewControllerManagedBy(manager).For(&fv1.Function{}).WatchesRawSource(keepQueue).
+			Watches(&appsv1.Deployment{}, toFunction).Watches(&corev1.Pod{}, toFunction).
+			Complete(background.Reconciler(f.syncFunction)))
+}
+
+// syncPackage does what Fission's builder manager does for a Package that needs no build.
+func (f *Fission) syncPackage(ctx context.Context, request ctrl.Request) error {
+	var pkg fv1.Package
+	if err := f.cached.Get(ctx, request.NamespacedName, &pkg); err != nil || pkg.Status.BuildStatus != "" {
+		return client.IgnoreNotFound(err)
+	}
+	pkg.Status.BuildStatus, pkg.Status.LastUpdateTimestamp = fv1.BuildStatusNone, metav1.Now()
+	return f.client.Status().Update(ctx, &pkg)
+}
+
+func (f *Fission) syncFunction(ctx context.Context, request ctrl.Request) error {
+	var object fv1.Function
+	if err := f.cached.Get(ctx, request.NamespacedName, &object); apierrors.IsNotFound(err) {
+		f.locked(func() { delete(f.functions, request.NamespacedName) })
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if object.DeletionTimestamp != nil {
+		return f.tearDown(ctx, &object)
+	}
+	if controllerutil.AddFinalizer(&object, functionFinalizer) {
+		return f.client.Update(ctx, &object)
+	}
+	fn, err := f.adopt(ctx, &object)
+	if err != nil {
+		return err
+	}
+	strategy := object.Spec.InvokeStrategy.ExecutionStrategy
+	replicas := max(min(f.behaviourOf(fn).Replicas, int32(strategy.MaxScale)), int32(strategy.MinScale), 1)
+	deployment, err := f.syncDeployment(ctx, &object, fn, replicas)
+	if err == nil {
+		err = f.syncPods(ctx, fn, deployment)
+	}
+	if apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause) {
+		return nil
+	}
+	return err
+}
+
+// tearDown leaves the Deployment and the pods to the garbage collector.
+func (f *Fission) tearDown(ctx context.Context, object *fv1.Function) error {
+	if fn := f.function(client.ObjectKeyFromObject(object)); fn != nil && f.behaviourOf(fn).TeardownHangs {
+		return nil
+	}
+	if !controllerutil.RemoveFinalizer(object, functionFinalizer) {
+		return nil
+	}
+	return f.client.Update(ctx, object)
+}
+
+func (f *Fission) function(name types.NamespacedName) (fn *function) {
+	f.locked(func() { fn = f.functions[name] })
+	return fn
+}
+
+// adopt reads a new Function's Environment and Package, once, as its first pod would.
+func (f *Fission) adopt(ctx context.Context, object *fv1.Function) (*function, error) {
+	name := client.ObjectKeyFromObject(object)
+	if fn := f.function(name); fn != nil && fn.uid == object.UID {
+		return fn, nil
+	}
+	var environment fv1.Environment
+	var pkg fv1.Package
+	environmentRef, packageRef := object.Spec.Environment, object.Spec.Package.PackageRef
+	if err := errors.Join(
+		f.client.Get(ctx, client.ObjectKey{Namespace: environmentRef.Namespace, Name: environmentRef.Name}, &environment),
+		f.client.Get(ctx, client.ObjectKey{Namespace: packageRef.Namespace, Name: packageRef.Name}, &pkg),
+	); err != nil {
+		return nil, err
+	}
+	fn := &function{uid: object.UID, template: podTemplate(object, &environment), pods: map[types.UID]*pod{}}
+	if err := fn.unpack(pkg.Spec.Deployment.Literal); err != nil {
+		return nil, fmt.Errorf("reading Package %s: %w", pkg.Name, err)
+	}
+	fn.identity = Match{
+		Namespace: name.Namespace, Function: name.Name, App: fn.guard.App, Version: fn.guard.Version, Image: environment.Spec.Runtime.Image,
+	}
+	f.locked(func() { f.functions[name] = fn })
+	return fn, nil
+}
+
+func podTemplate(object *fv1.Function, environment *fv1.Environment) corev1.PodTemplateSpec {
+	labels := map[string]string{
+		fv1.EXECUTOR_TYPE: string(fv1.ExecutorTypeNewdeploy),
+		fv1.FUNCTION_NAME: object.Name, fv1.FUNCTION_NAMESPACE: object.Namespace, fv1.FUNCTION_UID: string(object.UID),
+		fv1.ENVIRONMENT_NAME: environment.Name, fv1.ENVIRONMENT_NAMESPACE: environment.Namespace, fv1.ENVIRONMENT_UID: string(environment.UID),
+	}
+	maps.Copy(labels, environment.Labels)
+	maps.Copy(labels, object.Labels)
+
+	runtime := corev1.Container{
+		Name: environment.Name, Image: environment.Spec.Runtime.Image,
+		Resources: corev1.ResourceRequirements{Requests: corev1.ResourceList{}, Limits: corev1.ResourceList{}},
+	}
+	layers := []corev1.ResourceRequirements{environment.Spec.Resources, object.Spec.Resources}
+	if given := environment.Spec.Runtime.Container; given != nil {
+		runtime.Env, runtime.EnvFrom, layers = given.Env, given.EnvFrom, append(layers, given.Resources)
+	}
+	for _, layer := range layers {
+		maps.Copy(runtime.Resources.Requests, layer.Requests)
+		maps.Copy(runtime.Resources.Limits, layer.Limits)
+	}
+	fetcher := corev1.Container{Name: "fetcher", Image: fetcherImage, Resources: corev1.ResourceRequirements{
+		Requests: corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("10m"), corev1.ResourceMemory: resource.MustParse("16Mi")},
+	}}
+	return corev1.PodTemplateSpec{
+		ObjectMeta: metav1.ObjectMeta{Labels: labels, Annotations: environment.Annotations},
+		Spec:       corev1.PodSpec{Containers: []corev1.Container{runtime, fetcher}},
+	}
+}
+
+func (f *Fission) syncDeployment(ctx context.Context, object *fv1.Function, fn *function, replicas int32) (*appsv1.Deployment, error) {
+	deployment := &appsv1.Deployment{}
+	name := client.ObjectKey{Namespace: object.Namespace, Name: fmt.Sprintf("newdeploy-%s-%.8s", object.Name, object.UID)}
+	switch err := f.cached.Get(ctx, name, deployment); {
+	case apierrors.IsNotFound(err):
+		template := fn.template.DeepCopy()
+		deployment.ObjectMeta = metav1.ObjectMeta{Namespace: name.Namespace, Name: name.Name, Labels: template.Labels}
+		deployment.Spec = appsv1.DeploymentSpec{Replicas: &replicas, Selector: &metav1.LabelSelector{MatchLabels: template.Labels}, Template: *template}
+		if err := controllerutil.SetControllerReference(object, deployment, f.client.Scheme()); err != nil {
+			return nil, err
+		}
+		return deployment, f.client.Create(ctx, deployment)
+	case err == nil && *deployment.Spec.Replicas != replicas:
+		deployment.Spec.Replicas = &replicas
+		return deployment, f.client.Update(ctx, deployment)
+	default:
+		return deployment, err
+	}
+}
+
+// report writes a Deployment's status. refusal is why the API server would not take one of its pods.
+func (f *Fission) report(ctx context.Context, deployment *appsv1.Deployment, pods, ready int32, refusal error) error {
+	status := appsv1.DeploymentStatus{
+		ObservedGeneration: deployment.Generation, Replicas: pods, UpdatedReplicas: pods, ReadyReplicas: ready, AvailableReplicas: ready,
+	}
+	if refusal != nil {
+		status.Conditions = []appsv1.DeploymentCondition{{
+			Type: appsv1.DeploymentReplicaFailure, Status: corev1.ConditionTrue, Reason: "FailedCreate", Message: refusal.Error(),
+		}}
+	}
+	if equality.Semantic.DeepEqual(status, deployment.Status) {
+		return nil
+	}
+	deployment.Status = status
+	return f.client.Status().Update(ctx, deployment)
+}

@@ -1,0 +1,101 @@
+package simulator
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/json"
+	"io"
+	"io/fs"
+	"net/http"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"functionapp.dev/operator/internal/guard"
+)
+
+// function is a Function as its pods have loaded it. Only pods changes.
+type function struct {
+	uid      types.UID
+	identity Match
+	template corev1.PodTemplateSpec
+	guard    guard.Config
+	// code is the user's files, one after the other.
+	code string
+	pods map[types.UID]*pod
+}
+
+func (fn *function) name() types.NamespacedName {
+	return types.NamespacedName{Namespace: fn.identity.Namespace, Name: fn.identity.Function}
+}
+
+// unpack reads a Package's literal: a zip, or else a single file.
+func (fn *function) unpack(literal []byte) error {
+	archive, err := zip.NewReader(bytes.NewReader(literal), int64(len(literal)))
+	if err != nil {
+		fn.code = string(literal)
+		return nil //nolint:nilerr // Fission takes what is not a zip for one file.
+	}
+	return fs.WalkDir(archive, ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		content, err := fs.ReadFile(archive, path)
+		switch {
+		case err != nil:
+		case path == guard.FilePrefix+".json":
+			err = json.Unmarshal(content, &fn.guard)
+		case !strings.HasPrefix(path, guard.FilePrefix):
+			fn.code += string(content)
+		}
+		return err
+	})
+}
+
+// serve answers a request to a pod, as the guard would.
+func (f *Fission) serve(fn *function, p *pod, w http.ResponseWriter, r *http.Request) {
+	behaviour := f.behaviourOf(fn)
+	if token := fn.guard.ProbeToken; token != "" && r.Header.Get(guard.ProbeHeader) == token {
+		f.answerProbe(fn, p, behaviour, w)
+		return
+	}
+	var isLoaded, fails bool
+	f.locked(func() {
+		p.inFlight++
+		isLoaded, fails = p.stage == loaded, f.random.Float64() < behaviour.ErrorRate
+	})
+	defer f.locked(func() { p.inFlight-- })
+
+	w.Header().Set(guard.RevisionHeader, fn.guard.Revision)
+	w.Header().Set(guard.VersionHeader, fn.guard.Version)
+	switch {
+	case !isLoaded:
+		http.Error(w, "the code is not loaded", http.StatusServiceUnavailable)
+	case fails:
+		http.Error(w, "a scripted failure", http.StatusInternalServerError)
+	case behaviour.Handler != nil:
+		behaviour.Handler.ServeHTTP(w, r)
+	default:
+		_, _ = io.WriteString(w, fn.code) // A caller may hang up.
+	}
+}
+
+func (f *Fission) answerProbe(fn *function, p *pod, behaviour Behaviour, w http.ResponseWriter) {
+	if behaviour.IgnoresProbes {
+		hangUp()
+	}
+	report, status := guard.Report{State: guard.Loading, Revision: fn.guard.Revision}, http.StatusServiceUnavailable
+	f.locked(func() {
+		report.InFlight = p.inFlight + behaviour.CallsInFlight
+		if p.stage == loaded {
+			report.State, status = guard.Loaded, http.StatusOK
+			f.verified[fn.name()] = true
+		} else if behaviour.LoadError != nil {
+			report.State, report.Error = guard.Failed, behaviour.LoadError
+		}
+	})
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(report) // The operator may hang up.
+}

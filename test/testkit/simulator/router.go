@@ -1,0 +1,178 @@
+package simulator
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"strconv"
+	"strings"
+	"time"
+
+	fv1 "github.com/fission/fission/pkg/apis/core/v1"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"functionapp.dev/operator/internal/guard"
+)
+
+const routerPort, metricsPort = 8888, 8080
+
+type router struct {
+	table routeTable
+	lag   time.Duration
+	// unseen holds the changes that lag still keeps from the table, oldest first.
+	unseen []triggerChange
+
+	calls     *prometheus.CounterVec
+	durations *prometheus.HistogramVec
+}
+
+type triggerChange struct {
+	at      time.Time
+	trigger *fv1.HTTPTrigger
+	deleted bool
+}
+
+func (r *router) catchUp() {
+	for len(r.unseen) > 0 && time.Since(r.unseen[0].at) >= r.lag {
+		r.table.apply(r.unseen[0].trigger, r.unseen[0].deleted)
+		r.unseen = r.unseen[1:]
+	}
+}
+
+func (f *Fission) noteTrigger(trigger *fv1.HTTPTrigger, deleted bool) {
+	f.locked(func() {
+		for _, r := range f.routers {
+			r.unseen = append(r.unseen, triggerChange{time.Now(), trigger, deleted})
+		}
+	})
+}
+
+func (f *Fission) startRouter(ctx context.Context, index int) error {
+	labels := []string{"function_namespace", "function_name", "path", "method", "code"}
+	r := &router{
+		table:     newRouteTable(),
+		calls:     prometheus.NewCounterVec(prometheus.CounterOpts{Name: "fission_function_calls_total"}, labels),
+		durations: prometheus.NewHistogramVec(prometheus.HistogramOpts{Name: "fission_function_overhead_seconds"}, labels),
+	}
+	f.locked(func() { f.routers = append(f.routers, r) })
+	ip := f.network.newIP()
+	f.network.listen(ip, routerPort, http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) { f.route(r, w, request) }))
+	f.network.listen(ip, metricsPort, f.metricsOf(r))
+
+	object := &corev1.Pod{
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: Namespace, Name: fmt.Sprintf("router-%d", index),
+			Labels: map[string]string{"svc": "router", "application": "fission-router"},
+		},
+		Spec: corev1.PodSpec{NodeName: nodeName, Containers: []corev1.Container{{Name: "router", Image: bundleImage}}},
+	}
+	if err := f.client.Create(ctx, object); err != nil {
+		return err
+	}
+	object.Status = (&pod{ip: ip, stage: loaded}).status(object)
+	return f.client.Status().Update(ctx, object)
+}
+
+func (f *Fission) metricsOf(r *router) http.HandlerFunc {
+	started := prometheus.NewGauge(prometheus.GaugeOpts{Name: "process_start_time_seconds"})
+	started.SetToCurrentTime()
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(r.calls, r.durations, started)
+	metrics := promhttp.HandlerFor(registry, promhttp.HandlerOpts{})
+	return func(w http.ResponseWriter, request *http.Request) {
+		var down bool
+		f.locked(func() { down = f.metricsDown })
+		if down {
+			hangUp()
+		}
+		metrics.ServeHTTP(w, request)
+	}
+}
+
+// route serves a request on a router's public port.
+func (f *Fission) route(r *router, w http.ResponseWriter, request *http.Request) {
+	trigger, fn, p, status := f.resolve(r, request)
+	if fn == nil {
+		http.Error(w, http.StatusText(status), status)
+		return
+	}
+	reply := httptest.NewRecorder()
+	if p == nil {
+		http.Error(reply, "the Function has no ready pod", http.StatusInternalServerError)
+	} else {
+		forwarded := request.Clone(request.Context())
+		forwarded.Header.Del(guard.ProbeHeader) // The guard knows a routed call by the router's headers.
+		if !trigger.Spec.KeepPrefix {
+			forwarded.URL.Path = "/" + strings.TrimPrefix(strings.TrimPrefix(request.URL.Path, pathOf(trigger)), "/")
+		}
+		f.serve(fn, p, reply, forwarded)
+	}
+	labels := []string{trigger.Namespace, fn.identity.Function, pathOf(trigger), request.Method, strconv.Itoa(reply.Code)}
+	r.calls.WithLabelValues(labels...).Inc()
+	r.durations.WithLabelValues(labels...).Observe(f.behaviourOf(fn).Latency.Seconds())
+
+	maps.Copy(w.Header(), reply.Header())
+	w.WriteHeader(reply.Code)
+	_, _ = reply.Body.WriteTo(w) // A caller may hang up.
+}
+
+// resolve finds the Function for a request and a ready pod of it, or the status to refuse it with.
+func (f *Fission) resolve(r *router, request *http.Request) (*fv1.HTTPTrigger, *function, *pod, int) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	r.catchUp()
+	status := http.StatusNotFound
+	for _, trigger := range r.table.matching(request) {
+		if !f.resolves(trigger) {
+			continue
+		}
+		if status = http.StatusMethodNotAllowed; !allows(trigger, request.Method) {
+			continue
+		}
+		fn := f.draw(trigger)
+		for _, p := range fn.pods {
+			if p.stage == loaded {
+				return trigger, fn, p, 0
+			}
+		}
+		return trigger, fn, nil, 0
+	}
+	return nil, nil, nil, status
+}
+
+// Reply is the answer to a call.
+type Reply struct {
+	Status int
+	// Revision and Version say who answered, if a guard did.
+	Revision, Version string
+	Body              string
+}
+
+// Do sends a request through the routers, which take turns.
+func (f *Fission) Do(request *http.Request) Reply {
+	var next *router
+	f.locked(func() {
+		if f.callsRouted++; len(f.routers) > 0 {
+			next = f.routers[f.callsRouted%len(f.routers)]
+		}
+	})
+	if next == nil {
+		return Reply{Status: http.StatusBadGateway, Body: "Fission is not installed"}
+	}
+	reply := httptest.NewRecorder()
+	f.route(next, reply, request)
+	return Reply{
+		Status: reply.Code, Body: reply.Body.String(),
+		Revision: reply.Header().Get(guard.RevisionHeader), Version: reply.Header().Get(guard.VersionHeader),
+	}
+}
+
+// Get calls a path, such as an app's status.path, or a URL with the host to send.
+func (f *Fission) Get(target string) Reply {
+	return f.Do(httptest.NewRequest(http.MethodGet, target, nil))
+}
