@@ -95,7 +95,7 @@ func (b Blueprint) Environment(instance v1alpha1.Instance) *fv1.Environment {
 		}
 	}
 	pod := &corev1.PodSpec{
-		Containers:                    []corev1.Container{},
+		Containers:                    []corev1.Container{{Name: instance.Name}}, // Fission insists on finding it here too.
 		TerminationGracePeriodSeconds: new(int64(preStopSeconds + seconds(b.Timeout+timeoutSlack))),
 	}
 	for _, part := range inputs.Parts(b.App.Namespace, b.Revision.Spec.Settings) {
@@ -109,7 +109,10 @@ func (b Blueprint) Environment(instance v1alpha1.Instance) *fv1.Environment {
 		pod.Volumes = append(pod.Volumes, corev1.Volume{Name: volume, VolumeSource: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: name}}})
 		container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: volume, MountPath: part.MountPath, ReadOnly: true})
 	}
-	return sealed(&fv1.Environment{ObjectMeta: b.meta(instance), Spec: fv1.EnvironmentSpec{
+	meta := b.meta(instance)
+	// Pods get these annotations, and their containers in a random order.
+	meta.Annotations = map[string]string{"kubectl.kubernetes.io/default-container": instance.Name}
+	return sealed(&fv1.Environment{ObjectMeta: meta, Spec: fv1.EnvironmentSpec{
 		Version:                3,
 		Runtime:                fv1.Runtime{Image: instance.Image, Container: &container, PodSpec: pod},
 		Resources:              b.Resources,
@@ -157,7 +160,9 @@ func (b Blueprint) Function(instance v1alpha1.Instance, maxReplicas int32) *fv1.
 func seconds(d time.Duration) int { return int(math.Ceil(d.Seconds())) }
 
 func sealed[T client.Object](object T) T {
-	object.SetAnnotations(map[string]string{specDigestAnnotation: specDigest(object)})
+	annotations := map[string]string{specDigestAnnotation: specDigest(object)}
+	maps.Copy(annotations, object.GetAnnotations())
+	object.SetAnnotations(annotations)
 	return object
 }
 
