@@ -31,7 +31,7 @@ type NamespaceCleanupPolicySpec struct {
 	// +optional
 	Mode CleanupMode `json:"mode,omitempty"`
 
-	// MaxDeletionsPerMinute bounds the deletions begun in any 60 seconds; 30 by default.
+	// MaxDeletionsPerMinute bounds the deletions in any 60 seconds; 30 by default.
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=600
 	// +optional
@@ -173,7 +173,7 @@ type Deletion struct {
 	// +kubebuilder:validation:MaxLength=64
 	UID types.UID `json:"uid"`
 
-	// At is when the deletion began.
+	// At is when the namespace was deleted or, while that is pending, when it was decided.
 	At metav1.MicroTime `json:"at"`
 
 	// Reason gives the grounds in plain words.

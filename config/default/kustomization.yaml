@@ -7,4 +7,5 @@ labels:
 resources:
   - ../crd
   - ../rbac
+  - ../tenants
   - ../manager

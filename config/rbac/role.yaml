@@ -8,12 +8,33 @@ rules:
   - ""
   resources:
   - configmaps
-  - limitranges
-  - namespaces
-  - resourcequotas
   verbs:
   - get
   - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - limitranges
+  - resourcequotas
+  - secrets
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - update
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - namespaces
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
   - watch
 - apiGroups:
   - ""
@@ -25,16 +46,13 @@ rules:
   - list
   - watch
 - apiGroups:
-  - ""
+  - apiextensions.k8s.io
+  resourceNames:
+  - functiontenants.functionapp.dev
   resources:
-  - secrets
+  - customresourcedefinitions
   verbs:
-  - create
-  - delete
   - get
-  - list
-  - update
-  - watch
 - apiGroups:
   - apps
   resources:
@@ -55,7 +73,6 @@ rules:
   - fission.io
   resources:
   - environments
-  - functions
   - httptriggers
   - packages
   verbs:
@@ -74,10 +91,24 @@ rules:
   - list
   - watch
 - apiGroups:
+  - fission.io
+  resources:
+  - functions
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - update
+  - watch
+- apiGroups:
   - functionapp.dev
   resources:
   - functionapps
+  - functiontenants
   verbs:
+  - delete
   - get
   - list
   - patch
@@ -88,6 +119,9 @@ rules:
   - functionapps/finalizers
   - functionapps/status
   - functionrevisions/status
+  - functiontenants/finalizers
+  - functiontenants/status
+  - namespacecleanuppolicies/status
   verbs:
   - update
 - apiGroups:
@@ -104,8 +138,39 @@ rules:
 - apiGroups:
   - functionapp.dev
   resources:
-  - functiontenants
+  - namespacecleanuppolicies
   verbs:
   - get
   - list
+  - watch
+- apiGroups:
+  - networking.k8s.io
+  resources:
+  - networkpolicies
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - update
+  - watch
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resourceNames:
+  - functionapp-tenant-owner
+  - functionapp-tenant-secrets
+  resources:
+  - clusterroles
+  verbs:
+  - bind
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resources:
+  - rolebindings
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - update
   - watch

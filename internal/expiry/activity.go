@@ -44,7 +44,7 @@ func ReadingInterval(idleFor v1alpha1.Duration) time.Duration {
 
 // RecordedActivity is what a namespace's annotations remember.
 func RecordedActivity(annotations map[string]string) Activity {
-	at, err := parse(annotations[v1alpha1.LastActiveAtAnnotation])
+	at, err := Parse(annotations[v1alpha1.LastActiveAtAnnotation])
 	if err != nil {
 		return Activity{}
 	}

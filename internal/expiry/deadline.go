@@ -51,7 +51,7 @@ func deadlineOf(expiry v1alpha1.Expiry, start origin, lastActive time.Time) dead
 	}
 	if expiry.IdleFor != "" {
 		since := later(lastActive, start.at)
-		require(since.Add(expiry.IdleFor.Or(forever)), since, "idle for %s", expiry.IdleFor)
+		require(since.Add(expiry.IdleFor.Or(forever)), since, "after %s idle", expiry.IdleFor)
 	}
 	if len(grounds) == 0 {
 		require(start.created.Add(forever), start.created, "never")
@@ -75,7 +75,7 @@ func originOf(objects ...metav1.Object) (origin, *Keep) {
 		if !renewed {
 			continue
 		}
-		at, err := parse(text)
+		at, err := Parse(text)
 		if err != nil {
 			return start, keepf(ReasonUnreadableRenewal, "%s is %.64q, which is not a time such as 2030-01-31T18:00:00Z",
 				v1alpha1.RenewedAtAnnotation, text)
@@ -90,7 +90,8 @@ func originOf(objects ...metav1.Object) (origin, *Keep) {
 // Format writes a time as annotations and messages show it.
 func Format(at time.Time) string { return at.UTC().Format(time.RFC3339) }
 
-func parse(text string) (time.Time, error) {
+// Parse reads an annotation's time, in any letter case and with any space around it.
+func Parse(text string) (time.Time, error) {
 	return time.Parse(time.RFC3339, strings.ToUpper(strings.TrimSpace(text)))
 }
 

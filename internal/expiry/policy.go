@@ -149,7 +149,9 @@ func (v *Verdict) act(namespace *corev1.Namespace, grace time.Duration, now time
 		return
 	case now.Before(v.ExpiresAt):
 		v.Action, v.Reason = Wait, "expires "+v.Reason
-		if v.Enforcer != nil {
+		if v.InUse() {
+			v.Reason += "; it is in use, or its activity is not known"
+		} else if v.Enforcer != nil {
 			v.DeleteAt = roundUp(v.ExpiresAt.Add(grace))
 		}
 		return
@@ -159,7 +161,7 @@ func (v *Verdict) act(namespace *corev1.Namespace, grace time.Duration, now time
 	}
 
 	// A mark is void if it is another policy's, or from before a renewal or a call.
-	markedAt, err := parse(namespace.Annotations[v1alpha1.MarkedAtAnnotation])
+	markedAt, err := Parse(namespace.Annotations[v1alpha1.MarkedAtAnnotation])
 	marked := err == nil && !markedAt.Before(v.ExpiresAt) && namespace.Annotations[v1alpha1.MarkedByAnnotation] == string(v.Enforcer.UID)
 	if !marked {
 		markedAt = roundUp(now)
@@ -175,12 +177,15 @@ func (v Verdict) Expired() bool {
 	return v.Action == WouldDelete || v.Action == Marked || v.Action == Delete
 }
 
+// InUse reports whether idleness counts, and the namespace has not been seen at rest. Its deadline then recedes with time.
+func (v Verdict) InUse() bool { return v.ReadEvery > 0 && v.Activity.Digest == "" }
+
 // NextChange is when time alone changes the action, or zero.
 func (v Verdict) NextChange() time.Time {
-	switch v.Action {
-	case Wait:
+	switch {
+	case v.Action == Wait && !v.InUse():
 		return v.ExpiresAt
-	case Marked:
+	case v.Action == Marked:
 		return v.DeleteAt
 	}
 	return time.Time{}
@@ -204,7 +209,7 @@ func (v Verdict) Annotate(namespace *corev1.Namespace) map[string]string {
 	}
 	record(v1alpha1.MarkedAtAnnotation, Format(v.MarkedAt), !v.MarkedAt.IsZero())
 	record(v1alpha1.MarkedByAnnotation, enforcer, !v.MarkedAt.IsZero())
-	record(v1alpha1.LastActiveAtAnnotation, Format(v.Activity.LastActiveAt), !v.Activity.LastActiveAt.IsZero())
+	record(v1alpha1.LastActiveAtAnnotation, Format(v.Activity.LastActiveAt), v.Activity.Digest != "")
 	record(v1alpha1.ActivityDigestAnnotation, v.Activity.Digest, v.Activity.Digest != "")
 	return annotations
 }

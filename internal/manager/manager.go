@@ -9,6 +9,8 @@ import (
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -66,7 +68,7 @@ func addControllers(ctx context.Context, manager ctrl.Manager, options Options) 
 	}
 	pods := probe.NewClient(options.Dial)
 	apps := &functionapp.Reconciler{Settings: options.Settings, Fission: cluster, Clock: options.Clock, Pods: pods}
-	return apps.SetupWithManager(ctx, manager)
+	return errors.Join(apps.SetupWithManager(ctx, manager), addTenancy(manager, options, cluster, pods))
 }
 
 // cacheOptions keeps the cache to what the operator made, and to Fission's own pods and Deployments.
@@ -77,7 +79,10 @@ func cacheOptions(options Options) cache.Options {
 	}}
 	return cache.Options{
 		DefaultTransform: slim,
-		ByObject:         map[client.Object]cache.ByObject{&corev1.Pod{}: oursAndFissions, &appsv1.Deployment{}: oursAndFissions},
+		ByObject: map[client.Object]cache.ByObject{
+			&corev1.Pod{}: oursAndFissions, &appsv1.Deployment{}: oursAndFissions,
+			&rbacv1.RoleBinding{}: ofTenants(), &networkingv1.NetworkPolicy{}: ofTenants(),
+		},
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"k8s.io/utils/clock"
 
 	"functionapp.dev/operator/internal/controller/functionapp"
+	"functionapp.dev/operator/internal/controller/functiontenant"
 	"functionapp.dev/operator/internal/language/catalogue"
 	"functionapp.dev/operator/internal/probe"
 )
@@ -21,6 +22,7 @@ import (
 // Options is the operator's configuration.
 type Options struct {
 	functionapp.Settings
+	TenantCeilings functiontenant.Ceilings
 
 	// Namespace is where the operator runs, and FissionNamespace where Fission does.
 	Namespace, FissionNamespace string
@@ -68,6 +70,7 @@ func (o *Options) BindFlags(flags *flag.FlagSet) {
 		"When running apps get a new guard or runtime image: Automatic, Paused or OnChange.")
 	flags.IntVar(&o.UpgradeConcurrency, "upgrade-concurrency", o.UpgradeConcurrency, "How many apps get a new guard or runtime image at once.")
 	flags.IntVar(&o.Workers, "workers", o.Workers, "How many apps are reconciled at once.")
+	o.TenantCeilings.BindFlags(flags)
 	flags.BoolVar(&o.LeaderElect, "leader-elect", o.LeaderElect, "Work only while holding the lease, so that several replicas can run.")
 	flags.StringVar(&o.HealthAddress, "health-probe-bind-address", o.HealthAddress, "The address of /healthz and /readyz. 0 is off.")
 	flags.StringVar(&o.MetricsAddress, "metrics-bind-address", o.MetricsAddress, "The address of /metrics. 0 is off.")

@@ -47,22 +47,28 @@ func (b Budget) Fit(runtime corev1.ResourceRequirements, replicas int32) *v1alph
 	if replicas <= 0 {
 		return nil
 	}
-	fetcher := admitted(fetcherOf(b.pods), b.ranges)
-	cost := podCost(admitted(runtime, b.ranges), fetcher)
 	for _, quota := range b.quotas {
-		if name, found := unstated(quota, fetcher); found {
+		if name, found := unstated(quota, b.fetcher()); found {
 			return v1alpha1.Failuref(v1alpha1.ReasonQuotaExceeded,
 				"%s bounds %s, so it refuses Fission's fetcher container, which states none. "+
 					"Add a LimitRange with container defaults, or make the namespace a FunctionTenant.", title(quota), name)
 		}
-		if shortages := b.shortages(quota, cost, replicas); len(shortages) > 0 {
+		if shortage := b.shortage(quota, runtime, replicas); shortage != "" {
 			return v1alpha1.Failuref(v1alpha1.ReasonQuotaExceeded,
 				"%s has no room for %s. %s. Raise the quota, lower spec.resources or the replicas, or delete an app.",
-				title(quota), morePods(replicas), strings.Join(shortages[:min(len(shortages), maxShortagesShown)], ". "))
+				title(quota), morePods(replicas), shortage)
 		}
 	}
 	return nil
 }
+
+// TooSmall says by how much a tenant's quota, with nothing in it, falls short of one function pod. It is empty if one fits.
+func TooSmall(hard corev1.ResourceList, runtime corev1.ResourceRequirements) string {
+	empty := Budget{ranges: []corev1.LimitRange{{Spec: corev1.LimitRangeSpec{Limits: []corev1.LimitRangeItem{ContainerDefaults()}}}}}
+	return empty.shortage(corev1.ResourceQuota{Spec: corev1.ResourceQuotaSpec{Hard: hard}}, runtime, 1)
+}
+
+func (b Budget) fetcher() corev1.ResourceRequirements { return admitted(fetcherOf(b.pods), b.ranges) }
 
 func unstated(quota corev1.ResourceQuota, container corev1.ResourceRequirements) (corev1.ResourceName, bool) {
 	stated := podCost(container)
@@ -75,7 +81,8 @@ func unstated(quota corev1.ResourceQuota, container corev1.ResourceRequirements)
 	return "", false
 }
 
-func (b Budget) shortages(quota corev1.ResourceQuota, cost corev1.ResourceList, replicas int32) []string {
+func (b Budget) shortage(quota corev1.ResourceQuota, runtime corev1.ResourceRequirements, replicas int32) string {
+	cost := podCost(admitted(runtime, b.ranges), b.fetcher())
 	var shortages []string
 	for _, name := range slices.Sorted(maps.Keys(cost)) {
 		allowed, bounded := enforced(quota, name)
@@ -93,7 +100,7 @@ func (b Budget) shortages(quota corev1.ResourceQuota, cost corev1.ResourceList, 
 		}
 		shortages = append(shortages, shortage)
 	}
-	return shortages
+	return strings.Join(shortages[:min(len(shortages), maxShortagesShown)], ". ")
 }
 
 // enforced returns the lower of a bound's new and old values, since admission

@@ -214,8 +214,8 @@ spec:
                     || !has(self.selector.matchExpressions) || self.selector.matchExpressions.exists(e,
                     e.operator in ['In', 'Exists'])
               maxDeletionsPerMinute:
-                description: MaxDeletionsPerMinute bounds the deletions begun in any
-                  60 seconds; 30 by default.
+                description: MaxDeletionsPerMinute bounds the deletions in any 60
+                  seconds; 30 by default.
                 format: int32
                 maximum: 600
                 minimum: 1
@@ -310,7 +310,8 @@ spec:
                   description: Deletion is the record of one deleted namespace.
                   properties:
                     at:
-                      description: At is when the deletion began.
+                      description: At is when the namespace was deleted or, while
+                        that is pending, when it was decided.
                       format: date-time
                       type: string
                     namespace:
