@@ -64,6 +64,9 @@ func newRoot(s *session) *cobra.Command {
 		newAbortCommand(s),
 		newRollbackCommand(s),
 		newRetryCommand(s),
+		newTenantsCommand(s),
+		newRenewCommand(s),
+		newCleanupCommand(s),
 	)
 	return root
 }
