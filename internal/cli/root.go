@@ -67,6 +67,7 @@ func newRoot(s *session) *cobra.Command {
 		newTenantsCommand(s),
 		newRenewCommand(s),
 		newCleanupCommand(s),
+		newValidateCommand(s),
 	)
 	return root
 }
