@@ -29,7 +29,7 @@ var _ = Describe("Rolling back", Label("rollback"), func() {
 			for round := range rounds {
 				release := func(spec *v1alpha1.FunctionAppSpec) { spec.Version = fmt.Sprint(round) }
 				status := app.Edit(NodeFailingHalf, release, CanaryWeight(20)).WaitReason(v1alpha1.ReasonCanaryRejected)
-				Eventually(func() load.Answers { return traffic.Next(50).From(status.Rejection.Revision) }).Should(BeEmpty())
+				Expect(traffic.Next(50).From(status.Rejection.Revision)).To(BeEmpty())
 
 				served := traffic.Answers().From(status.Rejection.Revision)
 				calls = append(calls, len(served))

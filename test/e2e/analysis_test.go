@@ -18,7 +18,7 @@ var _ = Describe("Analysis", Label("analysis"), func() {
 
 	expectBackOnGoodCode := func() {
 		GinkgoHelper()
-		Eventually(func() map[string]int { return app.Sample(100).Bodies() }).Should(Equal(map[string]int{"good": 100}))
+		Expect(app.Sample(100)).To(HaveEach(Say("good")))
 	}
 
 	DescribeTable("rolls back a release that fails half of its calls",

@@ -72,7 +72,7 @@ var _ = Describe("A canary", Label("canary"), func() {
 
 		By("aborting")
 		app.Ask(v1alpha1.RequestAbort, third).WaitReason(v1alpha1.ReasonAborted)
-		Eventually(func() map[string]int { return traffic.Next(50).Bodies() }).ShouldNot(HaveKey("v3"))
+		expectAnswers("v1")
 
 		By("retrying and promoting")
 		app.Ask(v1alpha1.RequestRetry, third)
@@ -81,10 +81,9 @@ var _ = Describe("A canary", Label("canary"), func() {
 
 		By("rolling back")
 		app.Ask(v1alpha1.RequestRollback, first).WaitReason(v1alpha1.ReasonRolledBack)
-		Eventually(func() map[string]int { return traffic.Next(50).Bodies() }).ShouldNot(HaveKey("v3"))
+		expectAnswers("v1")
 
 		waitOnlyStableRemains(app)
-		expectAnswers("v1")
 		traffic.ExpectNoLoss()
 	})
 
