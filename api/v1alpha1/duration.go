@@ -20,7 +20,7 @@ var (
 )
 
 // longestDuration leaves room to add durations to each other and to a time.
-const longestDuration = time.Duration(math.MaxInt64 / 4)
+const longestDuration = time.Duration(1 << 61)
 
 // Or returns the duration, or fallback if it is empty or malformed. Unlike
 // metav1.Duration, no stored value can fail to decode and stop an informer.

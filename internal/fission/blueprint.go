@@ -11,6 +11,7 @@ import (
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -38,6 +39,8 @@ type Blueprint struct {
 	App      *v1alpha1.FunctionApp
 	Revision *v1alpha1.FunctionRevision
 	Language language.Language
+	// NamespaceUID is that of the app's namespace.
+	NamespaceUID types.UID
 
 	Timeout, LoadTimeout, ReplyHold time.Duration
 	Resources                       corev1.ResourceRequirements
@@ -73,6 +76,10 @@ func (b Blueprint) meta(instance v1alpha1.Instance) metav1.ObjectMeta {
 	meta := ChildMeta(b.App, instance.Name)
 	meta.Labels[v1alpha1.InstanceLabel] = instance.Name
 	meta.Labels[v1alpha1.RevisionLabel] = strings.TrimPrefix(b.Revision.Name, b.App.Name+"-")
+	// Under foreground deletion, Kubernetes deletes at once whatever has no other
+	// owner than the app. A second owner leaves the order to the app's finalizer.
+	meta.OwnerReferences = append(meta.OwnerReferences,
+		metav1.OwnerReference{APIVersion: "v1", Kind: "Namespace", Name: b.App.Namespace, UID: b.NamespaceUID})
 	return meta
 }
 

@@ -77,6 +77,8 @@ func Marker(app *v1alpha1.FunctionApp, state, function string) *fv1.HTTPTrigger 
 		},
 	}
 	marker.Labels[markerLabel] = state
+	// Foreground deletion collects markers until nothing blocks it, and one is needed to finish it.
+	marker.OwnerReferences[0].BlockOwnerDeletion = nil
 	return marker
 }
 

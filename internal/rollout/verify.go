@@ -14,6 +14,8 @@ const (
 	firstRetry, longestRetry = 2 * time.Second, time.Minute
 	// schedulingPatience leaves a pod pending for long enough that a node autoscaler sees it.
 	schedulingPatience = 30 * time.Second
+	// executorPatience ends the wait for a first pod. Fission retries a refused Deployment without pause, and says nothing.
+	executorPatience = time.Minute
 )
 
 // tendInstances sees to it that each release is served by an instance of the right makeup.
@@ -144,6 +146,10 @@ func (r *rollout) verify(release *v1alpha1.Release, instance *v1alpha1.Instance)
 	facts := r.Instances[instance.Name]
 	if facts.Failure != nil {
 		return r.setBack(release, instance, *facts.Failure)
+	}
+	if facts.Pods == 0 && r.WriteFailure == nil && r.reached(instance.Since.Add(executorPatience)) {
+		return r.setBack(release, instance, *v1alpha1.Failuref(v1alpha1.ReasonPodRefused,
+			"Fission made no pod within %s; see its executor's log, and any quota on Services or Deployments", executorPatience))
 	}
 	if facts.Started {
 		release.Setback = nil

@@ -22,6 +22,8 @@ type children struct {
 	revisions map[string]*v1alpha1.FunctionRevision
 	instances map[string]*instanceObjects
 	triggers  map[string]*fv1.HTTPTrigger
+	// orphaned says that the app is deleted with --cascade=orphan, which alone leaves revisions without an owner.
+	orphaned bool
 }
 
 // instanceObjects are those of an instance's objects that exist.
@@ -62,7 +64,9 @@ func (p *pass) listChildren(ctx context.Context, reader client.Reader, lists ...
 }
 
 func (p *pass) readChildren(ctx context.Context) error {
-	p.children = children{map[string]*v1alpha1.FunctionRevision{}, map[string]*instanceObjects{}, map[string]*fv1.HTTPTrigger{}}
+	p.children = children{
+		revisions: map[string]*v1alpha1.FunctionRevision{}, instances: map[string]*instanceObjects{}, triggers: map[string]*fv1.HTTPTrigger{},
+	}
 	var (
 		revisions    v1alpha1.FunctionRevisionList
 		copies       = metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "SecretList"}}
@@ -84,6 +88,8 @@ func (p *pass) readChildren(ctx context.Context) error {
 	for i := range revisions.Items {
 		if revision := &revisions.Items[i]; metav1.IsControlledBy(revision, p.app) {
 			p.revisions[revision.Name] = revision
+		} else if slices.ContainsFunc(p.app.Status.Instances, func(i v1alpha1.Instance) bool { return i.Revision == revision.Name }) {
+			p.orphaned = true
 		}
 	}
 	for i := range triggers.Items {
@@ -103,6 +109,12 @@ func (p *pass) readChildren(ctx context.Context) error {
 	return nil
 }
 
+// owns also holds for an instance's objects once foreground deletion has taken the app off their owners.
+func (p *pass) owns(object client.Object, instance string) bool {
+	return metav1.IsControlledBy(object, p.app) || p.app.DeletionTimestamp != nil && !p.orphaned &&
+		slices.ContainsFunc(p.app.Status.Instances, func(i v1alpha1.Instance) bool { return i.Name == instance })
+}
+
 // sortInto hands each object that the app owns to its instance. One that has
 // lost its owner or instance label counts as missing, and is claimed back when it is created.
 func sortInto[T any, P interface {
@@ -112,7 +124,7 @@ func sortInto[T any, P interface {
 	for i := range items {
 		object := P(&items[i])
 		name := object.GetLabels()[v1alpha1.InstanceLabel]
-		if !metav1.IsControlledBy(object, p.app) || name == "" || !strings.HasPrefix(object.GetName(), name) {
+		if name == "" || !p.owns(object, name) || !strings.HasPrefix(object.GetName(), name) {
 			continue
 		}
 		if p.instances[name] == nil {

@@ -119,7 +119,7 @@ func (p *pass) blueprint(revision *v1alpha1.FunctionRevision) (fission.Blueprint
 			"this operator does not know the language %q of revision %s; upgrade it", revision.Spec.Language, revision.Name)
 	}
 	return fission.Blueprint{
-		App: p.app, Revision: revision, Language: language,
+		App: p.app, Revision: revision, Language: language, NamespaceUID: p.namespaceUID,
 		Timeout: revision.Spec.Timeout.Or(rollout.DefaultTimeout), LoadTimeout: p.LoadTimeout, ReplyHold: p.ReplyHold,
 		Resources: quota.Resources(revision.Spec.Resources, p.defaults.Resources),
 	}, nil

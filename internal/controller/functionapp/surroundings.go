@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -17,7 +18,8 @@ import (
 
 // surroundings is what an app's namespace says about it.
 type surroundings struct {
-	terminating bool
+	namespaceUID types.UID
+	terminating  bool
 	// grant is nil, and defaults are empty, outside tenants.
 	grant    *route.Grant
 	defaults v1alpha1.TenantDefaults
@@ -30,6 +32,7 @@ func (p *pass) readSurroundings(ctx context.Context) error {
 	} else if err != nil && p.app.DeletionTimestamp == nil {
 		return errStale
 	}
+	p.namespaceUID = namespace.UID
 	p.terminating = namespace.Name == "" || namespace.DeletionTimestamp != nil
 	if namespace.Labels[v1alpha1.TenantLabel] != p.app.Namespace {
 		return nil
