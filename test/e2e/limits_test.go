@@ -49,7 +49,9 @@ var _ = DescribeTable("Bodies up to maxRequestBody arrive whole, and larger ones
 			for _, chunked := range []bool{false, true} {
 				By(fmt.Sprintf("%s, chunked: %t", kind, chunked))
 				post := func(body string) load.Answer {
-					return Call(load.Request{URL: app.URL(), Header: http.Header{"Content-Type": {kind}}, Body: body, Chunked: chunked})
+					// Not Call, which asks to close the connection: the router then resets an upload that is answered early.
+					request := load.Request{URL: app.URL(), Header: http.Header{"Content-Type": {kind}}, Body: body, Chunked: chunked}
+					return load.Start(request, load.Options{Calls: 1}).Wait()[0]
 				}
 				for _, body := range []string{bodyOf(1 << 20), bodyOf(limit)} {
 					Expect(post(body)).To(Say(fmt.Sprintf("%x", sha256.Sum256([]byte(body)))))

@@ -14,10 +14,15 @@ const { holdIfLong } = require("./_functionapp_hold.cjs");
  * }} ExpressResponse
  */
 
+// The router hangs up on a caller whose upload is answered early, and some then never read the answer.
+const UPLOAD_GRACE_MILLIS = 500;
+
 class Call {
   /** Whether the guard has answered in the function's place. */
   refused = false;
   #lastReceived = performance.now();
+  /** @type {NodeJS.Timeout | undefined} */
+  #uploadGrace;
 
   /**
    * @param {Request} request
@@ -36,8 +41,8 @@ class Call {
     setHeaders(response);
 
     const length = Number(request.headers["content-length"] ?? 0);
-    if (length > settings.maxRequestBytes) this.refuse("tooLarge");
-    else if (length > 0 || request.headers["transfer-encoding"]) this.#watchBody();
+    if (length > settings.maxRequestBytes) this.#refuseBody();
+    if (length > 0 || request.headers["transfer-encoding"]) this.#watchBody();
     if (length > 0 && settings.replyHoldMillis > 0 && !this.refused) holdIfLong(response, () => this.#lastReceived);
   }
 
@@ -64,6 +69,7 @@ class Call {
     const { response } = this;
     this.refused = true;
     if (kind !== "timeout") this.deadline.meet();
+    if (response.writableEnded) return;
     if (response.headersSent) {
       response.destroy();
       return;
@@ -100,6 +106,12 @@ class Call {
     else if (!this.response.writableEnded) this.response.destroy();
   }
 
+  #refuseBody() {
+    this.refused = true;
+    this.deadline.meet();
+    this.#uploadGrace = setTimeout(() => this.refuse("tooLarge"), UPLOAD_GRACE_MILLIS);
+  }
+
   /** Counts the body as Node's parser hands it over, whether or not anyone reads it. */
   #watchBody() {
     const { request } = this;
@@ -107,8 +119,12 @@ class Call {
     let size = 0;
     request.push = (chunk) => {
       size += chunk?.length ?? 0;
-      if (size > settings.maxRequestBytes) {
-        if (!this.refused) this.refuse("tooLarge");
+      if (size > settings.maxRequestBytes && !this.refused) this.#refuseBody();
+      if (this.refused) {
+        if (chunk === null && this.#uploadGrace) {
+          clearTimeout(this.#uploadGrace);
+          this.refuse("tooLarge");
+        }
         return true; // The rest is dropped, and with it the end, so nobody takes a part for the whole.
       }
       this.#lastReceived = performance.now();
