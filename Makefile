@@ -17,6 +17,8 @@ export KUBEBUILDER_ASSETS ?= $(TOOLS)/kubernetes/bin
 CONTROLLER_GEN := go tool -modfile=hack/tools/go.mod controller-gen
 GINKGO := go run github.com/onsi/ginkgo/v2/ginkgo
 NODE_MODULES := test/runtimes/nodejs/node_modules
+CORPUS_PACKAGES := @aws-sdk/client-s3@3.1194.0 @babel/core@8.1.9 eslint@10.17.0 fastify@5.12.10 \
+	lodash@4.18.1 mongoose@9.13.6 rxjs@7.8.2 webpack@5.114.2
 GENERATED := api config
 
 .PHONY: help
@@ -34,8 +36,8 @@ generate: ## Regenerate the deep-copy methods.
 	$(CONTROLLER_GEN) object paths=./api/...
 
 .PHONY: manifests
-manifests: ## Regenerate the CRDs, the operator's role and the webhook configuration.
-	$(CONTROLLER_GEN) crd rbac:roleName=operator webhook paths='{./api/...,./internal/...}' output:crd:artifacts:config=config/crd/bases
+manifests: ## Regenerate the CRDs and the operator's role.
+	$(CONTROLLER_GEN) crd rbac:roleName=operator paths='{./api/...,./internal/...}' output:crd:artifacts:config=config/crd/bases
 
 .PHONY: check-generated
 check-generated: ## Fail if a generated file is out of date.
@@ -46,6 +48,11 @@ check-generated: ## Fail if a generated file is out of date.
 .PHONY: test
 test: test-tools ## Run the unit tests and the envtest suites.
 	go test $(PACKAGES)
+
+.PHONY: corpus
+corpus: test-tools ## Measure the static checks on all of Python's library, Go's source and a large node_modules.
+	npm install --prefix bin/corpus --ignore-scripts --no-audit --no-fund $(CORPUS_PACKAGES)
+	go test -v -timeout=1h ./internal/language/corpus -files=0 -corruptions=5000 -node-modules=$(CURDIR)/bin/corpus/node_modules
 
 .PHONY: test-tools
 test-tools: $(NODE_MODULES)

@@ -9,3 +9,5 @@ resources:
   - ../rbac
   - ../tenants
   - ../manager
+components:
+  - ../webhook

@@ -27,6 +27,7 @@ import (
 	"functionapp.dev/operator/internal/controller/functionapp"
 	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/probe"
+	"functionapp.dev/operator/internal/webhook"
 )
 
 // New returns an operator that is ready to start.
@@ -58,6 +59,7 @@ func New(restConfig *rest.Config, options Options) (ctrl.Manager, error) {
 		manager.AddHealthzCheck("ping", healthz.Ping),
 		manager.AddReadyzCheck("ping", healthz.Ping),
 		addControllers(context.Background(), manager, options),
+		webhook.Setup(manager, options.Namespace, options.Webhook),
 	)
 }
 

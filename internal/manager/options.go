@@ -17,6 +17,7 @@ import (
 	"functionapp.dev/operator/internal/controller/functiontenant"
 	"functionapp.dev/operator/internal/language/catalogue"
 	"functionapp.dev/operator/internal/probe"
+	"functionapp.dev/operator/internal/webhook"
 )
 
 // Options is the operator's configuration.
@@ -29,6 +30,7 @@ type Options struct {
 	LeaderElect                 bool
 	// HealthAddress and MetricsAddress are off when they are "0".
 	HealthAddress, MetricsAddress string
+	Webhook                       webhook.Options
 
 	// Clock runs every timer of a rollout or an expiry, and Dial opens every connection to a pod. Tests replace them.
 	Clock clock.WithDelayedExecution
@@ -74,6 +76,7 @@ func (o *Options) BindFlags(flags *flag.FlagSet) {
 	flags.BoolVar(&o.LeaderElect, "leader-elect", o.LeaderElect, "Work only while holding the lease, so that several replicas can run.")
 	flags.StringVar(&o.HealthAddress, "health-probe-bind-address", o.HealthAddress, "The address of /healthz and /readyz. 0 is off.")
 	flags.StringVar(&o.MetricsAddress, "metrics-bind-address", o.MetricsAddress, "The address of /metrics. 0 is off.")
+	o.Webhook.BindFlags(flags)
 }
 
 func (o *Options) setRuntimeImage(value string) error {

@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -97,19 +98,8 @@ func (v *validator) shortage(ctx context.Context, app *v1alpha1.FunctionApp) (*v
 	); err != nil {
 		return nil, err
 	}
-	var defaults v1alpha1.TenantDefaults
-	if tenant.Spec.Defaults != nil {
-		defaults = *tenant.Spec.Defaults
-	}
+	defaults := ptr.Deref(tenant.Spec.Defaults, v1alpha1.TenantDefaults{})
+	replicas, _ := quota.Replicas(app.Spec.Scaling, defaults.Scaling)
 	budget := quota.NewBudget(quotas.Items, ranges.Items, pods.Items)
-	return budget.Fit(quota.Resources(app.Spec.Resources, defaults.Resources), minReplicas(app.Spec.Scaling, defaults.Scaling)), nil
-}
-
-func minReplicas(layers ...*v1alpha1.Scaling) int32 {
-	for _, scaling := range layers {
-		if scaling != nil && scaling.MinReplicas != nil {
-			return *scaling.MinReplicas
-		}
-	}
-	return 1
+	return budget.Fit(quota.Resources(app.Spec.Resources, defaults.Resources), replicas), nil
 }

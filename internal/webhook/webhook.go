@@ -33,8 +33,8 @@ type Options struct {
 	CertDir string
 }
 
-// AddFlags binds the options to flags.
-func (o *Options) AddFlags(flags *flag.FlagSet) {
+// BindFlags makes a flag of each option.
+func (o *Options) BindFlags(flags *flag.FlagSet) {
 	flags.StringVar(&o.Address, "webhook-bind-address", o.Address,
 		"Address of the admission webhook, such as :9443. Empty or 0 turns it off.")
 	flags.StringVar(&o.CertDir, "webhook-cert-dir", o.CertDir,
