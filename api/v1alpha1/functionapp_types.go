@@ -172,7 +172,7 @@ type Route struct {
 // FunctionApp is a function that is deployed on Fission and updated without losing a request.
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
-// +kubebuilder:resource:shortName=fnapp,categories=functionapp
+// +kubebuilder:resource:shortName=fnapp
 // +kubebuilder:validation:XValidation:rule="self.metadata.name.matches('^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$')",message="the name must be a DNS label: at most 63 lower-case letters, digits and hyphens"
 // +kubebuilder:printcolumn:name="Language",type=string,JSONPath=".spec.language"
 // +kubebuilder:printcolumn:name="Version",type=string,JSONPath=".status.stable.version"

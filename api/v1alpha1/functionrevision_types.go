@@ -68,7 +68,7 @@ type FunctionRevisionStatus struct {
 // FunctionRevision is an immutable snapshot of a FunctionApp, named by its hash. Only the operator writes it.
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
-// +kubebuilder:resource:shortName=fnrev,categories=functionapp
+// +kubebuilder:resource:shortName=fnrev
 // +kubebuilder:selectablefield:JSONPath=".spec.app"
 // +kubebuilder:printcolumn:name="App",type=string,JSONPath=".spec.app"
 // +kubebuilder:printcolumn:name="Number",type=integer,JSONPath=".status.number"

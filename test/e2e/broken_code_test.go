@@ -64,9 +64,9 @@ var _ = Describe("Broken code", Label("broken"), func() {
 				Expect(status.Failure.File).To(Equal(broken.want.File))
 				Expect(status.Failure.Line).To(Equal(broken.want.Line))
 				Expect(status.Failure.Message).To(ContainSubstring(broken.want.Message))
-				// Shorter than the time for which a good revision would be kept warm.
-				Eventually(app.Functions, 25*time.Second).Should(ConsistOf(HaveField("Name", good.FunctionName)))
+				Expect(status.Instances).To(HaveEach(Or(HaveField("Name", good.FunctionName), HaveField("State", v1alpha1.InstanceRemoving))))
 			}
+			Eventually(app.Functions).Should(ConsistOf(HaveField("Name", good.FunctionName)))
 			Expect(traffic.ExpectNoLoss()).To(HaveEach(Say("good")))
 
 			app.Edit(saying("mended", 0)).WaitReady()

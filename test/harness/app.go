@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/rand"
+	"k8s.io/apimachinery/pkg/util/resourceversion"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
@@ -110,8 +111,9 @@ func (a App) WaitFor(matcher OmegaMatcher) v1alpha1.FunctionAppStatus {
 	ctx, cancel := context.WithTimeout(Ctx, Patience)
 	defer cancel()
 	last := a.Get()
+	// A watch from the latest version fails if the API server's cache lags. This one starts anywhere, and skips the past.
 	changes, err := K8s.Watch(ctx, &v1alpha1.FunctionAppList{}, client.InNamespace(a.Namespace),
-		client.MatchingFields{"metadata.name": a.Name})
+		client.MatchingFields{"metadata.name": a.Name}, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: "0"}})
 	Expect(err).NotTo(HaveOccurred())
 	defer changes.Stop()
 
@@ -119,6 +121,9 @@ func (a App) WaitFor(matcher OmegaMatcher) v1alpha1.FunctionAppStatus {
 		object, ok := change.Object.(*v1alpha1.FunctionApp)
 		if !ok {
 			break
+		}
+		if order, _ := resourceversion.CompareResourceVersion(object.ResourceVersion, last.ResourceVersion); order < 0 {
+			continue
 		}
 		last = object
 		// An error means that a field to match is not there yet.

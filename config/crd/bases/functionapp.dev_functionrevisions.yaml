@@ -8,8 +8,6 @@ metadata:
 spec:
   group: functionapp.dev
   names:
-    categories:
-    - functionapp
     kind: FunctionRevision
     listKind: FunctionRevisionList
     plural: functionrevisions
