@@ -95,6 +95,8 @@ type Instance struct {
 	Idle bool
 	// ChecksPassed says that the spec's checks were run against it, and passed.
 	ChecksPassed bool
+	// Stranded says that it works for now, but must be replaced.
+	Stranded bool
 	// SameInputs says that its Secrets and ConfigMaps were written, but hold the values that it has.
 	SameInputs bool
 	// Failure is what keeps a pod from running or loading, or a check from passing.

@@ -56,9 +56,9 @@ func (r *rollout) tend(release *v1alpha1.Release) *v1alpha1.Failure {
 	}
 
 	makeup := revision.Makeup
-	rotating := serving != nil && serving.Inputs != makeup.Inputs
-	if rotating {
-		// New values must not wait for, or be held up by, a new image.
+	urgent := serving != nil && (serving.Inputs != makeup.Inputs || r.Instances[serving.Name].Stranded)
+	if urgent {
+		// New values, or a repair, must not wait for, or be held up by, a new image.
 		makeup.Image = serving.Image
 	}
 	if release.Setback != nil && release.Setback.Makeup != makeup {
@@ -68,11 +68,12 @@ func (r *rollout) tend(release *v1alpha1.Release) *v1alpha1.Failure {
 		r.withdraw(starting)
 		starting = nil
 	}
-	if serving != nil && serving.Makeup == makeup {
+	if serving != nil && serving.Makeup == makeup && !urgent {
+		r.withdraw(starting)
 		return nil
 	}
 
-	upgrade := serving != nil && !rotating
+	upgrade := serving != nil && !urgent
 	if starting == nil {
 		if failure := r.hindrance(release, makeup); failure != nil {
 			return failure
@@ -124,7 +125,7 @@ func (r *rollout) awaitTurn(release *v1alpha1.Release) bool {
 func (r *rollout) lingering(revision string, makeup v1alpha1.Makeup) *v1alpha1.Instance {
 	return r.firstInstance(func(i *v1alpha1.Instance) bool {
 		return (i.State == v1alpha1.InstanceLeaving || i.State == v1alpha1.InstanceDraining) &&
-			i.Revision == revision && i.Makeup == makeup && r.Instances[i.Name].Ready > 0
+			i.Revision == revision && i.Makeup == makeup && r.Instances[i.Name].Ready > 0 && !r.Instances[i.Name].Stranded
 	})
 }
 

@@ -68,7 +68,7 @@ var _ = Describe("A serving app", Label("disruption"), func() {
 		}
 
 		for _, kind := range []client.ObjectList{
-			&fissionv1.HTTPTriggerList{}, &fissionv1.PackageList{}, &fissionv1.EnvironmentList{}, &fissionv1.FunctionList{},
+			&fissionv1.HTTPTriggerList{}, &fissionv1.PackageList{}, &fissionv1.FunctionList{}, &fissionv1.EnvironmentList{},
 		} {
 			deleted := Objects([]client.ObjectList{kind}, app.Owned()...)
 			Expect(deleted).NotTo(BeEmpty())

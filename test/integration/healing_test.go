@@ -40,6 +40,19 @@ var _ = Describe("Healing", func() {
 		app.awaitReady()
 	})
 
+	It("leaves nothing that would cut pods off from their Service when Fission's executor restarts", func() {
+		app := deployApp("hello")
+		app.keepCalling()
+		first := app.Status.Stable.FunctionName
+		function := &fv1.Function{ObjectMeta: metav1.ObjectMeta{Namespace: ns, Name: first}}
+		Expect(kit.Client.Get(ctx, client.ObjectKeyFromObject(function), function)).To(Succeed())
+		patch(function, func() { function.Labels["team"] = "a" })
+		Eventually(app.children).WithArguments(&fv1.FunctionList{}).Should(ConsistOf(HaveField("GetLabels()", Not(HaveKey("team")))))
+
+		app.deleteChildren(&fv1.EnvironmentList{})
+		Eventually(asTimePasses(app.functions)).Should(ConsistOf(Not(Equal(first))))
+	})
+
 	It("undoes edits", func() {
 		app := deployApp("hello")
 		undone := func(object client.Object, spec func() any, sabotage func()) {

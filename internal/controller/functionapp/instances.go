@@ -78,7 +78,7 @@ func (b assembly) copyInputs(ctx context.Context) (bool, error) {
 
 func (b assembly) ensureEnvironment(ctx context.Context) error {
 	live := b.objects.environment
-	if live != nil && !fission.Edited(live) {
+	if live != nil && !fission.DropLateLabels(live, b.objects.deployment) && !fission.Edited(live) {
 		return nil
 	}
 	wanted := b.blueprint.Environment(b.instance)
@@ -117,13 +117,14 @@ func (b assembly) ensureFunction(ctx context.Context, maxReplicas int32) error {
 	}
 	// Fission writes the Package's version here, and a change of it rolls the pods.
 	wanted.Spec.Package.PackageRef.ResourceVersion = live.Spec.Package.PackageRef.ResourceVersion
-	if live.DeletionTimestamp != nil || equality.Semantic.DeepEqual(live.Spec, wanted.Spec) {
+	relabelled := fission.DropLateLabels(live, b.objects.deployment)
+	if live.DeletionTimestamp != nil || !relabelled && equality.Semantic.DeepEqual(live.Spec, wanted.Spec) {
 		return nil
 	}
 	rescaled := live.Spec.DeepCopy()
 	rescaled.InvokeStrategy = wanted.Spec.InvokeStrategy
 	live.Spec = wanted.Spec
-	if equality.Semantic.DeepEqual(*rescaled, wanted.Spec) {
+	if !relabelled && equality.Semantic.DeepEqual(*rescaled, wanted.Spec) {
 		return b.update(ctx, live)
 	}
 	return b.putBack(ctx, live, wanted)

@@ -1,12 +1,9 @@
 package functionapp
 
 import (
-	"context"
-	"errors"
 	"sync"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -30,6 +27,7 @@ type memory struct {
 	checks *checkRun
 	alarm  clock.Timer
 
+	stalePasses  int
 	failedWrites int
 	writeFailure *v1alpha1.Failure
 }
@@ -41,13 +39,12 @@ const toleratedFailures = 2
 func (m *memory) noteOutcome(err error) bool {
 	had := m.writeFailure != nil
 	switch {
-	case errors.Is(err, errStale) || errors.Is(err, context.Canceled) || apierrors.IsConflict(err):
 	case err == nil:
 		m.failedWrites, m.writeFailure = 0, nil
-	default:
+	case fault(err) != nil:
 		// The first wording stays: a message that changed with each try would wake the app for the next.
 		if m.failedWrites++; m.failedWrites > toleratedFailures && !had {
-			m.writeFailure = writeFailure(err)
+			m.writeFailure = writeFailure(fault(err))
 		}
 	}
 	return had != (m.writeFailure != nil)

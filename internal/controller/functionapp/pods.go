@@ -48,7 +48,7 @@ func (p *pass) observeInstances(ctx context.Context, obs *rollout.Observation) (
 }
 
 func readPods(objects *instanceObjects) rollout.Instance {
-	facts := rollout.Instance{Revision: objects.revision}
+	facts := rollout.Instance{Revision: objects.revision, Stranded: fission.Stranded(objects.deployment, objects.environment)}
 	if objects.deployment != nil {
 		facts.Failure = fission.DeploymentObstacle(objects.deployment)
 	}

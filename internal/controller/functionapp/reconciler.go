@@ -8,6 +8,7 @@ import (
 	"errors"
 	"net/http"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -76,8 +77,12 @@ type Reconciler struct {
 	routeTable sync.Mutex
 }
 
-// platformPoll is how often an app looks whether Fission has come. It reads only caches.
-const platformPoll = 2 * time.Second
+const (
+	// platformPoll is how often an app looks whether Fission has come. It reads only caches.
+	platformPoll = 2 * time.Second
+	// maxEventNote is the API server's limit.
+	maxEventNote = 1024
+)
 
 // Reconcile takes one app one step further.
 func (r *Reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
@@ -92,11 +97,13 @@ func (r *Reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	defer p.awaitCache(ctx)
 
 	poll, err := p.run(ctx)
-	switch {
-	case errors.Is(err, errStale) || apierrors.IsConflict(err):
-		return ctrl.Result{RequeueAfter: 50 * time.Millisecond}, nil
-	case err != nil:
-		return ctrl.Result{}, err
+	if err != nil && fault(err) == nil {
+		p.memory.stalePasses++
+		return ctrl.Result{RequeueAfter: min(10*time.Millisecond<<min(p.memory.stalePasses, 10), longestRetry)}, nil
+	}
+	p.memory.stalePasses = 0
+	if err != nil {
+		return ctrl.Result{}, fault(err)
 	}
 	return ctrl.Result{RequeueAfter: poll}, nil
 }
@@ -179,10 +186,9 @@ func (p *pass) record(ctx context.Context, plan rollout.Plan) error {
 	}
 	for _, event := range plan.Events {
 		ctrl.LoggerFrom(ctx).Info(event.Message, "reason", event.Reason)
-		// An event's note is limited to 1024 bytes, and a rune can take four.
 		note := event.Message
-		if len(note) > 1024 {
-			note = string([]rune(note)[:250]) + "..."
+		if len(note) > maxEventNote {
+			note = strings.ToValidUTF8(note[:maxEventNote-3], "") + "..."
 		}
 		p.events.Eventf(p.app, nil, event.Type, event.Reason, "Reconcile", "%s", note)
 	}

@@ -22,6 +22,22 @@ import (
 // errStale says that the cache is behind, so that the pass must be made again.
 var errStale = errors.New("the cache is behind the API server")
 
+// fault returns the first of some joined errors that a fresher look would not cure, or nil.
+func fault(err error) error {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		for _, part := range joined.Unwrap() {
+			if err := fault(part); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	if errors.Is(err, errStale) || errors.Is(err, context.Canceled) || apierrors.IsConflict(err) {
+		return nil
+	}
+	return err
+}
+
 // cachePatience bounds the wait for the cache. The wait saves work; safety does not rest on it.
 const cachePatience = time.Second
 
