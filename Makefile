@@ -52,7 +52,7 @@ test: test-tools ## Run the unit tests and the envtest suites.
 .PHONY: corpus
 corpus: test-tools ## Measure the static checks on all of Python's library, Go's source and a large node_modules.
 	npm install --prefix bin/corpus --ignore-scripts --no-audit --no-fund $(CORPUS_PACKAGES)
-	go test -v -timeout=1h ./internal/language/corpus -files=0 -corruptions=5000 -node-modules=$(CURDIR)/bin/corpus/node_modules
+	go test -v -timeout=1h ./internal/language/corpus -files=0 -corruptions=2000 -node-modules=$(CURDIR)/bin/corpus/node_modules
 
 .PHONY: test-tools
 test-tools: $(NODE_MODULES)

@@ -45,7 +45,7 @@ func read(file File) ([]document, []Finding) {
 	linesBefore := 0
 	for _, text := range separator.Split(strings.ReplaceAll(string(decoded), "\r\n", "\n"), -1) {
 		if d, err := parse([]byte(text)); err != nil {
-			findings = append(findings, unreadable(file.Name, linesBefore, err))
+			findings = append(findings, unreadable(file.Name, linesBefore, text, err))
 		} else if d.Object != nil {
 			d.file, d.linesBefore = file.Name, linesBefore
 			documents = append(documents, d.items()...)
@@ -77,14 +77,19 @@ func parse(text []byte) (document, error) {
 	return d, nil
 }
 
-func unreadable(file string, linesBefore int, err error) Finding {
+func unreadable(file string, linesBefore int, text string, err error) Finding {
 	line, message := 0, err.Error()
 	if match := errorLine.FindStringSubmatch(message); match != nil {
 		line, _ = strconv.Atoi(match[1])
 		message = message[len(match[0]):]
 	}
-	if strings.Contains(message, "cannot start any token") {
-		message += " (YAML is indented with spaces, not tabs)"
+	switch above, _, hasNBSP := strings.Cut(text, "\u00a0"); {
+	case strings.HasPrefix(strings.TrimSpace(text), "```"):
+		message += "; remove the Markdown fence around it"
+	case hasNBSP:
+		message += fmt.Sprintf("; line %d holds a non-breaking space", linesBefore+1+strings.Count(above, "\n"))
+	case strings.Contains(text, "\n\t"):
+		message += "; indent with spaces, not tabs"
 	}
 	return Finding{File: file, Line: linesBefore + max(line, 1), Message: "not valid YAML: " + message}
 }

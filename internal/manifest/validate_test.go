@@ -89,6 +89,8 @@ func TestEachMistakeIsNamedAtItsLine(t *testing.T) {
 		{edited("functionapp.dev/", ""), 1, "use functionapp.dev/v1alpha1"},
 		{edited("FunctionApp", "Functionapp"), 2, "use one of: FunctionApp,"},
 		{hello + "---\na:\n\tb: 1\n", 13, "spaces, not tabs"},
+		{"```yaml\n" + hello + "```\n", 1, "remove the Markdown fence"},
+		{edited("apiVersion: ", "apiVersion:\u00a0"), 2, "line 1 holds a non-breaking space"},
 		{"# c\n---\nkind: Other\n--- # next\n" + hello + "  timout: 2s\n", 15, "unknown field"},
 		{"kind: List\nitems:\n- {kind: Other}\n- " + strings.ReplaceAll(edited("python", "cobol"), "\n", "\n  "), 9, "UnknownLanguage"},
 		{header + "kind: FunctionTenant\nspec:\n  deletionPolicy: Keep\n", 5, "Unsupported value"},
