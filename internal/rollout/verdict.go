@@ -108,7 +108,10 @@ func (r *rollout) publishVerdict() {
 	r.Status.Analysis = nil
 	if rejection := r.Status.Rejection; rejection != nil && rejection.Reason == v1alpha1.ReasonCanaryRejected {
 		r.Status.Analysis = &v1alpha1.AnalysisStatus{Verdict: v1alpha1.VerdictWorse, Message: rejection.Message}
-	} else if verdict := r.verdict(); verdict != nil {
+	} else if verdict := r.verdict(); verdict != nil && verdict.Verdict == "" {
+		// The routers have not been read since a restart.
+		r.Status.Analysis = r.App.Status.Analysis.DeepCopy()
+	} else if verdict != nil {
 		r.Status.Analysis = &v1alpha1.AnalysisStatus{Verdict: verdict.Verdict, Message: clip(verdict.Message, maxMessage)}
 	}
 }

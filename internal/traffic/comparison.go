@@ -31,6 +31,8 @@ type openComparison struct {
 	trial     *analysis.Trial
 	// baselines holds the last reading of each router.
 	baselines map[types.UID]*baseline
+	// briefed says that every router has been read once, or has failed.
+	briefed bool
 	// told is the last verdict that the app was given or woken for.
 	told v1alpha1.Verdict
 }

@@ -66,6 +66,7 @@ func NewMonitor(routers func(context.Context) ([]corev1.Pod, error), client *htt
 }
 
 // Compare opens or continues the app's comparison and returns the verdict so far. It does no I/O.
+// The verdict is empty until the routers have been tried once, so that a restart need not change status.
 func (m *Monitor) Compare(app types.NamespacedName, c Comparison) v1alpha1.AnalysisStatus {
 	if c.Settings != nil && !ptr.Deref(c.Settings.Enabled, true) {
 		m.Forget(app)
@@ -137,12 +138,24 @@ func (m *Monitor) verdict(c *openComparison) v1alpha1.AnalysisStatus {
 	if status.Verdict == v1alpha1.VerdictWorse || c.Weight == 0 {
 		return status
 	}
+	if c.briefed = c.briefed || m.triedAll(c); !c.briefed {
+		return v1alpha1.AnalysisStatus{}
+	}
 	for router := range c.baselines {
 		if m.routers[router].failures <= failuresTolerated && m.listFailures <= failuresTolerated {
 			return status
 		}
 	}
 	return unavailable
+}
+
+func (m *Monitor) triedAll(c *openComparison) bool {
+	for router, state := range m.routers {
+		if c.baselines[router] == nil && state.failures == 0 {
+			return false
+		}
+	}
+	return len(m.routers) > 0 || m.listFailures > 0
 }
 
 // update changes the monitor's state, then wakes the apps whose verdict that changed.

@@ -203,6 +203,15 @@ func TestMissingFiguresAreNeitherAPassNorAFailure(t *testing.T) {
 	})
 }
 
+func TestRoutersThatWereNeverReadableEndInAVerdictToo(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.change(func() { w.routers["a"].down, w.routers["b"].down = true, true })
+		w.comparison.Weight = 10
+		w.expect(v1alpha1.VerdictUnavailable)
+		w.Expect(w.wakes).To(Equal(1))
+	})
+}
+
 func TestARouterThatHangsDelaysNoVerdict(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.change(func() { w.routers["b"].hangs = true })
@@ -267,6 +276,7 @@ func TestAnOperatorRestartKeepsOnlyAnEarnedPass(t *testing.T) {
 			w.calls("a", "old", 200, 900)
 			w.calls("a", "new", code, 100)
 			w.comparison.Weight = 10
+			w.Expect(w.monitor.Compare(app, w.comparison)).To(BeZero())
 			w.expect(verdict)
 		})
 	}

@@ -85,7 +85,7 @@ var _ = Describe("Broken code", func() {
 	It("is reported when it runs out of memory while serving", func() {
 		app := deployApp("hello")
 		Expect(kit.Fission.RestartRuntime(client.ObjectKey{Namespace: ns, Name: app.Status.Stable.FunctionName}, "OOMKilled", 137)).To(Succeed())
-		Eventually(app.events).Should(ContainElement(HavePrefix("OutOfMemory")))
+		Eventually(app.events).Should(ContainElement(HavePrefix("RuntimeOutOfMemory")))
 		app.awaitReady().expectAllFrom("v1")
 	})
 })

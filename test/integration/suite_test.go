@@ -27,9 +27,11 @@ var (
 )
 
 func TestIntegration(t *testing.T) {
+	// The API server inherits this, and would otherwise spend much of the suite's time collecting garbage.
+	t.Setenv("GOGC", "300")
 	RegisterFailHandler(Fail)
 	SetDefaultEventuallyTimeout(30 * time.Second)
-	SetDefaultEventuallyPollingInterval(20 * time.Millisecond)
+	SetDefaultEventuallyPollingInterval(40 * time.Millisecond)
 	SetDefaultConsistentlyDuration(400 * time.Millisecond)
 	SetDefaultConsistentlyPollingInterval(50 * time.Millisecond)
 	RunSpecs(t, "Integration")

@@ -8,16 +8,13 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/apimachinery/pkg/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
 )
 
-const (
-	waitTimeout  = 30 * time.Second
-	waitInterval = 20 * time.Millisecond
-)
+const waitTimeout = 30 * time.Second
 
 // NewNamespace creates a namespace whose name starts with prefix, and returns the name.
 func (k *Kit) NewNamespace(ctx context.Context, prefix string) (string, error) {
@@ -37,22 +34,29 @@ func (k *Kit) WaitForReason(ctx context.Context, app *v1alpha1.FunctionApp, reas
 }
 
 func (k *Kit) waitFor(ctx context.Context, app *v1alpha1.FunctionApp, goal string, reached func(*metav1.Condition) bool) error {
-	last := "it has no status for its generation"
-	err := wait.PollUntilContextTimeout(ctx, waitInterval, waitTimeout, true, func(ctx context.Context) (bool, error) {
-		var current v1alpha1.FunctionApp
-		if err := k.Client.Get(ctx, client.ObjectKeyFromObject(app), &current); err != nil {
-			return false, err
-		}
-		*app = current
-		ready := meta.FindStatusCondition(app.Status.Conditions, v1alpha1.ConditionReady)
-		if ready == nil || ready.ObservedGeneration != app.Generation {
-			return false, nil
-		}
-		last = ready.Reason + ": " + ready.Message
-		return reached(ready), nil
-	})
+	ctx, cancel := context.WithTimeout(ctx, waitTimeout)
+	defer cancel()
+	key, last := client.ObjectKeyFromObject(app), "no status for its generation"
+	watcher, err := k.Client.Watch(ctx, &v1alpha1.FunctionAppList{}, client.InNamespace(key.Namespace), client.MatchingFields{"metadata.name": key.Name})
 	if err != nil {
-		return fmt.Errorf("app %s did not reach %s (%s): %w", client.ObjectKeyFromObject(app), goal, last, err)
+		return err
 	}
-	return nil
+	defer watcher.Stop()
+	for event := range watcher.ResultChan() {
+		current, isApp := event.Object.(*v1alpha1.FunctionApp)
+		if !isApp {
+			break
+		}
+		if event.Type == watch.Deleted {
+			return fmt.Errorf("app %s was deleted before it reached %s", key, goal)
+		}
+		*app = *current
+		if ready := meta.FindStatusCondition(app.Status.Conditions, v1alpha1.ConditionReady); ready != nil && ready.ObservedGeneration == app.Generation {
+			if reached(ready) {
+				return nil
+			}
+			last = ready.Reason + ": " + ready.Message
+		}
+	}
+	return fmt.Errorf("app %s did not reach %s in time; it has %s", key, goal, last)
 }

@@ -121,6 +121,7 @@ func (k *Kit) startAPIServer(ctx context.Context) error {
 		ControlPlaneStartTimeout: startTimeout, ControlPlaneStopTimeout: startTimeout,
 		CRDInstallOptions: envtest.CRDInstallOptions{MaxTime: startTimeout},
 	}
+	k.Environment.ControlPlane.GetAPIServer().Configure().Set("enable-priority-and-fairness", "false")
 	if k.options.Environment != nil {
 		k.options.Environment(k.Environment)
 	}

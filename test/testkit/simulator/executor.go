@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
 	appsv1 "k8s.io/api/apps/v1"
@@ -118,6 +119,10 @@ func (f *Fission) adopt(ctx context.Context, object *fv1.Function) (*function, e
 		f.client.Get(ctx, client.ObjectKey{Namespace: packageRef.Namespace, Name: packageRef.Name}, &pkg),
 	); err != nil {
 		return nil, err
+	}
+	if spec := environment.Spec.Runtime.PodSpec; spec != nil &&
+		!slices.ContainsFunc(spec.Containers, func(c corev1.Container) bool { return c.Name == environment.Name }) {
+		return nil, fmt.Errorf("as Fission would, refusing Environment %s, whose podspec has no container of that name", environment.Name)
 	}
 	fn := &function{uid: object.UID, template: podTemplate(object, &environment), pods: map[types.UID]*pod{}}
 	if err := fn.unpack(pkg.Spec.Deployment.Literal); err != nil {

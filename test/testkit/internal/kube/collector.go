@@ -110,7 +110,7 @@ func (c *Collector) note(o *object, deleted bool) {
 	default:
 		c.objects[o.UID] = o
 	}
-	if deleted || len(c.ending) > 0 || c.abandoned(o) {
+	if deleted || len(c.ending) > 0 || slices.ContainsFunc(o.OwnerReferences, c.departs) {
 		c.sweepSoon()
 	}
 }
@@ -159,6 +159,9 @@ func (c *Collector) chores() (chores []chore) {
 		case !c.ending[o.UID]:
 			if closing[o.Namespace] || c.abandoned(o) {
 				chores = append(chores, c.remove(o))
+			} else if index := slices.IndexFunc(o.OwnerReferences, c.departs); index >= 0 {
+				// Another owner keeps it.
+				chores = append(chores, c.disown(o, o.OwnerReferences[index].UID))
 			}
 		case slices.Contains(o.Finalizers, metav1.FinalizerOrphanDependents):
 			chores = append(chores, c.orphan(o, dependents[o.UID]))
@@ -177,10 +180,12 @@ func (c *Collector) chores() (chores []chore) {
 
 // abandoned reports whether an object has owners, and each is gone or waits for it to go.
 func (c *Collector) abandoned(o *object) bool {
-	return len(o.OwnerReferences) > 0 && !slices.ContainsFunc(o.OwnerReferences, func(ref metav1.OwnerReference) bool {
-		owner := c.objects[ref.UID]
-		return !c.gone[ref.UID] && (owner == nil || !slices.Contains(owner.Finalizers, metav1.FinalizerDeleteDependents))
-	})
+	return len(o.OwnerReferences) > 0 && !slices.ContainsFunc(o.OwnerReferences, func(ref metav1.OwnerReference) bool { return !c.departs(ref) })
+}
+
+func (c *Collector) departs(ref metav1.OwnerReference) bool {
+	owner := c.objects[ref.UID]
+	return c.gone[ref.UID] || owner != nil && slices.Contains(owner.Finalizers, metav1.FinalizerDeleteDependents)
 }
 
 func blocks(owner *object) func(*object) bool {
@@ -214,9 +219,13 @@ func (c *Collector) orphan(owner *object, dependents []*object) chore {
 	if len(dependents) == 0 {
 		return c.release(owner, metav1.FinalizerOrphanDependents)
 	}
+	return c.disown(dependents[0], owner.UID)
+}
+
+func (c *Collector) disown(dependent *object, owner types.UID) chore {
 	return func(ctx context.Context) error {
-		return c.edit(ctx, dependents[0], func(o *object) {
-			o.OwnerReferences = slices.DeleteFunc(o.OwnerReferences, func(ref metav1.OwnerReference) bool { return ref.UID == owner.UID })
+		return c.edit(ctx, dependent, func(o *object) {
+			o.OwnerReferences = slices.DeleteFunc(o.OwnerReferences, func(ref metav1.OwnerReference) bool { return ref.UID == owner })
 		})
 	}
 }
