@@ -7,6 +7,7 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -36,15 +37,22 @@ func (s *session) follow(ctx context.Context, app *v1alpha1.FunctionApp, done fu
 
 // watchOnce keeps app up to date for as long as one watch lasts.
 func (s *session) watchOnce(ctx context.Context, app *v1alpha1.FunctionApp, ticks <-chan time.Time, done func(*v1alpha1.FunctionApp) bool) (bool, error) {
-	watcher, err := s.client.Watch(ctx, &v1alpha1.FunctionAppList{}, client.InNamespace(app.Namespace), client.MatchingFields{"metadata.name": app.Name})
+	current := &v1alpha1.FunctionApp{}
+	if err := s.client.Get(ctx, client.ObjectKeyFromObject(app), current); apierrors.IsNotFound(err) {
+		return false, errDeleted
+	} else if err != nil {
+		return false, err
+	}
+	if *app = *current; done(app) {
+		return true, nil
+	}
+	// If this version is too old to watch from, the caller's next try reads the app again.
+	watcher, err := s.client.Watch(ctx, &v1alpha1.FunctionAppList{}, client.InNamespace(app.Namespace),
+		client.MatchingFields{"metadata.name": app.Name}, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: app.ResourceVersion}})
 	if err != nil {
 		return false, fmt.Errorf("watching the app: %w", err)
 	}
 	defer watcher.Stop()
-	// No watch would tell of a deletion that came before it.
-	if err := s.client.Get(ctx, client.ObjectKeyFromObject(app), &v1alpha1.FunctionApp{}); apierrors.IsNotFound(err) {
-		return false, errDeleted
-	}
 	for {
 		select {
 		case <-ctx.Done():

@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apimachinery/pkg/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -34,29 +35,40 @@ func (k *Kit) WaitForReason(ctx context.Context, app *v1alpha1.FunctionApp, reas
 }
 
 func (k *Kit) waitFor(ctx context.Context, app *v1alpha1.FunctionApp, goal string, reached func(*metav1.Condition) bool) error {
-	ctx, cancel := context.WithTimeout(ctx, waitTimeout)
-	defer cancel()
-	key, last := client.ObjectKeyFromObject(app), "no status for its generation"
-	watcher, err := k.Client.Watch(ctx, &v1alpha1.FunctionAppList{}, client.InNamespace(key.Namespace), client.MatchingFields{"metadata.name": key.Name})
-	if err != nil {
-		return err
-	}
-	defer watcher.Stop()
-	for event := range watcher.ResultChan() {
-		current, isApp := event.Object.(*v1alpha1.FunctionApp)
-		if !isApp {
-			break
-		}
-		if event.Type == watch.Deleted {
-			return fmt.Errorf("app %s was deleted before it reached %s", key, goal)
-		}
+	key, last := client.ObjectKeyFromObject(app), "it has no status for its generation"
+	done := func(current *v1alpha1.FunctionApp) bool {
 		*app = *current
-		if ready := meta.FindStatusCondition(app.Status.Conditions, v1alpha1.ConditionReady); ready != nil && ready.ObservedGeneration == app.Generation {
-			if reached(ready) {
-				return nil
-			}
-			last = ready.Reason + ": " + ready.Message
+		ready := meta.FindStatusCondition(app.Status.Conditions, v1alpha1.ConditionReady)
+		if ready == nil || ready.ObservedGeneration != app.Generation {
+			return false
 		}
+		last = ready.Reason + ": " + ready.Message
+		return reached(ready)
 	}
-	return fmt.Errorf("app %s did not reach %s in time; it has %s", key, goal, last)
+	// The API server may end a watch at any time, and the app is then read again.
+	err := wait.PollUntilContextTimeout(ctx, 50*time.Millisecond, waitTimeout, true, func(ctx context.Context) (bool, error) {
+		current := &v1alpha1.FunctionApp{}
+		if err := k.Client.Get(ctx, key, current); err != nil || done(current) {
+			return true, err
+		}
+		watcher, err := k.Client.Watch(ctx, &v1alpha1.FunctionAppList{}, client.InNamespace(key.Namespace),
+			client.MatchingFields{"metadata.name": key.Name}, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: app.ResourceVersion}})
+		if err != nil {
+			return false, err
+		}
+		defer watcher.Stop()
+		for event := range watcher.ResultChan() {
+			if event.Type != watch.Modified {
+				break
+			}
+			if done(event.Object.(*v1alpha1.FunctionApp)) {
+				return true, nil
+			}
+		}
+		return false, nil
+	})
+	if err != nil {
+		return fmt.Errorf("app %s did not reach %s (%s): %w", key, goal, last, err)
+	}
+	return nil
 }
