@@ -119,7 +119,10 @@ func (r *Reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 		}
 		return ctrl.Result{}, err
 	}
-	return ctrl.Result{RequeueAfter: wakeAfter(seen, next, done, status)}, nil
+	if after := wakeAfter(seen, next, done, status); after > 0 {
+		return ctrl.Result{RequeueAfter: max(after-r.Clock.Since(seen.Now), atOnce)}, nil
+	}
+	return ctrl.Result{}, nil
 }
 
 // isRace reports an error that only says that someone else wrote first.
@@ -128,7 +131,7 @@ func isRace(err error) bool {
 		apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause)
 }
 
-// wakeAfter returns zero if only a watch can bring news.
+// wakeAfter counts from the observation. It returns zero if only a watch can bring news.
 func wakeAfter(seen observation, next plan, done outcome, status v1alpha1.FunctionTenantStatus) time.Duration {
 	var soonest time.Duration
 	wake := func(after time.Duration) {
