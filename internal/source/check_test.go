@@ -56,6 +56,7 @@ func TestCodeThatMightLoadIsAccepted(t *testing.T) {
 		{nodejs, "top-level this", "", texts{"main.js": "this.handler = f"}},
 		{nodejs, "sloppy mode", "", texts{"main.js": "with (a) { b = 010 }\n" + helloJS + "return"}},
 		{nodejs, "await as a name", "", texts{"main.js": "#!/usr/bin/env node\nvar await = 1\n" + helloJS}},
+		{nodejs, "assignment to a call", "", texts{"main.js": "function never() { f() = 1 }\n" + helloJS}},
 		{nodejs, "assignment to a constant", "", texts{"main.js": "const a = 1; function f() { a = 2 }\n" + helloJS}},
 	} {
 		t.Run(c.language+"/"+c.name, func(t *testing.T) {
@@ -87,6 +88,7 @@ func TestCodeThatCannotLoadIsRefusedWithPlaceAndCause(t *testing.T) {
 		{nodejs, "", texts{"main.js": "const {\n a, b: c } = require('./lib')", "lib/index.js": brokenJS}, syntax, "lib/index.js:2:"},
 		{nodejs, "", texts{"main.js": "export {a as main} from './l/a.js'", "l/a.js": "import '../b.js'", "b.js": brokenJS}, syntax, "b.js:2:"},
 		{nodejs, "", texts{"main.js": "function f() {\n await g() }"}, syntax, `main.js:2: "await" can only be used inside an "async" function`},
+		{nodejs, "", texts{"main.js": "if (a + b = f()) {}"}, syntax, "main.js:1: Invalid assignment target"},
 		{nodejs, "", texts{"main.js": "let a: number = 1"}, syntax, "main.js:1:"},
 		{nodejs, "", texts{"main.js": helloJS, "package.json": "{\n\"a\": 1,\n}"}, syntax, "package.json:3: not valid JSON"},
 		{nodejs, "", texts{"main.js": "function handler() {}"}, entry, `main.js: there is no export named default, handler or main; add "module.exports.handler`},

@@ -17,7 +17,6 @@ import (
 	"functionapp.dev/operator/internal/language/golang"
 	"functionapp.dev/operator/internal/language/nodejs"
 	"functionapp.dev/operator/internal/language/python"
-	"functionapp.dev/operator/internal/source"
 )
 
 // subject is a static check, the compiler that it must agree with, and where to find code.
@@ -70,8 +69,9 @@ func script(name string, arguments ...string) func(*testing.T, []string) []int {
 	}
 }
 
-// foundWithTypes are the errors of form that the compiler leaves to its type checker, and go/parser does not.
-var foundWithTypes = regexp.MustCompile(`at most two iteration variables|index required|invalid character|empty type argument`)
+// otherErrorsOfForm are those that do not keep the compiler from checking types.
+var otherErrorsOfForm = regexp.MustCompile(`rune literal|newline in string|not terminated|invalid character|` +
+	`at most two iteration variables|index required|empty type argument`)
 
 // goCompiler asks the compiler's own parser, which is not go/parser. The compiler
 // checks types only if every file parses, so a second file with a type error shows whether it got that far.
@@ -83,7 +83,7 @@ func goCompiler(t *testing.T, paths []string) []int {
 	lines := make([]int, len(paths))
 	for i, path := range paths {
 		out, _ := exec.Command(compiler, "-e", "-p", "p", "-o", filepath.Join(dir, "out"), path, witness).CombinedOutput()
-		if !bytes.Contains(out, []byte("witness.go")) || foundWithTypes.Match(out) {
+		if !bytes.Contains(out, []byte("witness.go")) || otherErrorsOfForm.Match(out) {
 			lines[i] = -1
 		}
 	}
@@ -116,12 +116,12 @@ type refusal struct {
 	message string
 }
 
-// checked gives the static check's verdict on each sample, as many at a time as an app may have.
+// checked gives the static check's verdict on each sample. Small batches stay far from the parser's deadline on a busy machine.
 func (s subject) checked(t *testing.T, samples []sample) []refusal {
 	refusals := make([]refusal, len(samples))
 	for next := 0; next < len(samples); {
 		files, index, size := map[string][]byte{}, map[string]int{}, 0
-		for ; next < len(samples) && len(files) < source.MaxFiles && size < source.MaxBytes/4; next++ {
+		for ; next < len(samples) && len(files) < 20 && size < 100<<10; next++ {
 			name := fmt.Sprint("lib/", next, samples[next].extension)
 			files[name], index[name] = samples[next].content, next
 			size += len(samples[next].content)

@@ -42,6 +42,9 @@ func parse(name string, content []byte) Script {
 	if first.Location == nil {
 		return Script{Open: true} // The fault is esbuild's.
 	}
+	if mayAssignToCall(first) {
+		return Script{Open: true}
+	}
 	// esbuild always takes await for a keyword. In CommonJS it may be a name.
 	if path.Ext(name) != ".mjs" && concernsAwait(first) && len(build(name, asFunction(string(content))).Errors) == 0 {
 		return Script{Open: true}
@@ -60,6 +63,13 @@ func build(name, content string) api.BuildResult {
 		Supported:     map[string]bool{"template-literal": false},
 		Charset:       api.CharsetUTF8,
 	})
+}
+
+// mayAssignToCall spots "f() = 1", which Node.js compiles, and which throws only if it is reached.
+func mayAssignToCall(message api.Message) bool {
+	at := message.Location
+	target, _, assigns := strings.Cut(at.LineText[min(at.Column, len(at.LineText)):], "=")
+	return message.Text == "Invalid assignment target" && (!assigns || strings.Contains(target, "("))
 }
 
 func concernsAwait(message api.Message) bool {
