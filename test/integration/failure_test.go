@@ -31,7 +31,7 @@ func checkedFor(text string) specEdit {
 // awaitRecovery waits for a blocked app, whose retries are timed, to be Ready.
 func (a testApp) awaitRecovery() testApp {
 	GinkgoHelper()
-	kit.Clock.Step(time.Minute)
+	kit.Clock.Step(30 * time.Second)
 	return a.awaitReady()
 }
 
@@ -68,6 +68,8 @@ var _ = Describe("Broken code", func() {
 	It("is given up at the progress deadline if it never finishes loading", func() {
 		app := deployApp("hello").script("v2", simulator.Behaviour{KeepsLoading: true})
 		app.edit(release("v2")).awaitReason(v1alpha1.ReasonVerifying)
+		// A jump before the pod is seen would look like a Fission that makes none.
+		Eventually(kit.Fission.Probed).WithArguments(client.ObjectKey{Namespace: ns, Name: app.Status.Instances[1].Name}).Should(BeTrue())
 		kit.Clock.Step(9 * time.Minute)
 		Consistently(app.holds).WithArguments(v1alpha1.ConditionReconciling).Should(BeTrue())
 		kit.Clock.Step(time.Minute)

@@ -34,7 +34,7 @@ type Fission struct {
 	tenancy   Tenancy
 	scripts   []script
 	functions map[types.NamespacedName]*function
-	// verified holds every Function that has told a probe that its code is loaded.
+	// verified holds every Function that was probed, and whether it has said that its code is loaded.
 	verified     map[types.NamespacedName]bool
 	routers      []*router
 	metricsDown  bool

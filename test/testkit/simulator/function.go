@@ -88,9 +88,9 @@ func (f *Fission) answerProbe(fn *function, p *pod, behaviour Behaviour, w http.
 	report, status := guard.Report{State: guard.Loading, Revision: fn.guard.Revision}, http.StatusServiceUnavailable
 	f.locked(func() {
 		report.InFlight = p.inFlight + behaviour.CallsInFlight
+		f.verified[fn.name()] = f.verified[fn.name()] || p.stage == loaded
 		if p.stage == loaded {
 			report.State, status = guard.Loaded, http.StatusOK
-			f.verified[fn.name()] = true
 		} else if behaviour.LoadError != nil {
 			report.State, report.Error = guard.Failed, behaviour.LoadError
 		}

@@ -123,3 +123,9 @@ func (f *Fission) Verified(name types.NamespacedName) (verified bool) {
 	f.locked(func() { verified = f.verified[name] })
 	return verified
 }
+
+// Probed reports whether a pod of the Function has ever answered a probe, which shows that the operator has seen it.
+func (f *Fission) Probed(name types.NamespacedName) (probed bool) {
+	f.locked(func() { _, probed = f.verified[name] })
+	return probed
+}
