@@ -63,6 +63,12 @@ rules:
   - list
   - watch
 - apiGroups:
+  - apps
+  resources:
+  - replicasets
+  verbs:
+  - deletecollection
+- apiGroups:
   - events.k8s.io
   resources:
   - events

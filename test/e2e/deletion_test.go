@@ -46,8 +46,8 @@ var _ = Describe("Deleting an app", Label("deletion"), func() {
 	})
 
 	It("finishes when its namespace is deleted during a drain", func() {
-		app := Deploy(NewNamespace("draining"), "doomed", sleeper("nodejs", "v1"), Timeout("1h"))
-		beginLongCall(app, time.Minute)
+		app := Deploy(NewNamespace("draining"), "doomed", sleeper("nodejs", "v1"))
+		beginLongCall(app, 50*time.Second)
 		app.Edit(sleeper("nodejs", "v2")).WaitReady()
 		namespace := &corev1.Namespace{ObjectMeta: Named("", app.Namespace)}
 

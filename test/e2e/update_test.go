@@ -67,7 +67,7 @@ var _ = Describe("Updating an app", Label("update"), func() {
 			"greeting.py": `TEXT = "before"`,
 		}}
 		Create(source)
-		app := Deploy(namespace, "hello", FromConfigMap("python", source.Name), Timeout("1h"))
+		app := Deploy(namespace, "hello", FromConfigMap("python", source.Name), Timeout("5m"))
 		before := app.Get()
 		Expect(app.Call()).To(Say("before"))
 
@@ -76,7 +76,9 @@ var _ = Describe("Updating an app", Label("update"), func() {
 		app.WaitFor(And(HaveField("SourceDigest", Not(Equal(before.Status.SourceDigest))), HaveReason(v1alpha1.ReasonDeployed)))
 		Expect(app.Sample(40)).To(HaveEach(Say("after")))
 		Expect(app.Get().Generation).To(Equal(before.Generation))
-		Eventually(app.Functions).Should(HaveLen(1))
+		waitOnlyStableRemains(app)
+		scheduled := List(&corev1.EventList{}, client.InNamespace(namespace), client.MatchingFields{"reason": "Scheduled"})
+		Expect(scheduled.Items).To(HaveLen(2), "no pod should be started in place of the one that was removed")
 	})
 
 	DescribeTable("rolls out a manifest whose code alone changed, and writes nothing for the same one again",

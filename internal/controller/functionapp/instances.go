@@ -3,10 +3,12 @@ package functionapp
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -186,12 +188,6 @@ func (p *pass) removeFunction(ctx context.Context, objects *instanceObjects, aba
 		if err := p.requireUnrouted(function); err != nil {
 			return err
 		}
-		// A pod holds quota through its grace period, which cannot be shortened once it has begun.
-		for i := range objects.pods {
-			if err := p.delete(ctx, &objects.pods[i], client.GracePeriodSeconds(1)); err != nil {
-				return err
-			}
-		}
 		if err := p.delete(ctx, function); err != nil {
 			return err
 		}
@@ -202,11 +198,30 @@ func (p *pass) removeFunction(ctx context.Context, objects *instanceObjects, aba
 			return err
 		}
 	}
-	if objects.deployment == nil {
-		return nil
+	return p.removeWorkload(ctx, objects)
+}
+
+// removeWorkload deletes from the top down, or the ReplicaSet would replace each pod that goes.
+func (p *pass) removeWorkload(ctx context.Context, objects *instanceObjects) error {
+	background := client.PropagationPolicy(metav1.DeletePropagationBackground)
+	if deployment := objects.deployment; deployment != nil {
+		// While Fission waits for a Deployment to become available, it does not see the Function go.
+		if err := p.delete(ctx, deployment, background); err != nil {
+			return err
+		}
+		err := p.client.DeleteAllOf(ctx, &appsv1.ReplicaSet{}, client.InNamespace(deployment.Namespace),
+			client.MatchingLabels{v1alpha1.InstanceLabel: objects.function.Name}, background)
+		if err != nil {
+			return fmt.Errorf("deleting the ReplicaSets of %s: %w", deployment.Name, err)
+		}
 	}
-	// While Fission waits for a Deployment to become available, it does not see the Function go.
-	return p.delete(ctx, objects.deployment, client.PropagationPolicy(metav1.DeletePropagationBackground))
+	// Ahead of the garbage collector: a pod holds quota through its grace period, which cannot be shortened once it has begun.
+	for i := range objects.pods {
+		if err := p.delete(ctx, &objects.pods[i], client.GracePeriodSeconds(1)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // requireUnrouted is the last line of defence: one missing Function takes a whole route down.
