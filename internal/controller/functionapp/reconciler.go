@@ -187,6 +187,9 @@ func (p *pass) record(ctx context.Context, plan rollout.Plan) error {
 	}
 	for _, event := range plan.Events {
 		ctrl.LoggerFrom(ctx).Info(event.Message, "reason", event.Reason)
+		if p.terminating {
+			continue // The namespace takes no new event.
+		}
 		note := event.Message
 		if len(note) > maxEventNote {
 			note = strings.ToValidUTF8(note[:maxEventNote-3], "") + "..."
