@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	fissionv1 "github.com/fission/fission/pkg/apis/core/v1"
@@ -62,13 +61,14 @@ var _ = Describe("What an app runs on", Label("upgrade"), func() {
 		editAll(apps, progressDeadline(""))
 		SetOperatorFlags(fmt.Sprint("--upgrade-concurrency=", pace),
 			"--runtime-image=python=localhost/python-env:next", "--runtime-image=nodejs=localhost/node-env:next")
-		Eventually(func(g Gomega) {
+		upgraded := And(HaveCondition(v1alpha1.ConditionUpToDate, metav1.ConditionTrue),
+			HaveField("Instances", ContainElement(nextImage(v1alpha1.InstanceServing))))
+		upgrading := HaveField("Instances", ContainElement(nextImage(v1alpha1.InstanceStarting)))
+		Eventually(func() []string {
 			listed := List(&v1alpha1.FunctionAppList{}, client.InNamespace(namespace)).Items
-			Expect(len(slices.DeleteFunc(slices.Clone(listed), startsNoNextImage))).To(BeNumerically("<=", pace))
-			g.Expect(listed).To(HaveEach(HaveField("Status", And(
-				HaveCondition(v1alpha1.ConditionUpToDate, metav1.ConditionTrue),
-				HaveField("Instances", ContainElement(nextImage(v1alpha1.InstanceServing)))))))
-		}).WithPolling(500 * time.Millisecond).Should(Succeed())
+			Expect(len(appsWhose(upgrading, listed))).To(BeNumerically("<=", pace))
+			return appsWhose(upgraded, listed)
+		}).WithTimeout(count / pace * Patience).WithPolling(500 * time.Millisecond).Should(HaveLen(count))
 
 		By("waiting for the old pods to go")
 		Eventually(func() []corev1.Pod { return List(&corev1.PodList{}, client.InNamespace(namespace)).Items }).
@@ -91,9 +91,13 @@ func nextImage(state v1alpha1.InstanceState) OmegaMatcher {
 	return And(HaveField("State", state), HaveField("Image", HaveSuffix(":next")))
 }
 
-func startsNoNextImage(app v1alpha1.FunctionApp) bool {
-	starts, _ := ContainElement(nextImage(v1alpha1.InstanceStarting)).Match(app.Status.Instances)
-	return !starts
+func appsWhose(status OmegaMatcher, apps []v1alpha1.FunctionApp) (names []string) {
+	for _, app := range apps {
+		if matches, _ := status.Match(app.Status); matches {
+			names = append(names, app.Name)
+		}
+	}
+	return names
 }
 
 func progressDeadline(limit v1alpha1.Duration) Option {
