@@ -27,6 +27,7 @@ const (
 )
 
 var (
+	apply     = []string{"apply", "--server-side", "--filename=-"}
 	routerURL = os.Getenv("ROUTER_URL")
 	hello     = load.Request{URL: routerURL + "/" + namespace + "/hello", Body: "ping"}
 )
@@ -66,7 +67,7 @@ func deploy() string {
 	manifest := appManifest(slowCode("v1"), "")
 	quote(manifest)
 	start := time.Now()
-	kubectl(manifest, "apply", "--filename=-")
+	kubectl(manifest, apply...)
 	status := waitForReason(v1alpha1.ReasonDeployed)
 	answer := load.Call(context.Background(), hello)
 	expect(answer.OK(), "the app answered %v", answer)
@@ -90,7 +91,7 @@ func updatePlain(plain plainfission.Function) {
 func updateApp() {
 	progress("Updating the app. Its old pod stays warm for a while, in case you want it back")
 	answers := underLoad(hello, func() {
-		kubectl(appManifest(slowCode("v2"), ""), "apply", "--filename=-")
+		kubectl(appManifest(slowCode("v2"), ""), apply...)
 	}, v1alpha1.AppLabel+"=hello")
 
 	note("FunctionApp:   %d of %d calls failed. The answers were %v.", len(answers.Failed()), len(answers), tally(answers))
@@ -130,14 +131,14 @@ func breakPlain(plain plainfission.Function) {
 
 func breakApp() {
 	run := load.Start(hello, load.Options{Clients: clients})
-	refusal, err := tryKubectl(appManifest(syntaxError, ""), "apply", "--filename=-")
+	refusal, err := tryKubectl(appManifest(syntaxError, ""), apply...)
 	expect(err != nil, "the syntax error was not refused")
 	note("FunctionApp:   the apply is refused.")
 	quote(refusal)
 
 	progress("Applying a bad import, which only running the code can find")
 	start := time.Now()
-	kubectl(appManifest(badImport, ""), "apply", "--filename=-")
+	kubectl(appManifest(badImport, ""), apply...)
 	status := waitForReason(v1alpha1.ReasonLoadFailed)
 	note("FunctionApp:   after %.1f s its status says", time.Since(start).Seconds())
 	quote(status.Failure.Reason + ": " + status.Failure.Describe())
@@ -149,7 +150,7 @@ func breakApp() {
 func releaseBadCanary() {
 	heading("4. Give a fifth of the calls to a release that fails half of its own")
 	run := load.Start(hello, load.Options{Clients: clients})
-	kubectl(appManifest(failsHalf, "  canary: {weight: 20}\n"), "apply", "--filename=-")
+	kubectl(appManifest(failsHalf, "  canary: {weight: 20}\n"), apply...)
 	status := waitForReason(v1alpha1.ReasonCanaryRejected)
 	quote(status.Failure.Reason + ": " + status.Failure.Describe())
 	served := run.Stop().From(status.Rejection.Revision)
