@@ -103,9 +103,10 @@ func rise(from, by float64, callsPerScrape int) func(int) *simulation {
 
 func TestHealthyCanariesAreRarelyRolledBack(t *testing.T) {
 	const canaries = 1000
-	table := "| Error rate of both | Low traffic | High traffic |\n|---|---|---|\n"
+	var table strings.Builder
+	table.WriteString("| Error rate of both | Low traffic | High traffic |\n|---|---|---|\n")
 	for row, errorRate := range []float64{0, 0.01, 0.05, 0.2} {
-		table += fmt.Sprintf("| %g%% |", 100*errorRate)
+		fmt.Fprintf(&table, "| %g%% |", 100*errorRate)
 		for _, load := range []struct{ perScrape, perStep int }{{1, 300}, {250, 2500}} {
 			rolledBack := 0
 			for seed := range canaries {
@@ -119,26 +120,27 @@ func TestHealthyCanariesAreRarelyRolledBack(t *testing.T) {
 				}
 			}
 			NewWithT(t).Expect(rolledBack).To(BeNumerically("<=", canaries/100), "at error rate %g and load %v", errorRate, load)
-			table += fmt.Sprintf(" %d |", rolledBack)
+			fmt.Fprintf(&table, " %d |", rolledBack)
 		}
-		table += "\n"
+		table.WriteString("\n")
 	}
-	expectInDocs(t, "false-alarms", table)
+	expectInDocs(t, "false-alarms", table.String())
 }
 
 func TestCallsNeededToCatchARise(t *testing.T) {
-	table := "| Stable's error rate | Weight | +1 point | +5 points | +20 points | +50 points |\n|---|---|---|---|---|---|\n"
+	var table strings.Builder
+	table.WriteString("| Stable's error rate | Weight | +1 point | +5 points | +20 points | +50 points |\n|---|---|---|---|---|---|\n")
 	for _, errorRate := range []float64{0, 0.01, 0.05} {
 		for _, weight := range []int32{10, 50} {
-			table += fmt.Sprintf("| %g%% | %d |", 100*errorRate, weight)
+			fmt.Fprintf(&table, "| %g%% | %d |", 100*errorRate, weight)
 			for _, by := range []float64{0.01, 0.05, 0.2, 0.5} {
 				counts := callsToCatch(t, 100, weight, rise(errorRate, by, 10))
-				table += fmt.Sprintf(" %d (%d) |", counts[49], counts[94])
+				fmt.Fprintf(&table, " %d (%d) |", counts[49], counts[94])
 			}
-			table += "\n"
+			table.WriteString("\n")
 		}
 	}
-	expectInDocs(t, "calls-needed", table)
+	expectInDocs(t, "calls-needed", table.String())
 }
 
 // expectInDocs holds the table that follows a marker in the manual to what the simulation gives.

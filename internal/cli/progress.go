@@ -15,7 +15,8 @@ import (
 type outcome int
 
 const (
-	working outcome = iota
+	// The zero outcome is an app that is still at work.
+	_ outcome = iota
 	// waitsForPerson is a gate or a suspension.
 	waitsForPerson
 	succeeded

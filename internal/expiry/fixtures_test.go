@@ -88,8 +88,11 @@ func (l *lease) at(age time.Duration) expiry.TenantVerdict {
 
 func (l *lease) deletesWithinAWeek() bool {
 	for age := time.Duration(0); age < 7*day; age += time.Hour {
-		if l.at(age).DeleteNamespace || l.at(age).DeleteNamespace {
-			return true
+		// One pass records a verdict and the next acts on it.
+		for range 2 {
+			if l.at(age).DeleteNamespace {
+				return true
+			}
 		}
 	}
 	return false

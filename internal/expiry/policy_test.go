@@ -122,8 +122,8 @@ func TestIdlenessCountsFromTheLastChangeSeen(t *testing.T) {
 func TestTheAllowanceCountsTheLastMinuteAndWhatIsPending(t *testing.T) {
 	g, policy := NewWithT(t), deletePolicy("tests", v1alpha1.Expiry{})
 	policy.Spec.MaxDeletionsPerMinute = new(int32(5))
-	ago := func(seconds time.Duration) metav1.MicroTime {
-		return metav1.NewMicroTime(born.Add(-seconds * time.Second))
+	ago := func(seconds int) metav1.MicroTime {
+		return metav1.NewMicroTime(born.Add(-time.Duration(seconds) * time.Second))
 	}
 	policy.Status.Deletions = []v1alpha1.Deletion{{At: ago(300), Pending: true}, {At: ago(60)}, {At: ago(50)}, {At: ago(1)}}
 	count, grows := expiry.Allowance(&policy, born)

@@ -12,7 +12,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
@@ -159,7 +158,7 @@ func (b Blueprint) Function(instance v1alpha1.Instance, maxReplicas int32) *fv1.
 		},
 		FunctionTimeout: timeout,
 		// Fission's reaper cannot see a running call.
-		IdleTimeout: ptr.To(timeout + 120),
+		IdleTimeout: new(timeout + 120),
 		Concurrency: 500, RequestsPerPod: 1, // The CRD's defaults; newdeploy ignores both.
 	}}
 }

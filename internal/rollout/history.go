@@ -54,7 +54,7 @@ func (r *rollout) recordOf(name string, record v1alpha1.FunctionRevisionStatus) 
 	case status.Candidate != nil && status.Candidate.Revision == name:
 		record.Phase, record.Failure = v1alpha1.RevisionCandidate, nil
 	case status.Rejection != nil && status.Rejection.Revision == name:
-		record.Phase, record.Failure = v1alpha1.RevisionRejected, ptr.To(status.Rejection.Failure)
+		record.Phase, record.Failure = v1alpha1.RevisionRejected, new(status.Rejection.Failure)
 	case record.Failure != nil:
 		record.Phase = v1alpha1.RevisionRejected
 	case r.running(name):

@@ -7,7 +7,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/utils/ptr"
 
 	"functionapp.dev/operator/api/v1alpha1"
 )
@@ -49,7 +48,7 @@ func (r *rollout) summarise() {
 		status.Phase = v1alpha1.PhaseSuspended
 	}
 	if stalled {
-		status.Failure = ptr.To(clipFailure(*s.failure))
+		status.Failure = new(clipFailure(*s.failure))
 	}
 	r.announce(s)
 	r.setCondition(v1alpha1.ConditionReady, s.ready, s.state)

@@ -86,7 +86,9 @@ func (w *world) observe() rollout.Observation {
 	}
 	if w.sourceFailure == nil {
 		obs.Source.Revision = w.code
-		w.revisions[w.code] = w.revisions[w.code]
+		if _, known := w.revisions[w.code]; !known {
+			w.revisions[w.code] = v1alpha1.FunctionRevisionStatus{}
+		}
 	}
 	for name, status := range w.revisions {
 		revision := rollout.Revision{Timeout: callTimeout, Status: status}

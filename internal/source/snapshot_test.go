@@ -48,7 +48,7 @@ func expectRefusal(t *testing.T, app *v1alpha1.FunctionApp, configMap *corev1.Co
 	t.Helper()
 	g := NewWithT(t)
 	revision, failure := source.Snapshot(app, configMap)
-	g.Expect(revision == nil).To(BeTrue(), "the app was accepted")
+	g.Expect(revision).To(BeNil(), "the app was accepted")
 	g.Expect(failure.Describe()).To(ContainSubstring(text))
 	g.Expect(failure.Reason).To(Equal(reason))
 }

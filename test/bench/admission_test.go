@@ -40,7 +40,9 @@ var _ = DescribeTable("Admitting 200 KiB of code", Label("admission"),
 			fmt.Fprintf(&code, unit, code.Len())
 		}
 		code.WriteString(handler)
-		create := func(text string) error { return K8s.Create(Ctx, BuildApp(namespace, "big", inline(text)), client.DryRunAll) }
+		create := func(text string) error {
+			return K8s.Create(Ctx, BuildApp(namespace, "big", inline(text)), client.DryRunAll)
+		}
 		Expect(create(code.String()+"\n)")).To(MatchError(ContainSubstring("SyntaxError")), "the webhook should read to the end")
 
 		var timings samples

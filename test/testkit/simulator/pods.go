@@ -74,13 +74,13 @@ func (f *Fission) syncPods(ctx context.Context, fn *function, deployment *appsv1
 		}
 	}
 	for name := range missing {
-		if err := f.createPod(ctx, fn, deployment, name); apierrors.IsForbidden(err) || apierrors.IsInvalid(err) {
+		err := f.createPod(ctx, fn, deployment, name)
+		if apierrors.IsForbidden(err) || apierrors.IsInvalid(err) {
 			refusal = err
 			f.functionWork.AddAfter(ctrl.Request{NamespacedName: fn.name()}, refusalRetry)
 			break
-		} else {
-			failure = errors.Join(failure, err)
 		}
+		failure = errors.Join(failure, err)
 	}
 	if failure != nil {
 		return failure

@@ -47,7 +47,7 @@ func (p *parser) file() {
 	for !p.is(end) {
 		p.statement()
 	}
-	if late := append(p.misplaced, p.awaits...); len(late) > 0 {
+	if late := slices.Concat(p.misplaced, p.awaits); len(late) > 0 {
 		panic(slices.MinFunc(late, func(a, b *Error) int { return a.Line - b.Line }))
 	}
 }

@@ -73,7 +73,8 @@ func scan(text string) (tokens []token, err *Error) {
 			if err, ours = thrown.(*Error); !ours {
 				panic(thrown)
 			}
-			tokens = append(s.tokens, token{kind: broken, line: int32(err.Line)})
+			s.tokens = append(s.tokens, token{kind: broken, line: int32(err.Line)})
+			tokens = s.tokens
 		}
 	}()
 	for !s.done() {

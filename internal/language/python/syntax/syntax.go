@@ -57,8 +57,8 @@ type noVerdict struct{}
 func Parse(source []byte) (module Module, err *Error) {
 	text := strings.TrimPrefix(string(source), "\ufeff")
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
-	if i := strings.IndexByte(text, 0); i >= 0 {
-		return Module{}, errorf(1+strings.Count(text[:i], "\n"), "source code cannot contain null bytes")
+	if before, _, found := strings.Cut(text, "\x00"); found {
+		return Module{}, errorf(1+strings.Count(before, "\n"), "source code cannot contain null bytes")
 	}
 	if inAnotherEncoding(text) {
 		return Module{Open: true}, nil
