@@ -15,11 +15,14 @@ import (
 var _ = DescribeTable("Stopping a call at a timeout of 2 s", Label("timeout"),
 	func(language string, code Option, actions ...string) {
 		app := Deploy(NewNamespace("timeout"), "runaway", code, Timeout("2s"))
+		// Each router's first call to a Function waits for Fission's executor, before any timeout runs.
+		Expect(app.Sample(40).Failed()).To(BeEmpty())
 		var waits samples
 		for _, action := range slices.Repeat(actions, 3) {
 			answer := app.Do(action)
 			Expect(answer).To(HaveField("Status", http.StatusGatewayTimeout))
 			Expect(app.Call()).To(Say("fine"))
+			GinkgoWriter.Println(action, answer.Took)
 			waits = append(waits, answer.Took)
 		}
 		const limit = 2500 * time.Millisecond
