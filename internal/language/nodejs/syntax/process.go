@@ -6,8 +6,10 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
+	"runtime"
 	"runtime/debug"
 	"time"
 )
@@ -21,73 +23,130 @@ const (
 	childDeadline = 10 * time.Second
 	childStack    = 16 << 20
 	childHeap     = 64 << 20
+	// childLinger is how long an idle child is kept. Starting one costs as much as a large parse.
+	childLinger = time.Minute
 )
 
-// children bounds how many run at once, since they share the operator's memory limit.
-var children = make(chan struct{}, 2)
+var (
+	// turns bounds how many children work at once, since they share the operator's memory limit.
+	turns = make(chan struct{}, 2)
+	idle  = make(chan *child, cap(turns))
+)
 
 // init, unlike a call from main, also serves the test programs that import this package.
 func init() {
 	if len(os.Args) != 1 || os.Args[0] != childName {
 		return
 	}
-	if serve() != nil {
+	if !errors.Is(serve(), io.EOF) {
 		os.Exit(1)
 	}
 	os.Exit(0)
 }
 
+// serve answers until the parent closes the pipe, or ends.
 func serve() error {
 	debug.SetMaxStack(childStack)
 	debug.SetMemoryLimit(childHeap)
-	debug.SetGCPercent(-1) // Most runs end before they reach the limit.
-	var files map[string][]byte
-	if err := gob.NewDecoder(os.Stdin).Decode(&files); err != nil {
-		return err
+	debug.SetGCPercent(-1) // Most requests end before they reach the limit.
+	requests, replies := gob.NewDecoder(os.Stdin), gob.NewEncoder(os.Stdout)
+	for {
+		var files map[string][]byte
+		if err := requests.Decode(&files); err != nil {
+			return err
+		}
+		scripts := make(map[string]Script, len(files))
+		for name, content := range files {
+			scripts[name] = parse(name, content)
+		}
+		if err := replies.Encode(scripts); err != nil {
+			return err
+		}
+		runtime.GC() // Now, while nobody waits.
 	}
-	scripts := make(map[string]Script, len(files))
-	for name, content := range files {
-		scripts[name] = parse(name, content)
-	}
-	return gob.NewEncoder(os.Stdout).Encode(scripts)
 }
 
 // Parse reads each file. An error says nothing about whether they are valid.
 func Parse(files map[string][]byte) (map[string]Script, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return nil, fmt.Errorf("find the parser: %w", err)
-	}
-	var request bytes.Buffer
-	if err := gob.NewEncoder(&request).Encode(files); err != nil {
-		return nil, err
-	}
-
 	ctx, cancel := context.WithTimeout(context.Background(), childDeadline)
 	defer cancel()
 	select {
-	case children <- struct{}{}:
-		defer func() { <-children }()
+	case turns <- struct{}{}:
+		defer func() { <-turns }()
 	case <-ctx.Done():
 		return nil, errors.New("the parser is busy")
 	}
-	child := exec.CommandContext(ctx, self)
-	child.Args, child.Env, child.Stdin = []string{childName}, []string{}, &request
-	reply, err := child.Output()
+	parser, err := takeChild()
 	if err != nil {
-		return nil, explain(ctx, err)
+		return nil, fmt.Errorf("start the parser: %w", err)
 	}
+
+	spare := context.AfterFunc(ctx, parser.kill)
 	var scripts map[string]Script
-	err = gob.NewDecoder(bytes.NewReader(reply)).Decode(&scripts)
-	return scripts, err
+	if err = parser.requests.Encode(files); err == nil {
+		err = parser.replies.Decode(&scripts)
+	}
+	if inTime := spare(); inTime && err == nil {
+		parser.rest()
+		return scripts, nil
+	}
+	parser.end()
+	switch {
+	case ctx.Err() != nil:
+		return nil, fmt.Errorf("parsing took longer than %s", childDeadline)
+	case bytes.Contains(parser.complaints.Bytes(), []byte("stack overflow")):
+		return nil, errors.New("the code is nested too deeply to parse")
+	}
+	return nil, fmt.Errorf("run the parser: %w", err)
 }
 
-func explain(ctx context.Context, err error) error {
-	if ctx.Err() != nil {
-		return fmt.Errorf("parsing took longer than %s", childDeadline)
+type child struct {
+	command    *exec.Cmd
+	requests   *gob.Encoder
+	replies    *gob.Decoder
+	complaints bytes.Buffer
+	expiry     *time.Timer
+}
+
+func takeChild() (*child, error) {
+	for len(idle) > 0 {
+		select {
+		case rested := <-idle:
+			if rested.expiry.Stop() {
+				return rested, nil
+			}
+		default: // The other turn took it.
+		}
 	}
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && bytes.Contains(exit.Stderr, []byte("stack overflow")) {
-		return errors.New("the code is nested too deeply to parse")
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
 	}
-	return fmt.Errorf("run the parser: %w", err)
+	c := &child{command: exec.Command(self)}
+	c.command.Args, c.command.Env, c.command.Stderr = []string{childName}, []string{}, &c.complaints
+	stdin, err := c.command.StdinPipe()
+	if err != nil {
+		return nil, err
+	}
+	stdout, err := c.command.StdoutPipe()
+	if err != nil {
+		return nil, err
+	}
+	c.requests, c.replies = gob.NewEncoder(stdin), gob.NewDecoder(stdout)
+	return c, c.command.Start()
+}
+
+func (c *child) rest() {
+	c.expiry = time.AfterFunc(childLinger, c.end)
+	select {
+	case idle <- c:
+	default: // It will expire.
+	}
+}
+
+func (c *child) kill() { _ = c.command.Process.Kill() }
+
+func (c *child) end() {
+	c.kill()
+	_ = c.command.Wait() // It was killed, or has failed.
 }
