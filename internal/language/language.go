@@ -21,6 +21,8 @@ type Language struct {
 	Extensions []string
 	// Check is the static check.
 	Check Check
+	// Build is nil for a language that has only build.command.
+	Build *Build
 
 	// Guard returns the files to put beside the user's. Their names start with ReservedPrefix.
 	Guard func(guard.Config) map[string][]byte
