@@ -58,6 +58,7 @@ const (
 	ReasonInvalidSource      = "InvalidSource"
 	ReasonInvalidSettings    = "InvalidSettings"
 	ReasonUnknownLanguage    = "UnknownLanguage"
+	ReasonImageNotAllowed    = "ImageNotAllowed"
 	ReasonRouteNotAllowed    = "RouteNotAllowed"
 	ReasonRevisionNotFound   = "RevisionNotFound"
 	ReasonCanaryRejected     = "CanaryRejected"

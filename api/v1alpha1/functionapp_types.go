@@ -7,7 +7,8 @@ import (
 
 // FunctionAppSpec says what runs, how it is released and how it is reached.
 type FunctionAppSpec struct {
-	// Language is python or nodejs, in any letter case; node and javascript mean nodejs.
+	// Language is python, nodejs, go, php, ruby or perl, in any letter case; node, javascript
+	// and golang are understood too. The administrator can add variants, such as python-ml.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=63
 	Language string `json:"language"`

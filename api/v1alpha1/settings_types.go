@@ -59,6 +59,14 @@ type Settings struct {
 	// Resources are those of the container that runs the code. What is left out comes from the defaults.
 	// +optional
 	Resources *Resources `json:"resources,omitempty"`
+
+	// Runtime names images in place of the operator's, where the administrator allows it.
+	// +optional
+	Runtime *Runtime `json:"runtime,omitempty"`
+
+	// Pod places and marks the pods.
+	// +optional
+	Pod *PodSettings `json:"pod,omitempty"`
 }
 
 // ObjectName names a Secret or ConfigMap in the app's namespace.

@@ -118,6 +118,7 @@ func (b Blueprint) Environment(instance v1alpha1.Instance) *fv1.Environment {
 	meta := b.meta(instance)
 	// Pods get these annotations, and their containers in a random order.
 	meta.Annotations = map[string]string{"kubectl.kubernetes.io/default-container": instance.Name}
+	maps.Copy(meta.Annotations, place(pod, b.Revision.Spec.Pod))
 	return sealed(&fv1.Environment{ObjectMeta: meta, Spec: fv1.EnvironmentSpec{
 		Version:                3,
 		Runtime:                fv1.Runtime{Image: instance.Image, Container: &container, PodSpec: pod},

@@ -13,8 +13,10 @@ type Language struct {
 	// Name is the canonical spelling, in lower case.
 	Name    string
 	Aliases []string
-	// Image is the pinned stock runtime image.
-	Image string
+	// Variant is the "ml" of python-ml: the same language on images of the administrator's.
+	Variant string
+	// Image and BuilderImage are the pinned stock images. A language without a builder has no BuilderImage.
+	Image, BuilderImage string
 	// InlineFile is the name that spec.code.inline is given.
 	InlineFile string
 	// Extensions end the names of source files.
@@ -31,6 +33,14 @@ type Language struct {
 	// Container returns what the runtime container needs beyond its name, image,
 	// resources and the user's settings: its command, variables and probes.
 	Container func(guard.Config) corev1.Container
+}
+
+// FullName is the canonical spelling, with the variant if there is one.
+func (l Language) FullName() string {
+	if l.Variant == "" {
+		return l.Name
+	}
+	return l.Name + "-" + l.Variant
 }
 
 // ReservedPrefix starts the name of every file that a guard adds to a package.

@@ -59,7 +59,7 @@ func New(restConfig *rest.Config, options Options) (ctrl.Manager, error) {
 		manager.AddHealthzCheck("ping", healthz.Ping),
 		manager.AddReadyzCheck("ping", healthz.Ping),
 		addControllers(context.Background(), manager, options),
-		webhook.Setup(manager, options.Namespace, options.Webhook),
+		webhook.Setup(manager, options.Namespace, options.Images, options.Webhook),
 	)
 }
 

@@ -3,19 +3,16 @@ package manager
 import (
 	"errors"
 	"flag"
-	"fmt"
 	"net"
 	"net/url"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"k8s.io/utils/clock"
 
 	"functionapp.dev/operator/internal/controller/functionapp"
 	"functionapp.dev/operator/internal/controller/functiontenant"
-	"functionapp.dev/operator/internal/language/catalogue"
 	"functionapp.dev/operator/internal/probe"
 	"functionapp.dev/operator/internal/webhook"
 )
@@ -41,7 +38,6 @@ type Options struct {
 func DefaultOptions() Options {
 	options := Options{
 		Settings: functionapp.Settings{
-			RuntimeImages: map[string]string{},
 			ReplyHold:     5 * time.Millisecond,
 			LoadTimeout:   time.Minute,
 			WarmPeriod:    30 * time.Second,
@@ -63,7 +59,7 @@ func DefaultOptions() Options {
 func (o *Options) BindFlags(flags *flag.FlagSet) {
 	flags.StringVar(&o.FissionNamespace, "fission-namespace", o.FissionNamespace, "The namespace of Fission's router and executor.")
 	flags.StringVar(&o.RouterURL, "router-url", o.RouterURL, "The router's public address, from which status.url is made.")
-	flags.Func("runtime-image", "LANGUAGE=IMAGE: an image in place of a language's stock runtime. Repeatable.", o.setRuntimeImage)
+	o.Images.BindFlags(flags)
 	flags.DurationVar(&o.ReplyHold, "reply-hold", o.ReplyHold,
 		"How long guards hold a fast, long reply to a request with a body, which Fission's router would cut short. 0 is off.")
 	flags.DurationVar(&o.LoadTimeout, "load-timeout", o.LoadTimeout, "How long a function's code may take to load.")
@@ -79,18 +75,8 @@ func (o *Options) BindFlags(flags *flag.FlagSet) {
 	o.Webhook.BindFlags(flags)
 }
 
-func (o *Options) setRuntimeImage(value string) error {
-	name, image, _ := strings.Cut(value, "=")
-	language, known := catalogue.Find(name)
-	if !known || image == "" {
-		return fmt.Errorf("want LANGUAGE=IMAGE, where LANGUAGE is one of %s", strings.Join(catalogue.Names(), ", "))
-	}
-	o.RuntimeImages[language.Name] = image
-	return nil
-}
-
 func (o *Options) validate() error {
-	var errs []error
+	errs := []error{o.Images.Validate()}
 	require := func(holds bool, complaint string) {
 		if !holds {
 			errs = append(errs, errors.New(complaint))

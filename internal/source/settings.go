@@ -85,6 +85,12 @@ func normalized(settings v1alpha1.Settings) v1alpha1.Settings {
 	if r := out.Resources; r != nil && len(r.Requests)+len(r.Limits) == 0 {
 		out.Resources = nil
 	}
+	if r := out.Runtime; r != nil && *r == (v1alpha1.Runtime{}) {
+		out.Runtime = nil
+	}
+	if p := out.Pod; p != nil && len(p.NodeSelector)+len(p.Tolerations)+len(p.Annotations)+len(p.ImagePullSecrets) == 0 {
+		out.Pod = nil
+	}
 	return out
 }
 
@@ -94,7 +100,7 @@ func checkSettings(settings v1alpha1.Settings, lang language.Language) *v1alpha1
 			return invalidSettings("Secret %q holds Fission's own keys, which no app may read; use another Secret", ref.Name)
 		}
 	}
-	return cmp.Or(checkEnv(settings.Env, lang), checkResources(settings.Resources))
+	return cmp.Or(checkEnv(settings.Env, lang), checkResources(settings.Resources), checkPod(settings.Pod))
 }
 
 // checkEnv finds what would give the container a variable twice. Fission then

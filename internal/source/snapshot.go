@@ -32,7 +32,7 @@ func Snapshot(app *v1alpha1.FunctionApp, configMap *corev1.ConfigMap) (*v1alpha1
 	if failure != nil {
 		return nil, failure
 	}
-	spec := v1alpha1.FunctionRevisionSpec{App: app.Name, Language: lang.Name, Settings: normalized(app.Spec.Settings)}
+	spec := v1alpha1.FunctionRevisionSpec{App: app.Name, Language: lang.FullName(), Settings: normalized(app.Spec.Settings)}
 	files.storeIn(&spec)
 	if failure := checkSize(files, spec); failure != nil {
 		return nil, failure

@@ -9,13 +9,15 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/language/catalogue"
 	"functionapp.dev/operator/internal/source"
 )
 
 type validator struct {
 	cached client.Reader
 	// live reads what the same apply may have created a moment ago.
-	live client.Reader
+	live   client.Reader
+	images catalogue.Images
 }
 
 func (v *validator) ValidateCreate(ctx context.Context, app *v1alpha1.FunctionApp) (admission.Warnings, error) {
@@ -35,6 +37,12 @@ func (v *validator) ValidateDelete(context.Context, *v1alpha1.FunctionApp) (admi
 
 // validate takes a nil old for a new app.
 func (v *validator) validate(ctx context.Context, old, app *v1alpha1.FunctionApp) (admission.Warnings, error) {
+	if _, failure := v.images.Choose(app.Spec.Language, app.Spec.Runtime); failure != nil {
+		if old != nil && old.Spec.Language == app.Spec.Language && equality.Semantic.DeepEqual(old.Spec.Runtime, app.Spec.Runtime) {
+			return admission.Warnings{source.Explain(failure)}, nil
+		}
+		return nil, errors.New(source.Explain(failure))
+	}
 	review := source.ReviewApp(app, nil)
 	var warnings admission.Warnings
 	switch failure := review.Failure; {

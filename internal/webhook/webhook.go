@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/language/catalogue"
 )
 
 // These are the names that config/webhook has once config/default has prefixed them.
@@ -42,7 +43,7 @@ func (o *Options) BindFlags(flags *flag.FlagSet) {
 }
 
 // Setup serves the webhook from every replica, leader or not. namespace is the operator's own.
-func Setup(mgr ctrl.Manager, namespace string, options Options) error {
+func Setup(mgr ctrl.Manager, namespace string, images catalogue.Images, options Options) error {
 	if options.Address == "" || options.Address == "0" {
 		return nil
 	}
@@ -61,6 +62,6 @@ func Setup(mgr ctrl.Manager, namespace string, options Options) error {
 	}
 	server := webhook.NewServer(serving)
 	server.Register(Path, admission.WithValidator[*v1alpha1.FunctionApp](mgr.GetScheme(),
-		&validator{cached: mgr.GetClient(), live: mgr.GetAPIReader()}))
+		&validator{cached: mgr.GetClient(), live: mgr.GetAPIReader(), images: images}))
 	return mgr.Add(server)
 }

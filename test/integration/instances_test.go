@@ -63,7 +63,7 @@ var _ = DescribeTable("A new runtime image that the administrator holds back rea
 	func(policy functionapp.UpgradePolicy, reason string) {
 		app := deployApp("hello")
 		restartOperator(func(o *testkit.OperatorOptions) {
-			o.UpgradePolicy, o.RuntimeImages = policy, map[string]string{"python": "next"}
+			o.UpgradePolicy, o.Images.Runtime = policy, map[string]string{"python": "next"}
 		})
 		Eventually(app.upToDateReason).Should(Equal(reason))
 		Consistently(app.status).Should(HaveField("Instances", ConsistOf(HaveField("Image", Not(Equal("next"))))))

@@ -240,6 +240,93 @@ spec:
                     1Gi
                   rule: isQuantity(string(self)) && quantity(string(self)).isGreaterThan(quantity('0'))
                     && !quantity(string(self)).isGreaterThan(quantity('1Gi'))
+              pod:
+                description: Pod places and marks the pods.
+                properties:
+                  annotations:
+                    additionalProperties:
+                      description: AnnotationValue is the value of an annotation.
+                      maxLength: 4096
+                      type: string
+                    description: Annotations are put on the pods.
+                    maxProperties: 32
+                    type: object
+                  imagePullSecrets:
+                    description: ImagePullSecrets name the Secrets with which images
+                      are pulled.
+                    items:
+                      description: PullSecret names a Secret with a registry's credentials.
+                      properties:
+                        name:
+                          description: Name is that of a Secret in the app's namespace.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    maxItems: 8
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                  nodeSelector:
+                    additionalProperties:
+                      description: LabelValue is the value of a label.
+                      maxLength: 63
+                      pattern: ^([A-Za-z0-9]([A-Za-z0-9_.-]*[A-Za-z0-9])?)?$
+                      type: string
+                    description: NodeSelector holds labels that the node must have.
+                    maxProperties: 32
+                    type: object
+                  tolerations:
+                    description: Tolerations let the pods run on tainted nodes.
+                    items:
+                      description: Toleration matches taints, as a pod's does.
+                      properties:
+                        effect:
+                          description: Effect is NoSchedule, PreferNoSchedule or NoExecute.
+                            Left out, it matches all three.
+                          enum:
+                          - NoSchedule
+                          - PreferNoSchedule
+                          - NoExecute
+                          type: string
+                        key:
+                          description: Key is the taint's key. Empty, with the operator
+                            Exists, matches every taint.
+                          maxLength: 317
+                          type: string
+                        operator:
+                          description: Operator is Equal, the default, or Exists.
+                          enum:
+                          - Equal
+                          - Exists
+                          type: string
+                        tolerationSeconds:
+                          description: TolerationSeconds is how long a pod stays on
+                            a node that gets the taint.
+                          format: int64
+                          type: integer
+                        value:
+                          description: Value is the taint's value.
+                          maxLength: 63
+                          pattern: ^([A-Za-z0-9]([A-Za-z0-9_.-]*[A-Za-z0-9])?)?$
+                          type: string
+                      type: object
+                      x-kubernetes-validations:
+                      - message: with operator Exists leave value out; otherwise set
+                          key
+                        rule: 'has(self.operator) && self.operator == ''Exists'' ?
+                          !has(self.value) || size(self.value) == 0 : has(self.key)
+                          && size(self.key) > 0'
+                      - message: tolerationSeconds needs the effect NoExecute
+                        rule: '!has(self.tolerationSeconds) || has(self.effect) &&
+                          self.effect == ''NoExecute'''
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
               resources:
                 description: Resources are those of the container that runs the code.
                   What is left out comes from the defaults.
@@ -270,6 +357,23 @@ spec:
                     x-kubernetes-validations:
                     - message: each value must be a quantity such as 100m or 256Mi
                       rule: self.all(name, isQuantity(string(self[name])))
+                type: object
+              runtime:
+                description: Runtime names images in place of the operator's, where
+                  the administrator allows it.
+                properties:
+                  builderImage:
+                    description: BuilderImage builds the code. It must behave as the
+                      language's stock builder does.
+                    maxLength: 1024
+                    pattern: ^[A-Za-z0-9][A-Za-z0-9._:/@-]*$
+                    type: string
+                  image:
+                    description: Image runs the code. It must behave as the language's
+                      stock runtime does.
+                    maxLength: 1024
+                    pattern: ^[A-Za-z0-9][A-Za-z0-9._:/@-]*$
+                    type: string
                 type: object
               secrets:
                 description: Secrets appear as files in /secrets/<namespace>/<name>/.

@@ -23,6 +23,7 @@ import (
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/fission"
+	"functionapp.dev/operator/internal/language/catalogue"
 	"functionapp.dev/operator/internal/rollout"
 	"functionapp.dev/operator/internal/traffic"
 )
@@ -41,8 +42,8 @@ import (
 
 // Settings are the administrator's choices for all apps.
 type Settings struct {
-	// RuntimeImages replaces the stock image of a language, by its canonical name.
-	RuntimeImages map[string]string
+	// Images replaces stock images, adds variants of languages, and says which images apps may choose.
+	Images catalogue.Images
 	// ReplyHold is the guard's defence against a router that cuts fast replies short; 0 is off.
 	ReplyHold time.Duration
 	// LoadTimeout bounds the loading of a function's code.

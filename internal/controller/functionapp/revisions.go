@@ -1,7 +1,6 @@
 package functionapp
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -56,6 +55,9 @@ func (p *pass) observeSource(ctx context.Context) (rollout.Source, error) {
 }
 
 func (p *pass) snapshot(ctx context.Context, configMap *corev1.ConfigMap, skipCheck bool) (rollout.Source, error) {
+	if _, failure := p.Images.Choose(p.app.Spec.Language, p.app.Spec.Runtime); failure != nil {
+		return rollout.Source{Failure: failure}, nil
+	}
 	revision, failure := source.Snapshot(p.app, configMap)
 	if failure != nil {
 		return rollout.Source{Failure: failure}, nil
@@ -103,11 +105,13 @@ func (p *pass) observeMakeup(ctx context.Context, obs *rollout.Observation, stor
 		revision.Failure = failure
 		return nil
 	}
-	revision.Resources = blueprint.Resources
-	revision.Makeup = v1alpha1.Makeup{
-		Image: cmp.Or(p.RuntimeImages[blueprint.Language.Name], blueprint.Language.Image),
-		Guard: blueprint.GuardDigest(),
+	images, failure := p.Images.Choose(stored.Spec.Language, stored.Spec.Runtime)
+	if failure != nil {
+		revision.Failure = failure
+		return nil
 	}
+	revision.Resources = blueprint.Resources
+	revision.Makeup = v1alpha1.Makeup{Image: images.Runtime, Guard: blueprint.GuardDigest()}
 	revision.Makeup.Inputs, revision.Failure, err = p.observeInputs(ctx, obs, stored)
 	return err
 }

@@ -15,11 +15,16 @@ var languages = []language.Language{
 	python.Language(),
 }
 
-// Find looks a language up by its name or an alias, in any letter case.
+// Find looks a language up by its name or an alias, in any letter case. What
+// follows a hyphen is a variant, of which only Images knows whether it exists.
 func Find(name string) (language.Language, bool) {
-	name = strings.ToLower(strings.TrimSpace(name))
+	name, variant, varied := strings.Cut(strings.ToLower(strings.TrimSpace(name)), "-")
+	if varied && variant == "" {
+		return language.Language{}, false
+	}
 	for _, l := range languages {
 		if l.Name == name || slices.Contains(l.Aliases, name) {
+			l.Variant = variant
 			return l, true
 		}
 	}

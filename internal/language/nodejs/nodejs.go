@@ -23,6 +23,7 @@ func Language() language.Language {
 		Name:            "nodejs",
 		Aliases:         []string{"node", "node.js", "javascript", "js"},
 		Image:           "ghcr.io/fission/node-env-22:1.35",
+		BuilderImage:    "ghcr.io/fission/node-builder-22:1.35",
 		InlineFile:      "main.js",
 		Extensions:      extensions,
 		Check:           check,

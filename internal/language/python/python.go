@@ -17,6 +17,7 @@ func Language() language.Language {
 		Name:            "python",
 		Aliases:         []string{"python3", "py"},
 		Image:           "ghcr.io/fission/python-env:1.35.0",
+		BuilderImage:    "ghcr.io/fission/python-builder:1.35.0",
 		InlineFile:      "main.py",
 		Extensions:      []string{".py"},
 		Check:           check,

@@ -1,0 +1,35 @@
+package fission
+
+import (
+	corev1 "k8s.io/api/core/v1"
+
+	"functionapp.dev/operator/api/v1alpha1"
+)
+
+// place applies an app's pod settings, which may be nil, and returns the annotations that its pods get.
+func place(pod *corev1.PodSpec, settings *v1alpha1.PodSettings) map[string]string {
+	if settings == nil {
+		return nil
+	}
+	pod.NodeSelector = plain(settings.NodeSelector)
+	for _, t := range settings.Tolerations {
+		pod.Tolerations = append(pod.Tolerations, corev1.Toleration{
+			Key: t.Key, Operator: t.Operator, Value: string(t.Value), Effect: t.Effect, TolerationSeconds: t.TolerationSeconds,
+		})
+	}
+	for _, secret := range settings.ImagePullSecrets {
+		pod.ImagePullSecrets = append(pod.ImagePullSecrets, corev1.LocalObjectReference{Name: string(secret.Name)})
+	}
+	return plain(settings.Annotations)
+}
+
+func plain[V ~string](typed map[string]V) map[string]string {
+	if len(typed) == 0 {
+		return nil
+	}
+	out := make(map[string]string, len(typed))
+	for key, value := range typed {
+		out[key] = string(value)
+	}
+	return out
+}
