@@ -11,7 +11,7 @@ GINKGO_FLAGS ?=
 E2E_PROCS ?= 4
 
 TOOLS := $(CURDIR)/bin/tools
-export PATH := $(TOOLS)/kubernetes/bin:$(TOOLS)/python/bin:$(TOOLS)/node/bin:$(TOOLS)/lint/bin:$(PATH)
+export PATH := $(TOOLS)/kubernetes/bin:$(TOOLS)/python/bin:$(TOOLS)/node/bin:$(TOOLS)/ruby/bin:$(TOOLS)/perl/bin:$(TOOLS)/php/bin:$(TOOLS)/lint/bin:$(PATH)
 export KUBEBUILDER_ASSETS ?= $(TOOLS)/kubernetes/bin
 
 CONTROLLER_GEN := go tool -modfile=hack/tools/go.mod controller-gen
@@ -56,7 +56,7 @@ corpus: test-tools ## Measure the static checks on all of Python's library, Go's
 
 .PHONY: test-tools
 test-tools: $(NODE_MODULES)
-	@hack/install-tools.sh kubernetes python node
+	@hack/install-tools.sh kubernetes python node ruby perl php
 
 $(NODE_MODULES): test/runtimes/nodejs/package.json
 	@hack/install-tools.sh node

@@ -15,8 +15,12 @@ packages() {
     addons) echo "kubernetes-helm coredns" ;;
     python) echo "python=3.13 flask=3.1" ;;
     node) echo "nodejs=22" ;;
+    ruby) echo "ruby=3.4" ;;
+    # conda-forge has neither the stock images' Perl 5.42 nor their PHP 8.3.
+    perl) echo "perl=5.44" ;;
+    php) echo "php=8.5 libcurl" ;; # PHP links to libcurl, and does not ask for it.
     lint) echo "golangci-lint=2.12.2 shellcheck ruff mypy" ;;
-    *) die "unknown toolset $1: choose from kubernetes, addons, python, node and lint" ;;
+    *) die "unknown toolset $1: choose from kubernetes, addons, python, node, ruby, perl, php and lint" ;;
   esac
 }
 
@@ -77,6 +81,7 @@ without_conda() {
     addons) find_programs helm coredns ;;
     python) find_python ;;
     node) [[ $(node --version 2>/dev/null) == v22.* ]] || missing "Node.js 22" ;;
+    ruby | perl | php) find_programs "$1" ;;
     lint) find_programs golangci-lint shellcheck ruff mypy ;;
   esac
 }

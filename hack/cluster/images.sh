@@ -71,6 +71,22 @@ fill_interpreter() {
   cp --archive "$TOOLS/$1/bin" "$TOOLS/$1/lib" usr/local/
 }
 
+# Usage: fill_lean_interpreter TOOLSET PATH...
+# Takes these paths alone, and the toolset's shared libraries that they link to.
+fill_lean_interpreter() {
+  local prefix target=$PWD/usr/local
+  prefix=$(realpath "$TOOLS/$1")
+  shift
+  mkdir -p "$target"
+  (
+    cd "$prefix" || exit
+    cp --archive --parents "$@" "$target"
+    { echo "$1"; find "$@" -name '*.so'; } | xargs ldd |
+      awk -v prefix="$prefix/" 'index($3, prefix) == 1 { print $3 }' | sort -u |
+      xargs realpath --no-symlinks --relative-to=. | sort -u | xargs cp --dereference --parents --target-directory="$target"
+  )
+}
+
 # Usage: files_layer NAME DIRECTORY PATH...
 files_layer() {
   layer "$1" "$(find "${@:3}" -type f -print0 | sort -z | xargs -0 cat | digest)" fill_files "${@:2}"
@@ -94,6 +110,9 @@ load_runtime_images() {
   local runtimes=$REPO/test/runtimes path=PATH=/usr/local/bin:/usr/bin:/bin tag
   layer python "$(readlink "$TOOLS/python")" fill_interpreter python
   layer node "$(readlink "$TOOLS/node")" fill_interpreter node
+  layer ruby "$(readlink "$TOOLS/ruby")" fill_lean_interpreter ruby bin/{ruby,gem,bundle} lib/ruby
+  layer perl "$(readlink "$TOOLS/perl")" fill_lean_interpreter perl bin/perl lib/perl5
+  layer php "$(readlink "$TOOLS/php")" fill_lean_interpreter php bin/php
   files_layer python-server /app "$runtimes"/python/*.py
   files_layer node-server /usr/src/app "$runtimes"/nodejs/{server.js,package.json,node_modules}
   for tag in local next; do
