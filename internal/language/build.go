@@ -1,6 +1,15 @@
 package language
 
-import "regexp"
+import (
+	"io"
+	"io/fs"
+	"path"
+	"regexp"
+	"strings"
+)
+
+// maxManifest bounds what is read of a manifest in an archive.
+const maxManifest = 1 << 20
 
 // Build is how a language's code is built in Fission's builder. What comes out
 // knows no app, revision or setting: each instance adds its Guard to a copy of it.
@@ -24,4 +33,44 @@ type Build struct {
 	Causes []*regexp.Regexp
 	// Noise, if set, matches the lines of that output which tell a user nothing.
 	Noise *regexp.Regexp
+}
+
+// NeededBy reports whether files have to be built even without a build.command. The receiver may be nil.
+func (b *Build) NeededBy(files map[string][]byte) bool {
+	if b == nil || b.Compiles {
+		return b != nil
+	}
+	needed := false
+	for name, content := range files {
+		top, _, isFolder := strings.Cut(name, "/")
+		if installed, _ := path.Match(b.Installed, top); installed && isFolder {
+			return false
+		}
+		needed = needed || strings.EqualFold(name, b.Manifest) && (b.Lists == nil || b.Lists(content))
+	}
+	return needed
+}
+
+// Needed is NeededBy for code that is too large to hold in memory.
+func (b *Build) Needed(code fs.FS) bool {
+	outline := map[string][]byte{}
+	entries, _ := fs.ReadDir(code, ".") // What cannot be read cannot be built either.
+	for _, entry := range entries {
+		if name := entry.Name(); entry.IsDir() {
+			outline[name+"/"] = nil
+		} else if b != nil && strings.EqualFold(name, b.Manifest) {
+			outline[name] = head(code, name)
+		}
+	}
+	return b.NeededBy(outline)
+}
+
+func head(code fs.FS, name string) []byte {
+	file, err := code.Open(name)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	content, _ := io.ReadAll(io.LimitReader(file, maxManifest))
+	return content
 }
