@@ -18,7 +18,7 @@ type FunctionAppSpec struct {
 
 	Settings `json:",inline"`
 
-	// Scaling sets the number of pods. A change restarts nothing.
+	// Scaling sets the number of pods. A change makes no new revision, and loses no call.
 	// +optional
 	Scaling *Scaling `json:"scaling,omitempty"`
 
@@ -107,33 +107,6 @@ type KeyToPath struct {
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=253
 	Path string `json:"path"`
-}
-
-// ScalingMode says whose pods an app runs in.
-// +kubebuilder:validation:Enum=Dedicated
-type ScalingMode string
-
-// ScalingDedicated gives each revision pods of its own and an autoscaler.
-const ScalingDedicated ScalingMode = "Dedicated"
-
-// Scaling sets the number of pods of each live revision.
-// +kubebuilder:validation:XValidation:rule="!has(self.minReplicas) || !has(self.maxReplicas) || self.minReplicas <= self.maxReplicas",message="minReplicas must not exceed maxReplicas"
-type Scaling struct {
-	// Mode is Dedicated.
-	// +optional
-	Mode ScalingMode `json:"mode,omitempty"`
-
-	// MinReplicas is 1 by default.
-	// +kubebuilder:validation:Minimum=1
-	// +kubebuilder:validation:Maximum=1000
-	// +optional
-	MinReplicas *int32 `json:"minReplicas,omitempty"`
-
-	// MaxReplicas equals minReplicas by default. Between the two, pods are added at 80% CPU.
-	// +kubebuilder:validation:Minimum=1
-	// +kubebuilder:validation:Maximum=1000
-	// +optional
-	MaxReplicas *int32 `json:"maxReplicas,omitempty"`
 }
 
 // Method is an HTTP method.

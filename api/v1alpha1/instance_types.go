@@ -71,7 +71,26 @@ type Makeup struct {
 	// +kubebuilder:validation:MaxLength=64
 	// +optional
 	Inputs string `json:"inputs,omitempty"`
+
+	// Pool identifies the pod settings that it shares with other Pooled apps. It is empty for a Dedicated instance.
+	// +kubebuilder:validation:MaxLength=64
+	// +optional
+	Pool string `json:"pool,omitempty"`
+
+	// MaxPods caps a Pooled instance.
+	// +optional
+	MaxPods int32 `json:"maxPods,omitempty"`
+
+	// IdleSeconds is how long after its last call it gives up all pods; 0 for never.
+	// +optional
+	IdleSeconds int32 `json:"idleSeconds,omitempty"`
 }
+
+// Pooled reports whether an instance takes its pods from a pool.
+func (m Makeup) Pooled() bool { return m.Pool != "" }
+
+// Sleeps reports whether an instance holds no pod while it is idle.
+func (m Makeup) Sleeps() bool { return m.IdleSeconds > 0 }
 
 // Setback is an attempt to start an instance that did not work.
 type Setback struct {

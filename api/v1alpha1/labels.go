@@ -7,6 +7,8 @@ const (
 	RevisionLabel = "functionapp.dev/revision"
 	// InstanceLabel names the instance on its objects and pods.
 	InstanceLabel = "functionapp.dev/instance"
+	// PoolLabel names the pool on its Environment and on the pods that come from it.
+	PoolLabel = "functionapp.dev/pool"
 
 	// SkipStaticCheckAnnotation, set to "true" on an app, leaves all judging of its code to the runtime.
 	SkipStaticCheckAnnotation = "functionapp.dev/skip-static-check"

@@ -44,6 +44,7 @@ rules:
   - delete
   - get
   - list
+  - patch
   - watch
 - apiGroups:
   - apiextensions.k8s.io
@@ -62,6 +63,12 @@ rules:
   - get
   - list
   - watch
+- apiGroups:
+  - apps
+  resources:
+  - deployments/scale
+  verbs:
+  - patch
 - apiGroups:
   - apps
   resources:
@@ -108,6 +115,12 @@ rules:
   - patch
   - update
   - watch
+- apiGroups:
+  - fission.io
+  resources:
+  - functions/status
+  verbs:
+  - update
 - apiGroups:
   - functionapp.dev
   resources:

@@ -45,7 +45,8 @@ type Survey struct {
 	live client.Reader
 	at   time.Time
 	// calls holds each router's count by namespace. It is nil if the routers could not be read.
-	calls map[string]map[string]int64
+	calls   map[string]map[string]int64
+	routers []traffic.Counters
 }
 
 // Survey reads the routers, unless that was done less than maxAge ago. Pass zero before a deletion.
@@ -62,7 +63,7 @@ func (o *Observer) Survey(ctx context.Context, maxAge time.Duration) Survey {
 		log.FromContext(ctx).Error(err, "Cannot read the routers' counters, so no namespace counts as idle")
 		return o.latest
 	}
-	o.latest.calls = map[string]map[string]int64{}
+	o.latest.routers, o.latest.calls = routers, map[string]map[string]int64{}
 	for _, router := range routers {
 		byNamespace := map[string]int64{}
 		for function, calls := range router.Calls {
@@ -71,6 +72,18 @@ func (o *Observer) Survey(ctx context.Context, maxAge time.Duration) Survey {
 		o.latest.calls[router.Router] = byNamespace
 	}
 	return o.latest
+}
+
+// CallsTo returns what changes with each call to a Function, or nothing if the routers could not be read.
+func (s Survey) CallsTo(function types.NamespacedName) string {
+	if s.calls == nil {
+		return ""
+	}
+	calls := map[string]int64{}
+	for _, router := range s.routers {
+		calls[router.Router] = router.Calls[function]
+	}
+	return digest.Of(digestLength, calls)
 }
 
 // Read looks at one namespace. The digest names each router's process, so a

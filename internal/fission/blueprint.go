@@ -25,10 +25,14 @@ import (
 const (
 	// specDigestAnnotation tells an edited spec from one that an earlier operator wrote differently.
 	specDigestAnnotation = "functionapp.dev/spec-digest"
+	// defaultContainerAnnotation tells kubectl which container is meant, since Fission puts them in a random order.
+	defaultContainerAnnotation = "kubectl.kubernetes.io/default-container"
 
 	defaultMaxRequestBytes = 10 << 20
 	// preStopSeconds keeps a deleted pod serving until the routers have dropped it.
 	preStopSeconds = 5
+	// wakeSeconds is how much longer the router waits for a call that may have to start a pod.
+	wakeSeconds = 60
 	// timeoutSlack lets the guard's 504 come before the router's 500, also for a call that had to queue.
 	timeoutSlack = 10 * time.Second
 )
@@ -43,6 +47,8 @@ type Blueprint struct {
 
 	Timeout, LoadTimeout, ReplyHold time.Duration
 	Resources                       corev1.ResourceRequirements
+	// PoolSize is the number of warm pods in a pool.
+	PoolSize int32
 }
 
 // GuardDigest changes whenever the operator would make different pods of the same revision, image and values.
@@ -66,6 +72,9 @@ func (b Blueprint) guardConfig(instance v1alpha1.Instance) guard.Config {
 	}
 	if settings.MaxRequestBody != nil {
 		config.MaxRequestBytes = settings.MaxRequestBody.Value()
+	}
+	if instance.Pooled() {
+		b.bringSettings(&config, instance)
 	}
 	return config
 }
@@ -116,8 +125,7 @@ func (b Blueprint) Environment(instance v1alpha1.Instance) *fv1.Environment {
 		container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: volume, MountPath: part.MountPath, ReadOnly: true})
 	}
 	meta := b.meta(instance)
-	// Pods get these annotations, and their containers in a random order.
-	meta.Annotations = map[string]string{"kubectl.kubernetes.io/default-container": instance.Name}
+	meta.Annotations = map[string]string{defaultContainerAnnotation: instance.Name} // Pods get these too.
 	maps.Copy(meta.Annotations, place(pod, b.Revision.Spec.Pod))
 	return sealed(&fv1.Environment{ObjectMeta: meta, Spec: fv1.EnvironmentSpec{
 		Version:                3,
@@ -139,10 +147,11 @@ func (b Blueprint) Package(instance v1alpha1.Instance, secretEnv []string) *fv1.
 	}})
 }
 
-// Function runs the Package in pods of its own. Only its scale ever changes, which restarts nothing.
+// Function runs the Package. Only its scale ever changes, which restarts nothing.
 func (b Blueprint) Function(instance v1alpha1.Instance, maxReplicas int32) *fv1.Function {
 	timeout := seconds(b.Timeout + timeoutSlack)
-	return &fv1.Function{ObjectMeta: b.meta(instance), Spec: fv1.FunctionSpec{
+	least := max(instance.Replicas, 1)
+	function := &fv1.Function{ObjectMeta: b.meta(instance), Spec: fv1.FunctionSpec{
 		Environment: fv1.EnvironmentReference{Namespace: b.App.Namespace, Name: instance.Name},
 		Package: fv1.FunctionPackageRef{
 			PackageRef:   fv1.PackageRef{Namespace: b.App.Namespace, Name: instance.Name},
@@ -152,7 +161,7 @@ func (b Blueprint) Function(instance v1alpha1.Instance, maxReplicas int32) *fv1.
 			StrategyType: fv1.StrategyTypeExecution,
 			ExecutionStrategy: fv1.ExecutionStrategy{
 				ExecutorType: fv1.ExecutorTypeNewdeploy,
-				MinScale:     int(instance.Replicas), MaxScale: int(max(instance.Replicas, maxReplicas)), TargetCPUPercent: 80,
+				MinScale:     int(least), MaxScale: int(max(least, maxReplicas)), TargetCPUPercent: 80,
 				// Past this, Fission deletes a Deployment that is still starting.
 				SpecializationTimeout: seconds(b.LoadTimeout + 10*time.Minute),
 			},
@@ -162,6 +171,15 @@ func (b Blueprint) Function(instance v1alpha1.Instance, maxReplicas int32) *fv1.
 		IdleTimeout: new(timeout + 120),
 		Concurrency: 500, RequestsPerPod: 1, // The CRD's defaults; newdeploy ignores both.
 	}}
+	if instance.Sleeps() {
+		function.Spec.InvokeStrategy.ExecutionStrategy.MinScale = 0
+		function.Spec.IdleTimeout = new(int(instance.IdleSeconds))
+		function.Spec.FunctionTimeout += wakeSeconds
+	}
+	if instance.Pooled() {
+		b.movePooled(function, instance)
+	}
+	return function
 }
 
 func seconds(d time.Duration) int { return int(math.Ceil(d.Seconds())) }

@@ -19,7 +19,7 @@ func MadeFor(object client.Object, function *fv1.Function) bool {
 
 // PodReady reports whether a pod is in its Service.
 func PodReady(pod *corev1.Pod) bool {
-	return slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
+	return !Specializing(pod) && slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
 		return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
 	})
 }
@@ -27,7 +27,7 @@ func PodReady(pod *corev1.Pod) bool {
 // RuntimeStatus returns the status of the container that runs the code, empty if there is none yet.
 func RuntimeStatus(pod *corev1.Pod) corev1.ContainerStatus {
 	for _, status := range pod.Status.ContainerStatuses {
-		if status.Name == pod.Labels[v1alpha1.InstanceLabel] {
+		if status.Name == pod.Labels[fv1.ENVIRONMENT_NAME] {
 			return status
 		}
 	}

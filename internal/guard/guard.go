@@ -35,6 +35,12 @@ type Config struct {
 	// SecretEnv names the variables whose values the guard keeps out of all it
 	// writes, as it does the files under /secrets.
 	SecretEnv []string `json:"secretEnv,omitempty"`
+
+	// A pod from a pool starts before it knows its app, so its guard sets these up before it loads the code.
+	// Env holds variables, and each file in one of EnvDirs is another. Links maps paths to the folders that they lead to.
+	Env     map[string]string `json:"env,omitempty"`
+	EnvDirs []string          `json:"envDirs,omitempty"`
+	Links   map[string]string `json:"links,omitempty"`
 }
 
 // State is how far the user's code has come.

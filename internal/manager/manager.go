@@ -24,9 +24,11 @@ import (
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/activity"
 	"functionapp.dev/operator/internal/controller/functionapp"
 	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/probe"
+	"functionapp.dev/operator/internal/traffic"
 	"functionapp.dev/operator/internal/webhook"
 )
 
@@ -69,8 +71,15 @@ func addControllers(ctx context.Context, manager ctrl.Manager, options Options) 
 		return err
 	}
 	pods := probe.NewClient(options.Dial)
-	apps := &functionapp.Reconciler{Settings: options.Settings, Fission: cluster, Clock: options.Clock, Pods: pods}
-	return errors.Join(apps.SetupWithManager(ctx, manager), addTenancy(manager, options, cluster, pods))
+	observer := &activity.Observer{Live: manager.GetAPIReader(), Clock: options.Clock, Counters: func(ctx context.Context) ([]traffic.Counters, error) {
+		routers, err := cluster.Routers(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return traffic.ReadCounters(ctx, pods, routers)
+	}}
+	apps := &functionapp.Reconciler{Settings: options.Settings, Fission: cluster, Clock: options.Clock, Pods: pods, Activity: observer}
+	return errors.Join(apps.SetupWithManager(ctx, manager), addTenancy(manager, options, cluster, observer))
 }
 
 // cacheOptions keeps the cache to what the operator made, and to Fission's own pods and Deployments.

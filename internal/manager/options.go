@@ -41,6 +41,7 @@ func DefaultOptions() Options {
 			ReplyHold:     5 * time.Millisecond,
 			LoadTimeout:   time.Minute,
 			WarmPeriod:    30 * time.Second,
+			PoolSize:      1,
 			UpgradePolicy: functionapp.UpgradeAutomatic, UpgradeConcurrency: 3,
 			Workers: 16,
 		},
@@ -64,6 +65,7 @@ func (o *Options) BindFlags(flags *flag.FlagSet) {
 		"How long guards hold a fast, long reply to a request with a body, which Fission's router would cut short. 0 is off.")
 	flags.DurationVar(&o.LoadTimeout, "load-timeout", o.LoadTimeout, "How long a function's code may take to load.")
 	flags.DurationVar(&o.WarmPeriod, "warm-period", o.WarmPeriod, "How long a replaced revision keeps its pods, so that going back is instant.")
+	flags.IntVar(&o.PoolSize, "pool-size", o.PoolSize, "How many warm pods each pool of Pooled apps keeps.")
 	flags.StringVar((*string)(&o.UpgradePolicy), "upgrade-policy", string(o.UpgradePolicy),
 		"When running apps get a new guard or runtime image: Automatic, Paused or OnChange.")
 	flags.IntVar(&o.UpgradeConcurrency, "upgrade-concurrency", o.UpgradeConcurrency, "How many apps get a new guard or runtime image at once.")
@@ -85,6 +87,7 @@ func (o *Options) validate() error {
 	policies := []functionapp.UpgradePolicy{functionapp.UpgradeAutomatic, functionapp.UpgradePaused, functionapp.UpgradeOnChange}
 	require(slices.Contains(policies, o.UpgradePolicy), "--upgrade-policy must be Automatic, Paused or OnChange")
 	require(o.UpgradeConcurrency > 0, "--upgrade-concurrency must be at least 1; to stop upgrades, set --upgrade-policy=Paused")
+	require(o.PoolSize >= 1 && o.PoolSize <= 100, "--pool-size must be from 1 to 100")
 	require(o.Workers > 0, "--workers must be at least 1")
 	require(o.ReplyHold == 0 || o.ReplyHold >= time.Millisecond && o.ReplyHold <= time.Second, "--reply-hold must be 0, or from 1ms to 1s")
 	require(o.LoadTimeout >= time.Second && o.LoadTimeout <= time.Hour, "--load-timeout must be from 1s to 1h")

@@ -1,9 +1,7 @@
 package manager
 
 import (
-	"context"
 	"errors"
-	"net/http"
 	"time"
 
 	"k8s.io/apimachinery/pkg/labels"
@@ -19,19 +17,11 @@ import (
 	"functionapp.dev/operator/internal/controller/functiontenant"
 	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/teardown"
-	"functionapp.dev/operator/internal/traffic"
 )
 
 // addTenancy adds the controllers that make and delete namespaces.
-func addTenancy(manager ctrl.Manager, options Options, cluster *fission.Cluster, pods *http.Client) error {
+func addTenancy(manager ctrl.Manager, options Options, cluster *fission.Cluster, observer *activity.Observer) error {
 	live, homes := manager.GetAPIReader(), teardown.Homes{Operator: options.Namespace, Fission: options.FissionNamespace}
-	observer := &activity.Observer{Live: live, Clock: options.Clock, Counters: func(ctx context.Context) ([]traffic.Counters, error) {
-		routers, err := cluster.Routers(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return traffic.ReadCounters(ctx, pods, routers)
-	}}
 	tenants := &functiontenant.Reconciler{
 		Client: manager.GetClient(), Live: live, Fission: cluster, Activity: observer, Clock: options.Clock,
 		Recorder: manager.GetEventRecorder("functiontenant"), Ceilings: options.TenantCeilings, Homes: homes,

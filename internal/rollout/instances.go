@@ -122,9 +122,16 @@ func (r *rollout) size() {
 // replicasToStart is the number of pods that a new instance needs before it takes a release's traffic.
 func (r *rollout) replicasToStart(release *v1alpha1.Release) int32 {
 	if release.FunctionName != "" {
-		return r.withinScaling(r.Instances[release.FunctionName].Pods)
+		return max(r.withinScaling(r.Instances[release.FunctionName].Pods), 1)
 	}
-	return r.capacityFor(r.goal())
+	return max(r.capacityFor(r.goal()), 1)
+}
+
+// available reports whether a release answers: from a ready pod, or from one that the call starts.
+func (r *rollout) available(release *v1alpha1.Release) bool {
+	facts, exists := r.Instances[release.FunctionName]
+	instance := r.instance(release.FunctionName)
+	return facts.Ready > 0 || exists && instance != nil && instance.Sleeps() && facts.Failure == nil && facts.Restart == nil
 }
 
 // reportRestarts tells once of each restart of a serving runtime.

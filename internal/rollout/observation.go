@@ -78,6 +78,8 @@ type Revision struct {
 	// Makeup and Resources are what an instance started now would get.
 	Makeup    v1alpha1.Makeup
 	Resources corev1.ResourceRequirements
+	// PoolPods is the number of warm pods that would come with it, because its pool does not exist yet.
+	PoolPods int32
 	// Failure is why none can be started, such as a missing Secret.
 	Failure *v1alpha1.Failure
 }
@@ -89,6 +91,8 @@ type Instance struct {
 	Pods, Ready int32
 	// Started says that a pod has a node and its images.
 	Started bool
+	// PoolFilling says that a pod that it can take is on its way.
+	PoolFilling bool
 	// Loaded counts the Ready pods whose guard has just said so.
 	Loaded int32
 	// Idle says that every pod has just reported no call in flight. Silence is not idleness.

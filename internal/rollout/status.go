@@ -97,7 +97,7 @@ func (r *rollout) releaseSummary() summary {
 		switch {
 		case facts.Failure != nil && facts.Failure.Blocked():
 			return failed(facts.Failure)
-		case release.Weight > 0 && facts.Ready == 0:
+		case release.Weight > 0 && !r.available(release):
 			return summary{phase: v1alpha1.PhasePending, state: r.unavailable(release)}
 		}
 	}
@@ -169,7 +169,7 @@ func (r *rollout) setServing() {
 	switch {
 	case stable == nil:
 		r.setCondition(v1alpha1.ConditionServing, false, state{v1alpha1.ReasonUnavailable, "No revision is live"})
-	case r.Instances[stable.FunctionName].Ready == 0:
+	case !r.available(stable):
 		r.setCondition(v1alpha1.ConditionServing, false, r.unavailable(stable))
 	case r.shifting() && !meta.IsStatusConditionTrue(r.Status.Conditions, v1alpha1.ConditionServing):
 		r.setCondition(v1alpha1.ConditionServing, false, state{v1alpha1.ReasonShifting, r.describeShift()})

@@ -56,9 +56,9 @@ func (r *rollout) tend(release *v1alpha1.Release) *v1alpha1.Failure {
 	}
 
 	makeup := revision.Makeup
-	urgent := serving != nil && (serving.Inputs != makeup.Inputs || r.Instances[serving.Name].Stranded)
+	urgent := serving != nil && (serving.Inputs != makeup.Inputs || rescaled(serving.Makeup, makeup) || r.Instances[serving.Name].Stranded)
 	if urgent {
-		// New values, or a repair, must not wait for, or be held up by, a new image.
+		// New values or scaling, or a repair, must not wait for, or be held up by, a new image.
 		makeup.Image = serving.Image
 	}
 	if release.Setback != nil && release.Setback.Makeup != makeup {
@@ -88,6 +88,11 @@ func (r *rollout) tend(release *v1alpha1.Release) *v1alpha1.Failure {
 	return failure
 }
 
+// rescaled reports a change of scaling that Fission cannot make to a running Function.
+func rescaled(from, to v1alpha1.Makeup) bool {
+	return from.Pooled() != to.Pooled() || from.MaxPods != to.MaxPods || from.IdleSeconds != to.IdleSeconds
+}
+
 // hindrance is why an instance cannot be started now.
 func (r *rollout) hindrance(release *v1alpha1.Release, makeup v1alpha1.Makeup) *v1alpha1.Failure {
 	setback := release.Setback
@@ -95,7 +100,8 @@ func (r *rollout) hindrance(release *v1alpha1.Release, makeup v1alpha1.Makeup) *
 		return &setback.Failure
 	}
 	if r.lingering(release.Revision, makeup) == nil {
-		if failure := r.Budget.Fit(r.Revisions[release.Revision].Resources, r.replicasToStart(release)); failure != nil {
+		revision := r.Revisions[release.Revision]
+		if failure := r.Budget.Fit(revision.Resources, r.replicasToStart(release)+revision.PoolPods); failure != nil {
 			return failure
 		}
 	}
@@ -148,7 +154,7 @@ func (r *rollout) verify(release *v1alpha1.Release, instance *v1alpha1.Instance)
 	if facts.Failure != nil {
 		return r.setBack(release, instance, *facts.Failure)
 	}
-	if facts.Pods == 0 && r.WriteFailure == nil && r.reached(instance.Since.Add(executorPatience)) {
+	if facts.Pods == 0 && !facts.PoolFilling && r.WriteFailure == nil && r.reached(instance.Since.Add(executorPatience)) {
 		return r.setBack(release, instance, *v1alpha1.Failuref(v1alpha1.ReasonPodRefused,
 			"Fission made no pod within %s; see its executor's log, and any quota on Services or Deployments", executorPatience))
 	}

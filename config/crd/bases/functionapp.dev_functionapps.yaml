@@ -678,31 +678,51 @@ spec:
                     type: string
                 type: object
               scaling:
-                description: Scaling sets the number of pods. A change restarts nothing.
+                description: Scaling sets the number of pods. A change makes no new
+                  revision, and loses no call.
                 properties:
+                  idleTimeout:
+                    description: IdleTimeout is how long after its last call a Pooled
+                      app, or one with minReplicas 0, gives up its pods; 2m by default.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be from 10s to 24h
+                      rule: '!self.matches(''^([0-9]+([.][0-9]+)?(ms|s|m|h|d))+$'')
+                        || (!self.contains(''d'') && duration(self) >= duration(''10s'')
+                        && duration(self) <= duration(''24h''))'
+                    - message: must be a number with a unit (ms, s, m, h or d), such
+                        as 90s, 1h30m or 7d
+                      rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h|d))+$')
                   maxReplicas:
-                    description: MaxReplicas equals minReplicas by default. Between
-                      the two, pods are added at 80% CPU.
+                    description: MaxReplicas equals minReplicas by default, and is
+                      at least 1. A Dedicated app gets more pods at 80% CPU.
                     format: int32
                     maximum: 1000
                     minimum: 1
                     type: integer
                   minReplicas:
-                    description: MinReplicas is 1 by default.
+                    description: MinReplicas is 1 by default. With 0, an idle app
+                      holds no pod and its next call waits for one.
                     format: int32
                     maximum: 1000
-                    minimum: 1
+                    minimum: 0
                     type: integer
                   mode:
-                    description: Mode is Dedicated.
+                    description: Mode is Dedicated, the default, or Pooled.
                     enum:
                     - Dedicated
+                    - Pooled
                     type: string
                 type: object
                 x-kubernetes-validations:
                 - message: minReplicas must not exceed maxReplicas
                   rule: '!has(self.minReplicas) || !has(self.maxReplicas) || self.minReplicas
                     <= self.maxReplicas'
+                - message: a Pooled app holds no pod when idle; remove minReplicas,
+                    or use mode Dedicated
+                  rule: '!has(self.mode) || self.mode != ''Pooled'' || !has(self.minReplicas)
+                    || self.minReplicas == 0'
               secrets:
                 description: Secrets appear as files in /secrets/<namespace>/<name>/.
                 items:
@@ -812,6 +832,11 @@ spec:
                               that the operator supplied.
                             maxLength: 64
                             type: string
+                          idleSeconds:
+                            description: IdleSeconds is how long after its last call
+                              it gives up all pods; 0 for never.
+                            format: int32
+                            type: integer
                           image:
                             description: Image is the runtime image.
                             maxLength: 1024
@@ -820,6 +845,16 @@ spec:
                             description: Inputs identifies the resource versions,
                               never the values, of the Secrets and ConfigMaps that
                               it reads.
+                            maxLength: 64
+                            type: string
+                          maxPods:
+                            description: MaxPods caps a Pooled instance.
+                            format: int32
+                            type: integer
+                          pool:
+                            description: Pool identifies the pod settings that it
+                              shares with other Pooled apps. It is empty for a Dedicated
+                              instance.
                             maxLength: 64
                             type: string
                         type: object
@@ -965,6 +1000,11 @@ spec:
                         the operator supplied.
                       maxLength: 64
                       type: string
+                    idleSeconds:
+                      description: IdleSeconds is how long after its last call it
+                        gives up all pods; 0 for never.
+                      format: int32
+                      type: integer
                     image:
                       description: Image is the runtime image.
                       maxLength: 1024
@@ -979,10 +1019,19 @@ spec:
                         that has been reported.
                       format: date-time
                       type: string
+                    maxPods:
+                      description: MaxPods caps a Pooled instance.
+                      format: int32
+                      type: integer
                     name:
                       description: Name is that of the Environment, the Package and
                         the Function.
                       maxLength: 63
+                      type: string
+                    pool:
+                      description: Pool identifies the pod settings that it shares
+                        with other Pooled apps. It is empty for a Dedicated instance.
+                      maxLength: 64
                       type: string
                     replicas:
                       description: Replicas is the least number of pods that it runs.
@@ -1213,6 +1262,11 @@ spec:
                               that the operator supplied.
                             maxLength: 64
                             type: string
+                          idleSeconds:
+                            description: IdleSeconds is how long after its last call
+                              it gives up all pods; 0 for never.
+                            format: int32
+                            type: integer
                           image:
                             description: Image is the runtime image.
                             maxLength: 1024
@@ -1221,6 +1275,16 @@ spec:
                             description: Inputs identifies the resource versions,
                               never the values, of the Secrets and ConfigMaps that
                               it reads.
+                            maxLength: 64
+                            type: string
+                          maxPods:
+                            description: MaxPods caps a Pooled instance.
+                            format: int32
+                            type: integer
+                          pool:
+                            description: Pool identifies the pod settings that it
+                              shares with other Pooled apps. It is empty for a Dedicated
+                              instance.
                             maxLength: 64
                             type: string
                         type: object

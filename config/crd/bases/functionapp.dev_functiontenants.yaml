@@ -106,29 +106,49 @@ spec:
                   scaling:
                     description: Scaling sets the number of pods.
                     properties:
+                      idleTimeout:
+                        description: IdleTimeout is how long after its last call a
+                          Pooled app, or one with minReplicas 0, gives up its pods;
+                          2m by default.
+                        maxLength: 32
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be from 10s to 24h
+                          rule: '!self.matches(''^([0-9]+([.][0-9]+)?(ms|s|m|h|d))+$'')
+                            || (!self.contains(''d'') && duration(self) >= duration(''10s'')
+                            && duration(self) <= duration(''24h''))'
+                        - message: must be a number with a unit (ms, s, m, h or d),
+                            such as 90s, 1h30m or 7d
+                          rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h|d))+$')
                       maxReplicas:
-                        description: MaxReplicas equals minReplicas by default. Between
-                          the two, pods are added at 80% CPU.
+                        description: MaxReplicas equals minReplicas by default, and
+                          is at least 1. A Dedicated app gets more pods at 80% CPU.
                         format: int32
                         maximum: 1000
                         minimum: 1
                         type: integer
                       minReplicas:
-                        description: MinReplicas is 1 by default.
+                        description: MinReplicas is 1 by default. With 0, an idle
+                          app holds no pod and its next call waits for one.
                         format: int32
                         maximum: 1000
-                        minimum: 1
+                        minimum: 0
                         type: integer
                       mode:
-                        description: Mode is Dedicated.
+                        description: Mode is Dedicated, the default, or Pooled.
                         enum:
                         - Dedicated
+                        - Pooled
                         type: string
                     type: object
                     x-kubernetes-validations:
                     - message: minReplicas must not exceed maxReplicas
                       rule: '!has(self.minReplicas) || !has(self.maxReplicas) || self.minReplicas
                         <= self.maxReplicas'
+                    - message: a Pooled app holds no pod when idle; remove minReplicas,
+                        or use mode Dedicated
+                      rule: '!has(self.mode) || self.mode != ''Pooled'' || !has(self.minReplicas)
+                        || self.minReplicas == 0'
                 type: object
               deletionPolicy:
                 description: |-

@@ -22,6 +22,7 @@ type children struct {
 	revisions map[string]*v1alpha1.FunctionRevision
 	instances map[string]*instanceObjects
 	triggers  map[string]*fv1.HTTPTrigger
+	pools     map[string]pool
 	// orphaned says that the app is deleted with --cascade=orphan, which alone leaves revisions without an owner.
 	orphaned bool
 }
@@ -105,8 +106,12 @@ func (p *pass) readChildren(ctx context.Context) error {
 		o.TypeMeta = metadataOf("Secret").TypeMeta
 		to.copies[o.Name] = o
 	})
-	p.attachWorkloads(deployments.Items, pods.Items)
-	return nil
+	fromPools, err := p.readPools(ctx)
+	fromPools = slices.DeleteFunc(fromPools, func(a corev1.Pod) bool {
+		return slices.ContainsFunc(pods.Items, func(b corev1.Pod) bool { return a.UID == b.UID })
+	})
+	p.attachWorkloads(deployments.Items, append(pods.Items, fromPools...))
+	return err
 }
 
 // owns also holds for an instance's objects once foreground deletion has taken the app off their owners.

@@ -55,7 +55,10 @@ func (b assembly) build(ctx context.Context, maxReplicas int32) error {
 	if err := b.ensurePackage(ctx); err != nil {
 		return err
 	}
-	return b.ensureFunction(ctx, maxReplicas)
+	if err := b.ensureFunction(ctx, maxReplicas); err != nil {
+		return err
+	}
+	return b.wake(ctx)
 }
 
 // copyInputs reports whether all copies exist. If an original is missing, the next pass says so.
@@ -79,6 +82,9 @@ func (b assembly) copyInputs(ctx context.Context) (bool, error) {
 }
 
 func (b assembly) ensureEnvironment(ctx context.Context) error {
+	if b.instance.Pooled() {
+		return b.ensurePool(ctx)
+	}
 	live := b.objects.environment
 	if live != nil && !fission.DropLateLabels(live, b.objects.deployment) && !fission.Edited(live) {
 		return nil
@@ -159,7 +165,8 @@ func (p *pass) removeInstances(ctx context.Context, plan rollout.Plan) error {
 	var errs []error
 	for _, instance := range p.app.Status.Instances {
 		if instance.State == v1alpha1.InstanceRemoving {
-			errs = append(errs, p.removeInstance(ctx, p.objectsOf(instance.Name), slices.Contains(plan.Abandon, instance.Name)))
+			errs = append(errs, p.removeInstance(ctx, p.objectsOf(instance.Name), slices.Contains(plan.Abandon, instance.Name)),
+				p.removeUnusedPool(ctx, instance))
 		}
 	}
 	return errors.Join(errs...)

@@ -24,6 +24,10 @@ type memory struct {
 	awaited      string
 	awaitedSince time.Time
 
+	// specializations are by instance, and inspections by pod.
+	specializations map[string]*specialization
+	inspections     map[types.UID]*inspection
+
 	checks *checkRun
 	alarm  clock.Timer
 
@@ -48,6 +52,16 @@ func (m *memory) noteOutcome(err error) bool {
 		}
 	}
 	return had != (m.writeFailure != nil)
+}
+
+// sooner returns a time, which may be zero for never, or that of an inspection that comes before it.
+func (m *memory) sooner(at time.Time) time.Time {
+	for _, inspection := range m.inspections {
+		if at.IsZero() || inspection.due.Before(at) {
+			at = inspection.due
+		}
+	}
+	return at
 }
 
 // setAlarm replaces the app's timer. The zero time sets none.
@@ -89,7 +103,7 @@ func (all *memories) of(app *v1alpha1.FunctionApp) *memory {
 	if m != nil {
 		m.close()
 	}
-	m = &memory{uid: app.UID}
+	m = &memory{uid: app.UID, specializations: map[string]*specialization{}}
 	all.byApp[key] = m
 	return m
 }

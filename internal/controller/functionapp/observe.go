@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/quota"
 	"functionapp.dev/operator/internal/rollout"
 	"functionapp.dev/operator/internal/traffic"
 )
@@ -15,7 +14,8 @@ func (p *pass) observe(ctx context.Context) (obs rollout.Observation, err error)
 		Now: p.Clock.Now(), App: p.app, WarmPeriod: p.WarmPeriod, RouterURL: p.RouterURL,
 		WriteFailure: p.memory.writeFailure, Upgrade: p.upgrades.turn(p.key),
 	}
-	obs.MinReplicas, obs.MaxReplicas = quota.Replicas(p.app.Spec.Scaling, p.defaults.Scaling)
+	scale := p.scale()
+	obs.MinReplicas, obs.MaxReplicas = scale.Least, scale.Most
 	if obs.Platform, err = p.Fission.Serves(ctx, p.app.Namespace); err != nil {
 		return obs, err
 	}

@@ -27,6 +27,9 @@ func (p *pass) observeInstances(ctx context.Context, obs *rollout.Observation) (
 		if !exists {
 			continue
 		}
+		if instance.Pooled() {
+			p.observePool(instance, &facts)
+		}
 		if obs.AwaitsProbe(instance) {
 			if err := p.askGuards(ctx, instance, &facts); err != nil {
 				return nil, err
@@ -77,6 +80,9 @@ func readPods(objects *instanceObjects) rollout.Instance {
 func (p *pass) askGuards(ctx context.Context, instance v1alpha1.Instance, facts *rollout.Instance) error {
 	pods, token := p.objectsOf(instance.Name).pods, fission.ProbeToken(p.app, instance.Name)
 	reports := probe.Each(ctx, pods, func(ctx context.Context, pod *corev1.Pod) *guard.Report {
+		if fission.Specializing(pod) {
+			return nil
+		}
 		if report := probe.Guard(ctx, p.Pods, pod, token); report != nil && report.Revision == instance.Revision {
 			return report
 		}

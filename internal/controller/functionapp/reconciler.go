@@ -22,6 +22,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/activity"
 	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/language/catalogue"
 	"functionapp.dev/operator/internal/rollout"
@@ -50,6 +51,8 @@ type Settings struct {
 	LoadTimeout time.Duration
 	// WarmPeriod is how long a replaced revision keeps its pods.
 	WarmPeriod time.Duration
+	// PoolSize is the number of warm pods in each pool.
+	PoolSize int
 	// RouterURL is the router's public address, for status.url.
 	RouterURL string
 	// UpgradePolicy and UpgradeConcurrency pace the move of running apps to a new guard or image.
@@ -66,6 +69,8 @@ type Reconciler struct {
 	Clock   clock.WithDelayedExecution
 	// Pods calls function and router pods.
 	Pods *http.Client
+	// Activity reads the routers' counters.
+	Activity *activity.Observer
 
 	client client.Client
 	// cache and live read from the manager's cache and from the API server.
@@ -155,9 +160,9 @@ func (p *pass) run(ctx context.Context) (time.Duration, error) {
 		return 0, err
 	}
 	p.upgrades.want(p.key, plan.Upgrading)
-	p.memory.setAlarm(p.Clock, plan.WakeAt, func() { p.waker.wake(p.key) })
 
 	err = p.apply(ctx, obs, plan)
+	p.memory.setAlarm(p.Clock, p.memory.sooner(plan.WakeAt), func() { p.waker.wake(p.key) })
 	if p.memory.noteOutcome(err) {
 		p.waker.wake(p.key)
 	}
@@ -205,9 +210,11 @@ func (p *pass) record(ctx context.Context, plan rollout.Plan) error {
 func (p *pass) apply(ctx context.Context, obs rollout.Observation, plan rollout.Plan) error {
 	deleting := p.app.DeletionTimestamp != nil
 	if obs.Platform != nil && !deleting {
+		p.memory.inspections = nil
 		return nil
 	}
-	err := errors.Join(p.buildInstances(ctx, obs), p.applyRouting(ctx), p.removeInstances(ctx, plan), p.deleteRevisions(ctx, plan.Prune))
+	err := errors.Join(p.buildInstances(ctx, obs), p.applyRouting(ctx), p.tendPooledPods(ctx),
+		p.removeInstances(ctx, plan), p.deleteRevisions(ctx, plan.Prune))
 	if err != nil || !deleting || len(p.app.Status.Instances) > 0 {
 		return err
 	}

@@ -112,7 +112,25 @@ func (p *pass) observeMakeup(ctx context.Context, obs *rollout.Observation, stor
 	}
 	revision.Resources = blueprint.Resources
 	revision.Makeup = v1alpha1.Makeup{Image: images.Runtime, Guard: blueprint.GuardDigest()}
+	if err := p.observeScaling(ctx, blueprint, revision); err != nil {
+		return err
+	}
 	revision.Makeup.Inputs, revision.Failure, err = p.observeInputs(ctx, obs, stored)
+	return err
+}
+
+// observeScaling adds the part of the app's scaling that is fixed for an instance's life.
+func (p *pass) observeScaling(ctx context.Context, blueprint fission.Blueprint, revision *rollout.Revision) error {
+	scale, makeup := p.scale(), &revision.Makeup
+	makeup.IdleSeconds = int32(scale.IdleTimeout.Seconds())
+	if !scale.Pooled {
+		return nil
+	}
+	makeup.Pool, makeup.MaxPods = blueprint.PoolDigest(), scale.Most
+	pool, err := p.poolEnvironment(ctx, fission.PoolName(*makeup))
+	if pool == nil {
+		revision.PoolPods = blueprint.PoolSize
+	}
 	return err
 }
 
@@ -126,6 +144,7 @@ func (p *pass) blueprint(revision *v1alpha1.FunctionRevision) (fission.Blueprint
 		App: p.app, Revision: revision, Language: language, NamespaceUID: p.namespaceUID,
 		Timeout: revision.Spec.Timeout.Or(rollout.DefaultTimeout), LoadTimeout: p.LoadTimeout, ReplyHold: p.ReplyHold,
 		Resources: quota.Resources(revision.Spec.Resources, p.defaults.Resources),
+		PoolSize:  int32(p.PoolSize), //nolint:gosec // The flag is bounded.
 	}, nil
 }
 

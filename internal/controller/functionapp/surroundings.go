@@ -46,6 +46,8 @@ func (p *pass) readSurroundings(ctx context.Context) error {
 	return nil
 }
 
+func (p *pass) scale() quota.Scale { return quota.Scaling(p.app.Spec.Scaling, p.defaults.Scaling) }
+
 func (p *pass) budget(ctx context.Context) (quota.Budget, error) {
 	here := client.InNamespace(p.app.Namespace)
 	var quotas corev1.ResourceQuotaList

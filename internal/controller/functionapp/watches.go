@@ -55,8 +55,8 @@ func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager)
 		For(&v1alpha1.FunctionApp{}).
 		Watches(&v1alpha1.FunctionApp{}, each(r.warmNeighbours)).
 		Watches(&v1alpha1.FunctionRevision{}, each(itsApp)).
-		Watches(&corev1.Pod{}, each(itsApp)).
-		Watches(&appsv1.Deployment{}, each(itsApp)).
+		Watches(&corev1.Pod{}, each(r.itsAppOrPool)).
+		Watches(&appsv1.Deployment{}, each(r.itsAppOrPool)).
 		Watches(&appsv1.Deployment{}, each(r.allIfExecutor), specChanged).
 		WatchesMetadata(&corev1.Secret{}, each(r.readersOf("Secret"))).
 		WatchesMetadata(&corev1.ConfigMap{}, each(r.readersOf("ConfigMap"))).
@@ -64,7 +64,7 @@ func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager)
 		Watches(&corev1.LimitRange{}, each(r.waitingForRoom)).
 		Watches(&corev1.Namespace{}, each(r.inOrUnderNamespace)).
 		Watches(&v1alpha1.FunctionTenant{}, each(r.inOrUnderNamespace), specChanged).
-		WatchesRawSource(r.Fission.Source(&fv1.Environment{}, each(itsApp))).
+		WatchesRawSource(r.Fission.Source(&fv1.Environment{}, each(r.itsAppOrPool))).
 		WatchesRawSource(r.Fission.Source(&fv1.Package{}, each(itsApp))).
 		WatchesRawSource(r.Fission.Source(&fv1.Function{}, each(itsApp))).
 		WatchesRawSource(r.Fission.Source(&fv1.HTTPTrigger{}, each(r.concernedByTrigger))).
@@ -79,6 +79,9 @@ func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager)
 
 func addIndexes(ctx context.Context, indexer client.FieldIndexer) error {
 	errs := []error{
+		indexer.IndexField(ctx, &v1alpha1.FunctionApp{}, fission.PoolIndex, indexByPoolsUsed),
+		indexer.IndexField(ctx, &corev1.Pod{}, fission.PoolIndex, fission.IndexByPool),
+		indexer.IndexField(ctx, &appsv1.Deployment{}, fission.PoolIndex, fission.IndexByPool),
 		indexer.IndexField(ctx, &v1alpha1.FunctionApp{}, needIndex, func(o client.Object) []string { return needsOf(o.(*v1alpha1.FunctionApp)) }),
 		indexer.IndexField(ctx, &v1alpha1.FunctionApp{}, readsIndex, func(o client.Object) []string {
 			spec := o.(*v1alpha1.FunctionApp).Spec

@@ -78,6 +78,9 @@ func (f *Fission) syncFunction(ctx context.Context, request ctrl.Request) error 
 		return err
 	}
 	strategy := object.Spec.InvokeStrategy.ExecutionStrategy
+	if fn.pooled {
+		return f.syncPooledPods(ctx, fn)
+	}
 	replicas := max(min(f.behaviourOf(fn).Replicas, int32(strategy.MaxScale)), int32(strategy.MinScale), 1)
 	deployment, err := f.syncDeployment(ctx, &object, fn, replicas)
 	if err == nil {
@@ -125,24 +128,32 @@ func (f *Fission) adopt(ctx context.Context, object *fv1.Function) (*function, e
 		return nil, fmt.Errorf("as Fission would, refusing Environment %s, whose podspec has no container of that name", environment.Name)
 	}
 	fn := &function{uid: object.UID, template: podTemplate(object, &environment), pods: map[types.UID]*pod{}}
+	fn.pooled = object.Spec.InvokeStrategy.ExecutionStrategy.ExecutorType == fv1.ExecutorTypePoolmgr
 	if err := fn.unpack(pkg.Spec.Deployment.Literal); err != nil {
 		return nil, fmt.Errorf("reading Package %s: %w", pkg.Name, err)
 	}
 	fn.identity = Match{
 		Namespace: name.Namespace, Function: name.Name, App: fn.guard.App, Version: fn.guard.Version, Image: environment.Spec.Runtime.Image,
 	}
-	f.locked(func() { f.functions[name] = fn })
+	f.locked(func() {
+		if first := f.functions[name]; first != nil && first.uid == fn.uid {
+			fn = first // The executor's pod and its controller both came upon it.
+		}
+		f.functions[name] = fn
+	})
 	return fn, nil
 }
 
 func podTemplate(object *fv1.Function, environment *fv1.Environment) corev1.PodTemplateSpec {
 	labels := map[string]string{
-		fv1.EXECUTOR_TYPE: string(fv1.ExecutorTypeNewdeploy),
+		fv1.EXECUTOR_TYPE: string(object.Spec.InvokeStrategy.ExecutionStrategy.ExecutorType),
 		fv1.FUNCTION_NAME: object.Name, fv1.FUNCTION_NAMESPACE: object.Namespace, fv1.FUNCTION_UID: string(object.UID),
 		fv1.ENVIRONMENT_NAME: environment.Name, fv1.ENVIRONMENT_NAMESPACE: environment.Namespace, fv1.ENVIRONMENT_UID: string(environment.UID),
 	}
 	maps.Copy(labels, environment.Labels)
-	maps.Copy(labels, object.Labels)
+	if labels[fv1.EXECUTOR_TYPE] != string(fv1.ExecutorTypePoolmgr) {
+		maps.Copy(labels, object.Labels)
+	}
 
 	runtime := corev1.Container{
 		Name: environment.Name, Image: environment.Spec.Runtime.Image,
@@ -177,6 +188,8 @@ func (f *Fission) syncDeployment(ctx context.Context, object *fv1.Function, fn *
 			return nil, err
 		}
 		return deployment, f.client.Create(ctx, deployment)
+	case err == nil && object.Spec.InvokeStrategy.ExecutionStrategy.MinScale == 0:
+		return deployment, nil // A test scales it to zero in the reaper's place.
 	case err == nil && *deployment.Spec.Replicas != replicas:
 		deployment.Spec.Replicas = &replicas
 		return deployment, f.client.Update(ctx, deployment)

@@ -29,6 +29,9 @@ type Fission struct {
 	client, cached client.Client
 	network        *network
 
+	// specializing is held while a pod is taken from a pool.
+	specializing sync.Mutex
+
 	mu        sync.Mutex
 	random    *rand.Rand
 	tenancy   Tenancy
@@ -64,7 +67,7 @@ func (f *Fission) Install(ctx context.Context, manager ctrl.Manager) error {
 		}
 	}
 	return errors.Join(
-		f.setupTenancy(manager), f.setupExecutor(ctx, manager),
+		f.setupTenancy(manager), f.setupExecutor(ctx, manager), f.setupPools(ctx, manager),
 		onChange(ctx, manager, &fv1.HTTPTrigger{}, f.noteTrigger),
 		onChange(ctx, manager, &corev1.Pod{}, f.notePod),
 		f.SetTenancy(ctx, TenancyCluster))

@@ -19,6 +19,7 @@ import (
 type function struct {
 	uid      types.UID
 	identity Match
+	pooled   bool
 	template corev1.PodTemplateSpec
 	guard    guard.Config
 	// code is the user's files, one after the other.

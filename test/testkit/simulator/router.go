@@ -101,6 +101,9 @@ func (f *Fission) route(r *router, w http.ResponseWriter, request *http.Request)
 		http.Error(w, http.StatusText(status), status)
 		return
 	}
+	if p == nil && fn.pooled {
+		p, _ = f.specialize(request.Context(), fn.name(), false) // Without a pod, the call fails below.
+	}
 	reply := httptest.NewRecorder()
 	if p == nil {
 		http.Error(reply, "the Function has no ready pod", http.StatusInternalServerError)

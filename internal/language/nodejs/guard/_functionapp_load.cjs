@@ -6,7 +6,7 @@ const path = require("node:path");
 const { pathToFileURL } = require("node:url");
 const { inspect } = require("node:util");
 const vm = require("node:vm");
-const { settings, redact, log, relative, placesIn, LOADING } = require("./_functionapp_settings.cjs");
+const { settings, furnish, redact, log, relative, placesIn, LOADING } = require("./_functionapp_settings.cjs");
 const { Deadline } = require("./_functionapp_deadline.cjs");
 
 const EXTENSIONS = [".js", ".mjs", ".cjs"];
@@ -37,6 +37,7 @@ class LoadError extends Error {
 async function load() {
   const exit = process.exit;
   try {
+    furnish();
     const marker = fs.statSync(LOADING, { throwIfNoEntry: false });
     if (marker) throw marker.size ? new LoadError("LoadTimeout", TOO_SLOW) : new LoadError("LoadFailed", DIED);
     fs.writeFileSync(LOADING, "");

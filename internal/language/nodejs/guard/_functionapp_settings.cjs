@@ -9,6 +9,7 @@ const { inspect } = require("node:util");
  * @type {{
  *   revision: string, entrypoint: string, probeToken: string, secretEnv?: string[],
  *   timeoutMillis: number, loadTimeoutMillis: number, maxRequestBytes: number, replyHoldMillis: number,
+ *   env?: Record<string, string>, envDirs?: string[], links?: Record<string, string>,
  *   headers: Record<string, string>,
  *   replies: Record<"timeout" | "tooLarge" | "notLoaded", {status: number, body: string}>,
  * }}
@@ -21,8 +22,22 @@ const FRAGMENT = 12;
 const WORD = 4;
 const LONGEST_TEXT = 16_000;
 
-// Read before the user's code can change the environment.
-const secrets = readSecrets();
+/** @type {string[] | undefined} */
+let secrets;
+
+/** Gives a pod from a pool the variables and files that any other is born with. */
+function furnish() {
+  Object.assign(process.env, settings.env);
+  for (const folder of (settings.envDirs ?? []).filter(fs.existsSync)) {
+    for (const name of fs.readdirSync(folder)) process.env[name] = fs.readFileSync(path.join(folder, name), "utf8");
+  }
+  for (const [link, target] of Object.entries(settings.links ?? {})) {
+    fs.mkdirSync(path.dirname(link), { recursive: true });
+    if (!fs.existsSync(link)) fs.symlinkSync(target, link);
+  }
+  // Read before the user's code can change the environment.
+  secrets = readSecrets();
+}
 
 /** Every Secret value, also in the escaped forms that errors give it. */
 function readSecrets() {
@@ -54,7 +69,7 @@ function readAll(name) {
 function redact(whole) {
   const text = whole.slice(0, LONGEST_TEXT);
   const hidden = new Uint8Array(text.length);
-  for (const secret of secrets) {
+  for (const secret of (secrets ??= readSecrets())) {
     const length = Math.min(secret.length, FRAGMENT);
     for (let start = 0, end = length; end <= text.length; start++, end++) {
       if (!secret.includes(text.slice(start, end))) continue;
@@ -110,4 +125,4 @@ function placesIn(stack) {
 // Tells the next process that a load was fatal: by a hang, if it is not empty.
 const LOADING = path.join(__dirname, "..", "_functionapp_loading");
 
-module.exports = { settings, redact, log, noteTermination, relative, placesIn, LOADING };
+module.exports = { settings, furnish, redact, log, noteTermination, relative, placesIn, LOADING };

@@ -10,7 +10,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from _functionapp_settings import LOAD_TIMEOUT, PACKAGE, SETTINGS, log, redact, secrets
+from _functionapp_settings import LOAD_TIMEOUT, PACKAGE, SETTINGS, furnish, log, redact, secrets
 from _functionapp_watchdog import Expired, Watchdog
 
 Function = Callable[[], Any]
@@ -31,8 +31,9 @@ class LoadError(Exception):
 
 def load(watchdog: Watchdog) -> Function:
     """Raises nothing but LoadError."""
-    secrets()  # Read before the user's code can change the environment.
     try:
+        furnish()
+        secrets()  # Read before the user's code can change the environment.
         if LOADING.exists():
             raise LoadError("LoadTimeout", TOO_SLOW) if LOADING.stat().st_size else LoadError("LoadFailed", DIED)
         with LOADING.open("wb", buffering=0) as marker, watchdog.noting_hang_in(marker, LOAD_TIMEOUT):

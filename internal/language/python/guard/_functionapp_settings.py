@@ -21,6 +21,18 @@ WORD = 4
 LONGEST_TEXT = 16_000
 
 
+def furnish() -> None:
+    """Gives a pod from a pool the variables and files that any other is born with."""
+    os.environ.update(SETTINGS.get("env", {}))
+    for folder in SETTINGS.get("envDirs", []):
+        for file in Path(folder).glob("*"):
+            os.environb[os.fsencode(file.name)] = file.read_bytes()
+    for name, target in SETTINGS.get("links", {}).items():
+        if not (link := Path(name)).exists():
+            link.parent.mkdir(parents=True, exist_ok=True)
+            link.symlink_to(target)
+
+
 @functools.cache
 def secrets() -> list[str]:
     """Every Secret value, also in the escaped forms that errors give it."""

@@ -1,0 +1,162 @@
+package functionapp
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	fv1 "github.com/fission/fission/pkg/apis/core/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/fission"
+)
+
+// pool is an Environment that Pooled apps share, with what Fission has made of it.
+type pool struct {
+	// environment is nil if it does not exist.
+	environment *fv1.Environment
+	deployments []appsv1.Deployment
+	// pods holds the warm ones, and those that Functions have taken.
+	pods []corev1.Pod
+}
+
+func (p *pass) readPool(ctx context.Context, name string) (pool, error) {
+	var (
+		deployments appsv1.DeploymentList
+		pods        corev1.PodList
+	)
+	ofPool := []client.ListOption{client.InNamespace(p.app.Namespace), client.MatchingFields{fission.PoolIndex: name}, client.UnsafeDisableDeepCopy}
+	environment, err := p.poolEnvironment(ctx, name)
+	err = errors.Join(err, p.cache.List(ctx, &deployments, ofPool...), p.cache.List(ctx, &pods, ofPool...))
+	return pool{environment, deployments.Items, pods.Items}, err
+}
+
+func (p *pass) poolEnvironment(ctx context.Context, name string) (*fv1.Environment, error) {
+	if !p.Fission.Installed() {
+		return nil, nil
+	}
+	environment := &fv1.Environment{}
+	if err := p.Fission.Reader().Get(ctx, client.ObjectKey{Namespace: p.app.Namespace, Name: name}, environment); err != nil {
+		return nil, client.IgnoreNotFound(err)
+	}
+	return environment, nil
+}
+
+// readPools reads the pool of each instance, and returns the pods there that may be this app's.
+func (p *pass) readPools(ctx context.Context) (pods []corev1.Pod, err error) {
+	p.pools = map[string]pool{}
+	for _, name := range poolsOf(p.app, func(v1alpha1.Instance) bool { return true }) {
+		if p.pools[name], err = p.readPool(ctx, name); err != nil {
+			return nil, err
+		}
+		for _, pod := range p.pools[name].pods {
+			if app := pod.Labels[v1alpha1.AppLabel]; app == "" || app == p.app.Name {
+				pods = append(pods, *pod.DeepCopy())
+			}
+		}
+	}
+	return pods, nil
+}
+
+func poolsOf(app *v1alpha1.FunctionApp, counts func(v1alpha1.Instance) bool) (names []string) {
+	for _, instance := range app.Status.Instances {
+		if name := fission.PoolName(instance.Makeup); name != "" && counts(instance) && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// indexByPoolsUsed is the function of fission.PoolIndex for apps.
+func indexByPoolsUsed(app client.Object) []string {
+	return poolsOf(app.(*v1alpha1.FunctionApp), func(i v1alpha1.Instance) bool { return i.State != v1alpha1.InstanceRemoving })
+}
+
+func (p pool) hasReadyPod() bool {
+	return slices.ContainsFunc(p.pods, func(pod corev1.Pod) bool { return fission.Warm(&pod) && fission.PodReady(&pod) })
+}
+
+func (p pool) filling() bool {
+	return slices.ContainsFunc(p.pods, func(pod corev1.Pod) bool { return fission.Warm(&pod) && !fission.PodReady(&pod) })
+}
+
+// obstacle is what keeps the pool empty.
+func (p pool) obstacle() *v1alpha1.Failure {
+	if p.hasReadyPod() {
+		return nil
+	}
+	for i := range p.pods {
+		if obstacle := fission.PodObstacle(&p.pods[i]); obstacle != nil && fission.Warm(&p.pods[i]) {
+			return obstacle
+		}
+	}
+	for i := range p.deployments {
+		if obstacle := fission.DeploymentObstacle(&p.deployments[i]); obstacle != nil && !p.filling() {
+			return obstacle
+		}
+	}
+	return nil
+}
+
+// ensurePool makes an instance's pool, unless another app has.
+func (b assembly) ensurePool(ctx context.Context) error {
+	wanted := b.blueprint.Pool(b.instance.Makeup)
+	live := b.pools[wanted.Name].environment
+	switch {
+	case live == nil:
+		err := b.store(ctx, "creating", wanted, func() error { return b.client.Create(ctx, wanted) })
+		if apierrors.IsAlreadyExists(err) {
+			return b.reclaimPool(ctx, wanted)
+		}
+		return err
+	case fission.Edited(live):
+		live.Spec, live.Annotations = wanted.Spec, merged(live.Annotations, wanted.Annotations)
+		err := b.update(ctx, live)
+		if err == nil {
+			b.tellHealed(live, "edited")
+		}
+		return err
+	}
+	return nil
+}
+
+// reclaimPool brings back into the cache a pool from which someone took our labels.
+func (b assembly) reclaimPool(ctx context.Context, wanted *fv1.Environment) error {
+	var found fv1.Environment
+	if err := b.live.Get(ctx, client.ObjectKeyFromObject(wanted), &found); err != nil {
+		return errors.Join(client.IgnoreNotFound(err), errStale)
+	}
+	if _, labelled := found.Labels[v1alpha1.AppLabel]; labelled {
+		return errStale
+	}
+	found.Labels = merged(found.Labels, wanted.Labels)
+	return b.update(ctx, &found)
+}
+
+// removeUnusedPool deletes an instance's pool if no app needs it. One that starts to need it just now makes it again.
+func (p *pass) removeUnusedPool(ctx context.Context, instance v1alpha1.Instance) error {
+	name := fission.PoolName(instance.Makeup)
+	environment := p.pools[name].environment
+	if environment == nil || slices.Contains(indexByPoolsUsed(p.app), name) {
+		return nil
+	}
+	users, err := p.appsWhere(ctx, p.app.Namespace, fission.PoolIndex, name)
+	if err != nil || slices.ContainsFunc(users, func(user reconcile.Request) bool { return user.NamespacedName != p.key }) {
+		return err
+	}
+	return p.delete(ctx, environment)
+}
+
+// itsAppOrPool also finds the apps that share a pool, for what belongs to none of them yet.
+func (r *Reconciler) itsAppOrPool(ctx context.Context, child client.Object) []reconcile.Request {
+	labels := child.GetLabels()
+	if labels[v1alpha1.AppLabel] != "" || labels[v1alpha1.PoolLabel] == "" {
+		return itsApp(ctx, child)
+	}
+	return r.find(ctx, child.GetNamespace(), fission.PoolIndex, labels[v1alpha1.PoolLabel])
+}

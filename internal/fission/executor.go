@@ -1,0 +1,102 @@
+package fission
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"strings"
+	"time"
+
+	fv1 "github.com/fission/fission/pkg/apis/core/v1"
+	"github.com/fission/fission/pkg/auth/hmac"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+const (
+	executorPort     = "8888"
+	maxExecutorReply = 1024
+)
+
+var errAtCapacity = errors.New("the Function has as many pods as it may")
+
+// Specialize has the executor give a pooled Function a pod, as a call would, but
+// without running the function. Unless another is true, a pod that it has already will do.
+func (c *Cluster) Specialize(ctx context.Context, pods *http.Client, function *fv1.Function, another bool) error {
+	executor, err := c.executor(ctx, pods)
+	if err != nil {
+		return err
+	}
+	var address string
+	if another {
+		address, err = executor.post(ctx, "ensureCapacity", map[string]any{"function": function})
+	}
+	// The executor counts a pod that is gone until this request comes upon it.
+	if !another || errors.Is(err, errAtCapacity) {
+		address, err = executor.post(ctx, "getServiceForFunction", function)
+	}
+	if err != nil {
+		return err
+	}
+	// The pod is now booked for one call, and would never count as idle.
+	_, err = executor.post(ctx, "unTapService",
+		map[string]any{"FnMetadata": function.ObjectMeta, "FnExecutorType": fv1.ExecutorTypePoolmgr, "ServiceURL": address})
+	return err
+}
+
+type executorClient struct {
+	http    http.Client
+	address string
+}
+
+func (c *Cluster) executor(ctx context.Context, pods *http.Client) (*executorClient, error) {
+	var all corev1.PodList
+	if err := c.manager.GetCache().List(ctx, &all, client.InNamespace(c.namespace), client.MatchingLabels{"svc": ExecutorName}); err != nil {
+		return nil, err
+	}
+	var master corev1.Secret
+	err := c.manager.GetAPIReader().Get(ctx, client.ObjectKey{Namespace: c.namespace, Name: "fission-internal-auth"}, &master)
+	if client.IgnoreNotFound(err) != nil {
+		return nil, err
+	}
+	executor := &executorClient{http: *pods}
+	if key := master.Data["secret"]; len(key) > 0 {
+		executor.http.Transport = hmac.ServiceSigner(key, hmac.ServiceExecutor, pods.Transport, time.Now)
+	}
+	for _, pod := range all.Items {
+		if PodReady(&pod) && pod.DeletionTimestamp == nil { // Only the leader is ready.
+			executor.address = net.JoinHostPort(pod.Status.PodIP, executorPort)
+			return executor, nil
+		}
+	}
+	return nil, errors.New("none of its pods is ready")
+}
+
+func (e *executorClient) post(ctx context.Context, operation string, argument any) (string, error) {
+	body, err := json.Marshal(argument)
+	if err != nil {
+		return "", err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://"+e.address+"/v2/"+operation, bytes.NewReader(body))
+	if err != nil {
+		return "", err
+	}
+	response, err := e.http.Do(request)
+	if err != nil {
+		return "", fmt.Errorf("it cannot be reached; a NetworkPolicy must let the operator in on port %s: %w", executorPort, err)
+	}
+	defer func() { _ = response.Body.Close() }()
+	reply, err := io.ReadAll(io.LimitReader(response.Body, maxExecutorReply))
+	switch response.StatusCode {
+	case http.StatusOK:
+		return string(reply), err
+	case http.StatusTooManyRequests:
+		return "", errAtCapacity
+	}
+	return "", fmt.Errorf("it answered %s: %s", response.Status, strings.TrimSpace(string(reply)))
+}

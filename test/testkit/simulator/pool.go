@@ -1,0 +1,142 @@
+package simulator
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"strings"
+
+	fv1 "github.com/fission/fission/pkg/apis/core/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	"functionapp.dev/operator/internal/guard"
+	"functionapp.dev/operator/test/testkit/internal/background"
+)
+
+const executorPort = 8888
+
+// setupPools starts the executor's pod, and keeps the warm pods of each Environment.
+func (f *Fission) setupPools(ctx context.Context, manager ctrl.Manager) error {
+	ip := f.network.newIP()
+	f.network.listen(ip, executorPort, http.HandlerFunc(f.serveExecutor))
+	executor := &corev1.Pod{
+		ObjectMeta: metav1.ObjectMeta{Namespace: Namespace, Name: "executor-0", Labels: map[string]string{"svc": "executor"}},
+		Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "executor", Image: bundleImage}}},
+	}
+	if err := f.createReadyPod(ctx, executor, ip); err != nil {
+		return err
+	}
+	return ctrl.NewControllerManagedBy(manager).Named("pool").For(&fv1.Environment{}).Complete(background.Reconciler(f.fillPool))
+}
+
+func (f *Fission) createReadyPod(ctx context.Context, object *corev1.Pod, ip string) error {
+	object.Spec.NodeName = nodeName
+	if err := f.client.Create(ctx, object); err != nil {
+		return err
+	}
+	object.Status = (&pod{ip: ip, stage: loaded}).status(object)
+	return f.client.Status().Update(ctx, object)
+}
+
+// fillPool runs once for a pool, which is refilled the moment that a pod is taken.
+func (f *Fission) fillPool(ctx context.Context, request ctrl.Request) error {
+	var environment fv1.Environment
+	if err := f.cached.Get(ctx, request.NamespacedName, &environment); err != nil {
+		return client.IgnoreNotFound(err)
+	}
+	for index := range environment.Spec.Poolsize {
+		warm := &corev1.Pod{
+			ObjectMeta: metav1.ObjectMeta{
+				Namespace: environment.Namespace, Name: fmt.Sprintf("poolmgr-%s-%.8s-%d", environment.Name, environment.UID, index),
+				Labels: map[string]string{fv1.EXECUTOR_TYPE: string(fv1.ExecutorTypePoolmgr), fv1.ENVIRONMENT_NAME: environment.Name, "managed": "true"},
+			},
+			Spec: podTemplate(&fv1.Function{}, &environment).Spec,
+		}
+		maps.Copy(warm.Labels, environment.Labels)
+		if err := controllerutil.SetControllerReference(&environment, warm, f.client.Scheme()); err != nil {
+			return err
+		}
+		if err := f.createReadyPod(ctx, warm, f.network.newIP()); client.IgnoreAlreadyExists(err) != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *Fission) serveExecutor(w http.ResponseWriter, r *http.Request) {
+	var asked struct {
+		metav1.ObjectMeta `json:"metadata"`
+		Function          *fv1.Function `json:"function"`
+	}
+	if err := json.NewDecoder(r.Body).Decode(&asked); err != nil || strings.HasSuffix(r.URL.Path, "/unTapService") {
+		return
+	}
+	another := asked.Function != nil
+	if another {
+		asked.ObjectMeta = asked.Function.ObjectMeta
+	}
+	p, err := f.specialize(r.Context(), client.ObjectKey{Namespace: asked.Namespace, Name: asked.Name}, another)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+		return
+	}
+	_, _ = io.WriteString(w, fmt.Sprint(p.ip, ":", guard.Port)) // The operator may hang up.
+}
+
+// specialize returns a pod of a pooled Function: a new one if it has none, or if another is wanted.
+func (f *Fission) specialize(ctx context.Context, name client.ObjectKey, another bool) (*pod, error) {
+	f.specializing.Lock()
+	defer f.specializing.Unlock()
+	var object fv1.Function
+	if err := f.client.Get(ctx, name, &object); err != nil {
+		return nil, err
+	}
+	fn, err := f.adopt(ctx, &object)
+	if err != nil {
+		return nil, err
+	}
+	var found *pod
+	f.locked(func() {
+		for _, p := range fn.pods {
+			found = p
+		}
+	})
+	if found != nil && !another {
+		return found, nil
+	}
+	taken := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: name.Namespace, GenerateName: "poolmgr-"}, Spec: *fn.template.Spec.DeepCopy()}
+	taken.Spec.NodeName = nodeName
+	taken.Annotations = map[string]string{fv1.ANNOTATION_SVC_HOST: "simulated"}
+	taken.Labels = maps.Clone(fn.template.Labels)
+	maps.Copy(taken.Labels, map[string]string{"managed": "false", fv1.SERVED_LABEL: fv1.SERVED_VALUE})
+	if err := f.client.Create(ctx, taken); err != nil {
+		return nil, err
+	}
+	// The operator's labelling of the pod may get in the way of its status. syncPooledPods tries again.
+	_ = f.runPod(ctx, fn, taken)
+	f.locked(func() { found = fn.pods[taken.UID] })
+	return found, nil
+}
+
+// syncPooledPods follows the script for the pods that a pooled Function has.
+func (f *Fission) syncPooledPods(ctx context.Context, fn *function) error {
+	var list corev1.PodList
+	if err := f.cached.List(ctx, &list, client.InNamespace(fn.identity.Namespace), client.MatchingFields{functionIndex: fn.identity.Function}); err != nil {
+		return err
+	}
+	for i := range list.Items {
+		if object := &list.Items[i]; object.DeletionTimestamp == nil {
+			if err := f.runPod(ctx, fn, object); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
