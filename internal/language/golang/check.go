@@ -1,8 +1,8 @@
-// Package golang holds the static check for Go. Go has no guard yet, so the catalogue does not list it.
 package golang
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"go/ast"
 	"go/build"
@@ -19,7 +19,7 @@ import (
 	"functionapp.dev/operator/internal/language"
 )
 
-// Check parses the .go files. Those of the top folder that every build includes must be valid.
+// Check parses the .go files. Those of the top folder that every build includes must be valid, and in package main.
 func Check(files map[string][]byte, entrypoint string) language.Findings {
 	units := map[string]language.Unit{}
 	var built, declared []string
@@ -29,23 +29,42 @@ func Check(files map[string][]byte, entrypoint string) language.Findings {
 			continue
 		}
 		tree, fault := parse(file, files[file])
+		if path.Dir(file) == "." && !strings.HasSuffix(file, "_test.go") {
+			if isAlwaysBuilt(file, files[file]) {
+				built = append(built, file)
+				fault = cmp.Or(fault, notMain(file, tree))
+			}
+			if complete = complete && fault == nil; complete {
+				declared = append(declared, exported(tree)...)
+			}
+		}
 		units[file] = language.Unit{Fault: fault}
-		if path.Dir(file) != "." || strings.HasSuffix(file, "_test.go") {
-			continue
-		}
-		if isAlwaysBuilt(file, files[file]) {
-			built = append(built, file)
-		}
-		if complete = complete && fault == nil; complete {
-			declared = append(declared, exported(tree)...)
-		}
 	}
 	var missing *v1alpha1.Failure
-	if complete && entrypoint != "" && !slices.Contains(declared, entrypoint) {
-		missing = language.NoEntrypoint("", "there is no exported function or variable named %s; the top folder has %s",
-			entrypoint, language.List(declared, "none"))
+	if complete {
+		missing = findEntrypoint(entrypoint, declared)
 	}
 	return language.Judge(units, built, missing)
+}
+
+func notMain(file string, tree *ast.File) *v1alpha1.Failure {
+	if tree == nil || tree.Name.Name == "main" {
+		return nil
+	}
+	return language.NoEntrypoint(file, "the top folder is built as a plugin, so write package main in place of package %.80s", tree.Name.Name)
+}
+
+// findEntrypoint leaves it to the guard, which knows their types, to tell which of the names are handlers.
+func findEntrypoint(entrypoint string, declared []string) *v1alpha1.Failure {
+	switch name := strings.TrimPrefix(strings.TrimSpace(entrypoint), "main."); {
+	case name == "" && len(declared) == 0:
+		return language.NoEntrypoint("",
+			"no .go file of the top folder exports a handler; write func Handler(w http.ResponseWriter, r *http.Request)")
+	case name != "" && !slices.Contains(declared, name):
+		return language.NoEntrypoint("", "there is no exported function or variable named %s; the top folder has %s",
+			name, language.List(declared, "none"))
+	}
+	return nil
 }
 
 func parse(file string, content []byte) (*ast.File, *v1alpha1.Failure) {

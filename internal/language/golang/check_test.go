@@ -35,3 +35,14 @@ func TestEntrypointIsAnExportedFunctionOrVariable(t *testing.T) {
 		g.Expect(golang.Check(files, name).Failure.Message).To(HaveSuffix("the top folder has Handler, Mux"), name)
 	}
 }
+
+func TestTheTopFolderMustBeAPluginWithAnExport(t *testing.T) {
+	g := NewWithT(t)
+	for code, want := range map[string]string{
+		"package hello\nfunc Handler() {}": "write package main in place of package hello",
+		"package main\nfunc handler() {}":  "write func Handler(",
+	} {
+		failure := golang.Check(map[string][]byte{"main.go": []byte(code)}, "").Failure
+		g.Expect(failure).To(And(HaveField("Reason", "EntrypointNotFound"), HaveField("Message", ContainSubstring(want))))
+	}
+}
