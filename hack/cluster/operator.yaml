@@ -7,3 +7,5 @@ patches:
       - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--router-url=@ROUTER_URL@"}
       - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--runtime-image=python=localhost/python-env:local"}
       - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--runtime-image=nodejs=localhost/node-env:local"}
+      - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--builder-image=python=localhost/python-builder:local"}
+      - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--builder-image=nodejs=localhost/node-builder:local"}

@@ -13,6 +13,7 @@ missing_packages() {
   local program
   for program in "${!DEBIAN_PACKAGE[@]}"; do have "$program" || echo "${DEBIAN_PACKAGE[$program]}"; done
   [[ -x /usr/lib/cni/bridge || -x /opt/cni/bin/bridge ]] || echo containernetworking-plugins
+  [[ -x /usr/bin/composer ]] || echo composer
 }
 
 have go || die "Go is not on PATH. Install the version that go.mod names."

@@ -5,6 +5,8 @@ source "$(dirname "$0")/../lib.sh"
 [[ $(uname -s) == Linux ]] || die "the local cluster runs only on Linux. docs/development.md says how to use another cluster."
 source "$REPO/hack/cluster/lib.sh"
 source "$REPO/hack/cluster/images.sh"
+source "$REPO/hack/cluster/builders.sh"
+source "$REPO/hack/cluster/go.sh"
 
 HERE=$REPO/hack/cluster
 FISSION=github.com/fission/fission
@@ -14,7 +16,7 @@ fission_module() { go -C "$REPO/hack/tools" list -m -f "{{.$1}}" $FISSION; }
 
 build_programs() {
   say "Building Fission and the operator (several minutes the first time)"
-  go -C "$REPO/hack/tools" build -o "$CACHE/fission/" $FISSION/cmd/fission-bundle $FISSION/cmd/fetcher
+  go -C "$REPO/hack/tools" build -o "$CACHE/fission/" $FISSION/cmd/fission-bundle $FISSION/cmd/fetcher $FISSION/cmd/builder
   go -C "$REPO" build -o "$STATE/bin/" ./cmd/...
 }
 
@@ -104,7 +106,11 @@ load_runtime_images
 wait $build
 deploy_fission
 deploy_operator
+deploy_package_registry
+load_builder_images
+load_go_images
 say "Waiting for the pods"
 await_deployments fission
 await_deployments functionapp-system
+await_deployments packages
 say "The cluster is up after ${SECONDS}s. To use it: source ${STATE#"$PWD/"}/env"

@@ -176,6 +176,7 @@ require (
 replace github.com/google/go-containerregistry/pkg/authn/kubernetes => github.com/google/go-containerregistry/pkg/authn/kubernetes v0.0.0-20250225234217-098045d5e61f
 
 tool (
+	github.com/fission/fission/cmd/builder
 	github.com/fission/fission/cmd/fetcher
 	github.com/fission/fission/cmd/fission-bundle
 	sigs.k8s.io/controller-tools/cmd/controller-gen

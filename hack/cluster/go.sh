@@ -1,0 +1,49 @@
+# shellcheck shell=bash
+# The stand-ins for Fission's Go runtime and builder. A plugin loads only in a server
+# of its own toolchain, so both get the host's. Source it after builders.sh.
+
+fill_bash() { copy_programs /bin/bash; }
+
+# Plugins need cgo, so Go's builder needs a C compiler, a linker and the C library's headers.
+fill_gcc() {
+  local own name
+  own=$(dirname "$(gcc -print-libgcc-file-name)")
+  copy_programs /usr/bin/{gcc,as,ld} "$(gcc -print-prog-name=cc1)" "$(gcc -print-prog-name=collect2)"
+  [[ ! -e /usr/bin/ld.gold ]] || copy_programs /usr/bin/ld.gold
+  cp --recursive --dereference --parents "$own"/{include,crt*.o,libgcc*} "$(gcc -print-file-name=liblto_plugin.so)" .
+  for name in {crt1,Scrt1,crti,crtn}.o lib{c,m,resolv}.so lib{c_nonshared,dl,pthread,rt}.a lib{gcc_s,mvec}.so.1; do
+    name=$(realpath --no-symlinks "$(gcc -print-file-name="$name")")
+    [[ ! -e $name ]] || cp --dereference --parents "$name" .
+  done
+  printf '#include <%s.h>\n' assert ctype dlfcn errno grp limits math netdb pthread pwd setjmp signal stdint stdio stdlib \
+    string time ucontext unistd sys/{mman,socket,types} | gcc -D_GNU_SOURCE -M -x c - | grep -o '/[^ ]*' |
+    sort -u | xargs cp --dereference --parents --target-directory .
+}
+
+fill_go() {
+  mkdir -p usr/local/go
+  tar --create --dereference --directory "$(go env GOROOT)" --exclude=testdata --exclude='*_test.go' --exclude=src/cmd \
+    VERSION go.env bin pkg src | tar --extract --directory usr/local/go
+}
+
+# Compiling the standard library for plugins takes half a minute, which every build would spend again.
+# The guard's conformance tests use the same cache.
+fill_go_cache() {
+  local cache=$CACHE/go-plugins
+  GOCACHE=$cache GOFLAGS='' go list -export -deps -buildmode=plugin \
+    net/http plugin encoding/json os/signal regexp runtime/debug runtime/cgo >/dev/null
+  mkdir -p root/.cache
+  cp --recursive "$cache" root/.cache/go-build
+}
+
+load_go_images() {
+  recipe_layer bash
+  recipe_layer gcc
+  recipe_layer go "$(go env GOVERSION)"
+  recipe_layer go_cache "$(go env GOVERSION)"
+  builder_image go "GOPROXY=$REGISTRY/go GOSUMDB=off GOTOOLCHAIN=local" bash gcc go go_cache
+
+  GOFLAGS='' go -C "$REPO" build -buildvcs=false -o "$STATE/bin/go-runtime/server" ./test/runtimes/go
+  files_layer go-server / "$STATE/bin/go-runtime/server"
+  image localhost/go-env:local '"WorkingDir": "/", "Entrypoint": ["/server"]' libc busybox bash go-server
+}
