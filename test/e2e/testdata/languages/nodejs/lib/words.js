@@ -1,0 +1,1 @@
+exports.greeting = (name) => `Hello, ${name}, from v1`;
