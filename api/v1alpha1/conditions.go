@@ -27,6 +27,7 @@ const (
 // Reasons why an app is not Ready yet.
 const (
 	ReasonVerifying         = "Verifying"
+	ReasonFetching          = "Fetching"
 	ReasonShifting          = "Shifting"
 	ReasonCanaryRunning     = "CanaryRunning"
 	ReasonAwaitingPromotion = "AwaitingPromotion"
@@ -43,6 +44,8 @@ const (
 	ReasonUnschedulable       = "Unschedulable"
 	ReasonPodRefused          = "PodRefused"
 	ReasonWriteFailed         = "WriteFailed"
+	ReasonStorageUnavailable  = "StorageUnavailable"
+	ReasonFetchFailed         = "FetchFailed"
 	ReasonRouteConflict       = "RouteConflict"
 	ReasonNamespaceNotServed  = "NamespaceNotServed"
 	ReasonFissionNotInstalled = "FissionNotInstalled"
@@ -79,6 +82,7 @@ const (
 func (f Failure) Blocked() bool {
 	switch f.Reason {
 	case ReasonReferenceNotFound, ReasonQuotaExceeded, ReasonImagePullFailed, ReasonUnschedulable, ReasonPodRefused,
+		ReasonFetching, ReasonFetchFailed, ReasonStorageUnavailable,
 		ReasonWriteFailed, ReasonRouteConflict, ReasonNamespaceNotServed, ReasonFissionNotInstalled:
 		return true
 	}

@@ -26,6 +26,10 @@ type FunctionRevisionSpec struct {
 	// +optional
 	BinaryFiles map[string][]byte `json:"binaryFiles,omitempty"`
 
+	// Archive takes the place of the files, for code that comes from one.
+	// +optional
+	Archive *RevisionArchive `json:"archive,omitempty"`
+
 	Settings `json:",inline"`
 }
 
@@ -63,6 +67,10 @@ type FunctionRevisionStatus struct {
 	// Failure is why it was rejected, the last time that it was tried.
 	// +optional
 	Failure *Failure `json:"failure,omitempty"`
+
+	// StoredCode is the cluster's own copy of the files of an archive.
+	// +optional
+	StoredCode *StoredCode `json:"storedCode,omitempty"`
 }
 
 // FunctionRevision is an immutable snapshot of a FunctionApp, named by its hash. Only the operator writes it.

@@ -50,3 +50,9 @@ spec:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
             capabilities: {drop: [ALL]}
+          volumeMounts:
+            - {name: scratch, mountPath: /tmp}
+      volumes:
+        # Large code passes through this disk, and not through memory.
+        - name: scratch
+          emptyDir: {sizeLimit: 3Gi}

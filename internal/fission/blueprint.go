@@ -19,7 +19,6 @@ import (
 	"functionapp.dev/operator/internal/guard"
 	"functionapp.dev/operator/internal/inputs"
 	"functionapp.dev/operator/internal/language"
-	"functionapp.dev/operator/internal/source"
 )
 
 const (
@@ -135,15 +134,18 @@ func (b Blueprint) Environment(instance v1alpha1.Instance) *fv1.Environment {
 	}})
 }
 
-// Package holds the user's files and the guard, which is told the names of the variables that come from Secrets.
-func (b Blueprint) Package(instance v1alpha1.Instance, secretEnv []string) *fv1.Package {
+// GuardFiles go beside the user's. The guard is told the names of the variables that come from Secrets.
+func (b Blueprint) GuardFiles(instance v1alpha1.Instance, secretEnv []string) map[string][]byte {
 	config := b.guardConfig(instance)
 	config.SecretEnv = secretEnv
-	files := source.FilesOf(b.Revision.Spec)
-	maps.Copy(files, b.Language.Guard(config))
+	return b.Language.Guard(config)
+}
+
+// Package holds an archive of the code and its GuardFiles.
+func (b Blueprint) Package(instance v1alpha1.Instance, archive fv1.Archive) *fv1.Package {
 	return sealed(&fv1.Package{ObjectMeta: b.meta(instance), Spec: fv1.PackageSpec{
 		Environment: fv1.EnvironmentReference{Namespace: b.App.Namespace, Name: instance.Name},
-		Deployment:  fv1.Archive{Type: fv1.ArchiveTypeLiteral, Literal: files.Zip()},
+		Deployment:  archive,
 	}})
 }
 

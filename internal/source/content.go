@@ -16,34 +16,19 @@ const (
 	MaxFiles = 512
 	// MaxBytes bounds the files before they are compressed.
 	MaxBytes = 1024 * kib
-	// GuardRoom is the part of Fission's 256 KiB package that is kept for the guard.
-	// It is fixed, so that a guard can grow and no running app outgrows the limit.
-	GuardRoom = 48 * kib
-	// MaxZipBytes bounds the zip of the user's files.
-	MaxZipBytes = 256*kib - GuardRoom
 
-	// maxStoredBytes keeps a revision, with its metadata, within etcd's 1.5 MiB.
-	maxStoredBytes = 1280 * kib
-	// zipEntryOverhead exceeds what a file's headers take beside two copies of its path.
-	zipEntryOverhead = 128
+	// maxStoredBytes holds MaxBytes as base64, and keeps a revision, with its metadata, within etcd's 1.5 MiB.
+	maxStoredBytes = 1440 * kib
 )
 
 func checkSize(files Files, spec v1alpha1.FunctionRevisionSpec) *v1alpha1.Failure {
-	const cure = "leave out what the function does not need"
-	var size, zipBound int
-	for name, content := range files {
+	const cure = "leave out what the function does not need, or use code.archive"
+	var size int
+	for _, content := range files {
 		size += len(content)
-		zipBound += len(content) + len(content)/100 + 2*len(name) + zipEntryOverhead
 	}
 	if size > MaxBytes {
 		return invalidSource("the code is %d KiB and the limit is %d KiB; %s", inKiB(size), inKiB(MaxBytes), cure)
-	}
-	// Most code fits even uncompressed, which spares each reconcile the compression.
-	if zipBound > MaxZipBytes {
-		if zipped := len(files.Zip()); zipped > MaxZipBytes {
-			return invalidSource("the code is %d KiB when zipped and the limit is %d KiB; %s",
-				inKiB(zipped), inKiB(MaxZipBytes), cure)
-		}
 	}
 	if stored := len(encode(spec)); stored > maxStoredBytes {
 		return invalidSource("the code and settings are %d KiB as JSON and the limit is %d KiB; %s",

@@ -6,9 +6,11 @@ import (
 	"archive/zip"
 	"bytes"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"functionapp.dev/operator/api/v1alpha1"
@@ -27,6 +29,14 @@ func FilesOf(spec v1alpha1.FunctionRevisionSpec) Files {
 	return files
 }
 
+// CodeDigest identifies a revision's code, whatever its settings.
+func CodeDigest(spec v1alpha1.FunctionRevisionSpec) string {
+	if archive := spec.Archive; archive != nil {
+		return strings.TrimSuffix("sha256:"+archive.SHA256+"/"+archive.Root, "/")
+	}
+	return FilesOf(spec).Digest()
+}
+
 // Digest identifies the paths and their content. It is the same in every release.
 func (f Files) Digest() string {
 	sum := sha256.New()
@@ -42,21 +52,28 @@ func (f Files) Digest() string {
 func (f Files) Zip() []byte {
 	var out bytes.Buffer
 	archive := zip.NewWriter(&out)
-	for _, name := range f.names() {
-		header := &zip.FileHeader{Name: name, Method: zip.Deflate}
-		header.SetMode(0o644)
-		entry, err := archive.CreateHeader(header)
-		if err == nil {
-			_, err = entry.Write(f[name])
-		}
-		if err != nil {
-			panic(err) // Only a path that Snapshot refuses can fail a write to memory.
-		}
-	}
-	if err := archive.Close(); err != nil {
-		panic(err)
+	if err := errors.Join(f.AddTo(archive), archive.Close()); err != nil {
+		panic(err) // Only a path that Snapshot refuses can fail a write to memory.
 	}
 	return out.Bytes()
+}
+
+// AddTo writes the files into a zip. They have no modes, so those that start with #! are made executable.
+func (f Files) AddTo(archive *zip.Writer) error {
+	for _, name := range f.names() {
+		header := &zip.FileHeader{Name: name, Method: zip.Deflate}
+		if header.SetMode(0o644); bytes.HasPrefix(f[name], []byte("#!")) {
+			header.SetMode(0o755)
+		}
+		entry, err := archive.CreateHeader(header)
+		if err != nil {
+			return err
+		}
+		if _, err := entry.Write(f[name]); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (f Files) names() []string {

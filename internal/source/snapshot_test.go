@@ -10,15 +10,12 @@ import (
 	"strings"
 	"testing"
 
-	fissionv1 "github.com/fission/fission/pkg/apis/core/v1"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/guard"
-	"functionapp.dev/operator/internal/language/catalogue"
 	"functionapp.dev/operator/internal/source"
 )
 
@@ -196,8 +193,7 @@ func TestContentThatIsNotCodeIsRefused(t *testing.T) {
 		{"main.py: the file is saved as UTF-16", source.Files{"main.py": []byte("p\x00a\x00s\x00s\x00\n\x00")}},
 		{"main.py: the file holds binary data", source.Files{"main.py": noise(400)}},
 		{"1025 KiB and the limit is 1024 KiB", source.Files{"main.py": bytes.Repeat([]byte("#"), source.MaxBytes+1)}},
-		{"when zipped and the limit is 208 KiB", source.Files{"data": noise(source.MaxZipBytes)}},
-		{"as JSON and the limit is 1280 KiB", source.Files{"page.html": bytes.Repeat([]byte("<"), 300_000)}},
+		{"as JSON and the limit is 1440 KiB", source.Files{"page.html": bytes.Repeat([]byte("<"), 300_000)}},
 		{"513 files and the limit is 512", many},
 	} {
 		t.Run(c.text, func(t *testing.T) {
@@ -212,16 +208,10 @@ func TestDataFilesMayBeEmptyOrBinary(t *testing.T) {
 	NewWithT(t).Expect(source.FilesOf(revision.Spec)).To(Equal(files))
 }
 
-func TestLargestCodeFitsInAPackageWithEveryGuard(t *testing.T) {
-	largest := source.Files{"data": noise(source.MaxZipBytes - 512)}
-	snapshot(t, appWith(inConfigMap()), &corev1.ConfigMap{BinaryData: largest})
-	config := guard.Config{Entrypoint: fmt.Sprintf("%x", noise(4096))}
-	for _, name := range catalogue.Names() {
-		lang, _ := catalogue.Find(name)
-		files := maps.Clone(largest)
-		maps.Copy(files, lang.Guard(config))
-		NewWithT(t).Expect(len(files.Zip())).To(BeNumerically("<", fissionv1.ArchiveLiteralSizeLimit-512), name)
-	}
+func TestAFullConfigMapIsAccepted(t *testing.T) {
+	files := source.Files{"main.py": []byte(hello), "data": noise(source.MaxBytes - len(hello))}
+	revision := snapshot(t, appWith(inConfigMap()), &corev1.ConfigMap{BinaryData: files})
+	NewWithT(t).Expect(source.FilesOf(revision.Spec).Digest()).To(Equal(files.Digest()))
 }
 
 func TestZipIsReproducibleAndReadable(t *testing.T) {

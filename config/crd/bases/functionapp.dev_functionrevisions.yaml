@@ -66,6 +66,54 @@ spec:
                 description: App names the FunctionApp.
                 maxLength: 63
                 type: string
+              archive:
+                description: Archive takes the place of the files, for code that comes
+                  from one.
+                properties:
+                  needsBuild:
+                    description: NeedsBuild says that the files call for a build,
+                      even without build.command.
+                    type: boolean
+                  root:
+                    description: Root is the archive's single top-level folder, if
+                      the code is what is inside that.
+                    maxLength: 253
+                    type: string
+                  secretRef:
+                    description: |-
+                      SecretRef names a Secret with the key token, which is sent as a bearer
+                      token, or with username and password. They go to the URL's own host alone.
+                    properties:
+                      name:
+                        description: Name is that of a Secret in the app's namespace.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - name
+                    type: object
+                  sha256:
+                    description: SHA256 is the archive's checksum, as sha256sum prints
+                      it.
+                    maxLength: 71
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be 64 hexadecimal digits, as sha256sum prints
+                        them
+                      rule: self.matches('^(?i)(sha256:)?[0-9a-f]{64}$')
+                  url:
+                    description: URL is where the archive is. Changing it alone rolls
+                      nothing out.
+                    maxLength: 4096
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be an http or https URL with no space, user name
+                        or password; credentials go in secretRef
+                      rule: self.matches('^(?i)https?://[^/?#@ ]+([/?][^ ]*)?$')
+                required:
+                - sha256
+                - url
+                type: object
               binaryFiles:
                 additionalProperties:
                   format: byte
@@ -457,6 +505,22 @@ spec:
                 description: RolledBack says that it once gave way to an earlier revision,
                   so it skips no canary step when it returns.
                 type: boolean
+              storedCode:
+                description: StoredCode is the cluster's own copy of the files of
+                  an archive.
+                properties:
+                  sha256:
+                    description: SHA256 is its checksum.
+                    maxLength: 64
+                    type: string
+                  url:
+                    description: URL is its address inside the cluster.
+                    maxLength: 2048
+                    type: string
+                required:
+                - sha256
+                - url
+                type: object
             type: object
         required:
         - metadata

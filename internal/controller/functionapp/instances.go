@@ -18,6 +18,7 @@ import (
 	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/inputs"
 	"functionapp.dev/operator/internal/rollout"
+	"functionapp.dev/operator/internal/storage"
 )
 
 // buildInstances creates the objects of each live instance, and puts back those that someone deleted or edited.
@@ -99,14 +100,23 @@ func (b assembly) ensureEnvironment(ctx context.Context) error {
 
 func (b assembly) ensurePackage(ctx context.Context) error {
 	live := b.objects.pkg
-	if live != nil && !fission.Edited(live) {
+	if live != nil && !fission.Edited(live) && !b.Storage.Lost(live.Spec.Deployment) {
 		return nil
+	}
+	code, ready, err := b.codeOf(ctx, b.blueprint.Revision)
+	if !ready {
+		return err
 	}
 	copies, err := b.readCopies(ctx, b.instance, b.blueprint.Revision)
 	if err != nil {
 		return err
 	}
-	wanted := b.blueprint.Package(b.instance, slices.Sorted(maps.Keys(copies[inputs.SecretEnv])))
+	guard := b.blueprint.GuardFiles(b.instance, slices.Sorted(maps.Keys(copies[inputs.SecretEnv])))
+	archive, ready, err := b.pack(ctx, b.instance.Name, storage.Recipe{Base: code, Files: guard})
+	if !ready {
+		return err
+	}
+	wanted := b.blueprint.Package(b.instance, archive)
 	if live == nil {
 		return b.createChild(ctx, wanted)
 	}
@@ -148,11 +158,15 @@ func (b assembly) createChild(ctx context.Context, child client.Object) error {
 
 // putBack writes an object whose spec has been set right again.
 func (b assembly) putBack(ctx context.Context, live, wanted client.Object) error {
+	harm := "edited"
+	if _, isPackage := live.(*fv1.Package); isPackage {
+		harm = "edited or lost its archive"
+	}
 	claim(live, wanted)
 	live.SetAnnotations(merged(live.GetAnnotations(), wanted.GetAnnotations()))
 	err := b.update(ctx, live)
 	if err == nil {
-		b.tellHealed(live, "edited")
+		b.tellHealed(live, harm)
 	}
 	return err
 }

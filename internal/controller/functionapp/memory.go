@@ -29,6 +29,7 @@ type memory struct {
 	inspections     map[types.UID]*inspection
 
 	checks *checkRun
+	jobs   jobs
 	alarm  clock.Timer
 
 	stalePasses  int
@@ -84,6 +85,7 @@ func (m *memory) setAlarm(timers clock.WithDelayedExecution, at time.Time, ring 
 func (m *memory) close() {
 	m.setAlarm(nil, time.Time{}, nil)
 	m.checks.stop()
+	m.jobs.dropAll()
 }
 
 // memories holds each app's memory. Only that app's passes use one, and they never overlap.
@@ -103,7 +105,7 @@ func (all *memories) of(app *v1alpha1.FunctionApp) *memory {
 	if m != nil {
 		m.close()
 	}
-	m = &memory{uid: app.UID, specializations: map[string]*specialization{}}
+	m = &memory{uid: app.UID, specializations: map[string]*specialization{}, jobs: jobs{}}
 	all.byApp[key] = m
 	return m
 }

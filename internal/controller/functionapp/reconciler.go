@@ -26,6 +26,7 @@ import (
 	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/language/catalogue"
 	"functionapp.dev/operator/internal/rollout"
+	"functionapp.dev/operator/internal/storage"
 	"functionapp.dev/operator/internal/traffic"
 )
 
@@ -60,6 +61,8 @@ type Settings struct {
 	UpgradeConcurrency int
 	// Workers is how many apps are reconciled at once.
 	Workers int
+	// SweepPeriod is how often Fission's storage service is searched for unused and lost archives.
+	SweepPeriod time.Duration
 }
 
 // Reconciler keeps FunctionApps running.
@@ -71,6 +74,8 @@ type Reconciler struct {
 	Pods *http.Client
 	// Activity reads the routers' counters.
 	Activity *activity.Observer
+	// Storage keeps the code that is too large for a Package.
+	Storage *storage.Client
 
 	client client.Client
 	// cache and live read from the manager's cache and from the API server.
@@ -80,6 +85,7 @@ type Reconciler struct {
 	upgrades    *pacer
 	memories    memories
 	waker       waker
+	packLane    lane
 	// routeTable is held from seeing that a route is free until the cache shows it taken.
 	routeTable sync.Mutex
 }
@@ -163,6 +169,9 @@ func (p *pass) run(ctx context.Context) (time.Duration, error) {
 
 	err = p.apply(ctx, obs, plan)
 	p.memory.setAlarm(p.Clock, p.memory.sooner(plan.WakeAt), func() { p.waker.wake(p.key) })
+	if err == nil {
+		p.memory.jobs.dropUnasked()
+	}
 	if p.memory.noteOutcome(err) {
 		p.waker.wake(p.key)
 	}

@@ -158,6 +158,9 @@ func (p *pass) deleteRevisions(ctx context.Context, names []string) error {
 
 // writeFailure explains a write that the API server will not take.
 func writeFailure(err error) *v1alpha1.Failure {
+	if s, ok := errors.AsType[*setback](err); ok {
+		return s.failure
+	}
 	if apierrors.IsForbidden(err) && strings.Contains(err.Error(), "exceeded quota") {
 		return v1alpha1.Failuref(v1alpha1.ReasonQuotaExceeded, "%v; raise the quota", err)
 	}

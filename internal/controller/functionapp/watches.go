@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
+	runnable "sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
@@ -45,7 +46,8 @@ func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager)
 	r.memories.byApp = map[client.ObjectKey]*memory{}
 	r.upgrades = newPacer(r.UpgradePolicy, r.UpgradeConcurrency, r.waker.wake)
 	r.monitor = traffic.NewMonitor(r.Fission.Routers, r.Pods, r.waker.wake)
-	if err := errors.Join(manager.Add(r.monitor), addIndexes(ctx, manager.GetFieldIndexer())); err != nil {
+	r.Storage, r.packLane = r.Fission.Storage(r.Pods), make(lane, packsAtOnce)
+	if err := errors.Join(manager.Add(r.monitor), manager.Add(runnable.RunnableFunc(r.sweepStorage)), addIndexes(ctx, manager.GetFieldIndexer())); err != nil {
 		return err
 	}
 

@@ -129,7 +129,8 @@ func (f *Fission) adopt(ctx context.Context, object *fv1.Function) (*function, e
 	}
 	fn := &function{uid: object.UID, template: podTemplate(object, &environment), pods: map[types.UID]*pod{}}
 	fn.pooled = object.Spec.InvokeStrategy.ExecutionStrategy.ExecutorType == fv1.ExecutorTypePoolmgr
-	if err := fn.unpack(pkg.Spec.Deployment.Literal); err != nil {
+	code, err := f.Storage.Read(pkg.Spec.Deployment)
+	if err := errors.Join(err, fn.unpack(code)); err != nil {
 		return nil, fmt.Errorf("reading Package %s: %w", pkg.Name, err)
 	}
 	fn.identity = Match{

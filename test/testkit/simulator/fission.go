@@ -25,6 +25,9 @@ const Namespace = "fission"
 
 // Fission is the simulator. Its methods may be called from any goroutine.
 type Fission struct {
+	// Storage is the storage service.
+	Storage Storage
+
 	// client reads from the API server; cached, from the informers.
 	client, cached client.Client
 	network        *network
@@ -67,7 +70,7 @@ func (f *Fission) Install(ctx context.Context, manager ctrl.Manager) error {
 		}
 	}
 	return errors.Join(
-		f.setupTenancy(manager), f.setupExecutor(ctx, manager), f.setupPools(ctx, manager),
+		f.setupTenancy(manager), f.setupExecutor(ctx, manager), f.setupPools(ctx, manager), f.startStorage(ctx),
 		onChange(ctx, manager, &fv1.HTTPTrigger{}, f.noteTrigger),
 		onChange(ctx, manager, &corev1.Pod{}, f.notePod),
 		f.SetTenancy(ctx, TenancyCluster))

@@ -30,6 +30,13 @@ type serverEnd struct {
 
 func (c serverEnd) LocalAddr() net.Addr { return c.address }
 
+// dialled is a pod's address or a Service's name, with its port.
+type dialled string
+
+func (dialled) Network() string { return "tcp" }
+
+func (d dialled) String() string { return string(d) }
+
 func newNetwork() *network {
 	n := &network{
 		incoming: make(chan net.Conn), closed: make(chan struct{}),
@@ -43,13 +50,12 @@ func newNetwork() *network {
 // Dial connects to a simulated pod. The operator makes all its calls to pods through it.
 func (f *Fission) Dial(ctx context.Context, protocol, address string) (net.Conn, error) {
 	refused := &net.OpError{Op: "dial", Net: protocol, Err: fmt.Errorf("%s: %w", address, syscall.ECONNREFUSED)}
-	target, err := netip.ParseAddrPort(address)
-	if err != nil || f.network.handler(address) == nil {
+	if f.network.handler(address) == nil {
 		return nil, refused
 	}
 	clientEnd, other := net.Pipe()
 	select {
-	case f.network.incoming <- serverEnd{other, net.TCPAddrFromAddrPort(target)}:
+	case f.network.incoming <- serverEnd{other, dialled(address)}:
 		return clientEnd, nil
 	case <-f.network.closed:
 		return nil, refused

@@ -1,0 +1,112 @@
+package functionapp
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"sync"
+	"time"
+
+	"functionapp.dev/operator/api/v1alpha1"
+)
+
+const (
+	firstJobRetry   = time.Second
+	longestJobRetry = 5 * time.Minute
+)
+
+// job is slow work of one app, done off the reconcile workers. It tries until
+// it succeeds, meets a final fault, or is no longer asked for.
+type job struct {
+	cancel context.CancelFunc
+	asked  bool
+
+	mutex  sync.Mutex
+	result any
+	err    error
+}
+
+// jobs are an app's, by a key that covers all that the outcome depends on.
+type jobs map[string]*job
+
+// lane bounds how many jobs of a kind run at once, and so the scratch space that they take.
+type lane chan struct{}
+
+// setback is an error that status shows in its own words.
+type setback struct {
+	failure *v1alpha1.Failure
+	// final says that another try would end the same.
+	final bool
+}
+
+func (s *setback) Error() string { return s.failure.Describe() }
+
+// inBackground starts a job or looks at it, and wakes the app after each try. Until
+// one succeeds, the result is nil and the error is that of the last, if there was one.
+// work must not use the pass.
+func inBackground[T any](ctx context.Context, p *pass, key string, turns lane, work func(context.Context) (*T, error)) (*T, error) {
+	j := p.memory.jobs[key]
+	if j == nil {
+		j = &job{}
+		ctx, j.cancel = context.WithCancel(ctx)
+		p.memory.jobs[key] = j
+		r, app := p.Reconciler, p.key
+		go r.runJob(ctx, j, turns, func(ctx context.Context) (any, error) { return work(ctx) }, func() { r.waker.wake(app) })
+	}
+	j.asked = true
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	result, _ := j.result.(*T)
+	return result, j.err
+}
+
+func (r *Reconciler) runJob(ctx context.Context, j *job, turns lane, work func(context.Context) (any, error), wake func()) {
+	for pause := firstJobRetry; ; pause = min(2*pause, longestJobRetry) {
+		select {
+		case turns <- struct{}{}:
+		case <-ctx.Done():
+			return
+		}
+		result, err := work(ctx)
+		<-turns
+		if ctx.Err() != nil {
+			return
+		}
+		j.mutex.Lock()
+		j.result, j.err = result, err
+		j.mutex.Unlock()
+		wake()
+		if s, ok := errors.AsType[*setback](err); err == nil || ok && s.final {
+			return
+		}
+		select {
+		case <-r.Clock.After(pause):
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// dropUnasked ends the jobs that no pass has looked at since it was last called.
+func (all jobs) dropUnasked() {
+	maps.DeleteFunc(all, func(_ string, j *job) bool {
+		unasked := !j.asked
+		if j.asked = false; unasked {
+			j.cancel()
+		}
+		return unasked
+	})
+}
+
+func (all jobs) drop(key string) {
+	if j := all[key]; j != nil {
+		j.cancel()
+		delete(all, key)
+	}
+}
+
+func (all jobs) dropAll() {
+	for key := range all {
+		all.drop(key)
+	}
+}

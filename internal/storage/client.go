@@ -1,0 +1,212 @@
+// Package storage keeps code that is too large for a Package's literal in
+// Fission's storage service, from which pods fetch it without the operator.
+// Fission's own client holds whole archives in memory; this one streams them.
+package storage
+
+import (
+	"bytes"
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"mime/multipart"
+	"net/http"
+	"net/url"
+	"strconv"
+	"sync"
+	"time"
+
+	fv1 "github.com/fission/fission/pkg/apis/core/v1"
+	fissionauth "github.com/fission/fission/pkg/auth/hmac"
+)
+
+// MaxBytes is the largest archive that fits, with its form, in the 256 MiB that the service reads.
+const MaxBytes = 255 << 20
+
+// ErrNotFound says that the service does not have an archive.
+var ErrNotFound = errors.New("the archive is not there")
+
+// Client calls the storage service. Each call acts for a namespace, and can
+// then reach no other's archives; the empty namespace reaches all.
+type Client struct {
+	// URL is the service's address, as pods know it too.
+	URL  string
+	HTTP *http.Client
+	// MasterKey returns Fission's internal key, or nothing if its services take unsigned calls.
+	MasterKey func(context.Context) ([]byte, error)
+
+	lost sync.Map
+}
+
+// Upload stores a file, and returns what a Package needs to name it.
+func (c *Client) Upload(ctx context.Context, namespace string, content *io.SectionReader) (fv1.Archive, error) {
+	if content.Size() > MaxBytes {
+		return fv1.Archive{}, fmt.Errorf("the package is %d MiB, and Fission stores at most %d MiB", content.Size()>>20, MaxBytes>>20)
+	}
+	var frame bytes.Buffer
+	form := multipart.NewWriter(&frame)
+	_, _ = form.CreateFormFile("uploadfile", "package.zip") // Writes to memory do not fail.
+	headSize := frame.Len()
+	_ = form.Close()
+	head, tail := frame.Bytes()[:headSize], frame.Bytes()[headSize:]
+
+	// The signature covers the body and is sent before it, so the file is read twice.
+	bodySum, fileSum := sha256.New(), sha256.New()
+	file := func() io.Reader { return io.NewSectionReader(content, 0, content.Size()) }
+	framed := func(file io.Reader) io.Reader {
+		return io.MultiReader(bytes.NewReader(head), file, bytes.NewReader(tail))
+	}
+	size, err := io.Copy(bodySum, framed(io.TeeReader(file(), fileSum)))
+	if err != nil {
+		return fv1.Archive{}, err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.URL+"/v1/archive", framed(file()))
+	if err != nil {
+		return fv1.Archive{}, err
+	}
+	request.ContentLength = size
+	request.Header.Set("Content-Type", form.FormDataContentType())
+	request.Header.Set("X-File-Size", strconv.FormatInt(content.Size(), 10))
+
+	var stored struct {
+		ID string `json:"id"`
+	}
+	if err := c.send(request, namespace, bodySum.Sum(nil), decodeInto(&stored)); err != nil {
+		return fv1.Archive{}, err
+	}
+	return At(c.urlOf(stored.ID), hex.EncodeToString(fileSum.Sum(nil))), nil
+}
+
+// Download writes an archive, and then checks its checksum if it has one.
+func (c *Client) Download(ctx context.Context, namespace string, archive fv1.Archive, to io.Writer) error {
+	sum := sha256.New()
+	err := c.call(ctx, http.MethodGet, namespace, c.urlOf(ID(archive)), func(body io.Reader) error {
+		_, err := io.Copy(io.MultiWriter(to, sum), body)
+		return err
+	})
+	if want := archive.Checksum.Sum; err == nil && want != "" && want != hex.EncodeToString(sum.Sum(nil)) {
+		err = fmt.Errorf("%w as it was stored: its checksum differs", ErrNotFound)
+	}
+	c.noteLoss(archive, err)
+	return err
+}
+
+// Exists reports whether the service has an archive.
+func (c *Client) Exists(ctx context.Context, namespace string, archive fv1.Archive) (bool, error) {
+	err := c.call(ctx, http.MethodHead, namespace, c.urlOf(ID(archive)), nil)
+	if c.noteLoss(archive, err); errors.Is(err, ErrNotFound) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// Delete removes an archive. One that is gone already is no error.
+func (c *Client) Delete(ctx context.Context, namespace string, archive fv1.Archive) error {
+	err := c.call(ctx, http.MethodDelete, namespace, c.urlOf(ID(archive)), nil)
+	if err == nil {
+		return nil
+	}
+	// The service answers 400 for what it does not have.
+	if exists, unknown := c.Exists(ctx, namespace, archive); unknown == nil && !exists {
+		return nil
+	}
+	return err
+}
+
+// List returns the archives of all namespaces, without their checksums.
+func (c *Client) List(ctx context.Context) ([]fv1.Archive, error) {
+	var ids []string
+	err := c.call(ctx, http.MethodGet, "", c.URL+"/v1/archive", decodeInto(&ids))
+	archives := make([]fv1.Archive, len(ids))
+	for i, id := range ids {
+		archives[i] = At(c.urlOf(id), "")
+	}
+	return archives, err
+}
+
+// Lost reports whether an earlier call found an archive missing. It makes no call itself.
+func (c *Client) Lost(archive fv1.Archive) bool {
+	_, lost := c.lost.Load(ID(archive))
+	return lost
+}
+
+func (c *Client) noteLoss(archive fv1.Archive, err error) {
+	if id := ID(archive); id != "" && errors.Is(err, ErrNotFound) {
+		c.lost.Store(id, true)
+	}
+}
+
+// At names a stored archive by its URL and SHA-256.
+func At(url, sum string) fv1.Archive {
+	return fv1.Archive{Type: fv1.ArchiveTypeUrl, URL: url, Checksum: fv1.Checksum{Type: fv1.ChecksumTypeSHA256, Sum: sum}}
+}
+
+// ID is the service's name for an archive, and empty for one that is not
+// stored there. Only the ID is ever used, so no Package can send the operator to another host.
+func ID(archive fv1.Archive) string {
+	address, err := url.Parse(archive.URL)
+	if err != nil {
+		return ""
+	}
+	return address.Query().Get("id")
+}
+
+func (c *Client) urlOf(id string) string { return c.URL + "/v1/archive?id=" + url.QueryEscape(id) }
+
+func decodeInto(value any) func(io.Reader) error {
+	return func(body io.Reader) error { return json.NewDecoder(body).Decode(value) }
+}
+
+func (c *Client) call(ctx context.Context, method, namespace, url string, read func(io.Reader) error) error {
+	request, err := http.NewRequestWithContext(ctx, method, url, nil)
+	if err != nil {
+		return err
+	}
+	return c.send(request, namespace, sha256.New().Sum(nil), read)
+}
+
+func (c *Client) send(request *http.Request, namespace string, bodySum []byte, read func(io.Reader) error) error {
+	if err := c.sign(request, namespace, bodySum); err != nil {
+		return err
+	}
+	response, err := c.HTTP.Do(request)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = response.Body.Close() }()
+	switch {
+	case response.StatusCode == http.StatusNotFound:
+		return ErrNotFound
+	case response.StatusCode == http.StatusUnauthorized:
+		return errors.New("the service refused the operator's signature; it must run with the key in Secret fission-internal-auth, on a clock within a minute of the operator's")
+	case response.StatusCode != http.StatusOK:
+		words, _ := io.ReadAll(io.LimitReader(response.Body, 200)) // The status alone will do.
+		return fmt.Errorf("the service answered %s: %q", response.Status, bytes.TrimSpace(words))
+	case read == nil:
+		return nil
+	}
+	return read(response.Body)
+}
+
+// sign does what Fission's signer does, from the digest of the body in place of the body.
+func (c *Client) sign(request *http.Request, namespace string, bodySum []byte) error {
+	master, err := c.MasterKey(request.Context())
+	if err != nil || len(master) == 0 {
+		return err
+	}
+	key := fissionauth.DeriveServiceKey(master, fissionauth.ServiceStoragesvc)
+	if namespace != "" {
+		key = fissionauth.DeriveServiceKeyNS(master, fissionauth.ServiceStoragesvc, namespace)
+		request.Header.Set(fissionauth.HeaderNamespace, namespace)
+	}
+	now := time.Now().Unix()
+	signature := hmac.New(sha256.New, key)
+	fmt.Fprintf(signature, "%s\n%s\n%x\n%d", request.Method, request.URL.RequestURI(), bodySum, now-now%60)
+	request.Header.Set(fissionauth.HeaderTimestamp, strconv.FormatInt(now, 10))
+	request.Header.Set(fissionauth.HeaderSignature, hex.EncodeToString(signature.Sum(nil)))
+	return nil
+}
