@@ -113,7 +113,11 @@ demo: cluster-up ## Show plain Fission's problems, and the operator removing the
 
 .PHONY: e2e
 e2e: ## Run the end-to-end suite on the local cluster, or on E2E_KUBECONFIG and E2E_ROUTER_URL.
-	hack/cluster/with-env.sh $(GINKGO) --procs=$(E2E_PROCS) --timeout=40m $(GINKGO_FLAGS) ./test/e2e
+	hack/cluster/with-env.sh $(GINKGO) --procs=$(E2E_PROCS) --timeout=40m --label-filter='!extended' $(GINKGO_FLAGS) ./test/e2e
+
+.PHONY: e2e-extended
+e2e-extended: ## Run the specs that take too long for every change.
+	$(MAKE) e2e GINKGO_FLAGS="--label-filter=extended $(GINKGO_FLAGS)"
 
 .PHONY: bench
 bench: ## Run the benchmarks on the same cluster as e2e.

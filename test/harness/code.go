@@ -42,6 +42,13 @@ func Replicas(count int32) Option {
 	}
 }
 
+// Pooled takes pods from a pool, and gives them up after an idle time, which may be empty.
+func Pooled(idle v1alpha1.Duration) Option {
+	return func(spec *v1alpha1.FunctionAppSpec) {
+		spec.Scaling = &v1alpha1.Scaling{Mode: v1alpha1.ScalingPooled, IdleTimeout: idle}
+	}
+}
+
 // Timeout bounds each call.
 func Timeout(limit v1alpha1.Duration) Option {
 	return func(spec *v1alpha1.FunctionAppSpec) { spec.Timeout = limit }

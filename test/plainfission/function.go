@@ -19,6 +19,8 @@ import (
 type Function struct {
 	Namespace, Name string
 	Image           string
+	// Pool, if set, names an Environment with one warm pod, which the function takes until it is idle for 10 s.
+	Pool string
 	// File is main.py or main.js. The runtimes find the handler in those by themselves.
 	File, Code string
 }
@@ -32,7 +34,7 @@ func (f Function) Objects() ([]client.Object, error) {
 	}
 	packageName := fmt.Sprintf("%s-%08x", f.Name, crc32.ChecksumIEEE(archive))
 	environment := fissionv1.EnvironmentReference{Namespace: f.Namespace, Name: f.Name}
-	return []client.Object{
+	objects := []client.Object{
 		&fissionv1.Environment{TypeMeta: kind("Environment"), ObjectMeta: f.named(f.Name), Spec: fissionv1.EnvironmentSpec{
 			Version: 3,
 			Runtime: fissionv1.Runtime{Image: f.Image},
@@ -54,7 +56,18 @@ func (f Function) Objects() ([]client.Object, error) {
 			Methods:           []string{http.MethodGet, http.MethodPost},
 			FunctionReference: fissionv1.FunctionReference{Type: fissionv1.FunctionReferenceTypeFunctionName, Name: f.Name},
 		}},
-	}, nil
+	}
+	if f.Pool != "" {
+		f.moveToPool(objects[0].(*fissionv1.Environment), objects[1].(*fissionv1.Package), objects[2].(*fissionv1.Function))
+	}
+	return objects, nil
+}
+
+func (f Function) moveToPool(environment *fissionv1.Environment, pkg *fissionv1.Package, function *fissionv1.Function) {
+	environment.Name, pkg.Spec.Environment.Name, function.Spec.Environment.Name = f.Pool, f.Pool, f.Pool
+	environment.Spec.Poolsize = 1
+	function.Spec.InvokeStrategy.ExecutionStrategy = fissionv1.ExecutionStrategy{ExecutorType: fissionv1.ExecutorTypePoolmgr}
+	function.Spec.IdleTimeout = new(10)
 }
 
 // Path is where the function answers on the router.

@@ -149,6 +149,12 @@ func (p *pass) removeUnusedPool(ctx context.Context, instance v1alpha1.Instance)
 	if err != nil || slices.ContainsFunc(users, func(user reconcile.Request) bool { return user.NamespacedName != p.key }) {
 		return err
 	}
+	// A Function can outlive its app, when that is released or orphaned.
+	var functions fv1.FunctionList
+	err = p.Fission.Reader().List(ctx, &functions, client.InNamespace(p.app.Namespace), client.UnsafeDisableDeepCopy)
+	if err != nil || slices.ContainsFunc(functions.Items, func(f fv1.Function) bool { return f.Spec.Environment.Name == name && f.DeletionTimestamp == nil }) {
+		return err
+	}
 	return p.delete(ctx, environment)
 }
 

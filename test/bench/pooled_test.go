@@ -1,0 +1,82 @@
+package bench
+
+import (
+	"fmt"
+	"time"
+
+	fissionv1 "github.com/fission/fission/pkg/apis/core/v1"
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"functionapp.dev/operator/internal/fission"
+	. "functionapp.dev/operator/test/harness"
+	"functionapp.dev/operator/test/load"
+	"functionapp.dev/operator/test/plainfission"
+)
+
+var _ = DescribeTable("Pooled apps, beside plain poolmgr", Label("pooled"),
+	func(language, file string, inline func(string) Option, saying string) {
+		const rounds = 9
+		namespace := NewNamespace("pooled")
+		code := func(text string) string { return fmt.Sprintf(saying, text) }
+		app := Deploy(namespace, "updated", Pooled(""), inline(code("first")))
+
+		var updates samples
+		for round := range rounds {
+			waitForWarmPods(namespace, 1)
+			text := fmt.Sprint("v", round)
+			updates = append(updates, timed(func() {
+				app.Edit(inline(code(text)))
+				Eventually(app.Call).WithPolling(10 * time.Millisecond).Should(Say(text))
+			}))
+		}
+		recordUnder("Pooled update, apply to the new answer, "+language, updates, time.Second)
+
+		// Both kinds of function go to sleep after a first call, so that neither is timed on its first.
+		var urls [2][]string
+		for round := range rounds {
+			function := plainfission.Function{
+				Namespace: namespace, Name: fmt.Sprint("plain-", round), Pool: "plain", Image: app.Status().Instances[0].Image, File: file, Code: code("hi"),
+			}
+			objects, err := function.Objects()
+			Expect(err).NotTo(HaveOccurred())
+			for _, object := range objects[min(round, 1):] {
+				Create(object)
+			}
+			urls[0] = append(urls[0], RouterURL+function.Path())
+			urls[1] = append(urls[1], Deploy(namespace, fmt.Sprint("app-", round), Pooled("10s"), inline(code("hi"))).URL())
+			Eventually(Call).WithArguments(load.Request{URL: urls[0][round]}).Should(Say("hi"))
+		}
+		Expect(K8s.Delete(Ctx, app.Object())).To(Succeed())
+		Eventually(func() []corev1.Pod {
+			return List(&corev1.PodList{}, client.InNamespace(namespace), client.HasLabels{fissionv1.SERVED_LABEL}).Items
+		}).Should(BeEmpty())
+
+		var cold [2]samples
+		for round := range rounds {
+			for kind := range urls {
+				waitForWarmPods(namespace, 2)
+				cold[kind] = append(cold[kind], timed(func() { Expect(Call(load.Request{URL: urls[kind][round]})).To(Say("hi")) }))
+			}
+		}
+		recordRatio("Pooled cold start, "+language, cold[1], 1.25, "plain poolmgr", cold[0])
+	},
+	Entry("Python", "Python", "main.py", Python, `def main(): return %q`),
+	Entry("Node.js", "Node.js", "main.js", Node, `module.exports = async (context) => ({ status: 200, body: %q });`),
+)
+
+// waitForWarmPods returns once the namespace's pools are full again, and the executor has heard so.
+func waitForWarmPods(namespace string, count int) {
+	GinkgoHelper()
+	Eventually(func() (warm int) {
+		for _, pod := range List(&corev1.PodList{}, client.InNamespace(namespace)).Items {
+			if fission.Warm(&pod) && fission.PodReady(&pod) {
+				warm++
+			}
+		}
+		return warm
+	}).Should(Equal(count))
+	time.Sleep(200 * time.Millisecond)
+}
