@@ -26,6 +26,7 @@ const (
 
 // Reasons why an app is not Ready yet.
 const (
+	ReasonBuilding          = "Building"
 	ReasonVerifying         = "Verifying"
 	ReasonFetching          = "Fetching"
 	ReasonShifting          = "Shifting"
@@ -51,12 +52,19 @@ const (
 	ReasonFissionNotInstalled = "FissionNotInstalled"
 )
 
+// Reasons why a build is blocked from outside. It resumes by itself too.
+const (
+	ReasonNoBuilder        = "NoBuilder"
+	ReasonBuildInterrupted = "BuildInterrupted"
+)
+
 // Reasons why a spec or a revision is rejected.
 const (
 	ReasonSyntaxError        = "SyntaxError"
 	ReasonEntrypointNotFound = "EntrypointNotFound"
 	ReasonLoadFailed         = "LoadFailed"
 	ReasonLoadTimeout        = "LoadTimeout"
+	ReasonBuildFailed        = "BuildFailed"
 	ReasonCheckFailed        = "CheckFailed"
 	ReasonInvalidSource      = "InvalidSource"
 	ReasonInvalidSettings    = "InvalidSettings"
@@ -84,6 +92,8 @@ func (f Failure) Blocked() bool {
 	case ReasonReferenceNotFound, ReasonQuotaExceeded, ReasonImagePullFailed, ReasonUnschedulable, ReasonPodRefused,
 		ReasonFetching, ReasonFetchFailed, ReasonStorageUnavailable,
 		ReasonWriteFailed, ReasonRouteConflict, ReasonNamespaceNotServed, ReasonFissionNotInstalled:
+		return true
+	case ReasonNoBuilder, ReasonBuildInterrupted:
 		return true
 	}
 	return false

@@ -9,6 +9,7 @@ type Phase string
 // The phases of a FunctionApp.
 const (
 	PhasePending   Phase = "Pending"
+	PhaseBuilding  Phase = "Building"
 	PhaseVerifying Phase = "Verifying"
 	PhaseCanary    Phase = "Canary"
 	PhaseReady     Phase = "Ready"
@@ -23,7 +24,7 @@ type FunctionAppStatus struct {
 	// +optional
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 
-	// Phase is Pending, Verifying, Canary, Ready, Failed, Suspended or Deleting.
+	// Phase is Pending, Building, Verifying, Canary, Ready, Failed, Suspended or Deleting.
 	// +optional
 	Phase Phase `json:"phase,omitempty"`
 
@@ -131,6 +132,10 @@ type Release struct {
 	// +kubebuilder:validation:MaxLength=63
 	// +optional
 	FunctionName string `json:"functionName,omitempty"`
+
+	// Build is the build that is under way for the revision, or that was made for it.
+	// +optional
+	Build *BuildStatus `json:"build,omitempty"`
 
 	// Setback is the last attempt to start an instance, if it failed.
 	// +optional

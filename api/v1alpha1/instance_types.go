@@ -67,6 +67,16 @@ type Makeup struct {
 	// +optional
 	Guard string `json:"guard,omitempty"`
 
+	// Build is the key of the build whose output it runs, if its code is built.
+	// +kubebuilder:validation:MaxLength=63
+	// +optional
+	Build string `json:"build,omitempty"`
+
+	// Builder is the image that makes that output.
+	// +kubebuilder:validation:MaxLength=1024
+	// +optional
+	Builder string `json:"builder,omitempty"`
+
 	// Inputs identifies the resource versions, never the values, of the Secrets and ConfigMaps that it reads.
 	// +kubebuilder:validation:MaxLength=64
 	// +optional

@@ -64,6 +64,10 @@ type Settings struct {
 	// +optional
 	Runtime *Runtime `json:"runtime,omitempty"`
 
+	// Build says how the code is built. Go code, and code with a list of dependencies, is built without it.
+	// +optional
+	Build *Build `json:"build,omitempty"`
+
 	// Pod places and marks the pods.
 	// +optional
 	Pod *PodSettings `json:"pod,omitempty"`

@@ -214,6 +214,7 @@ func specDigest(object client.Object) string {
 func shedCode(object any) (any, error) {
 	if pkg, ok := object.(*fv1.Package); ok {
 		pkg.ManagedFields, pkg.Spec.Deployment = nil, withoutCode(pkg.Spec.Deployment)
+		shedBuild(pkg)
 	}
 	return object, nil
 }

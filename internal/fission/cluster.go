@@ -10,6 +10,8 @@ import (
 	"time"
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/selection"
@@ -65,6 +67,7 @@ func (c *Cluster) Installed() bool { return c.cache.Load() != nil }
 
 // Reader reads Fission's kinds once they are Installed: all FissionTenants and
 // HTTPTriggers, and those Environments, Packages and Functions that have AppLabel.
+// Its only pods and Deployments are those of builders.
 func (c *Cluster) Reader() client.Reader { return *c.cache.Load() }
 
 // NeedLeaderElection is false, so that a standby replica has a warm cache.
@@ -119,9 +122,11 @@ func (c *Cluster) newCache(ctx context.Context) (cache.Cache, error) {
 		HTTPClient: c.manager.GetHTTPClient(), Scheme: c.manager.GetScheme(), Mapper: c.manager.GetRESTMapper(),
 		DefaultTransform: cache.TransformStripManagedFields(),
 		ByObject: map[client.Object]cache.ByObject{
-			&fv1.Environment{}: {Label: OfApps()},
-			&fv1.Function{}:    {Label: OfApps()},
-			&fv1.Package{}:     {Label: OfApps(), Transform: shedCode},
+			&fv1.Environment{}:   {Label: OfApps()},
+			&fv1.Function{}:      {Label: OfApps()},
+			&fv1.Package{}:       {Label: OfApps(), Transform: shedCode},
+			&corev1.Pod{}:        builders(),
+			&appsv1.Deployment{}: builders(),
 		},
 	})
 	if err != nil {
@@ -131,6 +136,8 @@ func (c *Cluster) newCache(ctx context.Context) (cache.Cache, error) {
 		objects.IndexField(ctx, &fv1.Environment{}, AppIndex, IndexByApp),
 		objects.IndexField(ctx, &fv1.Package{}, AppIndex, IndexByApp),
 		objects.IndexField(ctx, &fv1.Function{}, AppIndex, IndexByApp),
+		objects.IndexField(ctx, &corev1.Pod{}, AppIndex, IndexByApp),
+		objects.IndexField(ctx, &appsv1.Deployment{}, AppIndex, IndexByApp),
 		objects.IndexField(ctx, &fv1.HTTPTrigger{}, AppIndex, IndexByApp),
 		objects.IndexField(ctx, &fv1.HTTPTrigger{}, RootIndex, func(o client.Object) []string {
 			return []string{route.Root(RouteOf(o.(*fv1.HTTPTrigger)).Path)}

@@ -47,6 +47,10 @@ func (b Budget) Fit(runtime corev1.ResourceRequirements, replicas int32) *v1alph
 	if replicas <= 0 {
 		return nil
 	}
+	return b.fit(runtime, replicas, morePods(replicas), "spec.resources or the replicas")
+}
+
+func (b Budget) fit(runtime corev1.ResourceRequirements, replicas int32, what, setting string) *v1alpha1.Failure {
 	for _, quota := range b.quotas {
 		if name, found := unstated(quota, b.fetcher()); found {
 			return v1alpha1.Failuref(v1alpha1.ReasonQuotaExceeded,
@@ -55,8 +59,8 @@ func (b Budget) Fit(runtime corev1.ResourceRequirements, replicas int32) *v1alph
 		}
 		if shortage := b.shortage(quota, runtime, replicas); shortage != "" {
 			return v1alpha1.Failuref(v1alpha1.ReasonQuotaExceeded,
-				"%s has no room for %s. %s. Raise the quota, lower spec.resources or the replicas, or delete an app.",
-				title(quota), morePods(replicas), shortage)
+				"%s has no room for %s. %s. Raise the quota, lower %s, or delete an app.",
+				title(quota), what, shortage, setting)
 		}
 	}
 	return nil

@@ -19,13 +19,15 @@ func instanceName(app *v1alpha1.FunctionApp, revision string, makeup v1alpha1.Ma
 }
 
 // releases returns stable and the candidate, as far as they exist.
-func (r *rollout) releases() []*v1alpha1.Release {
+func (r *rollout) releases() []*v1alpha1.Release { return releasesOf(&r.Status) }
+
+func releasesOf(status *v1alpha1.FunctionAppStatus) []*v1alpha1.Release {
 	var releases []*v1alpha1.Release
-	if r.Status.Stable != nil {
-		releases = append(releases, r.Status.Stable)
+	if status.Stable != nil {
+		releases = append(releases, status.Stable)
 	}
-	if r.Status.Candidate != nil {
-		releases = append(releases, &r.Status.Candidate.Release)
+	if status.Candidate != nil {
+		releases = append(releases, &status.Candidate.Release)
 	}
 	return releases
 }

@@ -34,6 +34,8 @@ type Observation struct {
 	Revisions map[string]Revision
 	// Instances has an entry for each instance of which some object exists, recorded or not.
 	Instances map[string]Instance
+	// Builds has one for each build, by its name.
+	Builds map[string]Build
 
 	// Analysis answers ComparisonOf for the recorded status.
 	Analysis *v1alpha1.AnalysisStatus
@@ -80,6 +82,8 @@ type Revision struct {
 	Resources corev1.ResourceRequirements
 	// PoolPods is the number of warm pods that would come with it, because its pool does not exist yet.
 	PoolPods int32
+	// Build is empty unless its Makeup names one.
+	Build BuildNeeds
 	// Failure is why none can be started, such as a missing Secret.
 	Failure *v1alpha1.Failure
 }

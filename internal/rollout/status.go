@@ -127,6 +127,9 @@ func (r *rollout) frozenShort(target string) bool {
 }
 
 func (r *rollout) workPhase() v1alpha1.Phase {
+	if r.waiting.reason == v1alpha1.ReasonBuilding {
+		return v1alpha1.PhaseBuilding
+	}
 	if r.canary() != nil && r.Status.Candidate.FunctionName != "" {
 		return v1alpha1.PhaseCanary
 	}

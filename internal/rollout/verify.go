@@ -40,6 +40,9 @@ func (r *rollout) tendInstances() {
 
 // tend starts or verifies the instance that a release lacks, and returns what keeps it from that.
 func (r *rollout) tend(release *v1alpha1.Release) *v1alpha1.Failure {
+	if release.Build.UnderWay() {
+		release.Build = nil // It is taken up again if it is still wanted.
+	}
 	revision, exists := r.Revisions[release.Revision]
 	if !exists {
 		revision.Failure = r.revisionNotFound(release.Revision)
@@ -59,8 +62,9 @@ func (r *rollout) tend(release *v1alpha1.Release) *v1alpha1.Failure {
 	urgent := serving != nil && (serving.Inputs != makeup.Inputs || rescaled(serving.Makeup, makeup) || r.Instances[serving.Name].Stranded)
 	if urgent {
 		// New values or scaling, or a repair, must not wait for, or be held up by, a new image.
-		makeup.Image = serving.Image
+		makeup.Image, makeup.Build, makeup.Builder = serving.Image, serving.Build, serving.Builder
 	}
+	r.noteBuilt(release, makeup)
 	if release.Setback != nil && release.Setback.Makeup != makeup {
 		release.Setback = nil
 	}
@@ -74,9 +78,13 @@ func (r *rollout) tend(release *v1alpha1.Release) *v1alpha1.Failure {
 	}
 
 	upgrade := serving != nil && !urgent
+	if makeup.Build != "" && !r.Built(makeup.Build) {
+		r.withdraw(starting)
+		return r.build(release, makeup, upgrade)
+	}
 	if starting == nil {
 		if failure := r.hindrance(release, makeup); failure != nil {
-			return failure
+			return r.unlessBuilderLeaves(release, failure)
 		}
 		if upgrade && !r.awaitTurn(release) {
 			return nil
@@ -209,7 +217,11 @@ func (r *rollout) setBack(release *v1alpha1.Release, instance *v1alpha1.Instance
 		return &failure
 	}
 	r.withdraw(instance)
-	setback := &v1alpha1.Setback{Failure: clipFailure(failure), Makeup: instance.Makeup, Attempts: 1}
+	return r.recordSetback(release, instance.Makeup, failure)
+}
+
+func (r *rollout) recordSetback(release *v1alpha1.Release, makeup v1alpha1.Makeup, failure v1alpha1.Failure) *v1alpha1.Failure {
+	setback := &v1alpha1.Setback{Failure: clipFailure(failure), Makeup: makeup, Attempts: 1}
 	if release.Setback != nil {
 		setback.Attempts += release.Setback.Attempts
 	}

@@ -85,6 +85,7 @@ func normalized(settings v1alpha1.Settings) v1alpha1.Settings {
 	if r := out.Resources; r != nil && len(r.Requests)+len(r.Limits) == 0 {
 		out.Resources = nil
 	}
+	out.Build = normalizedBuild(settings)
 	if r := out.Runtime; r != nil && *r == (v1alpha1.Runtime{}) {
 		out.Runtime = nil
 	}
@@ -95,12 +96,16 @@ func normalized(settings v1alpha1.Settings) v1alpha1.Settings {
 }
 
 func checkSettings(settings v1alpha1.Settings, lang language.Language) *v1alpha1.Failure {
+	return cmp.Or(checkReferences(settings), checkEnv(settings.Env, lang), checkResources(settings.Resources), checkPod(settings.Pod), checkBuild(settings))
+}
+
+func checkReferences(settings v1alpha1.Settings) *v1alpha1.Failure {
 	for _, ref := range References(settings) {
 		if ref.Secret && strings.HasPrefix(ref.Name, fissionSecretPrefix) {
 			return invalidSettings("Secret %q holds Fission's own keys, which no app may read; use another Secret", ref.Name)
 		}
 	}
-	return cmp.Or(checkEnv(settings.Env, lang), checkResources(settings.Resources), checkPod(settings.Pod))
+	return nil
 }
 
 // checkEnv finds what would give the container a variable twice. Fission then

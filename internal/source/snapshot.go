@@ -61,6 +61,9 @@ func Inspect(spec v1alpha1.FunctionRevisionSpec) language.Findings {
 	if failure != nil {
 		return language.Findings{Failure: failure}
 	}
+	if generatesCode(spec.Settings) {
+		return language.Findings{}
+	}
 	return lang.Check(FilesOf(spec), strings.TrimSpace(spec.Entrypoint))
 }
 

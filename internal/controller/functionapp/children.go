@@ -23,6 +23,7 @@ type children struct {
 	instances map[string]*instanceObjects
 	triggers  map[string]*fv1.HTTPTrigger
 	pools     map[string]pool
+	builds    map[string]*buildObjects
 	// orphaned says that the app is deleted with --cascade=orphan, which alone leaves revisions without an owner.
 	orphaned bool
 }
@@ -111,7 +112,7 @@ func (p *pass) readChildren(ctx context.Context) error {
 		return slices.ContainsFunc(pods.Items, func(b corev1.Pod) bool { return a.UID == b.UID })
 	})
 	p.attachWorkloads(deployments.Items, append(pods.Items, fromPools...))
-	return err
+	return errors.Join(err, p.readBuilds(ctx, environments.Items, packages.Items))
 }
 
 // owns also holds for an instance's objects once foreground deletion has taken the app off their owners.

@@ -60,7 +60,7 @@ func (p *pass) observeInputs(ctx context.Context, obs *rollout.Observation, revi
 	if slices.ContainsFunc(own, func(i v1alpha1.Instance) bool { return i.Inputs == state && rollout.Live(i) }) {
 		return state, nil, nil
 	}
-	values, failure, err := p.readInputs(ctx, revision)
+	values, failure, err := p.readInputs(ctx, revision.Spec.Settings)
 	if failure != nil || err != nil {
 		return state, failure, err
 	}
@@ -78,9 +78,9 @@ func (p *pass) observeInputs(ctx context.Context, obs *rollout.Observation, revi
 }
 
 // readInputs returns what each of an instance's copies would hold if it were made now.
-func (p *pass) readInputs(ctx context.Context, revision *v1alpha1.FunctionRevision) (map[string]inputs.Data, *v1alpha1.Failure, error) {
+func (p *pass) readInputs(ctx context.Context, settings v1alpha1.Settings) (map[string]inputs.Data, *v1alpha1.Failure, error) {
 	objects := map[inputs.Object]inputs.Data{}
-	for _, ref := range source.References(revision.Spec.Settings) {
+	for _, ref := range source.References(settings) {
 		data, err := p.readData(ctx, ref.Secret, ref.Name)
 		if client.IgnoreNotFound(err) != nil {
 			return nil, nil, err
@@ -89,7 +89,7 @@ func (p *pass) readInputs(ctx context.Context, revision *v1alpha1.FunctionRevisi
 			objects[inputs.Object{Secret: ref.Secret, Name: ref.Name}] = data
 		}
 	}
-	values, failure := inputs.Resolve(p.app.Namespace, revision.Spec.Settings, objects)
+	values, failure := inputs.Resolve(p.app.Namespace, settings, objects)
 	return values, failure, nil
 }
 

@@ -70,7 +70,7 @@ func (b assembly) copyInputs(ctx context.Context) (bool, error) {
 	if len(missing) == 0 {
 		return true, nil
 	}
-	values, failure, err := b.readInputs(ctx, b.blueprint.Revision)
+	values, failure, err := b.readInputs(ctx, b.blueprint.Revision.Spec.Settings)
 	if failure != nil || err != nil {
 		return false, err
 	}

@@ -30,6 +30,9 @@ func (p *pass) observe(ctx context.Context) (obs rollout.Observation, err error)
 	if obs.Instances, err = p.observeInstances(ctx, &obs); err != nil {
 		return obs, err
 	}
+	if err = p.observeBuilds(ctx, &obs); err != nil {
+		return obs, err
+	}
 	if err = p.observeRevisions(ctx, &obs); err != nil {
 		return obs, err
 	}

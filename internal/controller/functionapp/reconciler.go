@@ -222,7 +222,7 @@ func (p *pass) apply(ctx context.Context, obs rollout.Observation, plan rollout.
 		p.memory.inspections = nil
 		return nil
 	}
-	err := errors.Join(p.buildInstances(ctx, obs), p.applyRouting(ctx), p.tendPooledPods(ctx),
+	err := errors.Join(p.applyBuilds(ctx, obs), p.buildInstances(ctx, obs), p.applyRouting(ctx), p.tendPooledPods(ctx),
 		p.removeInstances(ctx, plan), p.deleteRevisions(ctx, plan.Prune))
 	if err != nil || !deleting || len(p.app.Status.Instances) > 0 {
 		return err

@@ -115,6 +115,9 @@ func (p *pass) observeMakeup(ctx context.Context, obs *rollout.Observation, stor
 	if err := p.observeScaling(ctx, blueprint, revision); err != nil {
 		return err
 	}
+	if err := p.observeBuildNeeds(ctx, obs, stored, images.Builder, revision); err != nil {
+		return err
+	}
 	revision.Makeup.Inputs, revision.Failure, err = p.observeInputs(ctx, obs, stored)
 	return err
 }

@@ -58,8 +58,9 @@ func (p *pass) budget(ctx context.Context) (quota.Budget, error) {
 		ranges corev1.LimitRangeList
 		pods   corev1.PodList
 	)
-	err := errors.Join(p.cache.List(ctx, &ranges, here), p.cache.List(ctx, &pods, here, client.UnsafeDisableDeepCopy))
-	return quota.NewBudget(quotas.Items, ranges.Items, pods.Items), err
+	builders, err := p.builderPods(ctx)
+	err = errors.Join(err, p.cache.List(ctx, &ranges, here), p.cache.List(ctx, &pods, here, client.UnsafeDisableDeepCopy))
+	return quota.NewBudget(quotas.Items, ranges.Items, slices.Concat(pods.Items, builders)), err
 }
 
 // quotaPressure reports whether a warm instance of this app keeps some app from starting.

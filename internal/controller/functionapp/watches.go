@@ -69,6 +69,8 @@ func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager)
 		WatchesRawSource(r.Fission.Source(&fv1.Environment{}, each(r.itsAppOrPool))).
 		WatchesRawSource(r.Fission.Source(&fv1.Package{}, each(itsApp))).
 		WatchesRawSource(r.Fission.Source(&fv1.Function{}, each(itsApp))).
+		WatchesRawSource(r.Fission.Source(&corev1.Pod{}, each(itsApp))).
+		WatchesRawSource(r.Fission.Source(&appsv1.Deployment{}, each(itsApp))).
 		WatchesRawSource(r.Fission.Source(&fv1.HTTPTrigger{}, each(r.concernedByTrigger))).
 		WatchesRawSource(r.Fission.Source(&fv1.FissionTenant{}, each(r.servedByTenant))).
 		WatchesRawSource(&r.waker).
@@ -103,7 +105,7 @@ func addIndexes(ctx context.Context, indexer client.FieldIndexer) error {
 }
 
 func reads(settings v1alpha1.Settings) (keys []string) {
-	for _, ref := range source.References(settings) {
+	for _, ref := range slices.Concat(source.References(settings), source.References(source.BuildSettings(settings))) {
 		keys = append(keys, kindOf(ref)+"/"+ref.Name)
 	}
 	return keys

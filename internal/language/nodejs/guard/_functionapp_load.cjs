@@ -181,7 +181,7 @@ function explain(error) {
     return new LoadError("SyntaxError", [error.message, source.trim()].filter(Boolean).join(": "), place);
   }
   const cure = /Cannot find (module|package)|requested module|Named export/.test(text)
-    ? "correct the import, or add the module to the app's files"
+    ? "correct the import, or add the module to the dependencies in package.json or to the app's files"
     : "this happened while the module was imported, before any call";
   return new LoadError("LoadFailed", `${text}; ${cure}`, place);
 }

@@ -3,6 +3,7 @@
 import importlib
 import importlib.util
 import inspect
+import site
 import sys
 import traceback
 from collections.abc import Callable
@@ -21,6 +22,8 @@ TOO_SLOW = f"loading took longer than {LOAD_TIMEOUT:g}s; move slow work from the
 DIED = "the runtime ended while it loaded the code; look for an exit at the top level, or raise resources.limits.memory"
 # Tells the next process that a load was fatal: by a hang, if it is not empty.
 LOADING = PACKAGE.parent / "_functionapp_loading"
+# Where a build installs what requirements.txt lists.
+INSTALLED = PACKAGE / "_functionapp_packages"
 
 
 class LoadError(Exception):
@@ -48,7 +51,16 @@ def load(watchdog: Watchdog) -> Function:
         LOADING.unlink(missing_ok=True)
 
 
+def add_installed_packages() -> None:
+    """They come after the standard library and before the image's, so that a pinned version holds."""
+    if INSTALLED.is_dir():
+        images = (index for index, folder in enumerate(sys.path) if folder.endswith("-packages"))
+        sys.path.insert(next(images, len(sys.path)), str(INSTALLED))
+        site.addsitedir(str(INSTALLED))  # For their .pth files.
+
+
 def find_function(entrypoint: str) -> Function:
+    add_installed_packages()
     path, name = locate(entrypoint)
     module, file = import_file(path), relative(str(path))
     wanted = (name,) if name else DEFAULT_NAMES
@@ -124,7 +136,7 @@ def explain(error: BaseException) -> LoadError:
     if isinstance(error, SyntaxError) and "null bytes" in error.msg:
         return LoadError("SyntaxError", "a source file holds null bytes; save it as UTF-8", file, line)
     if isinstance(error, ModuleNotFoundError):
-        cure = "correct the import, or add the module to the app's files"
+        cure = "correct the import, or add the module to requirements.txt or to the app's files"
     else:
         cure = "this happened while the module was imported, before any call"
     return LoadError("LoadFailed", f"{traceback.format_exception_only(error)[-1].strip()}; {cure}", file, line)
@@ -133,6 +145,6 @@ def explain(error: BaseException) -> LoadError:
 def relative(filename: str) -> str:
     """Names a file as the user does. It is empty for a file that is not theirs."""
     path = Path(filename)
-    if not path.is_relative_to(PACKAGE) or path.name.startswith("_functionapp"):
+    if not path.is_relative_to(PACKAGE) or path.name.startswith("_functionapp") or path.is_relative_to(INSTALLED):
         return ""
     return str(path.relative_to(PACKAGE))

@@ -1,0 +1,187 @@
+package fission
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	fv1 "github.com/fission/fission/pkg/apis/core/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/build"
+)
+
+// The labels that Fission gives a builder's Deployment and pod. It copies none of the Environment's.
+const (
+	BuilderNameLabel    = "envName"
+	BuilderVersionLabel = "envResourceVersion"
+	BuilderOwnerLabel   = "owner"
+	BuilderOwner        = "buildermgr"
+)
+
+const (
+	builderPort       = 8001
+	buildSecretsPath  = "/var/run/functionapp/build"
+	buildSecretsMount = "functionapp-build"
+	// deliveryAnnotation keeps the output in the storage service where Fission would push it to a registry.
+	deliveryAnnotation = "fission.io/package-delivery"
+)
+
+func (b Blueprint) buildMeta(of *v1alpha1.BuildStatus) metav1.ObjectMeta {
+	meta := ChildMeta(b.App, of.Name)
+	meta.Labels[v1alpha1.BuildLabel] = of.Key
+	meta.Labels[v1alpha1.RevisionLabel] = strings.TrimPrefix(b.Revision.Name, b.App.Name+"-")
+	return meta
+}
+
+// BuildEnvironment makes Fission run a builder for as long as it exists. It must never be written again:
+// Fission finds the builder by the Environment's resource version.
+func (b Blueprint) BuildEnvironment(of *v1alpha1.BuildStatus, resources corev1.ResourceRequirements) *fv1.Environment {
+	container := &corev1.Container{
+		Name: fv1.BuilderContainerName, Resources: resources,
+		// Fission's own probe waits five seconds before its first try.
+		ReadinessProbe: &corev1.Probe{InitialDelaySeconds: 1, PeriodSeconds: 1, TimeoutSeconds: 5, ProbeHandler: corev1.ProbeHandler{
+			HTTPGet: &corev1.HTTPGetAction{Path: "/healthz", Port: intstr.FromInt32(builderPort)},
+		}},
+	}
+	pod := &corev1.PodSpec{Containers: []corev1.Container{}, TerminationGracePeriodSeconds: new(int64(1))}
+	if settings := b.Revision.Spec.Build; settings != nil {
+		addBuildEnv(pod, container, settings.Env)
+	}
+	meta := b.buildMeta(of)
+	meta.Annotations = map[string]string{"kubectl.kubernetes.io/default-container": fv1.BuilderContainerName, v1alpha1.AppLabel: b.App.Name}
+	maps.Copy(meta.Annotations, place(pod, b.Revision.Spec.Pod))
+	return &fv1.Environment{ObjectMeta: meta, Spec: fv1.EnvironmentSpec{
+		Version: 3,
+		Runtime: fv1.Runtime{Image: of.Image}, // It is required, but with no pool it never runs.
+		Builder: fv1.Builder{Image: of.Image, Container: container, PodSpec: pod},
+	}}
+}
+
+func addBuildEnv(pod *corev1.PodSpec, container *corev1.Container, env []v1alpha1.EnvVar) {
+	var secrets []corev1.VolumeProjection
+	for _, variable := range env {
+		switch from := variable.ValueFrom; {
+		case from == nil:
+			container.Env = append(container.Env, corev1.EnvVar{Name: variable.Name, Value: strings.ReplaceAll(variable.Value, "$", "$$")})
+		case from.ConfigMapKeyRef != nil:
+			ref := from.ConfigMapKeyRef
+			container.Env = append(container.Env, corev1.EnvVar{Name: variable.Name, ValueFrom: &corev1.EnvVarSource{
+				ConfigMapKeyRef: &corev1.ConfigMapKeySelector{
+					LocalObjectReference: corev1.LocalObjectReference{Name: string(ref.Name)}, Key: ref.Key, Optional: new(ref.Optional),
+				},
+			}})
+		default:
+			ref := from.SecretKeyRef
+			secrets = append(secrets, corev1.VolumeProjection{Secret: &corev1.SecretProjection{
+				LocalObjectReference: corev1.LocalObjectReference{Name: string(ref.Name)}, Optional: new(ref.Optional),
+				Items: []corev1.KeyToPath{{Key: ref.Key, Path: variable.Name}},
+			}})
+		}
+	}
+	if len(secrets) > 0 {
+		pod.Volumes = []corev1.Volume{{Name: buildSecretsMount, VolumeSource: corev1.VolumeSource{Projected: &corev1.ProjectedVolumeSource{Sources: secrets}}}}
+		container.VolumeMounts = []corev1.VolumeMount{{Name: buildSecretsMount, MountPath: buildSecretsPath, ReadOnly: true}}
+		container.Env = append(container.Env, corev1.EnvVar{Name: build.SecretsVariable, Value: buildSecretsPath})
+	}
+}
+
+// BuildPackage asks for the build. Fission writes the output into its spec. No Function ever names it.
+func (b Blueprint) BuildPackage(of *v1alpha1.BuildStatus, source fv1.Archive, command string) *fv1.Package {
+	meta := b.buildMeta(of)
+	meta.Annotations = map[string]string{deliveryAnnotation: "tarball"}
+	return &fv1.Package{ObjectMeta: meta, Spec: fv1.PackageSpec{
+		Environment: fv1.EnvironmentReference{Namespace: b.App.Namespace, Name: of.Name},
+		Source:      source, BuildCommand: command,
+	}}
+}
+
+// BuildEnded reports whether Fission is done with a Package, which may be nil, for better or worse.
+func BuildEnded(pkg *fv1.Package) bool {
+	return pkg != nil && !slices.Contains([]fv1.BuildStatus{"", fv1.BuildStatusPending, fv1.BuildStatusRunning}, pkg.Status.BuildStatus)
+}
+
+// BuildSucceeded reports whether a Package, which may be nil, holds the output of a build that worked.
+func BuildSucceeded(pkg *fv1.Package) bool {
+	return pkg != nil && pkg.Status.BuildStatus == fv1.BuildStatusSucceeded && pkg.Spec.Deployment.URL != "" && build.Succeeded(pkg.Status.BuildLog)
+}
+
+// BuilderReady reports whether Fission would send a build to a pod.
+func BuilderReady(pod *corev1.Pod) bool { return pod.DeletionTimestamp == nil && PodReady(pod) }
+
+var forBuilders = strings.NewReplacer("spec.resources", "spec.build.resources", "--runtime-image", "--builder-image", "the pod", "the builder's pod")
+
+// BuilderObstacle says what keeps a builder from starting, or from ever getting its build. Any argument may be nil.
+func BuilderObstacle(environment *fv1.Environment, deployment *appsv1.Deployment, pods []corev1.Pod) (failure *v1alpha1.Failure) {
+	if deployment != nil {
+		if environment != nil && deployment.Labels[BuilderVersionLabel] != environment.ResourceVersion {
+			return v1alpha1.Failuref(v1alpha1.ReasonBuildInterrupted,
+				"something wrote to the build's Environment, after which Fission cannot find its builder; leave those with the label %s alone", v1alpha1.BuildLabel)
+		}
+		failure = DeploymentObstacle(deployment)
+	}
+	for i := range pods {
+		if ended := builderEnd(&pods[i]); ended != nil {
+			return ended
+		}
+		if obstacle := PodObstacle(&pods[i]); obstacle != nil {
+			failure = obstacle
+		}
+	}
+	if failure != nil {
+		failure.Message = forBuilders.Replace(failure.Message)
+	}
+	return failure
+}
+
+// builderEnd spares a build the further runs that Fission would give it in a restarted container.
+func builderEnd(pod *corev1.Pod) *v1alpha1.Failure {
+	if pod.Status.Phase == corev1.PodFailed {
+		return v1alpha1.Failuref(v1alpha1.ReasonBuildInterrupted, "the builder's pod ended: %s", strings.TrimSpace(pod.Status.Reason+" "+pod.Status.Message))
+	}
+	for _, status := range pod.Status.ContainerStatuses {
+		switch last := status.LastTerminationState.Terminated; {
+		case last == nil || status.Name != fv1.BuilderContainerName:
+		case last.Reason == "OOMKilled":
+			return v1alpha1.Failuref(v1alpha1.ReasonBuildFailed, "the builder ran out of memory; %s", build.MemoryCure)
+		default:
+			return v1alpha1.Failuref(v1alpha1.ReasonBuildInterrupted, "the builder ended with status %d: %s", last.ExitCode, strings.TrimSpace(last.Reason+" "+last.Message))
+		}
+	}
+	return nil
+}
+
+// builders caches the pods or Deployments of builders as if they had AppLabel, which reaches them only as an annotation.
+func builders() cache.ByObject {
+	return cache.ByObject{
+		Label: labels.SelectorFromSet(labels.Set{BuilderOwnerLabel: BuilderOwner}),
+		Transform: func(cached any) (any, error) {
+			object, ok := cached.(client.Object)
+			if !ok {
+				return cached, nil
+			}
+			annotations := object.GetAnnotations()
+			if deployment, ok := object.(*appsv1.Deployment); ok {
+				annotations = deployment.Spec.Template.Annotations
+			}
+			object.SetLabels(labels.Merge(object.GetLabels(), labels.Set{v1alpha1.AppLabel: annotations[v1alpha1.AppLabel]}))
+			object.SetManagedFields(nil)
+			return object, nil
+		},
+	}
+}
+
+// shedBuild keeps a build's Package small in the cache.
+func shedBuild(pkg *fv1.Package) {
+	pkg.Spec.Source = withoutCode(pkg.Spec.Source)
+	if build.Succeeded(pkg.Status.BuildLog) {
+		pkg.Status.BuildLog = build.SuccessLine
+	}
+}
