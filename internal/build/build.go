@@ -52,6 +52,9 @@ func For(spec v1alpha1.FunctionRevisionSpec, lang language.Language) *Job {
 }
 
 func (j *Job) codeNeedsIt() bool {
+	if j.spec.Archive != nil {
+		return j.rules.Compiles || j.spec.Archive.NeedsBuild
+	}
 	return j.rules.NeededBy(source.FilesOf(j.spec))
 }
 
@@ -69,7 +72,7 @@ func (j *Job) Cause() string {
 // Key identifies the output. The operator's scripts are left out, so that an
 // upgrade does not resolve the dependencies of every app anew.
 func (j *Job) Key(image string) string {
-	return digest.Of(20, j.spec.Language, source.FilesOf(j.spec).Digest(), j.own.Command, j.own.Env, j.rules.Sources, image)
+	return digest.Of(20, j.spec.Language, source.CodeDigest(j.spec), j.own.Command, j.own.Env, j.rules.Sources, image)
 }
 
 // Files go to the builder along with the code.

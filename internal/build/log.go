@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"io/fs"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -138,7 +140,8 @@ func (j *Job) place(files source.Files, cause *regexp.Regexp, match []string) (s
 	if line > 0 {
 		file = cmp.Or(file, j.rules.Manifest)
 	}
-	if _, exists := files[file]; !exists {
+	// The files of an archive are not at hand.
+	if _, exists := files[file]; !exists && (j.spec.Archive == nil || !fs.ValidPath(file) || path.Ext(file) == "") {
 		return "", 0
 	}
 	return file, int32(line)

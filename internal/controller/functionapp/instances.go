@@ -103,7 +103,7 @@ func (b assembly) ensurePackage(ctx context.Context) error {
 	if live != nil && !fission.Edited(live) && !b.Storage.Lost(live.Spec.Deployment) {
 		return nil
 	}
-	code, ready, err := b.codeOf(ctx, b.blueprint.Revision)
+	code, ready, err := b.codeToServe(ctx)
 	if !ready {
 		return err
 	}

@@ -24,7 +24,6 @@ func Language() language.Language {
 		Aliases:         []string{"node", "node.js", "javascript", "js"},
 		Image:           "ghcr.io/fission/node-env-22:1.35",
 		BuilderImage:    "ghcr.io/fission/node-builder-22:1.35",
-		BuilderImage:    "ghcr.io/fission/node-builder-22:1.35",
 		Build:           build,
 		InlineFile:      "main.js",
 		Extensions:      extensions,

@@ -18,7 +18,6 @@ func Language() language.Language {
 		Aliases:         []string{"python3", "py"},
 		Image:           "ghcr.io/fission/python-env:1.35.0",
 		BuilderImage:    "ghcr.io/fission/python-builder:1.35.0",
-		BuilderImage:    "ghcr.io/fission/python-builder:1.35.0",
 		Build:           build,
 		InlineFile:      "main.py",
 		Extensions:      []string{".py"},

@@ -49,13 +49,16 @@ func (f *Fission) setupExecutor(ctx context.Context, manager ctrl.Manager) error
 			Complete(background.Reconciler(f.syncFunction)))
 }
 
-// syncPackage does what Fission's builder manager does for a Package that needs no build.
+// syncPackage does what Fission's builder manager does for a new Package.
 func (f *Fission) syncPackage(ctx context.Context, request ctrl.Request) error {
 	var pkg fv1.Package
 	if err := f.cached.Get(ctx, request.NamespacedName, &pkg); err != nil || pkg.Status.BuildStatus != "" {
 		return client.IgnoreNotFound(err)
 	}
 	pkg.Status.BuildStatus, pkg.Status.LastUpdateTimestamp = fv1.BuildStatusNone, metav1.Now()
+	if pkg.Spec.Deployment.IsEmpty() {
+		pkg.Status.BuildStatus = fv1.BuildStatusPending
+	}
 	return f.client.Status().Update(ctx, &pkg)
 }
 

@@ -35,10 +35,13 @@ type Fission struct {
 	// specializing is held while a pod is taken from a pool.
 	specializing sync.Mutex
 
-	mu        sync.Mutex
-	random    *rand.Rand
-	tenancy   Tenancy
-	scripts   []script
+	mu           sync.Mutex
+	random       *rand.Rand
+	tenancy      Tenancy
+	scripts      []script
+	buildScripts []buildScript
+	// builds holds each that has begun to run.
+	builds    []Match
 	functions map[types.NamespacedName]*function
 	// verified holds every Function that was probed, and whether it has said that its code is loaded.
 	verified     map[types.NamespacedName]bool
@@ -70,7 +73,7 @@ func (f *Fission) Install(ctx context.Context, manager ctrl.Manager) error {
 		}
 	}
 	return errors.Join(
-		f.setupTenancy(manager), f.setupExecutor(ctx, manager), f.setupPools(ctx, manager), f.startStorage(ctx),
+		f.setupTenancy(manager), f.setupExecutor(ctx, manager), f.setupPools(ctx, manager), f.setupBuilders(manager), f.startStorage(ctx),
 		onChange(ctx, manager, &fv1.HTTPTrigger{}, f.noteTrigger),
 		onChange(ctx, manager, &corev1.Pod{}, f.notePod),
 		f.SetTenancy(ctx, TenancyCluster))
