@@ -10,10 +10,15 @@ import (
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/build"
-	"functionapp.dev/operator/internal/language/catalogue"
+	"functionapp.dev/operator/internal/language"
+	"functionapp.dev/operator/internal/language/golang"
+	"functionapp.dev/operator/internal/language/nodejs"
+	"functionapp.dev/operator/internal/language/python"
 )
 
 type files = map[string]string
+
+var languages = map[string]language.Language{"go": golang.Language(), "nodejs": nodejs.Language(), "python": python.Language()}
 
 func specOf(language string, code files, own *v1alpha1.Build) v1alpha1.FunctionRevisionSpec {
 	spec := v1alpha1.FunctionRevisionSpec{Language: language, Files: map[string]v1alpha1.FileText{}, Settings: v1alpha1.Settings{Build: own}}
@@ -24,8 +29,7 @@ func specOf(language string, code files, own *v1alpha1.Build) v1alpha1.FunctionR
 }
 
 func jobOf(spec v1alpha1.FunctionRevisionSpec) *build.Job {
-	language, _ := catalogue.Find(spec.Language)
-	return build.For(spec, language)
+	return build.For(spec, languages[spec.Language])
 }
 
 func TestOnlyCodeThatNeedsItIsBuilt(t *testing.T) {
@@ -52,8 +56,7 @@ func TestOnlyCodeThatNeedsItIsBuilt(t *testing.T) {
 		for name, text := range c.code {
 			archive[name] = &fstest.MapFile{Data: []byte(text)}
 		}
-		language, _ := catalogue.Find(c.language)
-		g.Expect(language.Build.Needed(archive)).To(Equal(c.built), "in an archive: %v", c)
+		g.Expect(languages[c.language].Build.Needed(archive)).To(Equal(c.built), "in an archive: %v", c)
 	}
 }
 
