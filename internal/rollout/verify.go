@@ -59,6 +59,10 @@ func (r *rollout) tend(release *v1alpha1.Release) *v1alpha1.Failure {
 	}
 
 	makeup := revision.Makeup
+	if serving != nil && release == r.Status.Stable && r.Status.Candidate != nil && r.canary() == nil {
+		// The candidate is about to take all traffic, with the new scaling.
+		makeup.Pool, makeup.MaxPods, makeup.IdleSeconds = serving.Pool, serving.MaxPods, serving.IdleSeconds
+	}
 	urgent := serving != nil && (serving.Inputs != makeup.Inputs || rescaled(serving.Makeup, makeup) || r.Instances[serving.Name].Stranded)
 	if urgent {
 		// New values or scaling, or a repair, must not wait for, or be held up by, a new image.

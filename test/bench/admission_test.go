@@ -3,6 +3,7 @@ package bench
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -30,7 +31,6 @@ const (
 `
 )
 
-// The time is that of the whole request, so it includes the API server's own work on 200 KiB.
 var _ = DescribeTable("Admitting 200 KiB of code", Label("admission"),
 	func(language string, inline func(string) Option, unit, handler string) {
 		const rounds, target = 300, 100 * time.Millisecond
@@ -45,6 +45,7 @@ var _ = DescribeTable("Admitting 200 KiB of code", Label("admission"),
 		}
 		Expect(create(code.String()+"\n)")).To(MatchError(ContainSubstring("SyntaxError")), "the webhook should read to the end")
 
+		quickBefore, allBefore := admissionsSoFar()
 		var timings samples
 		for range rounds {
 			start := time.Now()
@@ -53,8 +54,32 @@ var _ = DescribeTable("Admitting 200 KiB of code", Label("admission"),
 		}
 
 		p99 := slices.Sorted(slices.Values(timings))[rounds*99/100-1]
-		record("Dry-run create of 200 KiB, "+language, fmt.Sprintf("%v: p99 %.3g s", timings, p99.Seconds()), "p99 under 0.1 s", p99 < target)
+		quick, all := admissionsSoFar()
+		quick, all = quick-quickBefore, all-allBefore
+		Expect(all).To(BeNumerically(">=", rounds))
+		record("Admission of 200 KiB, as the API server times it, "+language,
+			fmt.Sprintf("%d of %d within 0.1 s", quick, all), "p99 under 0.1 s", 100*quick >= 99*all)
+		record("The whole dry-run create, "+language, fmt.Sprintf("%v: p99 %.3g s", timings, p99.Seconds()), "p99 under 0.1 s", p99 < target)
 	},
 	Entry("Python", "Python", Python, pythonUnit, `def main(): return "hi"`),
 	Entry("Node.js", "Node.js", Node, nodeUnit, `module.exports = () => "hi";`),
 )
+
+// admissionsSoFar reads the API server's histogram of its calls to the operator's webhook: those within 0.1 s, and all.
+func admissionsSoFar() (quick, all int) {
+	GinkgoHelper()
+	for line := range strings.Lines(Kubectl("get", "--raw", "/metrics")) {
+		series, value, _ := strings.Cut(strings.TrimSpace(line), "} ")
+		if !strings.HasPrefix(series, "apiserver_admission_webhook_admission_duration_seconds_bucket") || !strings.Contains(series, "functionapp.dev") {
+			continue
+		}
+		count, err := strconv.Atoi(value)
+		Expect(err).NotTo(HaveOccurred())
+		if strings.HasSuffix(series, `le="0.1"`) {
+			quick += count
+		} else if strings.HasSuffix(series, `le="+Inf"`) {
+			all += count
+		}
+	}
+	return quick, all
+}

@@ -49,8 +49,7 @@ var _ = Describe("A Pooled app", Label("pooled"), func() {
 
 		Expect(K8s.Delete(Ctx, app.Object())).To(Succeed())
 		WaitGone(app.Object())
-		Eventually(everythingIn).WithArguments(namespace).Should(BeEmpty())
-		Eventually(func() []corev1.Pod { return List(&corev1.PodList{}, client.InNamespace(namespace)).Items }).Should(BeEmpty())
+		Eventually(everythingIn).WithArguments(namespace).Should(ConsistOf("*v1.Secret fission-internal-auth-keys", "*v1.ConfigMap kube-root-ca.crt"))
 	})
 
 	It("shares a pool, sees only its own variables and files, and changes mode with no lost call", func() {

@@ -3,7 +3,6 @@ package functionapp
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"time"
 
@@ -65,7 +64,7 @@ func (p *pass) tendPooledPods(ctx context.Context) (err error) {
 			}
 		}
 	}
-	maps.DeleteFunc(p.memory.specializations, func(instance string, _ *specialization) bool { return p.instances[instance] == nil })
+	p.dropSpecializations()
 	return err
 }
 

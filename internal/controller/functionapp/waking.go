@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	autoscalingv1 "k8s.io/api/autoscaling/v1"
@@ -32,6 +33,7 @@ type specialization struct {
 	failures int
 	err      error
 	done     chan struct{}
+	cancel   context.CancelFunc
 }
 
 func (s *specialization) finished() bool {
@@ -74,11 +76,11 @@ func (b assembly) takePod(ctx context.Context) error {
 		!b.pools[fission.PoolName(b.instance.Makeup)].hasReadyPod() {
 		return nil
 	}
-	request := &specialization{done: make(chan struct{})}
+	ctx, cancel := context.WithTimeout(ctx, specializePatience)
+	request := &specialization{done: make(chan struct{}), cancel: cancel}
 	b.memory.specializations[b.instance.Name] = request
 	function = function.DeepCopy()
 	go func() {
-		ctx, cancel := context.WithTimeout(ctx, specializePatience)
 		defer cancel()
 		if request.err = b.Fission.Specialize(ctx, b.Pods, function, has > 0); request.err != nil && !errors.Is(request.err, context.Canceled) {
 			ctrl.LoggerFrom(ctx).Info("Fission's executor gave no pod", "function", function.Name, "error", request.err.Error())
@@ -92,6 +94,16 @@ func (b assembly) takePod(ctx context.Context) error {
 		})
 	}()
 	return nil
+}
+
+// dropSpecializations ends the requests of instances that no longer need a pod.
+func (p *pass) dropSpecializations() {
+	for name, request := range p.memory.specializations {
+		if !slices.ContainsFunc(p.app.Status.Instances, func(i v1alpha1.Instance) bool { return i.Name == name && rollout.Live(i) }) {
+			request.cancel()
+			delete(p.memory.specializations, name)
+		}
+	}
 }
 
 // observePool adds what keeps a pooled instance from getting a pod.
