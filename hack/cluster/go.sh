@@ -29,11 +29,11 @@ fill_go() {
 # Compiling the standard library for plugins takes half a minute, which every build would spend again.
 # The guard's conformance tests use the same cache.
 fill_go_cache() {
-  local cache=$CACHE/go-plugins
-  GOCACHE=$cache GOFLAGS='' go list -export -deps -buildmode=plugin \
+  local warm=$CACHE/go-plugins
+  GOCACHE=$warm GOFLAGS='' go list -export -deps -buildmode=plugin \
     net/http plugin encoding/json os/signal regexp runtime/debug runtime/cgo >/dev/null
   mkdir -p root/.cache
-  cp --recursive "$cache" root/.cache/go-build
+  cp --recursive "$warm" root/.cache/go-build
 }
 
 load_go_images() {
