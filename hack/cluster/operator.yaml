@@ -9,3 +9,5 @@ patches:
       - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--runtime-image=nodejs=localhost/node-env:local"}
       - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--builder-image=python=localhost/python-builder:local"}
       - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--builder-image=nodejs=localhost/node-builder:local"}
+      - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--runtime-image=go=localhost/go-env:local"}
+      - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--builder-image=go=localhost/go-builder:local"}

@@ -59,7 +59,7 @@ func (b Blueprint) Pool(makeup v1alpha1.Makeup) *fv1.Environment {
 	container := b.Language.Container(guard.Config{MaxRequestBytes: b.guardConfig(v1alpha1.Instance{}).MaxRequestBytes})
 	container.Name = name
 	// Until a Function takes the pod, there is no guard to answer the usual probes.
-	container.LivenessProbe = nil
+	container.LivenessProbe, container.ReadinessProbe = nil, nil
 	container.StartupProbe = &corev1.Probe{
 		ProbeHandler:  corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromInt32(guard.Port)}},
 		PeriodSeconds: 1, FailureThreshold: 120,

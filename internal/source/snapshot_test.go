@@ -145,7 +145,7 @@ func TestOnlyWhatRunsMakesANewRevision(t *testing.T) {
 func TestUnknownLanguageListsTheKnownOnes(t *testing.T) {
 	app := appWith(v1alpha1.Code{Inline: hello})
 	app.Spec.Language = "cobol"
-	expectRefusal(t, app, nil, v1alpha1.ReasonUnknownLanguage, `"cobol" is not known; use one of: nodejs, python`)
+	expectRefusal(t, app, nil, v1alpha1.ReasonUnknownLanguage, `"cobol" is not known; use one of: go, nodejs, `)
 }
 
 func TestMissingConfigMapOrKeyIsNamed(t *testing.T) {

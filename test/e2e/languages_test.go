@@ -25,6 +25,7 @@ type conformer struct {
 }
 
 var conformers = []conformer{
+	{"go", "lib/words.go", `func init() { panic("bad wiring") }`},
 	{"nodejs", "lib/words.js", `throw new Error("bad wiring");`},
 	{"python", "lib/words.py", `raise ValueError("bad wiring")`},
 }

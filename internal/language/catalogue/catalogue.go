@@ -6,11 +6,13 @@ import (
 	"strings"
 
 	"functionapp.dev/operator/internal/language"
+	"functionapp.dev/operator/internal/language/golang"
 	"functionapp.dev/operator/internal/language/nodejs"
 	"functionapp.dev/operator/internal/language/python"
 )
 
 var languages = []language.Language{
+	golang.Language(),
 	nodejs.Language(),
 	python.Language(),
 }

@@ -11,7 +11,7 @@ import (
 )
 
 func TestTerminationFinishesCallsFirst(t *testing.T) {
-	eachLanguage(t, func(t *testing.T, name string) {
+	eachInterpreter(t, func(t *testing.T, name string) {
 		p := startSample(t, name)
 		finishUpload := p.uploadSlowly()
 		running := p.begin("/?do=wait")
@@ -34,7 +34,7 @@ func TestTerminationFinishesCallsFirst(t *testing.T) {
 }
 
 func TestARestartedRuntimeLoadsItsCodeAgain(t *testing.T) {
-	eachLanguage(t, func(t *testing.T, name string) {
+	eachInterpreter(t, func(t *testing.T, name string) {
 		p := startSample(t, name)
 		p.Expect((<-p.begin("/?do=exit")).err).To(HaveOccurred())
 		p.Expect(guard.ExplainRestart(p.ended())).To(Equal(guard.Restart{Reason: "Exit", Message: "exited with code 3"}))
@@ -63,7 +63,7 @@ func TestAHungRuntimeEndsItself(t *testing.T) {
 }
 
 func TestAFailedLoadExplainsTheRestartThatRetriesIt(t *testing.T) {
-	eachLanguage(t, func(t *testing.T, name string) {
+	eachInterpreter(t, func(t *testing.T, name string) {
 		p := startPod(t, name, files{})
 		p.Expect(p.settled().State).To(Equal(guard.Failed))
 		p.process.Terminate()

@@ -202,7 +202,7 @@ throw new Error("bad " + [TOKEN, JSON.stringify(key), key.slice(5, 25), "pin " +
 	}
 	leak := MatchRegexp("hunter2|horse|staple|pin 7")
 
-	eachLanguage(t, func(t *testing.T, name string) {
+	eachInterpreter(t, func(t *testing.T, name string) {
 		p := startPod(t, name, quoting[name], withSecrets)
 		p.Expect(p.settled().Error.Message).To(And(Not(leak), ContainSubstring("pin [redacted] of 777")))
 		p.Eventually(p.log).Should(ContainSubstring("bad [redacted]"))

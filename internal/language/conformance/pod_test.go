@@ -109,6 +109,9 @@ func startPod(t *testing.T, name string, code files, options ...option) *pod {
 	for _, apply := range options {
 		apply(p)
 	}
+	if name == golang {
+		code = p.built(code)
+	}
 	code = maps.Clone(code)
 	for name, content := range p.language.Guard(p.config) {
 		code[name] = string(content)
@@ -132,6 +135,9 @@ func (p *pod) run() {
 	}
 	command := exec.Command(arguments[0], arguments[1:]...)
 	command.Dir = filepath.Join(cmp.Or(os.Getenv("RUNTIMES_DIR"), "../../../test/runtimes"), p.language.Name)
+	if p.language.Name == golang {
+		command.Dir = p.goRuntime()
+	}
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	command.Env = append(os.Environ(), p.env...)
 	for _, variable := range container.Env {

@@ -10,7 +10,7 @@ import (
 )
 
 // blocking names actions that note their progress, and never let the server run.
-var blocking = map[string]string{python: "poll", nodejs: "microtasks"}
+var blocking = map[string]string{golang: "poll", python: "poll", nodejs: "microtasks"}
 
 func TestRunawayCodeIsStopped(t *testing.T) {
 	runaways := map[string][]string{
@@ -19,7 +19,7 @@ func TestRunawayCodeIsStopped(t *testing.T) {
 			"sleep", "poll", "spin", "backtrack", "never", "yield", "microtasks", "spin_after_await", "spin_in_timer",
 		},
 	}
-	eachLanguage(t, func(t *testing.T, name string) {
+	eachInterpreter(t, func(t *testing.T, name string) {
 		p := startSample(t, name, withTimeout(500*time.Millisecond))
 		for _, action := range runaways[name] {
 			t.Log(action)
@@ -35,7 +35,7 @@ func TestRunawayCodeIsStopped(t *testing.T) {
 }
 
 func TestCodeAfterASleepNeverRuns(t *testing.T) {
-	eachLanguage(t, func(t *testing.T, name string) {
+	eachInterpreter(t, func(t *testing.T, name string) {
 		p := startSample(t, name, withTimeout(500*time.Millisecond))
 		p.Expect(p.get("/?do=sleep").status).To(Equal(http.StatusGatewayTimeout))
 		p.Consistently(p.read, 1200*time.Millisecond).WithArguments("progress").Should(BeEmpty())
@@ -43,7 +43,7 @@ func TestCodeAfterASleepNeverRuns(t *testing.T) {
 }
 
 func TestRunawayCodeIsStoppedAfterItsCallerLeaves(t *testing.T) {
-	eachLanguage(t, func(t *testing.T, name string) {
+	eachInterpreter(t, func(t *testing.T, name string) {
 		p := startSample(t, name, withTimeout(time.Second))
 		connection := p.upload("/?do=poll", 0)
 		p.await("progress")

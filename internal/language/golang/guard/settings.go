@@ -50,6 +50,9 @@ func readSettings() {
 // furnish gives a pod from a pool the variables and files that a pod of the app's own starts with.
 func furnish() error {
 	var errs []error
+	for name, value := range settings.Env {
+		errs = append(errs, setVariable(name, value))
+	}
 	for _, dir := range settings.EnvDirs {
 		entries, err := os.ReadDir(dir)
 		if !errors.Is(err, fs.ErrNotExist) {
@@ -59,9 +62,6 @@ func furnish() error {
 			value, err := os.ReadFile(filepath.Join(dir, entry.Name()))
 			errs = append(errs, err, setVariable(entry.Name(), string(value)))
 		}
-	}
-	for name, value := range settings.Env {
-		errs = append(errs, setVariable(name, value))
 	}
 	for path, target := range settings.Links {
 		if _, err := os.Lstat(path); err != nil {
