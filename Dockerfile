@@ -1,10 +1,9 @@
+# make dist builds the same program into an image without Docker.
 FROM golang:1.26 AS build
 WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
-COPY api api
-COPY cmd cmd
-COPY internal internal
+COPY . .
 RUN CGO_ENABLED=0 go build -trimpath -ldflags='-s -w' -o /manager ./cmd/manager
 
 FROM gcr.io/distroless/static:nonroot

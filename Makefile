@@ -2,8 +2,11 @@ SHELL := bash
 .SHELLFLAGS := -euo pipefail -c
 MAKEFLAGS += --no-print-directory
 
-# The operator's image, for docker-build and deploy.
-IMG ?= functionapp-operator:latest
+DEFAULT_IMG := $(shell sed -n 's/^ *image: //p' config/manager/deployment.yaml)
+# The operator's image, for dist, docker-build and deploy.
+IMG ?= $(DEFAULT_IMG)
+# Where dist builds the plugin for. The image has the Linux ones.
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/arm64 windows/amd64
 # The packages that test covers.
 PACKAGES ?= ./...
 # More flags for Ginkgo in e2e and bench, such as --focus=canary.
@@ -11,7 +14,7 @@ GINKGO_FLAGS ?=
 E2E_PROCS ?= 4
 
 TOOLS := $(CURDIR)/bin/tools
-export PATH := $(TOOLS)/kubernetes/bin:$(TOOLS)/python/bin:$(TOOLS)/node/bin:$(TOOLS)/ruby/bin:$(TOOLS)/perl/bin:$(TOOLS)/php/bin:$(TOOLS)/lint/bin:$(PATH)
+export PATH := $(TOOLS)/kubernetes/bin:$(TOOLS)/python/bin:$(TOOLS)/node/bin:$(TOOLS)/ruby/bin:$(TOOLS)/perl/bin:$(TOOLS)/php/bin:$(TOOLS)/lint/bin:$(TOOLS)/helm/bin:$(PATH)
 export KUBEBUILDER_ASSETS ?= $(TOOLS)/kubernetes/bin
 
 CONTROLLER_GEN := go tool -modfile=hack/tools/go.mod controller-gen
@@ -19,7 +22,7 @@ GINKGO := go run github.com/onsi/ginkgo/v2/ginkgo
 NODE_MODULES := test/runtimes/nodejs/node_modules
 CORPUS_PACKAGES := @aws-sdk/client-s3@3.1194.0 @babel/core@8.1.9 eslint@10.17.0 fastify@5.12.10 \
 	lodash@4.18.1 mongoose@9.13.6 rxjs@7.8.2 webpack@5.114.2
-GENERATED := api config
+GENERATED := api bundle charts config docs/api.md
 
 .PHONY: help
 help: ## List the targets.
@@ -36,8 +39,9 @@ generate: ## Regenerate the deep-copy methods.
 	$(CONTROLLER_GEN) object paths=./api/...
 
 .PHONY: manifests
-manifests: ## Regenerate the CRDs and the operator's role.
+manifests: ## Regenerate the CRDs and the operator's role, and from them the chart, the bundle and the API reference.
 	$(CONTROLLER_GEN) crd rbac:roleName=operator paths='{./api/...,./internal/...}' output:crd:artifacts:config=config/crd/bases
+	go run ./hack/release generate
 
 .PHONY: check-generated
 check-generated: ## Fail if a generated file is out of date.
@@ -53,6 +57,11 @@ test: test-tools ## Run the unit tests and the envtest suites.
 corpus: test-tools ## Measure the static checks on all of Python's library, Go's source and a large node_modules.
 	npm install --prefix bin/corpus --ignore-scripts --no-audit --no-fund $(CORPUS_PACKAGES)
 	go test -v -timeout=1h ./internal/language/corpus -files=0 -corruptions=2000 -node-modules=$(CURDIR)/bin/corpus/node_modules
+
+.PHONY: chart-tools
+test-tools: chart-tools
+chart-tools:
+	@hack/install-tools.sh helm
 
 .PHONY: test-tools
 test-tools: $(NODE_MODULES)
@@ -97,6 +106,15 @@ lint-guards: lint-tools $(JS_LINT)
 	$(JS_LINT)/.bin/tsc --project hack/jslint
 	$(JS_LINT)/.bin/prettier --check --print-width=120 $(GUARD_JS)
 
+.PHONY: lint-gitops
+lint: lint-gitops
+lint-gitops: lint-tools $(JS_LINT)
+	@hack/install-tools.sh lua python node
+	cd config/argocd/lua && PATH="$(TOOLS)/lua/bin:$$PATH" selene .
+	ruff check examples && ruff format --check examples
+	mypy --strict --cache-dir=bin/cache/mypy --python-executable="$$(command -v python3)" examples/gitops/apps/greeter/src
+	$(JS_LINT)/.bin/prettier --check --print-width=120 'examples/**/*.mjs'
+
 ##@ Local cluster
 
 .PHONY: cluster-up
@@ -123,7 +141,15 @@ e2e-extended: ## Run the specs that take too long for every change.
 bench: ## Run the benchmarks on the same cluster as e2e.
 	hack/cluster/with-env.sh $(GINKGO) --timeout=40m $(GINKGO_FLAGS) ./test/bench
 
+.PHONY: record-statuses
+record-statuses: ## Record anew, on the same cluster, the statuses on which the Argo CD scripts are tested.
+	RECORD_STATUSES_TO=$(CURDIR)/test/gitops/testdata $(MAKE) e2e GINKGO_FLAGS=--label-filter=record
+
 ##@ Install
+
+.PHONY: dist
+dist: ## Build the release files into dist/, for image IMG and PLATFORMS.
+	@hack/dist.sh dist $(IMG) $(PLATFORMS)
 
 .PHONY: docker-build
 docker-build: ## Build the operator's image as IMG.
@@ -131,7 +157,7 @@ docker-build: ## Build the operator's image as IMG.
 
 .PHONY: deploy
 deploy: ## Install the operator, with image IMG, into the current cluster.
-	kubectl kustomize config/default | sed 's|image: functionapp-operator:latest|image: $(IMG)|' | kubectl apply --server-side --force-conflicts -f -
+	kubectl kustomize config/default | sed 's|image: $(DEFAULT_IMG)|image: $(IMG)|' | kubectl apply --server-side --force-conflicts -f -
 
 .PHONY: undeploy
 undeploy: ## Remove the operator from the current cluster. Its CRDs and your apps stay, and keep serving.

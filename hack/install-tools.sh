@@ -12,6 +12,8 @@ KUBERNETES_VERSION=1.34
 packages() {
   case $1 in
     kubernetes) echo "kubernetes-server=$KUBERNETES_VERSION.3 kubernetes-client=$KUBERNETES_VERSION.3 etcd" ;;
+    helm) echo "kubernetes-helm" ;;
+    lua) echo "selene=0.29" ;;
     addons) echo "kubernetes-helm coredns" ;;
     python) echo "python=3.13 flask=3.1" ;;
     node) echo "nodejs=22" ;;
@@ -78,6 +80,8 @@ find_programs() {
 without_conda() {
   case $1 in
     kubernetes) find_kubernetes ;;
+    helm) find_programs helm ;;
+    lua) find_programs selene ;;
     addons) find_programs helm coredns ;;
     python) find_python ;;
     node) [[ $(node --version 2>/dev/null) == v22.* ]] || missing "Node.js 22" ;;

@@ -19,19 +19,27 @@ spec:
       securityContext:
         runAsNonRoot: true
         seccompProfile: {type: RuntimeDefault}
+      topologySpreadConstraints:
+        - maxSkew: 1
+          topologyKey: kubernetes.io/hostname
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/name: functionapp-operator
       containers:
         - name: manager
-          image: functionapp-operator:latest
+          # This tag is the version of the whole release.
+          image: functionapp-operator:0.1.0
           args:
             - --leader-elect
             - --health-probe-bind-address=:8081
-            - --metrics-bind-address=:8080
+            - --metrics-bind-address=:8443
           env:
             - name: POD_NAMESPACE
               valueFrom:
                 fieldRef: {fieldPath: metadata.namespace}
           ports:
-            - {name: metrics, containerPort: 8080}
+            - {name: metrics, containerPort: 8443}
             - {name: health, containerPort: 8081}
           livenessProbe:
             httpGet: {path: /healthz, port: health}

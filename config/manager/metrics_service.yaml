@@ -9,4 +9,4 @@ spec:
   selector:
     app.kubernetes.io/name: functionapp-operator
   ports:
-    - {name: metrics, port: 8080, targetPort: metrics}
+    - {name: metrics, port: 8443, targetPort: metrics}

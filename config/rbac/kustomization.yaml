@@ -5,3 +5,4 @@ resources:
   - service_account.yaml
   - leader_election.yaml
   - user_roles.yaml
+  - metrics_reader.yaml

@@ -6,7 +6,12 @@ metadata:
 rules:
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
-    verbs: [get, create, update]
+    resourceNames: [functionapp.dev]
+    verbs: [get, update]
+  # RBAC cannot limit create by name.
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [create]
   - apiGroups: [""]
     resources: [events]
     verbs: [create, patch]

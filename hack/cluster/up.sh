@@ -10,6 +10,8 @@ source "$REPO/hack/cluster/go.sh"
 
 HERE=$REPO/hack/cluster
 FISSION=github.com/fission/fission
+OPERATOR_IMAGE=$(sed -n 's/^ *image: //p' "$REPO/config/manager/deployment.yaml")
+PROGRAMS=$STATE/dist/bin/linux-$(go env GOARCH)
 export KUBECONFIG=$STATE/kubeconfig
 
 fission_module() { go -C "$REPO/hack/tools" list -m -f "{{.$1}}" $FISSION; }
@@ -17,7 +19,8 @@ fission_module() { go -C "$REPO/hack/tools" list -m -f "{{.$1}}" $FISSION; }
 build_programs() {
   say "Building Fission and the operator (several minutes the first time)"
   go -C "$REPO/hack/tools" build -o "$CACHE/fission/" $FISSION/cmd/fission-bundle $FISSION/cmd/fetcher $FISSION/cmd/builder
-  go -C "$REPO" build -o "$STATE/bin/" ./cmd/...
+  RELEASE_LINKING=host "$REPO/hack/dist.sh" "$STATE/dist" "$OPERATOR_IMAGE" "linux/$(go env GOARCH)"
+  ln -sf "$PROGRAMS/kubectl-fnapp" "$STATE/bin/"
 }
 
 create_certificates() (
@@ -62,10 +65,8 @@ install_fission() {
   say "Installing Fission $(fission_module Version)"
   kubectl apply --server-side --kustomize "$(fission_module Dir)/crds/v1" >/dev/null
   helm upgrade --install fission "$(fission_module Dir)/charts/fission-all" --namespace fission --create-namespace \
-    --values "$HERE/fission-values.yaml" >/dev/null
-  # The chart has no value for this. Without it, a router that stops drops calls.
-  kubectl patch deployment router --namespace fission --patch \
-    '{"spec": {"template": {"spec": {"containers": [{"name": "router", "lifecycle": {"preStop": {"sleep": {"seconds": 5}}}}]}}}}' >/dev/null
+    --values "$REPO/config/fission/values.yaml" --values "$HERE/fission-values.yaml" >/dev/null
+  kubectl patch deployment router --namespace fission --patch-file "$REPO/config/fission/router-patch.yaml" >/dev/null
 }
 
 deploy_fission() {
@@ -74,14 +75,20 @@ deploy_fission() {
   for program in fission-bundle fetcher; do
     load_program_image "ghcr.io/fission/$program:$version" "$CACHE/fission/$program"
   done
-  once fission "$version-$(digest <"$HERE/fission-values.yaml")" install_fission
+  once fission "$version-$(cat "$REPO"/config/fission/{values,router-patch}.yaml "$HERE/fission-values.yaml" | digest)" install_fission
+}
+
+load_operator_image() {
+  say "Loading $1"
+  cat "$STATE"/dist/*.oci.tar | in_node ctr --namespace k8s.io images import - >/dev/null
+  in_node ctr --namespace k8s.io images tag --force "docker.io/library/$OPERATOR_IMAGE" "$1" >/dev/null
 }
 
 # The image's tag is the program's hash, so the operator restarts only when it changed.
 deploy_operator() {
   local image overlay=$STATE/operator
-  image=localhost/functionapp-operator:$(digest <"$STATE/bin/manager")
-  load_program_image "$image" "$STATE/bin/manager"
+  image=localhost/functionapp-operator:$(digest <"$PROGRAMS/manager")
+  once operator-image "$image" load_operator_image "$image"
   mkdir -p "$overlay"
   kubectl kustomize "$REPO/config/default" >"$overlay/default.yaml"
   sed -e "s|@IMAGE@|$image|" -e "s|@ROUTER_URL@|http://$(<"$NODE/router.address")|" "$HERE/operator.yaml" >"$overlay/kustomization.yaml"

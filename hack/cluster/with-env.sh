@@ -13,10 +13,12 @@ if [[ -n ${E2E_KUBECONFIG:-} ]]; then
   # The suites run in their own directories.
   KUBECONFIG=$(realpath "$E2E_KUBECONFIG")
   export KUBECONFIG ROUTER_URL=$E2E_ROUTER_URL PATH=$REPO/bin:$PATH
+  unset FUNCTIONAPP_CLUSTER_DIR
 else
   node_running || die "the local cluster is not running. Run make cluster-up, or set E2E_KUBECONFIG and E2E_ROUTER_URL."
   # shellcheck source=/dev/null
   source "$STATE/env"
+  export FUNCTIONAPP_CLUSTER_DIR=$STATE
 fi
 export FUNCTIONAPP_TEST_CLUSTER=true
 exec "$@"

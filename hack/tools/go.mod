@@ -26,7 +26,7 @@ require (
 	github.com/go-logr/zapr v1.3.0 // indirect
 	github.com/gobuffalo/flect v1.0.3 // indirect
 	github.com/golang-jwt/jwt/v4 v4.5.2 // indirect
-	github.com/google/go-containerregistry v0.21.7 // indirect
+	github.com/google/go-containerregistry v0.21.7
 	github.com/google/go-containerregistry/pkg/authn/kubernetes v0.0.0-20260617220028-c68d89978269 // indirect
 	github.com/google/jsonschema-go v0.4.3 // indirect
 	github.com/grpc-ecosystem/grpc-gateway/v2 v2.29.0 // indirect
@@ -108,7 +108,10 @@ require (
 	sigs.k8s.io/gateway-api v1.5.1 // indirect
 )
 
-require golang.org/x/sys v0.46.0
+require (
+	golang.org/x/crypto/x509roots/fallback v0.0.0-20261202032733-168022f7de66
+	golang.org/x/sys v0.46.0
+)
 
 require (
 	github.com/beorn7/perks v1.0.1 // indirect

@@ -21,7 +21,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/config"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
-	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/activity"
@@ -48,7 +47,7 @@ func New(restConfig *rest.Config, options Options) (ctrl.Manager, error) {
 		Client: client.Options{Cache: &client.CacheOptions{DisableFor: []client.Object{&corev1.Secret{}, &corev1.ConfigMap{}}}},
 		// A test process starts the operator many times.
 		Controller:             config.Controller{SkipNameValidation: new(true)},
-		Metrics:                metricsserver.Options{BindAddress: options.MetricsAddress},
+		Metrics:                metricsServer(options),
 		HealthProbeBindAddress: options.HealthAddress,
 
 		LeaderElection: options.LeaderElect, LeaderElectionID: "functionapp.dev", LeaderElectionNamespace: options.Namespace,

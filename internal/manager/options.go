@@ -27,6 +27,8 @@ type Options struct {
 	LeaderElect                 bool
 	// HealthAddress and MetricsAddress are off when they are "0".
 	HealthAddress, MetricsAddress string
+	MetricsSecure                 bool
+	MetricsCertDir                string
 	Webhook                       webhook.Options
 
 	// Clock runs every timer of a rollout or an expiry, and Dial opens every connection to a pod. Tests replace them.
@@ -47,7 +49,7 @@ func DefaultOptions() Options {
 			SweepPeriod: time.Minute,
 		},
 		Namespace: "functionapp-system", FissionNamespace: "fission",
-		HealthAddress: "0", MetricsAddress: "0",
+		HealthAddress: "0", MetricsAddress: "0", MetricsSecure: true,
 		Clock: clock.RealClock{},
 		Dial:  (&net.Dialer{Timeout: 5 * time.Second}).DialContext,
 	}
@@ -75,6 +77,8 @@ func (o *Options) BindFlags(flags *flag.FlagSet) {
 	flags.BoolVar(&o.LeaderElect, "leader-elect", o.LeaderElect, "Work only while holding the lease, so that several replicas can run.")
 	flags.StringVar(&o.HealthAddress, "health-probe-bind-address", o.HealthAddress, "The address of /healthz and /readyz. 0 is off.")
 	flags.StringVar(&o.MetricsAddress, "metrics-bind-address", o.MetricsAddress, "The address of /metrics. 0 is off.")
+	flags.BoolVar(&o.MetricsSecure, "metrics-secure", o.MetricsSecure, "Serve /metrics over HTTPS, and only to those whom RBAC allows to get it.")
+	flags.StringVar(&o.MetricsCertDir, "metrics-cert-dir", o.MetricsCertDir, "Folder with a tls.crt and tls.key for /metrics, in place of a self-signed pair.")
 	o.Webhook.BindFlags(flags)
 }
 

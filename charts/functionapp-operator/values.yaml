@@ -1,0 +1,37 @@
+image:
+  # Each is the release's own when empty.
+  repository: ""
+  tag: ""
+  # Such as sha256:...; it wins over the tag.
+  digest: ""
+  pullPolicy: IfNotPresent
+imagePullSecrets: []
+
+# One replica works, and the others serve the webhook and stand by. More than one brings a PodDisruptionBudget.
+replicas: 1
+
+# Where Fission's router and executor run.
+fissionNamespace: fission
+# The router's public address, from which each app's status.url is made.
+routerURL: ""
+# More flags, such as --upgrade-policy=Paused.
+extraArgs: []
+extraEnv: []
+extraVolumes: []
+extraVolumeMounts: []
+
+# Merged over the operator's own requests and limits.
+resources: {}
+podAnnotations: {}
+nodeSelector: {}
+tolerations: []
+affinity: {}
+priorityClassName: ""
+
+crds:
+  # They are upgraded with the chart, and kept when it is uninstalled.
+  enabled: true
+
+webhook:
+  # Without it, broken code is reported in status and not at apply.
+  enabled: true

@@ -1,0 +1,28 @@
+# Values for Fission's chart, fission-all, that the operator's promises depend on. See also router-patch.yaml.
+
+# Every namespace is served, so a new tenant needs no upgrade of the chart.
+tenancy: {mode: cluster}
+
+storagesvc:
+  # The pruner knows only the namespaces that the chart lists, and deletes the built code of all others.
+  archivePruner: {enabled: false}
+
+router:
+  # With one, every call fails while its node is down.
+  replicas: 2
+  # Otherwise calls stay pinned to a pod that is shutting down, and some fail.
+  endpointSliceCache: {endpointLB: true}
+  # The chart requests no CPU, so busy functions would starve Fission itself. Raise these requests with your load.
+  resources: {requests: {cpu: 75m}}
+
+executor:
+  # Otherwise a restart of the executor deletes every function's pods.
+  adoptExistingResources: true
+  resources: {requests: {cpu: 25m}}
+
+webhook:
+  resources: {requests: {cpu: 10m}}
+buildermgr:
+  resources: {requests: {cpu: 10m}}
+tenantController:
+  resources: {requests: {cpu: 10m}}

@@ -1,0 +1,2 @@
+/** @param {number} net */
+export const withTax = (net) => net * (1 + Number(process.env.TAX_RATE));

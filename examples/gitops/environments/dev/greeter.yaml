@@ -1,0 +1,7 @@
+apiVersion: functionapp.dev/v1alpha1
+kind: FunctionApp
+metadata:
+  name: greeter
+spec:
+  env:
+    - {name: STAGE, value: dev}

@@ -1,0 +1,11 @@
+apiVersion: functionapp.dev/v1alpha1
+kind: FunctionTenant
+metadata:
+  name: shop-dev
+  annotations:
+    # The apps follow once the tenant is healthy, and so has its namespace.
+    argocd.argoproj.io/sync-wave: "-1"
+spec:
+  quota: {limits.cpu: "4", limits.memory: 4Gi}
+  owners:
+    - {kind: Group, name: shop-developers}
