@@ -3,9 +3,11 @@ package manifest_test
 import (
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,6 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"sigs.k8s.io/yaml"
 
+	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/manifest"
 )
 
@@ -182,7 +185,26 @@ func whole(block string) string {
 	if strings.HasPrefix(block, "kind: Function") || strings.HasPrefix(block, "kind: NamespaceCleanupPolicy") {
 		return "apiVersion: functionapp.dev/v1alpha1\n" + block
 	}
-	return block
+	return inApp(block)
+}
+
+// inApp makes an app of a block that shows only some fields of one's spec.
+func inApp(block string) string {
+	var shown, app map[string]any
+	if yaml.Unmarshal([]byte(block), &shown) != nil || yaml.Unmarshal([]byte(hello), &app) != nil {
+		return block
+	}
+	isOfSpec := func(name string) bool {
+		return yaml.UnmarshalStrict([]byte(name+": null"), &v1alpha1.FunctionAppSpec{}) == nil
+	}
+	if shown["kind"] != nil || !slices.ContainsFunc(slices.Collect(maps.Keys(shown)), isOfSpec) {
+		return block
+	}
+	maps.Copy(app["spec"].(map[string]any), shown)
+	// The fields may be meant for other code than hello's.
+	app["metadata"].(map[string]any)["annotations"] = map[string]string{v1alpha1.SkipStaticCheckAnnotation: "true"}
+	text, _ := yaml.Marshal(app)
+	return string(text)
 }
 
 func FuzzEveryFindingHasALineAndAMessage(f *testing.F) {
