@@ -79,6 +79,127 @@ spec:
             description: FunctionAppSpec says what runs, how it is released and how
               it is reached.
             properties:
+              build:
+                description: Build says how the code is built. Go code, and code with
+                  a list of dependencies, is built without it.
+                properties:
+                  command:
+                    description: |-
+                      Command runs under sh in the folder of the code, in place of the language's installer.
+                      For Go, it runs before the compiler. What it leaves there, or in $DEPLOY_PKG, is served.
+                    maxLength: 16384
+                    type: string
+                  env:
+                    description: Env sets variables for the build alone. A new value
+                      in a Secret or ConfigMap does not build again.
+                    items:
+                      description: EnvVar is one environment variable.
+                      properties:
+                        name:
+                          description: Name is the variable's name.
+                          maxLength: 253
+                          pattern: ^[A-Za-z_][A-Za-z0-9_.-]*$
+                          type: string
+                        value:
+                          description: 'Value is taken as it is: $(NAME) is not expanded.'
+                          maxLength: 32768
+                          type: string
+                        valueFrom:
+                          description: ValueFrom takes the value from a Secret or
+                            ConfigMap. A change there reaches the app with no lost
+                            call.
+                          properties:
+                            configMapKeyRef:
+                              description: ConfigMapKeyRef is a key of a ConfigMap.
+                              properties:
+                                key:
+                                  description: Key is the key in that object.
+                                  maxLength: 253
+                                  minLength: 1
+                                  type: string
+                                name:
+                                  description: Name is that of an object in the app's
+                                    namespace.
+                                  maxLength: 253
+                                  pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                                  type: string
+                                optional:
+                                  description: Optional lets the app run while the
+                                    object or the key is missing.
+                                  type: boolean
+                              required:
+                              - key
+                              - name
+                              type: object
+                            secretKeyRef:
+                              description: SecretKeyRef is a key of a Secret.
+                              properties:
+                                key:
+                                  description: Key is the key in that object.
+                                  maxLength: 253
+                                  minLength: 1
+                                  type: string
+                                name:
+                                  description: Name is that of an object in the app's
+                                    namespace.
+                                  maxLength: 253
+                                  pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                                  type: string
+                                optional:
+                                  description: Optional lets the app run while the
+                                    object or the key is missing.
+                                  type: boolean
+                              required:
+                              - key
+                              - name
+                              type: object
+                          type: object
+                          x-kubernetes-validations:
+                          - message: set exactly one of secretKeyRef and configMapKeyRef
+                            rule: has(self.secretKeyRef) != has(self.configMapKeyRef)
+                      required:
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set value or valueFrom, not both
+                        rule: '!(has(self.value) && size(self.value) > 0 && has(self.valueFrom))'
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                  resources:
+                    description: Resources are those of the builder, which exists
+                      only during a build.
+                    properties:
+                      limits:
+                        additionalProperties:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                          x-kubernetes-int-or-string: true
+                        description: Limits are the most that the container may use.
+                        maxProperties: 8
+                        type: object
+                        x-kubernetes-validations:
+                        - message: each value must be a quantity such as 100m or 256Mi
+                          rule: self.all(name, isQuantity(string(self[name])))
+                      requests:
+                        additionalProperties:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                          x-kubernetes-int-or-string: true
+                        description: Requests are what the scheduler sets aside.
+                        maxProperties: 8
+                        type: object
+                        x-kubernetes-validations:
+                        - message: each value must be a quantity such as 100m or 256Mi
+                          rule: self.all(name, isQuantity(string(self[name])))
+                    type: object
+                type: object
               canary:
                 description: |-
                   Canary gives a new revision part of the traffic first. Without it, all
@@ -794,6 +915,48 @@ spec:
               candidate:
                 description: Candidate is the revision on its way to replace stable.
                 properties:
+                  build:
+                    description: Build is the build that is under way for the revision,
+                      or that was made for it.
+                    properties:
+                      elapsed:
+                        description: Elapsed is how long it has taken. Until it ends,
+                          this moves in steps of five seconds.
+                        maxLength: 32
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be a number with a unit (ms, s, m, h or d),
+                            such as 90s, 1h30m or 7d
+                          rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h|d))+$')
+                      image:
+                        description: Image is the builder image.
+                        maxLength: 1024
+                        type: string
+                      key:
+                        description: Key identifies all that its output depends on.
+                        maxLength: 63
+                        type: string
+                      name:
+                        description: Name is that of its Environment and Package.
+                        maxLength: 63
+                        type: string
+                      stage:
+                        description: Stage is StartingBuilder, Queued, Running or
+                          Succeeded.
+                        maxLength: 32
+                        type: string
+                      startedAt:
+                        description: StartedAt is when its deadline began to run.
+                        format: date-time
+                        type: string
+                    required:
+                    - elapsed
+                    - image
+                    - key
+                    - name
+                    - stage
+                    - startedAt
+                    type: object
                   functionName:
                     description: FunctionName is the verified Fission Function that
                       serves the revision.
@@ -830,6 +993,15 @@ spec:
                         description: Makeup is what was tried. Anything else is tried
                           at once.
                         properties:
+                          build:
+                            description: Build is the key of the build whose output
+                              it runs, if its code is built.
+                            maxLength: 63
+                            type: string
+                          builder:
+                            description: Builder is the image that makes that output.
+                            maxLength: 1024
+                            type: string
                           guard:
                             description: Guard identifies the guard and the defaults
                               that the operator supplied.
@@ -998,6 +1170,15 @@ spec:
                   description: 'Instance is a revision at work: the Environment, Package
                     and Function of one name.'
                   properties:
+                    build:
+                      description: Build is the key of the build whose output it runs,
+                        if its code is built.
+                      maxLength: 63
+                      type: string
+                    builder:
+                      description: Builder is the image that makes that output.
+                      maxLength: 1024
+                      type: string
                     guard:
                       description: Guard identifies the guard and the defaults that
                         the operator supplied.
@@ -1087,8 +1268,8 @@ spec:
                 maxLength: 512
                 type: string
               phase:
-                description: Phase is Pending, Verifying, Canary, Ready, Failed, Suspended
-                  or Deleting.
+                description: Phase is Pending, Building, Verifying, Canary, Ready,
+                  Failed, Suspended or Deleting.
                 maxLength: 32
                 type: string
               previous:
@@ -1231,6 +1412,48 @@ spec:
               stable:
                 description: Stable is the revision that has all traffic but the candidate's.
                 properties:
+                  build:
+                    description: Build is the build that is under way for the revision,
+                      or that was made for it.
+                    properties:
+                      elapsed:
+                        description: Elapsed is how long it has taken. Until it ends,
+                          this moves in steps of five seconds.
+                        maxLength: 32
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be a number with a unit (ms, s, m, h or d),
+                            such as 90s, 1h30m or 7d
+                          rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h|d))+$')
+                      image:
+                        description: Image is the builder image.
+                        maxLength: 1024
+                        type: string
+                      key:
+                        description: Key identifies all that its output depends on.
+                        maxLength: 63
+                        type: string
+                      name:
+                        description: Name is that of its Environment and Package.
+                        maxLength: 63
+                        type: string
+                      stage:
+                        description: Stage is StartingBuilder, Queued, Running or
+                          Succeeded.
+                        maxLength: 32
+                        type: string
+                      startedAt:
+                        description: StartedAt is when its deadline began to run.
+                        format: date-time
+                        type: string
+                    required:
+                    - elapsed
+                    - image
+                    - key
+                    - name
+                    - stage
+                    - startedAt
+                    type: object
                   functionName:
                     description: FunctionName is the verified Fission Function that
                       serves the revision.
@@ -1260,6 +1483,15 @@ spec:
                         description: Makeup is what was tried. Anything else is tried
                           at once.
                         properties:
+                          build:
+                            description: Build is the key of the build whose output
+                              it runs, if its code is built.
+                            maxLength: 63
+                            type: string
+                          builder:
+                            description: Builder is the image that makes that output.
+                            maxLength: 1024
+                            type: string
                           guard:
                             description: Guard identifies the guard and the defaults
                               that the operator supplied.

@@ -124,6 +124,127 @@ spec:
                 description: BinaryFiles are the others.
                 maxProperties: 512
                 type: object
+              build:
+                description: Build says how the code is built. Go code, and code with
+                  a list of dependencies, is built without it.
+                properties:
+                  command:
+                    description: |-
+                      Command runs under sh in the folder of the code, in place of the language's installer.
+                      For Go, it runs before the compiler. What it leaves there, or in $DEPLOY_PKG, is served.
+                    maxLength: 16384
+                    type: string
+                  env:
+                    description: Env sets variables for the build alone. A new value
+                      in a Secret or ConfigMap does not build again.
+                    items:
+                      description: EnvVar is one environment variable.
+                      properties:
+                        name:
+                          description: Name is the variable's name.
+                          maxLength: 253
+                          pattern: ^[A-Za-z_][A-Za-z0-9_.-]*$
+                          type: string
+                        value:
+                          description: 'Value is taken as it is: $(NAME) is not expanded.'
+                          maxLength: 32768
+                          type: string
+                        valueFrom:
+                          description: ValueFrom takes the value from a Secret or
+                            ConfigMap. A change there reaches the app with no lost
+                            call.
+                          properties:
+                            configMapKeyRef:
+                              description: ConfigMapKeyRef is a key of a ConfigMap.
+                              properties:
+                                key:
+                                  description: Key is the key in that object.
+                                  maxLength: 253
+                                  minLength: 1
+                                  type: string
+                                name:
+                                  description: Name is that of an object in the app's
+                                    namespace.
+                                  maxLength: 253
+                                  pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                                  type: string
+                                optional:
+                                  description: Optional lets the app run while the
+                                    object or the key is missing.
+                                  type: boolean
+                              required:
+                              - key
+                              - name
+                              type: object
+                            secretKeyRef:
+                              description: SecretKeyRef is a key of a Secret.
+                              properties:
+                                key:
+                                  description: Key is the key in that object.
+                                  maxLength: 253
+                                  minLength: 1
+                                  type: string
+                                name:
+                                  description: Name is that of an object in the app's
+                                    namespace.
+                                  maxLength: 253
+                                  pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                                  type: string
+                                optional:
+                                  description: Optional lets the app run while the
+                                    object or the key is missing.
+                                  type: boolean
+                              required:
+                              - key
+                              - name
+                              type: object
+                          type: object
+                          x-kubernetes-validations:
+                          - message: set exactly one of secretKeyRef and configMapKeyRef
+                            rule: has(self.secretKeyRef) != has(self.configMapKeyRef)
+                      required:
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set value or valueFrom, not both
+                        rule: '!(has(self.value) && size(self.value) > 0 && has(self.valueFrom))'
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                  resources:
+                    description: Resources are those of the builder, which exists
+                      only during a build.
+                    properties:
+                      limits:
+                        additionalProperties:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                          x-kubernetes-int-or-string: true
+                        description: Limits are the most that the container may use.
+                        maxProperties: 8
+                        type: object
+                        x-kubernetes-validations:
+                        - message: each value must be a quantity such as 100m or 256Mi
+                          rule: self.all(name, isQuantity(string(self[name])))
+                      requests:
+                        additionalProperties:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                          x-kubernetes-int-or-string: true
+                        description: Requests are what the scheduler sets aside.
+                        maxProperties: 8
+                        type: object
+                        x-kubernetes-validations:
+                        - message: each value must be a quantity such as 100m or 256Mi
+                          rule: self.all(name, isQuantity(string(self[name])))
+                    type: object
+                type: object
               configMaps:
                 description: ConfigMaps appear as files in /configs/<namespace>/<name>/.
                 items:

@@ -3,6 +3,9 @@ nameReference:
 - fieldSpecs:
   - group: functionapp.dev
     kind: FunctionApp
+    path: spec/build/env/valueFrom/configMapKeyRef/name
+  - group: functionapp.dev
+    kind: FunctionApp
     path: spec/code/configMapRef/name
   - group: functionapp.dev
     kind: FunctionApp
@@ -16,6 +19,9 @@ nameReference:
   kind: ConfigMap
   version: v1
 - fieldSpecs:
+  - group: functionapp.dev
+    kind: FunctionApp
+    path: spec/build/env/valueFrom/secretKeyRef/name
   - group: functionapp.dev
     kind: FunctionApp
     path: spec/env/valueFrom/secretKeyRef/name
