@@ -71,6 +71,8 @@ const (
 	ReasonUnknownLanguage    = "UnknownLanguage"
 	ReasonImageNotAllowed    = "ImageNotAllowed"
 	ReasonRouteNotAllowed    = "RouteNotAllowed"
+	ReasonInvalidRoute       = "InvalidRoute"
+	ReasonInvalidSchedule    = "InvalidSchedule"
 	ReasonRevisionNotFound   = "RevisionNotFound"
 	ReasonCanaryRejected     = "CanaryRejected"
 	ReasonAborted            = "Aborted"

@@ -82,6 +82,18 @@ type FunctionAppStatus struct {
 	// +optional
 	Route *RouteStatus `json:"route,omitempty"`
 
+	// AdditionalRoutes are the other routes that it holds.
+	// +kubebuilder:validation:MaxItems=16
+	// +listType=atomic
+	// +optional
+	AdditionalRoutes []RouteStatus `json:"additionalRoutes,omitempty"`
+
+	// Schedules are those in force, with their defaults filled in.
+	// +kubebuilder:validation:MaxItems=16
+	// +listType=atomic
+	// +optional
+	Schedules []Schedule `json:"schedules,omitempty"`
+
 	// ConfirmedRouting identifies the state of the app's triggers that every router was last seen to have.
 	// +kubebuilder:validation:MaxLength=64
 	// +optional
@@ -224,26 +236,4 @@ type Rollback struct {
 	// +kubebuilder:validation:MaxLength=72
 	// +optional
 	InsteadOf string `json:"insteadOf,omitempty"`
-}
-
-// RouteStatus is a route with its defaults filled in.
-type RouteStatus struct {
-	// Path is the path, or the start of it.
-	// +kubebuilder:validation:MaxLength=512
-	Path string `json:"path"`
-
-	// Host is empty for every host.
-	// +kubebuilder:validation:MaxLength=259
-	// +optional
-	Host string `json:"host,omitempty"`
-
-	// Methods are the methods that are served.
-	// +kubebuilder:validation:MaxItems=7
-	// +listType=set
-	// +optional
-	Methods []Method `json:"methods,omitempty"`
-
-	// Prefix says that paths below Path match too.
-	// +optional
-	Prefix bool `json:"prefix,omitempty"`
 }

@@ -26,6 +26,19 @@ type FunctionAppSpec struct {
 	// +optional
 	Route *Route `json:"route,omitempty"`
 
+	// AdditionalRoutes are more routes to the same revisions. Each is complete, and takes nothing over from route.
+	// +kubebuilder:validation:MaxItems=16
+	// +kubebuilder:validation:XValidation:rule="self.all(route, has(route.path) || has(route.adopt))",message="each needs a path, or a trigger to adopt"
+	// +listType=atomic
+	// +optional
+	AdditionalRoutes []Route `json:"additionalRoutes,omitempty"`
+
+	// Schedules call the stable revision at set times. They need no route.
+	// +kubebuilder:validation:MaxItems=16
+	// +listType=atomic
+	// +optional
+	Schedules []Schedule `json:"schedules,omitempty"`
+
 	// Checks are calls that the spec's revision must pass before it gets any traffic.
 	// +kubebuilder:validation:MaxItems=16
 	// +listType=atomic
@@ -107,40 +120,6 @@ type KeyToPath struct {
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=253
 	Path string `json:"path"`
-}
-
-// Method is an HTTP method.
-// +kubebuilder:validation:Enum=GET;HEAD;POST;PUT;PATCH;DELETE;OPTIONS
-type Method string
-
-// Route says which requests reach an app.
-type Route struct {
-	// Enabled is true by default. With false, the app has no public route.
-	// +optional
-	Enabled *bool `json:"enabled,omitempty"`
-
-	// Path is /<namespace>/<name> by default.
-	// +kubebuilder:validation:MaxLength=512
-	// +kubebuilder:validation:XValidation:rule="self.matches('^(/[A-Za-z0-9._~:@+=,-]+)+/?$')",message="must be like /shop/cart: a slash before each segment, and only letters, digits and ._~:@+=,-"
-	// +kubebuilder:validation:XValidation:rule="!self.matches('/[.][.]?(/|$)')",message="must have no . or .. segment"
-	// +optional
-	Path string `json:"path,omitempty"`
-
-	// Host must equal a request's Host header, port included. Empty matches every host.
-	// +kubebuilder:validation:MaxLength=259
-	// +kubebuilder:validation:XValidation:rule="self.matches('^([A-Za-z0-9]([A-Za-z0-9.-]*[A-Za-z0-9])?(:[0-9]{1,5})?)?$')",message="must be a host name with an optional port, such as shop.example.com, with no scheme or wildcard"
-	// +optional
-	Host string `json:"host,omitempty"`
-
-	// Methods are all methods by default.
-	// +kubebuilder:validation:MaxItems=7
-	// +listType=set
-	// +optional
-	Methods []Method `json:"methods,omitempty"`
-
-	// Prefix also matches everything under the path. The handler then sees the whole path.
-	// +optional
-	Prefix *bool `json:"prefix,omitempty"`
 }
 
 // FunctionApp is a function that is deployed on Fission and updated without losing a request.

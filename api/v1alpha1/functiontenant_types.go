@@ -67,6 +67,27 @@ type FunctionTenantSpec struct {
 	// +optional
 	PathPrefixes []string `json:"pathPrefixes,omitempty"`
 
+	// TLSSecrets are the Secrets, in Fission's namespace, that apps may name in ingress.tlsSecret.
+	// +kubebuilder:validation:MaxItems=64
+	// +listType=set
+	// +optional
+	TLSSecrets []ObjectName `json:"tlsSecrets,omitempty"`
+
+	// Gateways are those that apps may attach routes to, each as namespace/name.
+	// +kubebuilder:validation:MaxItems=64
+	// +kubebuilder:validation:items:MaxLength=317
+	// +kubebuilder:validation:items:XValidation:rule="self.matches('^[a-z0-9-]+/[a-z0-9.-]+$')",message="must be a Gateway's namespace and name, such as infra/public"
+	// +listType=set
+	// +optional
+	Gateways []string `json:"gateways,omitempty"`
+
+	// RouteAnnotations are the keys that apps may set on an Ingress or HTTPRoute, to any value.
+	// +kubebuilder:validation:MaxItems=64
+	// +kubebuilder:validation:items:MaxLength=317
+	// +listType=set
+	// +optional
+	RouteAnnotations []string `json:"routeAnnotations,omitempty"`
+
 	// NamespaceLabels are put on the namespace.
 	// +kubebuilder:validation:MaxProperties=32
 	// +kubebuilder:validation:XValidation:rule="self.all(key, !key.startsWith('functionapp.dev/') && !key.startsWith('pod-security.kubernetes.io/enforce') && key != 'fission.io/enabled' && key != 'kubernetes.io/metadata.name')",message="functionapp.dev/*, pod-security.kubernetes.io/enforce*, fission.io/enabled and kubernetes.io/metadata.name cannot be set here"

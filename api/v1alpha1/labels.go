@@ -1,5 +1,7 @@
 package v1alpha1
 
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 const (
 	// AppLabel names the FunctionApp on its revisions, its Fission objects and its pods.
 	AppLabel = "functionapp.dev/app"
@@ -13,6 +15,15 @@ const (
 	// SkipStaticCheckAnnotation, set to "true" on an app, leaves all judging of its code to the runtime.
 	SkipStaticCheckAnnotation = "functionapp.dev/skip-static-check"
 
+	// ReleasedAnnotation holds the UID of an app or tenant that is being handed back to plain Fission. The operator leaves it alone.
+	ReleasedAnnotation = "functionapp.dev/released"
+
 	// DrainFinalizer holds a deleted app until its calls have finished.
 	DrainFinalizer = "functionapp.dev/drain"
 )
+
+// Released reports whether this very object has ReleasedAnnotation. On a copy, it means nothing.
+func Released(object metav1.Object) bool {
+	uid, annotated := object.GetAnnotations()[ReleasedAnnotation]
+	return annotated && uid == string(object.GetUID())
+}

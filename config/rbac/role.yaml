@@ -119,6 +119,7 @@ rules:
   - fission.io
   resources:
   - functions
+  - timetriggers
   verbs:
   - create
   - delete
@@ -133,6 +134,16 @@ rules:
   - functions/status
   verbs:
   - update
+- apiGroups:
+  - fission.io
+  resources:
+  - kuberneteswatchtriggers
+  - messagequeuetriggers
+  verbs:
+  - get
+  - list
+  - patch
+  - watch
 - apiGroups:
   - functionapp.dev
   resources:

@@ -68,6 +68,7 @@ func newRoot(s *session) *cobra.Command {
 		newRenewCommand(s),
 		newCleanupCommand(s),
 		newValidateCommand(s),
+		newReleaseCommand(s),
 	)
 	return root
 }

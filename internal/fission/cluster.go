@@ -65,8 +65,8 @@ func (c *Cluster) Namespace() string { return c.namespace }
 // Installed reports whether Fission's CRDs exist. It can be believed in any controller that watches a Source.
 func (c *Cluster) Installed() bool { return c.cache.Load() != nil }
 
-// Reader reads Fission's kinds once they are Installed: all FissionTenants and
-// HTTPTriggers, and those Environments, Packages and Functions that have AppLabel.
+// Reader reads Fission's kinds once they are Installed: all FissionTenants,
+// HTTPTriggers and TimeTriggers, and of the other kinds those that have AppLabel.
 // Its only pods and Deployments are those of builders.
 func (c *Cluster) Reader() client.Reader { return *c.cache.Load() }
 
@@ -109,7 +109,7 @@ func (c *Cluster) Start(ctx context.Context) error {
 }
 
 func (c *Cluster) discover() error {
-	for _, kind := range []string{"Environment", "Package", "Function", "HTTPTrigger", "FissionTenant"} {
+	for _, kind := range []string{"Environment", "Package", "Function", "HTTPTrigger", "FissionTenant", "TimeTrigger", "MessageQueueTrigger", "KubernetesWatchTrigger"} {
 		if _, err := c.manager.GetRESTMapper().RESTMapping(fv1.SchemeGroupVersion.WithKind(kind).GroupKind(), "v1"); err != nil {
 			return err
 		}
@@ -127,6 +127,9 @@ func (c *Cluster) newCache(ctx context.Context) (cache.Cache, error) {
 			&fv1.Package{}:       {Label: OfApps(), Transform: shedCode},
 			&corev1.Pod{}:        builders(),
 			&appsv1.Deployment{}: builders(),
+
+			&fv1.MessageQueueTrigger{}:    {Label: OfApps()},
+			&fv1.KubernetesWatchTrigger{}: {Label: OfApps()},
 		},
 	})
 	if err != nil {
@@ -139,6 +142,9 @@ func (c *Cluster) newCache(ctx context.Context) (cache.Cache, error) {
 		objects.IndexField(ctx, &corev1.Pod{}, AppIndex, IndexByApp),
 		objects.IndexField(ctx, &appsv1.Deployment{}, AppIndex, IndexByApp),
 		objects.IndexField(ctx, &fv1.HTTPTrigger{}, AppIndex, IndexByApp),
+		objects.IndexField(ctx, &fv1.TimeTrigger{}, AppIndex, IndexByApp),
+		objects.IndexField(ctx, &fv1.MessageQueueTrigger{}, AppIndex, IndexByApp),
+		objects.IndexField(ctx, &fv1.KubernetesWatchTrigger{}, AppIndex, IndexByApp),
 		objects.IndexField(ctx, &fv1.HTTPTrigger{}, RootIndex, func(o client.Object) []string {
 			return []string{route.Root(RouteOf(o.(*fv1.HTTPTrigger)).Path)}
 		}),

@@ -1,11 +1,11 @@
 package fission
 
 import (
-	"cmp"
 	"crypto/rand"
 	"maps"
 	"net/http"
 	"slices"
+	"strings"
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -28,17 +28,36 @@ func TriggerName(app *v1alpha1.FunctionApp) string {
 	return app.Name[:min(len(app.Name), 40)] + "-" + digest.Of(8, app.Namespace, app.Name)
 }
 
+// NamedFor reports whether a trigger has one of the names that the operator gives to an app's.
+func NamedFor(trigger *fv1.HTTPTrigger, app *v1alpha1.FunctionApp) bool {
+	return trigger.Namespace == app.Namespace && strings.HasPrefix(trigger.Name, TriggerName(app))
+}
+
+// RouteTriggerName names the trigger of an app's route. An additional one is named
+// by what it matches and not by its place, so that reordering them moves no path.
+func RouteTriggerName(app *v1alpha1.FunctionApp, index int, of v1alpha1.RouteStatus) string {
+	switch {
+	case of.Adopt != "":
+		return string(of.Adopt)
+	case index == 0:
+		return TriggerName(app)
+	}
+	return TriggerName(app) + "-" + digest.Of(10, of.Host, of.Path, of.Prefix, of.Methods)
+}
+
+// PreviewName names the trigger of an app's preview.
+func PreviewName(app *v1alpha1.FunctionApp) string { return TriggerName(app) + "-preview" }
+
 // Trigger routes requests to Functions by their weights in percent. It is the one place where traffic is split.
-func Trigger(app *v1alpha1.FunctionApp, to v1alpha1.RouteStatus, weights map[string]int32) *fv1.HTTPTrigger {
-	trigger := &fv1.HTTPTrigger{ObjectMeta: ChildMeta(app, TriggerName(app)), Spec: fv1.HTTPTriggerSpec{Host: to.Host}}
+func Trigger(app *v1alpha1.FunctionApp, name string, to v1alpha1.RouteStatus, weights map[string]int32) *fv1.HTTPTrigger {
+	trigger := &fv1.HTTPTrigger{ObjectMeta: ChildMeta(app, name), Spec: fv1.HTTPTriggerSpec{
+		Host: to.Host, Methods: retyped[string](to.Methods), CorsConfig: corsConfig(to.CORS), RouteConfig: routeConfig(to.Exposure),
+	}}
 	if to.Prefix {
-		// With the prefix stripped, <prefix>/v2/specialize would replace the live handler.
-		trigger.Spec.Prefix, trigger.Spec.KeepPrefix = &to.Path, true
+		// With the prefix stripped, only the guard keeps <prefix>/v2/specialize from replacing the live handler.
+		trigger.Spec.Prefix, trigger.Spec.KeepPrefix = &to.Path, !to.StripPrefix
 	} else {
 		trigger.Spec.RelativeURL = to.Path
-	}
-	for _, method := range to.Methods {
-		trigger.Spec.Methods = append(trigger.Spec.Methods, string(method))
 	}
 
 	// Even a weight of 0 gets the router's spare draw, so those are left out.
@@ -55,12 +74,10 @@ func Trigger(app *v1alpha1.FunctionApp, to v1alpha1.RouteStatus, weights map[str
 	return trigger
 }
 
-// Preview routes one path, with the host and methods of the app's route, to one Function.
+// Preview routes one path, with the host, methods and CORS policy of the app's route, to one Function.
 func Preview(app *v1alpha1.FunctionApp, like v1alpha1.RouteStatus, path, function string) *fv1.HTTPTrigger {
-	like.Path, like.Prefix = path, false
-	trigger := Trigger(app, like, map[string]int32{function: 100})
-	trigger.Name += "-preview"
-	return trigger
+	preview := v1alpha1.RouteStatus{Path: path, Host: like.Host, Methods: like.Methods, Exposure: v1alpha1.Exposure{CORS: like.CORS}}
+	return Trigger(app, PreviewName(app), preview, map[string]int32{function: 100})
 }
 
 // Marker is a trigger that proves how far a router is. A router applies triggers
@@ -100,12 +117,14 @@ func FunctionsOf(trigger *fv1.HTTPTrigger) []string {
 	return []string{trigger.Spec.FunctionReference.Name}
 }
 
-// RouteOf returns the requests that a trigger matches.
+// RouteOf returns the requests that a trigger matches, and how it is exposed.
 func RouteOf(trigger *fv1.HTTPTrigger) v1alpha1.RouteStatus {
 	held := v1alpha1.RouteStatus{Path: trigger.Spec.RelativeURL, Host: trigger.Spec.Host}
 	if prefix := trigger.Spec.Prefix; prefix != nil && *prefix != "" {
-		held.Path, held.Prefix = *prefix, true
+		// The router strips the prefix as it is written, so never one with a parameter.
+		held.Path, held.Prefix, held.StripPrefix = *prefix, true, !trigger.Spec.KeepPrefix && route.Stem(*prefix) == *prefix
 	}
+	held.Exposure = exposureOf(&trigger.Spec, held.Path)
 	for _, method := range append(slices.Clone(trigger.Spec.Methods), trigger.Spec.Method) {
 		if method != "" {
 			held.Methods = append(held.Methods, v1alpha1.Method(method))
@@ -118,12 +137,13 @@ func RouteOf(trigger *fv1.HTTPTrigger) v1alpha1.RouteStatus {
 
 // HeldBy describes a trigger as an entry of the cluster's route table.
 func HeldBy(trigger *fv1.HTTPTrigger) route.Held {
-	app := trigger.Labels[v1alpha1.AppLabel]
-	kind := "HTTPTrigger "
-	if app != "" {
-		kind = "FunctionApp "
+	held := route.Held{RouteStatus: RouteOf(trigger), Namespace: trigger.Namespace, Since: trigger.CreationTimestamp.Time}
+	if owner := metav1.GetControllerOfNoCopy(trigger); owner != nil {
+		held.Holder = owner.Kind + " " + owner.Name
+	} else {
+		held.Holder, held.Adoptable = "HTTPTrigger "+trigger.Name, trigger.Name
 	}
-	return route.Held{RouteStatus: RouteOf(trigger), Namespace: trigger.Namespace, Holder: kind + cmp.Or(app, trigger.Name)}
+	return held
 }
 
 // ChildMeta is the metadata of an object that an app owns. None of the app's

@@ -14,6 +14,7 @@ import (
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/route"
 	"functionapp.dev/operator/internal/source"
 )
 
@@ -134,6 +135,10 @@ func (in input) review(d document) []Finding {
 	code, configMap, findings := in.codeOf(d, &app)
 	if len(findings) > 0 {
 		return findings
+	}
+	app.Namespace = in.keyOf(d).namespace
+	if field, failure := route.Check(&app); failure != nil {
+		findings = append(findings, d.findingAt(field, source.Explain(failure)))
 	}
 	review := source.ReviewApp(&app, configMap)
 	for _, text := range review.Warnings {

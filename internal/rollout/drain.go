@@ -27,7 +27,7 @@ func (o *Observation) earliestRemoval(instance v1alpha1.Instance) time.Time {
 // retire moves instances that have lost their traffic towards removal.
 func (r *rollout) retire() {
 	for _, instance := range r.inState(v1alpha1.InstanceDraining) {
-		if r.drained(*instance) {
+		if !r.awaitsCallers(*instance) && r.drained(*instance) {
 			r.move(instance, v1alpha1.InstanceRemoving)
 			r.tell("Drained", "Instance %s of revision %s is drained and goes", instance.Name, instance.Revision)
 		}
@@ -69,7 +69,8 @@ func (r *rollout) drained(instance v1alpha1.Instance) bool {
 
 // dismantle takes the route of a deleted app away, after which everything drains.
 func (r *rollout) dismantle() {
-	r.Status.Route, r.Status.Stable, r.Status.Candidate, r.Status.Previous = nil, nil, nil, nil
+	r.setEntrances(Entrances{})
+	r.Status.Stable, r.Status.Candidate, r.Status.Previous = nil, nil, nil
 	for i := range r.Status.Instances {
 		r.withdraw(&r.Status.Instances[i])
 	}

@@ -52,14 +52,13 @@ type Source struct {
 	Failure  *v1alpha1.Failure
 }
 
-// RouteChoice is the route that the spec asks for, and whether it can be had.
+// RouteChoice is the routes and schedules that the spec asks for, and whether they can be had.
 type RouteChoice struct {
-	// Wanted is nil if the route is disabled.
-	Wanted *v1alpha1.RouteStatus
+	Wanted Entrances
 	// Failure is why Wanted cannot be had.
 	Failure *v1alpha1.Failure
-	// Held is the route that the app may keep meanwhile.
-	Held *v1alpha1.RouteStatus
+	// Held is what the app may keep meanwhile.
+	Held Entrances
 }
 
 // Routers is how far the routers are with the recorded routing.
@@ -69,6 +68,8 @@ type Routers struct {
 	// Waited is how long they have been awaited; once that is unusual, Lagging says who is.
 	Waited  time.Duration
 	Lagging string
+	// CallersLag says that Fission has not acknowledged the latest change to some timer, queue or watch trigger.
+	CallersLag bool
 }
 
 // Revision is a stored FunctionRevision.

@@ -103,7 +103,7 @@ func TestEverySequenceIsSafeAndSettles(t *testing.T) {
 			expectToSettle(w)
 		}
 		w.app.DeletionTimestamp = &metav1.Time{Time: w.now}
-		if w.rest().wait(5 * time.Minute); len(w.functions)+len(w.app.Status.Instances) > 0 || w.trigger().Route != nil {
+		if w.rest().wait(5 * time.Minute); len(w.functions)+len(w.app.Status.Instances) > 0 || w.trigger().Routes != nil {
 			w.t.Fatalf("deletion left something: %+v", w.app.Status)
 		}
 	}

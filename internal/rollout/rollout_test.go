@@ -31,6 +31,17 @@ func TestOldRevisionStaysUntilEveryRouterHasSwitched(t *testing.T) {
 	g.Expect(w.wait(time.Second).functions).To(HaveLen(1))
 }
 
+func TestOldRevisionWaitsAMinuteAtMostForTimersAndQueuesToHear(t *testing.T) {
+	w, g := serving(t)
+	w.pressure, w.callersLag = true, true
+	g.Expect(w.push("app-b").wait(59 * time.Second).functions).To(HaveLen(2))
+	g.Expect(w.wait(time.Second).functions).To(HaveLen(1))
+
+	g.Expect(w.push("app-c").wait(10 * time.Second).functions).To(HaveLen(2))
+	w.callersLag = false
+	g.Expect(w.rest().functions).To(HaveLen(1))
+}
+
 func TestBusyRevisionDrainsForAtMostItsTimeoutAndAMargin(t *testing.T) {
 	w, g := serving(t)
 	w.call(time.Hour)

@@ -2,18 +2,41 @@ package rollout
 
 import (
 	"fmt"
-	"reflect"
+	"slices"
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/equality"
+
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/digest"
+	"functionapp.dev/operator/internal/route"
 )
 
-// Routing is who gets which requests. Its zero value is no route at all.
+const (
+	// refusalPoll is how often a refused route is tried again, since not all that it may lack is watched.
+	refusalPoll = 5 * time.Second
+	// callerPatience bounds the wait for Fission to acknowledge a repointed trigger. Of those that KEDA runs, it never does.
+	callerPatience = time.Minute
+)
+
+// Entrances are the ways into an app that its spec declares.
+type Entrances struct {
+	Routes    []v1alpha1.RouteStatus
+	Schedules []v1alpha1.Schedule
+}
+
+// EntrancesOf returns those that a status holds.
+func EntrancesOf(status *v1alpha1.FunctionAppStatus) Entrances {
+	return Entrances{Routes: status.Routes(), Schedules: status.Schedules}
+}
+
+// Routing is who gets which requests. Its zero value is no way in at all.
 type Routing struct {
-	Route *v1alpha1.RouteStatus
-	// Weights maps Function names to percentages above zero.
+	Entrances
+	// Stable is the Function that schedules and labelled triggers call.
+	Stable string
+	// Weights maps the Functions that routes lead to, to percentages above zero.
 	Weights map[string]int32
 	// PreviewPath, if set, reaches PreviewFunction alone.
 	PreviewPath, PreviewFunction string
@@ -21,10 +44,14 @@ type Routing struct {
 
 // RoutingOf returns the routing that a status calls for.
 func RoutingOf(status *v1alpha1.FunctionAppStatus) Routing {
-	if status.Route == nil || status.Stable == nil {
+	if status.Stable == nil {
 		return Routing{}
 	}
-	routing := Routing{Route: status.Route, Weights: map[string]int32{status.Stable.FunctionName: status.Stable.Weight}}
+	routing := Routing{Entrances: EntrancesOf(status), Stable: status.Stable.FunctionName}
+	if len(routing.Routes) == 0 {
+		return routing
+	}
+	routing.Weights = map[string]int32{routing.Stable: status.Stable.Weight}
 	if c := status.Candidate; c != nil {
 		if c.Weight > 0 {
 			routing.Weights[c.FunctionName] = c.Weight
@@ -38,10 +65,29 @@ func RoutingOf(status *v1alpha1.FunctionAppStatus) Routing {
 
 func (r *rollout) takeRoute() {
 	if r.suspended() || r.Route.Failure != nil {
-		r.Status.Route = r.Route.Held
+		r.setEntrances(r.Route.Held)
 	} else {
-		r.Status.Route = r.Route.Wanted
+		r.setEntrances(r.Route.Wanted)
 	}
+	if failure := r.Route.Failure; failure != nil && failure.Blocked() {
+		r.pollSince(r.Now, refusalPoll)
+	}
+}
+
+func (r *rollout) setEntrances(to Entrances) {
+	r.Status.Route, r.Status.AdditionalRoutes, r.Status.Schedules = nil, nil, to.Schedules
+	if len(to.Routes) > 0 {
+		r.Status.Route, r.Status.AdditionalRoutes = &to.Routes[0], to.Routes[1:]
+	}
+}
+
+func (r *rollout) hasWantedEntrances() bool {
+	return equality.Semantic.DeepEqual(EntrancesOf(&r.Status), r.Route.Wanted)
+}
+
+// awaitsCallers reports whether a timer, queue or watch may not know yet that it is to call another Function.
+func (r *rollout) awaitsCallers(draining v1alpha1.Instance) bool {
+	return r.Routers.CallersLag && !r.deleting() && !r.reached(draining.Since.Add(callerPatience))
 }
 
 // noteConfirmation starts the drains that waited for the routers.
@@ -57,7 +103,7 @@ func (r *rollout) noteConfirmation() {
 
 // rerouted reports whether this very decision changes the routing.
 func (r *rollout) rerouted() bool {
-	return !reflect.DeepEqual(RoutingOf(&r.App.Status), RoutingOf(&r.Status))
+	return !equality.Semantic.DeepEqual(RoutingOf(&r.App.Status), RoutingOf(&r.Status))
 }
 
 // shifting reports whether some router may not have the routing yet.
@@ -76,11 +122,13 @@ func (r *rollout) awaitRouters() {
 }
 
 func (r *rollout) describeShift() string {
-	if r.Status.Route == nil {
+	if r.Status.Stable == nil {
 		return "Closing the route"
 	}
 	shares := fmt.Sprintf("%d%% to %s", r.Status.Stable.Weight, r.Status.Stable.Revision)
-	if c := r.Status.Candidate; c != nil && c.Weight > 0 {
+	if r.Status.Route == nil {
+		shares = "no public calls, and any others to " + r.Status.Stable.Revision
+	} else if c := r.Status.Candidate; c != nil && c.Weight > 0 {
 		shares += fmt.Sprintf(" and %d%% to %s", c.Weight, c.Revision)
 	}
 	if r.Routers.Lagging != "" && !r.rerouted() {
@@ -91,15 +139,20 @@ func (r *rollout) describeShift() string {
 
 func (r *rollout) publishAddress() {
 	r.Status.Path, r.Status.URL = "", ""
-	if route := r.Status.Route; route != nil {
-		r.Status.Path = route.Path
+	if held := r.Status.Route; held != nil {
+		r.Status.Path = held.Path
 		if r.RouterURL != "" {
-			r.Status.URL = strings.TrimSuffix(r.RouterURL, "/") + route.Path
+			r.Status.URL = strings.TrimSuffix(r.RouterURL, "/") + held.Path
 		}
 	}
 }
 
 // previewPath cannot be guessed, since only readers of the app know its UID.
 func (r *rollout) previewPath(revision string) string {
-	return fmt.Sprintf("/%s/%s/preview-%s", r.App.Namespace, r.App.Name, digest.Of(32, "preview", r.App.UID, revision))
+	root := "/" + r.App.Namespace + "/" + r.App.Name
+	// An older trigger whose parameter matched the preview's path would take its calls.
+	if slices.ContainsFunc(r.Status.Routes(), func(held v1alpha1.RouteStatus) bool { return route.Stem(held.Path) != held.Path }) {
+		root = route.MarkerRoot
+	}
+	return root + "/preview-" + digest.Of(32, "preview", r.App.UID, revision)
 }

@@ -2,7 +2,6 @@ package rollout
 
 import (
 	"fmt"
-	"reflect"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -117,7 +116,7 @@ func (r *rollout) releaseSummary() summary {
 // frozenShort reports whether a suspended app is anywhere else than where its spec wants it.
 func (r *rollout) frozenShort(target string) bool {
 	status := &r.Status
-	if !reflect.DeepEqual(status.Route, r.Route.Wanted) || status.Stable == nil {
+	if !r.hasWantedEntrances() || status.Stable == nil {
 		return true
 	}
 	if c := status.Candidate; c != nil {

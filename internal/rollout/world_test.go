@@ -40,6 +40,7 @@ type world struct {
 	verdict       v1alpha1.Verdict
 	upgrade       rollout.UpgradeTurn
 	pressure      bool
+	callersLag    bool
 	// trouble is what befalls new pods, by revision or by image.
 	trouble map[string]*v1alpha1.Failure
 
@@ -76,11 +77,11 @@ func newWorld(t reporter) *world {
 func (w *world) trigger() rollout.Routing { return w.written[len(w.written)-1] }
 
 func (w *world) observe() rollout.Observation {
-	route := &v1alpha1.RouteStatus{Path: "/ns/app"}
+	wanted := rollout.Entrances{Routes: []v1alpha1.RouteStatus{{Path: "/ns/app"}}}
 	obs := rollout.Observation{
 		Now: w.now, App: w.app, MinReplicas: w.minReplicas, MaxReplicas: 10, WarmPeriod: warmPeriod,
 		Source:    rollout.Source{Failure: w.sourceFailure},
-		Route:     rollout.RouteChoice{Wanted: route, Held: w.app.Status.Route},
+		Route:     rollout.RouteChoice{Wanted: wanted, Held: rollout.EntrancesOf(&w.app.Status)},
 		Revisions: map[string]rollout.Revision{}, Instances: map[string]rollout.Instance{},
 		Upgrade: w.upgrade, QuotaPressure: w.pressure,
 	}
@@ -101,7 +102,7 @@ func (w *world) observe() rollout.Observation {
 		obs.Instances[name] = w.read(&obs, name, f)
 	}
 	if len(w.written) == 1 && reflect.DeepEqual(w.trigger(), rollout.RoutingOf(&w.app.Status)) {
-		obs.Routers.Confirmed = fmt.Sprint("write-", w.writes)
+		obs.Routers.Confirmed, obs.Routers.CallersLag = fmt.Sprint("write-", w.writes), w.callersLag
 	}
 	if rollout.ComparisonOf(obs) != nil {
 		obs.Analysis = &v1alpha1.AnalysisStatus{Verdict: w.verdict, Message: "by the numbers"}

@@ -3,23 +3,21 @@ package route
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"functionapp.dev/operator/api/v1alpha1"
 )
 
-// Grant is what a tenant may use beside /<namespace>/.
-type Grant struct {
-	// Hosts are names, or patterns such as *.a.example.com.
-	Hosts        []string
-	PathPrefixes []string
-}
-
-// Held is a route in the cluster's table.
+// Held is a route in the cluster's table, or one that is to enter it.
 type Held struct {
 	v1alpha1.RouteStatus
 	Namespace string
+	// Since is when its trigger was made, and zero if that is yet to be. The older of two exact routes wins.
+	Since time.Time
 	// Holder is for people, such as "FunctionApp shop".
 	Holder string
+	// Adoptable names the trigger, if an app could take it over.
+	Adoptable string
 }
 
 // MarkerRoot starts the paths by which the operator asks a router what it has applied.
@@ -47,54 +45,37 @@ func Permitted(route v1alpha1.RouteStatus, namespace string, grant *Grant) *v1al
 	folded := route
 	folded.Path = strings.ToLower(route.Path) // Node's runtime ignores case.
 	for _, reserved := range runtimePaths {
-		if route.Prefix && pathsOverlap(folded, reserved) {
+		if route.Prefix && !route.StripPrefix && pathsOverlap(folded, reserved) {
 			return notAllowed("the prefix %s would let callers reach the runtime's own %s; choose another route.path", route.Path, reserved.Path)
 		}
 	}
 	if grant == nil {
 		return nil
 	}
-	if route.Host != "" && !grant.hasHost(route.Host) {
-		return notAllowed("tenant %s was not granted the host %s; ask for it in the FunctionTenant's spec.hosts", namespace, route.Host)
-	}
-	// Every path of a granted host is the tenant's.
-	if route.Host == "" && Root(route.Path) != namespace && !grant.hasPath(route.Path) {
-		return notAllowed("tenant %s was not granted the path %s; use one under /%s/, or ask for it in the FunctionTenant's spec.pathPrefixes",
-			namespace, route.Path, namespace)
-	}
-	return nil
+	return grant.permits(route, namespace)
 }
 
-func (g *Grant) hasHost(host string) bool {
-	return slices.ContainsFunc(g.Hosts, func(granted string) bool {
-		if domain, wildcard := strings.CutPrefix(hostName(granted), "*"); wildcard {
-			return strings.HasSuffix(hostName(host), domain)
-		}
-		return hostName(granted) == hostName(host)
-	})
-}
-
-func (g *Grant) hasPath(path string) bool {
-	return slices.ContainsFunc(g.PathPrefixes, func(prefix string) bool {
-		return strings.HasPrefix(path+"/", strings.TrimSuffix(prefix, "/")+"/")
-	})
-}
-
-// Available says why a namespace cannot take a route now. rootIsNamespace says
-// whether the path's Root names a namespace, and table holds the routes of others.
-func Available(route v1alpha1.RouteStatus, namespace string, rootIsNamespace bool, table []Held) *v1alpha1.Failure {
-	if root := Root(route.Path); rootIsNamespace && root != namespace {
+// Available says why a route cannot be taken now. rootIsNamespace says whether
+// the path's Root names a namespace, and table holds the routes of others.
+func Available(claim Held, rootIsNamespace bool, table []Held) *v1alpha1.Failure {
+	if root := Root(claim.Path); rootIsNamespace && root != claim.Namespace {
 		return notAllowed("paths under /%s/ belong to namespace %s; choose another route.path", root, root)
 	}
 	for _, held := range table {
-		if held.Namespace == namespace && identical(route, held.RouteStatus) {
-			return v1alpha1.Failuref(v1alpha1.ReasonRouteConflict,
-				"%s already serves %s%s; change either route", held.Holder, held.Host, held.Path)
-		}
-		if held.Namespace != namespace && overlap(route, held.RouteStatus) {
-			return v1alpha1.Failuref(v1alpha1.ReasonRouteConflict,
-				"%s%s overlaps %s%s, which %s holds in namespace %s; change either route",
-				route.Host, route.Path, held.Host, held.Path, held.Holder, held.Namespace)
+		switch {
+		case held.Namespace != claim.Namespace:
+			if overlap(claim.RouteStatus, held.RouteStatus) {
+				return conflict("%s%s overlaps %s%s, which %s holds in namespace %s; change either route",
+					claim.Host, claim.Path, held.Host, held.Path, held.Holder, held.Namespace)
+			}
+		case identical(claim.RouteStatus, held.RouteStatus) && held.Adoptable != "":
+			return conflict("%s already serves %s%s; change either route, or take it over with adopt: %s", held.Holder, held.Host, held.Path, held.Adoptable)
+		case identical(claim.RouteStatus, held.RouteStatus):
+			return conflict("%s already serves %s%s; change either route", held.Holder, held.Host, held.Path)
+		case shadows(held, claim):
+			return conflict("%s would get no call, since %s of %s matches it and is older; narrow that parameter", claim.Path, held.Path, held.Holder)
+		case shadows(claim, held):
+			return conflict("%s would take the calls to %s of %s; narrow the parameter", claim.Path, held.Path, held.Holder)
 		}
 	}
 	return nil
@@ -102,7 +83,18 @@ func Available(route v1alpha1.RouteStatus, namespace string, rootIsNamespace boo
 
 // identical routes cannot be told apart by Fission's precedence, on which one namespace may otherwise rely.
 func identical(a, b v1alpha1.RouteStatus) bool {
-	return a.Host == b.Host && a.Prefix == b.Prefix && slices.Equal(pattern(a), pattern(b)) &&
+	return rivals(a, b) && slices.EqualFunc(pattern(a), pattern(b), func(x, y segment) bool { return x.covers(y) && y.covers(x) })
+}
+
+// shadows reports whether a's parameters take all of b's calls. Fission does not prefer a fixed path to a parameter.
+func shadows(a, b Held) bool {
+	mayBeOlder := !a.Since.IsZero() && (b.Since.IsZero() || !a.Since.After(b.Since))
+	return mayBeOlder && !a.Prefix && rivals(a.RouteStatus, b.RouteStatus) && pathCovers(a.RouteStatus, b.RouteStatus)
+}
+
+// rivals differ in nothing but their paths that would put one before the other.
+func rivals(a, b v1alpha1.RouteStatus) bool {
+	return a.Host == b.Host && a.Prefix == b.Prefix &&
 		slices.ContainsFunc(a.Methods, func(method v1alpha1.Method) bool { return slices.Contains(b.Methods, method) })
 }
 
@@ -112,4 +104,8 @@ func overlap(a, b v1alpha1.RouteStatus) bool {
 
 func notAllowed(format string, args ...any) *v1alpha1.Failure {
 	return v1alpha1.Failuref(v1alpha1.ReasonRouteNotAllowed, format, args...)
+}
+
+func conflict(format string, args ...any) *v1alpha1.Failure {
+	return v1alpha1.Failuref(v1alpha1.ReasonRouteConflict, format, args...)
 }

@@ -1,82 +1,155 @@
-// Package route decides who may hold which host and path. Fission keeps one
-// table for the whole cluster and lets routes shadow each other in silence, so
-// the operator polices it.
+// Package route decides which ways into an app are sound, and who may hold
+// which host and path. Fission keeps one table for the whole cluster, lets
+// routes shadow each other, and drops faulty ones in silence, so the operator polices it.
 package route
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"k8s.io/utils/ptr"
 
 	"functionapp.dev/operator/api/v1alpha1"
 )
 
-// allMethods is sorted, as every route's methods are.
-var allMethods = []v1alpha1.Method{"DELETE", "GET", "HEAD", "OPTIONS", "PATCH", "POST", "PUT"}
+// AllMethods is sorted, as every route's methods are.
+var AllMethods = []v1alpha1.Method{"DELETE", "GET", "HEAD", "OPTIONS", "PATCH", "POST", "PUT"}
 
-// Wanted returns an app's route with its defaults filled in, or nil if it is disabled.
-func Wanted(app *v1alpha1.FunctionApp) *v1alpha1.RouteStatus {
-	spec := ptr.Deref(app.Spec.Route, v1alpha1.Route{})
-	if !ptr.Deref(spec.Enabled, true) {
+// Declared is an enabled route of a spec.
+type Declared struct {
+	v1alpha1.Route
+	// Field is where it stands, such as spec.additionalRoutes[1].
+	Field string
+}
+
+// DeclaredBy returns an app's enabled routes, the main one first.
+func DeclaredBy(app *v1alpha1.FunctionApp) []Declared {
+	main := ptr.Deref(app.Spec.Route, v1alpha1.Route{})
+	if !ptr.Deref(main.Enabled, true) {
 		return nil
 	}
-	methods := allMethods
-	if len(spec.Methods) > 0 {
-		methods = spec.Methods
+	if main.Path == "" && main.Adopt == "" {
+		main.Path = "/" + app.Namespace + "/" + app.Name
 	}
-	return &v1alpha1.RouteStatus{
-		Path:    cmp.Or(spec.Path, "/"+app.Namespace+"/"+app.Name),
-		Host:    strings.ToLower(spec.Host),
-		Methods: slices.Sorted(slices.Values(methods)),
-		Prefix:  ptr.Deref(spec.Prefix, false),
-	}
-}
-
-// AnyRoot is the Root of a path that starts with a variable, or is a prefix of everything.
-const AnyRoot = "*"
-
-// Root returns a path's first segment. Only routes of one root, or of AnyRoot, can overlap.
-func Root(path string) string {
-	root := segments(path)[0]
-	if root == "" || isVariable(root) {
-		return AnyRoot
-	}
-	return root
-}
-
-func segments(path string) []string { return strings.Split(strings.TrimPrefix(path, "/"), "/") }
-
-// isVariable recognises the {name} segments that hand-made triggers may have.
-func isVariable(segment string) bool { return strings.Contains(segment, "{") }
-
-// pathsOverlap reports whether some request path matches both routes.
-func pathsOverlap(a, b v1alpha1.RouteStatus) bool {
-	short, long := pattern(a), pattern(b)
-	shortIsPrefix := a.Prefix
-	if len(short) > len(long) {
-		short, long, shortIsPrefix = long, short, b.Prefix
-	}
-	for i, segment := range short {
-		if segment != long[i] && !isVariable(segment) && !isVariable(long[i]) {
-			return false
+	routes := []Declared{{main, "spec.route"}}
+	for i, more := range app.Spec.AdditionalRoutes {
+		if ptr.Deref(more.Enabled, true) {
+			routes = append(routes, Declared{more, fmt.Sprintf("spec.additionalRoutes[%d]", i)})
 		}
 	}
-	return shortIsPrefix || len(short) == len(long)
+	return routes
 }
 
-// pattern returns the segments that a request's path must have, or start with.
-func pattern(route v1alpha1.RouteStatus) []string {
-	parts := segments(route.Path)
-	if route.Prefix && parts[len(parts)-1] == "" {
-		return parts[:len(parts)-1]
+// Wanted returns an app's routes with their defaults filled in. One that is all its adopted trigger's has no path yet.
+func Wanted(app *v1alpha1.FunctionApp) (routes []v1alpha1.RouteStatus) {
+	for _, declared := range DeclaredBy(app) {
+		routes = append(routes, declared.Resolve(v1alpha1.RouteStatus{}))
 	}
-	return parts
+	return routes
 }
 
-// hostName drops the port, which tells no two tenants apart.
-func hostName(host string) string {
-	name, _, _ := strings.Cut(strings.ToLower(host), ":")
-	return name
+// Resolve fills in the defaults. Those of a route without a path come from the one that it adopts.
+func (d Declared) Resolve(adopted v1alpha1.RouteStatus) v1alpha1.RouteStatus {
+	if d.Path != "" {
+		adopted = v1alpha1.RouteStatus{}
+	}
+	route := v1alpha1.RouteStatus{
+		Path: cmp.Or(d.Path, adopted.Path), Host: cmp.Or(strings.ToLower(d.Host), adopted.Host), Methods: AllMethods,
+		Prefix: ptr.Deref(d.Prefix, adopted.Prefix), StripPrefix: ptr.Deref(d.StripPrefix, adopted.StripPrefix),
+		Adopt: d.Adopt, Exposure: *d.Exposure.DeepCopy(),
+	}
+	if len(d.Methods) > 0 {
+		route.Methods = slices.Sorted(slices.Values(d.Methods))
+	} else if len(adopted.Methods) > 0 {
+		route.Methods = adopted.Methods
+	}
+	if cors := route.CORS; cors != nil {
+		cors.AllowOrigins = distinct(cors.AllowOrigins, asBrowsersSend)
+		cors.MaxAge = InSeconds(cors.MaxAge.Or(0))
+	}
+	if ingress := route.Ingress; ingress != nil {
+		ingress.Host = cmp.Or(lower(ingress.Host), v1alpha1.HostPattern(route.Host))
+		ingress.Path = cmp.Or(ingress.Path, Stem(route.Path))
+	}
+	if gateway := route.Gateway; gateway != nil {
+		if gateway.Hostnames = distinct(gateway.Hostnames, lower); len(gateway.Hostnames) == 0 && route.Host != "" {
+			gateway.Hostnames = []v1alpha1.HostPattern{v1alpha1.HostPattern(route.Host)}
+		}
+		// Fission's own default is /, which would publish every function of the cluster.
+		gateway.Path = cmp.Or(gateway.Path, Stem(route.Path))
+	}
+	return route
+}
+
+// InSeconds writes a duration so that Fission reads it too. Less than a second is nothing.
+func InSeconds(d time.Duration) v1alpha1.Duration {
+	if d < time.Second {
+		return ""
+	}
+	return v1alpha1.Duration(fmt.Sprintf("%ds", d/time.Second))
+}
+
+// asBrowsersSend spells an origin as the Origin header does, with which Fission compares it byte for byte.
+func asBrowsersSend(origin string) string {
+	origin = strings.ToLower(origin)
+	for scheme, port := range map[string]string{"http://": ":80", "https://": ":443"} {
+		if strings.HasPrefix(origin, scheme) {
+			return strings.TrimSuffix(origin, port)
+		}
+	}
+	return origin
+}
+
+func lower(host v1alpha1.HostPattern) v1alpha1.HostPattern {
+	return v1alpha1.HostPattern(strings.ToLower(string(host)))
+}
+
+// distinct respells the items, and drops those that then repeat.
+func distinct[T comparable](items []T, respell func(T) T) (kept []T) {
+	for _, item := range items {
+		if item = respell(item); !slices.Contains(kept, item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+// SameMatch reports whether two routes take the very same requests.
+func SameMatch(a, b v1alpha1.RouteStatus) bool {
+	return a.Path == b.Path && a.Host == b.Host && a.Prefix == b.Prefix && slices.Equal(a.Methods, b.Methods)
+}
+
+// Loss says what the callers of a trigger would lose if wanted took its place, or nothing.
+func Loss(trigger, wanted v1alpha1.RouteStatus) string {
+	dropped := slices.DeleteFunc(slices.Clone(trigger.Methods), func(m v1alpha1.Method) bool { return slices.Contains(wanted.Methods, m) })
+	switch {
+	case trigger.Path != wanted.Path:
+		return "the path " + trigger.Path
+	case wanted.Host != "" && trigger.Host != wanted.Host:
+		return cmp.Or(trigger.Host, "any") + " as its host"
+	case trigger.Prefix && !wanted.Prefix:
+		return "prefix: true"
+	case trigger.Prefix && trigger.StripPrefix != wanted.StripPrefix:
+		return fmt.Sprintf("stripPrefix: %t", trigger.StripPrefix)
+	case len(dropped) > 0:
+		return fmt.Sprintf("the method %s", dropped[0])
+	case trigger.CORS != nil && wanted.CORS == nil:
+		return "CORS settings"
+	case trigger.Ingress != nil && wanted.Ingress == nil:
+		return "an Ingress"
+	case trigger.Ingress != nil && trigger.Ingress.TLSSecret != "" && wanted.Ingress.TLSSecret == "":
+		return "an Ingress with TLS"
+	case trigger.Gateway != nil && wanted.Gateway == nil:
+		return "a Gateway"
+	}
+	return ""
+}
+
+// IssuesCertificate reports whether an Ingress asks cert-manager for its Secret, which then comes only after it.
+func IssuesCertificate(ingress *v1alpha1.Ingress) bool {
+	return slices.ContainsFunc([]string{"cert-manager.io/cluster-issuer", "cert-manager.io/issuer", "kubernetes.io/tls-acme"},
+		func(key string) bool { return ingress.Annotations[key] != "" })
 }

@@ -21,10 +21,16 @@ type validator struct {
 }
 
 func (v *validator) ValidateCreate(ctx context.Context, app *v1alpha1.FunctionApp) (admission.Warnings, error) {
+	if err := checkEntrances(nil, app); err != nil {
+		return nil, err
+	}
 	return v.validate(ctx, nil, app)
 }
 
 func (v *validator) ValidateUpdate(ctx context.Context, old, app *v1alpha1.FunctionApp) (admission.Warnings, error) {
+	if err := checkEntrances(old, app); err != nil {
+		return nil, err
+	}
 	if app.DeletionTimestamp != nil || sameCode(old, app) && equality.Semantic.DeepEqual(old.Spec.Settings, app.Spec.Settings) {
 		return nil, nil
 	}

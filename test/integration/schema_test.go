@@ -61,7 +61,7 @@ var _ = Describe("The schema", func() {
 			`canary: {weight: 100, analysis: {errorTolerance: 0.05%, latency: {factor: 1, floor: 0s, tolerance: 100%}}}`,
 			`canary: {steps: [{weight: 0, pause: 7d}, {weight: 100, pause: 1h30m}]}`,
 			`{timeout: 1h, maxRequestBody: 1Gi}`,
-			`route: {path: /a.b/c/, host: "example.com:8443"}`,
+			`route: {path: /a.b/c/, host: example.com}`,
 		} {
 			Expect(try(strings.Repeat("a", 63), fields)).To(Succeed(), "%s", fields)
 		}

@@ -24,6 +24,8 @@ type children struct {
 	triggers  map[string]*fv1.HTTPTrigger
 	pools     map[string]pool
 	builds    map[string]*buildObjects
+	// callers are the timer, queue and watch triggers that have the app's label, its own or not.
+	callers []client.Object
 	// orphaned says that the app is deleted with --cascade=orphan, which alone leaves revisions without an owner.
 	orphaned bool
 }
@@ -82,6 +84,7 @@ func (p *pass) readChildren(ctx context.Context) error {
 	err := p.listChildren(ctx, p.cache, &revisions, &copies, &deployments, &pods)
 	if err == nil && p.Fission.Installed() {
 		err = p.listChildren(ctx, p.Fission.Reader(), &environments, &packages, &functions, &triggers)
+		err = errors.Join(err, p.readCallers(ctx))
 	}
 	if err != nil {
 		return err
@@ -96,7 +99,7 @@ func (p *pass) readChildren(ctx context.Context) error {
 	}
 	for i := range triggers.Items {
 		// A trigger that an earlier app of this name left behind still has traffic, and is taken over in place.
-		if trigger := &triggers.Items[i]; metav1.IsControlledBy(trigger, p.app) || p.app.DeletionTimestamp == nil && trigger.Name == fission.TriggerName(p.app) {
+		if trigger := &triggers.Items[i]; metav1.IsControlledBy(trigger, p.app) || p.app.DeletionTimestamp == nil && fission.NamedFor(trigger, p.app) {
 			p.triggers[trigger.Name] = trigger
 		}
 	}

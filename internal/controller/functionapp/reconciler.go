@@ -106,6 +106,10 @@ func (r *Reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 		}
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
+	if v1alpha1.Released(app) {
+		r.forget(request.NamespacedName)
+		return ctrl.Result{}, nil
+	}
 	p := &pass{Reconciler: r, app: app, key: request.NamespacedName, memory: r.memories.of(app)}
 	defer p.awaitCache(ctx)
 

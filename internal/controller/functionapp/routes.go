@@ -2,17 +2,12 @@ package functionapp
 
 import (
 	"context"
-	"errors"
 	"maps"
-	"reflect"
 	"slices"
-	"strings"
 	"time"
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/digest"
@@ -24,70 +19,16 @@ import (
 // slowRouters is how long routers may take before status names them. They need some tens of milliseconds.
 const slowRouters = 2 * time.Second
 
-func (p *pass) chooseRoute(ctx context.Context) (choice rollout.RouteChoice, err error) {
-	choice.Wanted = route.Wanted(p.app)
-	if choice.Failure, err = p.police(ctx, choice.Wanted); err != nil || p.app.Status.Route == nil {
-		return choice, err
-	}
-	// The live route stands in for a recorded one that another app was quicker to take.
-	for _, held := range []*v1alpha1.RouteStatus{p.app.Status.Route, p.liveRoute()} {
-		failure, err := p.police(ctx, held)
-		if failure == nil {
-			choice.Held = held
-			return choice, err
-		}
-	}
-	return choice, nil
-}
-
-func (p *pass) liveRoute() *v1alpha1.RouteStatus {
-	if trigger := p.triggers[fission.TriggerName(p.app)]; trigger != nil {
-		return new(fission.RouteOf(trigger))
-	}
-	return nil
-}
-
-// police says why the app may not have a route. One that it has is lost only with its grant, never to a newcomer.
-func (p *pass) police(ctx context.Context, wanted *v1alpha1.RouteStatus) (*v1alpha1.Failure, error) {
-	if wanted == nil {
-		return nil, nil
-	}
-	if failure := route.Permitted(*wanted, p.app.Namespace, p.grant); failure != nil || reflect.DeepEqual(wanted, p.liveRoute()) {
-		return failure, nil
-	}
-	root := route.Root(wanted.Path)
-	err := p.cache.Get(ctx, client.ObjectKey{Name: root}, &corev1.Namespace{})
-	if client.IgnoreNotFound(err) != nil {
-		return nil, err
-	}
-	rootIsNamespace := err == nil
-
-	var table []route.Held
-	for _, root := range []string{root, route.AnyRoot} {
-		var triggers fv1.HTTPTriggerList
-		if err := p.Fission.Reader().List(ctx, &triggers, client.MatchingFields{fission.RootIndex: root}, client.UnsafeDisableDeepCopy); err != nil {
-			return nil, err
-		}
-		for i := range triggers.Items {
-			if t := &triggers.Items[i]; t.Namespace != p.app.Namespace || !strings.HasPrefix(t.Name, fission.TriggerName(p.app)) {
-				table = append(table, fission.HeldBy(t))
-			}
-		}
-	}
-	slices.SortFunc(table, func(a, b route.Held) int { return strings.Compare(a.Namespace+"/"+a.Holder, b.Namespace+"/"+b.Holder) })
-	return route.Available(*wanted, p.app.Namespace, rootIsNamespace, table), nil
-}
-
 // wantedTriggers returns the triggers that the recorded status calls for, by name.
 func (p *pass) wantedTriggers() map[string]*fv1.HTTPTrigger {
 	wanted := map[string]*fv1.HTTPTrigger{}
 	routing := rollout.RoutingOf(&p.app.Status)
-	if routing.Route != nil {
-		trigger := fission.Trigger(p.app, *routing.Route, routing.Weights)
-		wanted[trigger.Name] = trigger
+	for i, held := range routing.Routes {
+		name := fission.RouteTriggerName(p.app, i, held)
+		wanted[name] = fission.Trigger(p.app, name, held, routing.Weights)
 	}
 	if routing.PreviewPath != "" {
-		trigger := fission.Preview(p.app, *routing.Route, routing.PreviewPath, routing.PreviewFunction)
+		trigger := fission.Preview(p.app, routing.Routes[0], routing.PreviewPath, routing.PreviewFunction)
 		wanted[trigger.Name] = trigger
 	}
 	return wanted
@@ -107,7 +48,7 @@ func (p *pass) triggerState() string {
 		}
 		versions = append(versions, []any{live.UID, live.Generation})
 	}
-	if len(versions) != len(wanted) {
+	if len(versions) != len(wanted) || !p.callersInPlace() {
 		return ""
 	}
 	return digest.Of(16, versions)
@@ -131,7 +72,7 @@ func (p *pass) marker(state string) *fv1.HTTPTrigger {
 func (p *pass) observeRouters(ctx context.Context) (rollout.Routers, error) {
 	state := p.triggerState()
 	if state == "" || state == p.app.Status.ConfirmedRouting {
-		return rollout.Routers{Confirmed: state}, nil
+		return rollout.Routers{Confirmed: state, CallersLag: p.callersLag()}, nil
 	}
 	wanted := p.marker(state)
 	if p.terminating || wanted == nil && len(p.wantedTriggers()) == 0 {
@@ -147,7 +88,7 @@ func (p *pass) observeRouters(ctx context.Context) (rollout.Routers, error) {
 	}
 	lagging := fission.Lagging(ctx, p.Pods, routers, marker)
 	if lagging == "" {
-		return rollout.Routers{Confirmed: state}, nil
+		return rollout.Routers{Confirmed: state, CallersLag: p.callersLag()}, nil
 	}
 	if p.memory.awaited != string(marker.UID) {
 		p.memory.awaited, p.memory.awaitedSince = string(marker.UID), time.Now()
@@ -165,12 +106,21 @@ func (p *pass) applyRouting(ctx context.Context) error {
 		return nil // A route that status does not know, as after a restore, serves until something can replace it.
 	}
 	wanted := p.wantedTriggers()
-	for _, name := range slices.Sorted(maps.Keys(wanted)) {
-		if err := p.writeTrigger(ctx, wanted[name]); err != nil {
-			return err
+	// New triggers come first and old ones go last, so that a path that moves between two is always on one.
+	for _, existing := range []bool{false, true} {
+		for _, name := range slices.Sorted(maps.Keys(wanted)) {
+			if (p.triggers[name] != nil) != existing {
+				continue
+			}
+			if err := p.writeTrigger(ctx, wanted[name]); err != nil {
+				return err
+			}
 		}
 	}
 	if err := p.deleteTriggers(ctx, func(t *fv1.HTTPTrigger) bool { return wanted[t.Name] == nil && !fission.IsMarker(t) }); err != nil {
+		return err
+	}
+	if err := p.applyCallers(ctx); err != nil {
 		return err
 	}
 
@@ -194,12 +144,13 @@ func (p *pass) writeTrigger(ctx context.Context, wanted *fv1.HTTPTrigger) error 
 	if slices.ContainsFunc(fission.FunctionsOf(wanted), func(name string) bool { return !p.callable(name) }) {
 		return nil // It is being put back.
 	}
-	if claimed := new(fission.RouteOf(wanted)); wanted.Name == fission.TriggerName(p.app) && !reflect.DeepEqual(claimed, p.liveRoute()) {
+	if claimed := fission.RouteOf(wanted); wanted.Name != fission.PreviewName(p.app) && (live == nil || !route.SameMatch(claimed, fission.RouteOf(live))) {
 		p.routeTable.Lock()
 		defer p.routeTable.Unlock()
 		defer p.awaitCache(ctx)
-		if failure, err := p.police(ctx, claimed); failure != nil || err != nil {
-			return errors.Join(errStale, err)
+		var err error
+		if live, err = p.triggerToClaim(ctx, wanted.Name, claimed); err != nil {
+			return err
 		}
 	}
 	if live == nil {
@@ -209,13 +160,14 @@ func (p *pass) writeTrigger(ctx context.Context, wanted *fv1.HTTPTrigger) error 
 		p.triggers[wanted.Name] = wanted
 		return nil
 	}
-	live = live.DeepCopy()
-	claim(live, wanted)
-	live.Spec = wanted.Spec
-	if err := p.update(ctx, live); err != nil {
+	updated := live.DeepCopy()
+	claim(updated, wanted)
+	updated.Spec = wanted.Spec
+	if err := p.update(ctx, updated); err != nil {
 		return err
 	}
-	p.triggers[wanted.Name] = live
+	p.tellIfAdopted(live, fission.FunctionsOf(live))
+	p.triggers[wanted.Name] = updated
 	return nil
 }
 

@@ -41,7 +41,7 @@ func (p *pass) readSurroundings(ctx context.Context) error {
 	if err := p.cache.Get(ctx, client.ObjectKey{Name: p.app.Namespace}, &tenant); err != nil {
 		return client.IgnoreNotFound(err)
 	}
-	p.grant = &route.Grant{Hosts: tenant.Spec.Hosts, PathPrefixes: tenant.Spec.PathPrefixes}
+	p.grant = route.GrantOf(&tenant)
 	p.defaults = ptr.Deref(tenant.Spec.Defaults, v1alpha1.TenantDefaults{})
 	return nil
 }

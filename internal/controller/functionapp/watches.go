@@ -72,6 +72,9 @@ func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager)
 		WatchesRawSource(r.Fission.Source(&corev1.Pod{}, each(itsApp))).
 		WatchesRawSource(r.Fission.Source(&appsv1.Deployment{}, each(itsApp))).
 		WatchesRawSource(r.Fission.Source(&fv1.HTTPTrigger{}, each(r.concernedByTrigger))).
+		WatchesRawSource(r.Fission.Source(&fv1.TimeTrigger{}, each(itsApp))).
+		WatchesRawSource(r.Fission.Source(&fv1.MessageQueueTrigger{}, each(itsApp))).
+		WatchesRawSource(r.Fission.Source(&fv1.KubernetesWatchTrigger{}, each(itsApp))).
 		WatchesRawSource(r.Fission.Source(&fv1.FissionTenant{}, each(r.servedByTenant))).
 		WatchesRawSource(&r.waker).
 		WithOptions(controller.Options{
@@ -119,8 +122,11 @@ func needsOf(app *v1alpha1.FunctionApp) (needs []string) {
 		needs = append(needs, hasRoom)
 	}
 	refused := hasReason(app, v1alpha1.ReasonRouteConflict) || hasReason(app, v1alpha1.ReasonRouteNotAllowed)
-	if wanted := route.Wanted(app); wanted != nil && refused {
-		needs = append(needs, needsRoute+route.Root(wanted.Path), needsRoute+route.AnyRoot)
+	if refused {
+		needs = append(needs, needsRoute+route.AnyRoot)
+		for _, wanted := range route.Wanted(app) {
+			needs = append(needs, needsRoute+route.Root(wanted.Path))
+		}
 	}
 	return needs
 }

@@ -183,7 +183,7 @@ func (p *pass) cached(ctx context.Context, object client.Object) (client.Object,
 	switch object.(type) {
 	case *corev1.Secret, *metav1.PartialObjectMetadata:
 		cached = metadataOf("Secret")
-	case *fv1.Environment, *fv1.Package, *fv1.Function, *fv1.HTTPTrigger:
+	case *fv1.Environment, *fv1.Package, *fv1.Function, *fv1.HTTPTrigger, *fv1.TimeTrigger, *fv1.MessageQueueTrigger, *fv1.KubernetesWatchTrigger:
 		reader = p.Fission.Reader()
 	}
 	return cached, reader.Get(ctx, client.ObjectKeyFromObject(object), cached, client.UnsafeDisableDeepCopy)

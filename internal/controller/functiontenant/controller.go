@@ -100,7 +100,7 @@ func (r *Reconciler) tenantNamed(name func(client.Object) string) handler.EventH
 // Reconcile takes one tenant one step along.
 func (r *Reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
 	tenant := &v1alpha1.FunctionTenant{}
-	if err := r.Live.Get(ctx, request.NamespacedName, tenant); err != nil {
+	if err := r.Live.Get(ctx, request.NamespacedName, tenant); err != nil || v1alpha1.Released(tenant) {
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
 	seen, err := r.observe(ctx, tenant)

@@ -1,0 +1,172 @@
+package functionapp
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	fv1 "github.com/fission/fission/pkg/apis/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/fission"
+	"functionapp.dev/operator/internal/rollout"
+	"functionapp.dev/operator/internal/route"
+)
+
+// +kubebuilder:rbac:groups=fission.io,resources=timetriggers,verbs=get;list;watch;create;update;patch;delete
+// +kubebuilder:rbac:groups=fission.io,resources=messagequeuetriggers;kuberneteswatchtriggers,verbs=get;list;watch;patch
+
+// A caller is a timer, queue or watch trigger. It names one Function and knows no weights, so it follows stable.
+
+func (p *pass) readCallers(ctx context.Context) error {
+	for _, list := range fission.CallerLists() {
+		err := errors.Join(p.listChildren(ctx, p.Fission.Reader(), list), meta.EachListItem(list, func(item runtime.Object) error {
+			if caller := item.(client.Object); caller.GetDeletionTimestamp() == nil {
+				p.callers = append(p.callers, caller)
+			}
+			return nil
+		}))
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *pass) wantedSchedules(ctx context.Context) ([]v1alpha1.Schedule, *v1alpha1.Failure, error) {
+	schedules := route.Schedules(p.app)
+	for i := range schedules {
+		schedule := &schedules[i]
+		timer, err := p.timerNamed(ctx, fission.TimerName(p.app, *schedule))
+		switch {
+		case err != nil:
+			return nil, nil, err
+		case timer == nil:
+			if !slices.ContainsFunc(p.app.Status.Schedules, func(held v1alpha1.Schedule) bool { return held.Adopt == schedule.Adopt }) {
+				schedule.Adopt = "" // There is nothing to take over, as on a new cluster.
+			}
+		case p.ownedByOther(timer) != nil:
+			return nil, p.ownedByOther(timer), nil
+		case timer.Spec.Cron == schedule.Cron && fission.TimerFault(timer) != "":
+			return nil, v1alpha1.Failuref(v1alpha1.ReasonInvalidSchedule,
+				"spec.schedules[%d].cron: Fission's timer does not run it; change it: %s", i, fission.TimerFault(timer)), nil
+		}
+	}
+	return schedules, nil, nil
+}
+
+func (p *pass) timerNamed(ctx context.Context, name string) (*fv1.TimeTrigger, error) {
+	timer := &fv1.TimeTrigger{}
+	if err := p.Fission.Reader().Get(ctx, client.ObjectKey{Namespace: p.app.Namespace, Name: name}, timer); err != nil {
+		return nil, client.IgnoreNotFound(err)
+	}
+	return timer, nil
+}
+
+// callerChanges is how the callers differ from what the recorded status calls for.
+type callerChanges struct {
+	// write holds timers of the app's schedules that are missing or different.
+	write []*fv1.TimeTrigger
+	// repoint holds others' triggers that name another Function than stable's, and remove the app's own that it no longer wants.
+	repoint, remove []client.Object
+}
+
+func (p *pass) callerChanges() (changes callerChanges) {
+	routing := rollout.RoutingOf(&p.app.Status)
+	rest := slices.Clone(p.callers)
+	var names []string
+	for _, schedule := range routing.Schedules {
+		wanted := fission.Timer(p.app, schedule, routing.Stable)
+		if slices.Contains(names, wanted.Name) {
+			continue
+		}
+		names = append(names, wanted.Name)
+		i := slices.IndexFunc(rest, func(caller client.Object) bool {
+			_, isTimer := caller.(*fv1.TimeTrigger)
+			return isTimer && caller.GetName() == wanted.Name
+		})
+		if i < 0 || !metav1.IsControlledBy(rest[i], p.app) || !equality.Semantic.DeepEqual(rest[i].(*fv1.TimeTrigger).Spec, wanted.Spec) {
+			changes.write = append(changes.write, wanted)
+		}
+		if i >= 0 {
+			rest = slices.Delete(rest, i, i+1)
+		}
+	}
+	for _, caller := range rest {
+		if metav1.IsControlledBy(caller, p.app) {
+			changes.remove = append(changes.remove, caller)
+		} else if routing.Stable != "" && !fission.Calls(caller, routing.Stable) {
+			changes.repoint = append(changes.repoint, caller)
+		}
+	}
+	return changes
+}
+
+func (p *pass) callersInPlace() bool {
+	changes := p.callerChanges()
+	return len(changes.write)+len(changes.repoint)+len(changes.remove) == 0
+}
+
+func (p *pass) callersLag() bool {
+	return slices.ContainsFunc(p.callers, func(caller client.Object) bool { return !fission.Acknowledged(caller) })
+}
+
+// applyCallers may leave timers for a moment later. The routing is not confirmed until then, so another pass comes.
+func (p *pass) applyCallers(ctx context.Context) error {
+	changes, stable := p.callerChanges(), rollout.RoutingOf(&p.app.Status).Stable
+	if stable != "" && !p.callable(stable) {
+		return nil // It is being put back.
+	}
+	var errs []error
+	for _, timer := range changes.write {
+		errs = append(errs, p.writeTimer(ctx, timer))
+	}
+	for _, caller := range changes.remove {
+		errs = append(errs, p.delete(ctx, caller))
+	}
+	for _, caller := range changes.repoint {
+		if _, isTimer := caller.(*fv1.TimeTrigger); !isTimer || fission.BetweenBeats(time.Now()) {
+			errs = append(errs, p.repoint(ctx, caller, stable))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func (p *pass) writeTimer(ctx context.Context, wanted *fv1.TimeTrigger) error {
+	live, err := p.timerNamed(ctx, wanted.Name)
+	switch {
+	case err != nil:
+		return err
+	case live == nil:
+		return p.create(ctx, wanted)
+	case p.ownedByOther(live) != nil || !fission.BetweenBeats(time.Now()):
+		return nil
+	}
+	updated := live.DeepCopy()
+	claim(updated, wanted)
+	updated.Spec = wanted.Spec
+	if err := p.update(ctx, updated); err != nil {
+		return err
+	}
+	p.tellIfAdopted(live, []string{live.Spec.Name})
+	return nil
+}
+
+// repoint writes one field, since the rest is its owner's.
+func (p *pass) repoint(ctx context.Context, caller client.Object, function string) error {
+	updated := fission.Repointed(caller, function)
+	err := p.store(ctx, "repointing", updated, func() error {
+		return p.client.Patch(ctx, updated, client.MergeFromWithOptions(caller, client.MergeFromWithOptimisticLock{}))
+	})
+	if apierrors.IsNotFound(err) {
+		return errStale
+	}
+	return err
+}
