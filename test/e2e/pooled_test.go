@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"maps"
+	"net/http"
 	"sync"
 	"time"
 
@@ -77,6 +78,29 @@ def main():
 			traffic.Next(20)
 		}
 		Expect(traffic.ExpectNoLoss()).To(HaveEach(Say("from-the-secret from-the-secret")))
+	})
+
+	It("gets a new pod after a crash, and starts a revision with as many as it has, within its cap", Label("extended"), func() {
+		namespace := NewNamespace("capped")
+		podsByFunction := countPodsEverTaken(namespace)
+		app := Deploy(namespace, "hello", UnrulyNode, Pooled("10s"), Timeout("2s"), func(spec *v1alpha1.FunctionAppSpec) {
+			spec.Scaling.MaxReplicas = new(int32(3))
+		})
+		Expect(app.Do("spin")).To(HaveField("Status", http.StatusGatewayTimeout))
+		Expect(app.Do("exit")).To(HaveField("OK()", false))
+		Eventually(app.Events).Should(ContainElement(HaveField("Message", ContainSubstring("exited with code 3"))))
+		Eventually(app.Call).Should(Say("fine"))
+
+		first := app.Edit(NodeSaying("v2", 50*time.Millisecond)).WaitReady().Stable.FunctionName
+		Eventually(podsOfFunction).WithArguments(namespace, first).Should(BeEmpty())
+		before := podsByFunction()[first]
+		traffic := app.StartTraffic(30, gentlePause)
+		Eventually(podsOfFunction).WithArguments(namespace, first).Should(HaveLen(3))
+		second := app.Edit(NodeSaying("v3", 50*time.Millisecond)).WaitReady().Stable.FunctionName
+
+		Expect(traffic.Next(60)).To(HaveEach(Say("v3")))
+		traffic.ExpectNoLoss()
+		Expect(podsByFunction()).To(And(HaveKeyWithValue(first, before+3), HaveKeyWithValue(second, 3)))
 	})
 })
 

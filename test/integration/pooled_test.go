@@ -1,6 +1,8 @@
 package integration
 
 import (
+	"time"
+
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -66,12 +68,11 @@ var _ = Describe("Pooled apps", func() {
 		Eventually(app.pods).Should(HaveLen(1))
 		pod := app.pods()[0]
 
-		for range 4 {
-			app.expectAllFrom("v1")
-			kit.Clock.Step(warmPeriod)
-			awaitQuiet()
-		}
-		Expect(app.pods()).To(ConsistOf(HaveField("UID", pod.GetUID())))
+		Consistently(func() []client.Object {
+			Expect(app.call().Version).To(Equal("v1"))
+			kit.Clock.Step(5 * time.Second)
+			return app.pods()
+		}, 2*time.Second, 20*time.Millisecond).Should(ConsistOf(HaveField("UID", pod.GetUID())))
 	})
 
 	It("take a new instance for a new cap, since Fission would delete the pods of an edited one", func() {
