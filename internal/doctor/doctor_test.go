@@ -1,0 +1,88 @@
+package doctor
+
+import (
+	"errors"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
+)
+
+func podOf(program, image string, env ...corev1.EnvVar) corev1.Pod {
+	return corev1.Pod{
+		ObjectMeta: metav1.ObjectMeta{Namespace: homes.Fission, Labels: map[string]string{"svc": program}},
+		Spec: corev1.PodSpec{Containers: []corev1.Container{
+			{Name: "sidecar", Image: "proxy:v9.9.9"},
+			{Name: program, Image: image, Env: env, Ports: []corev1.ContainerPort{{Name: "http", ContainerPort: 8888}, {Name: "metrics", ContainerPort: 8080}}},
+		}},
+	}
+}
+
+func TestVersion(t *testing.T) {
+	for image, want := range map[string]Result{
+		"ghcr.io/fission/fission-bundle:v1.27.0":              OK,
+		"mirror.invalid:5000/fission-bundle:1.27.3@sha256:00": OK,
+		"ghcr.io/fission/fission-bundle:v1.26.9":              Failed,
+		"ghcr.io/fission/fission-bundle:v1.28.0-rc1":          Warning,
+		"mirror.invalid:5000/fission-bundle@sha256:00":        Warning,
+		"fission-bundle:latest":                               Warning,
+	} {
+		findings := Examine(Installation{Homes: homes, Pods: []corev1.Pod{podOf(executor, image)}})
+		NewWithT(t).Expect(findings[0]).To(And(HaveField("Check", "version"), HaveField("Result", want)), image)
+	}
+}
+
+func TestWhatIsMissingIsNeverOK(t *testing.T) {
+	g := NewWithT(t)
+	g.Expect(Examine(Installation{Homes: homes})).To(ConsistOf(And(HaveField("Result", Failed), HaveField("Cure", ContainSubstring("Install Fission")))))
+	g.Expect(results(Installation{Homes: homes, Pods: []corev1.Pod{podOf(executor, "")}, PoliciesUnread: errors.New("forbidden")})).To(And(
+		HaveKeyWithValue("endpointLB", Unknown), HaveKeyWithValue("archivePruner", Unknown), HaveKeyWithValue("networkPolicy", Unknown)))
+}
+
+func TestTheWorstPodCountsUntilItStops(t *testing.T) {
+	pods := []corev1.Pod{podOf(executor, ""), podOf(executor, "", corev1.EnvVar{Name: "ADOPT_EXISTING_RESOURCES", Value: "True"})}
+	NewWithT(t).Expect(results(Installation{Pods: pods})).To(HaveKeyWithValue("adoption", Failed))
+	pods[0].DeletionTimestamp = &metav1.Time{}
+	NewWithT(t).Expect(results(Installation{Pods: pods})).NotTo(HaveKey("adoption"))
+}
+
+func TestNetworkPolicies(t *testing.T) {
+	const denyAll, fromAnywhere = "{podSelector: {}}", "{namespaceSelector: {}}"
+	for name, test := range map[string]struct {
+		namespace string
+		specs     []string
+		blocked   string
+	}{
+		"deny all":                  {"team", []string{denyAll}, "team/policy keeps the routers from port 8888 of function pods"},
+		"another policy admits":     {"team", []string{denyAll, "{ingress: [{from: [" + fromAnywhere + "]}]}"}, ""},
+		"egress alone":              {"team", []string{"{policyTypes: [Egress]}"}, ""},
+		"other pods":                {"team", []string{"{podSelector: {matchLabels: {app: db}}}"}, ""},
+		"the namespace itself":      {"team", []string{"{ingress: [{from: [{podSelector: {}}]}]}"}, "keeps the operator"},
+		"Fission by its label":      {"team", []string{"{ingress: [{from: [{namespaceSelector: {matchLabels: {team: faas}}}]}]}"}, "^[^;]* keeps the operator [^;]*$"},
+		"a range of ports":          {"team", []string{"{ingress: [{ports: [{port: 8000, endPort: 9000}]}]}"}, ""},
+		"another protocol":          {"team", []string{"{ingress: [{ports: [{port: 8888, protocol: UDP}]}]}"}, "port 8888"},
+		"the routers' public port":  {"fission", []string{"{podSelector: {matchLabels: {svc: router}}, ingress: [{ports: [{port: http}]}]}"}, "^[^;]* port 8080 of the routers$"},
+		"addresses are not guessed": {"team", []string{"{ingress: [{from: [{ipBlock: {cidr: 10.0.0.0/8}}]}]}"}, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			g := NewWithT(t)
+			installation := Installation{
+				Homes: homes, Pods: []corev1.Pod{podOf(executor, ""), podOf(router, "")},
+				NamespaceLabels: map[string]map[string]string{homes.Fission: {"team": "faas"}},
+			}
+			for _, spec := range test.specs {
+				policy := networkingv1.NetworkPolicy{ObjectMeta: metav1.ObjectMeta{Namespace: test.namespace, Name: "policy"}}
+				g.Expect(yaml.UnmarshalStrict([]byte(spec), &policy.Spec)).To(Succeed())
+				installation.Policies = append(installation.Policies, policy)
+			}
+			if finding := installation.checkNetwork(); test.blocked == "" {
+				g.Expect(finding).To(HaveField("Result", OK))
+			} else {
+				g.Expect(finding).To(And(HaveField("Result", Failed), HaveField("Message", MatchRegexp(test.blocked))))
+			}
+		})
+	}
+}

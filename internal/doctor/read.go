@@ -1,0 +1,56 @@
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"functionapp.dev/operator/api/v1alpha1"
+)
+
+// Read gathers an Installation. policies reads NetworkPolicies, and objects all else.
+func Read(ctx context.Context, objects, policies client.Reader, homes Homes) (Installation, error) {
+	var pods corev1.PodList
+	if err := objects.List(ctx, &pods, client.InNamespace(homes.Fission), client.HasLabels{"svc"}); err != nil {
+		return Installation{}, fmt.Errorf("reading Fission's pods: %w", err)
+	}
+	installation := Installation{Homes: homes, Pods: pods.Items}
+	installation.PoliciesUnread = installation.readNetwork(ctx, objects, policies)
+	return installation, nil
+}
+
+func (i *Installation) readNetwork(ctx context.Context, objects, policies client.Reader) error {
+	i.NamespaceLabels = map[string]map[string]string{}
+	for _, name := range []string{i.Fission, i.Operator} {
+		namespace := corev1.Namespace{}
+		namespace.Labels = map[string]string{corev1.LabelMetadataName: name} // All that is known of one that is yet to come.
+		if err := objects.Get(ctx, client.ObjectKey{Name: name}, &namespace); client.IgnoreNotFound(err) != nil {
+			return err
+		}
+		i.NamespaceLabels[name] = namespace.Labels
+	}
+
+	var all networkingv1.NetworkPolicyList
+	if err := policies.List(ctx, &all, client.UnsafeDisableDeepCopy); err != nil {
+		return err
+	}
+	// A tenant's own policy admits Fission and the operator, so only others can make a namespace matter.
+	matters := map[string]bool{i.Fission: true}
+	for _, policy := range all.Items {
+		if _, known := matters[policy.Namespace]; known || policy.Labels[v1alpha1.TenantLabel] != "" {
+			continue
+		}
+		var apps v1alpha1.FunctionAppList
+		if err := objects.List(ctx, &apps, client.InNamespace(policy.Namespace), client.Limit(1)); err != nil && !meta.IsNoMatchError(err) {
+			return err
+		}
+		matters[policy.Namespace] = len(apps.Items) > 0
+	}
+	i.Policies = slices.DeleteFunc(all.Items, func(policy networkingv1.NetworkPolicy) bool { return !matters[policy.Namespace] })
+	return nil
+}

@@ -1,0 +1,173 @@
+package doctor
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/version"
+)
+
+var testedVersion = version.MajorMinor(1, 27)
+
+// preStopSeconds is long enough for a stopping router to leave its Service.
+const preStopSeconds = 5
+
+// program is one of Fission's containers.
+type program struct {
+	corev1.Container
+	pod *corev1.Pod
+}
+
+func programIn(pod *corev1.Pod, name string) program {
+	named := slices.IndexFunc(pod.Spec.Containers, func(c corev1.Container) bool { return c.Name == name })
+	return program{pod.Spec.Containers[max(named, 0)], pod}
+}
+
+func (p program) env(name string) (value string) {
+	for _, variable := range p.Env {
+		if variable.Name == name {
+			value = variable.Value
+		}
+	}
+	return value
+}
+
+// enabled reads a switch as Fission does.
+func (p program) enabled(name string, byDefault bool) bool {
+	if value, err := strconv.ParseBool(p.env(name)); err == nil {
+		return value
+	}
+	return byDefault
+}
+
+func (p program) tenancy() string {
+	if mode := p.env("FISSION_TENANCY_MODE"); mode == "cluster" || mode == "dynamic" {
+		return mode
+	}
+	return "static"
+}
+
+func checkVersion(executor program) Finding {
+	image, _, _ := strings.Cut(path.Base(executor.Image), "@")
+	_, tag, _ := strings.Cut(image, ":")
+	running, err := version.ParseGeneric(tag)
+	switch {
+	case err != nil:
+		return Finding{
+			Result: Warning, Message: fmt.Sprintf("The executor's image %s names no version", executor.Image),
+			Cure: fmt.Sprintf("Make sure that it is Fission v%s", testedVersion),
+		}
+	case running.LessThan(testedVersion):
+		return Finding{
+			Result: Failed, Message: fmt.Sprintf("Fission %s is too old: rollouts rely on how the router of v%s applies routes", tag, testedVersion),
+			Cure: fmt.Sprintf("Upgrade Fission's CRDs and chart to v%s", testedVersion),
+		}
+	case running.AtLeast(testedVersion.AddMinor(1)):
+		return Finding{
+			Result: Warning, Message: fmt.Sprintf("Fission %s is newer than v%s, which this operator is tested with", tag, testedVersion),
+			Cure: "Upgrade the operator, or try a rollout under load before you rely on it",
+		}
+	}
+	return ok("Fission %s", tag)
+}
+
+func checkTenancy(executor program) Finding {
+	clusterMode := chartValues("--set tenancy.mode=cluster")
+	switch elsewhere := executor.env("FISSION_FUNCTION_NAMESPACE"); {
+	case executor.tenancy() == "static":
+		return Finding{Result: Warning, Cure: clusterMode, Message: fmt.Sprintf(
+			"Fission serves only the namespaces that its chart lists (%s), so new tenants cannot run apps", cmp.Or(executor.env("FISSION_RESOURCE_NAMESPACES"), "default"))}
+	case executor.tenancy() == "dynamic":
+		return Finding{Result: Warning, Cure: clusterMode,
+			Message: "In dynamic mode the routers watch no endpoints in tenants, so calls there depend on the executor being up"}
+	case elsewhere != "" && elsewhere != "default":
+		return Finding{Result: Warning, Cure: chartValues("--set functionNamespace="),
+			Message: fmt.Sprintf("Fission runs the pods of namespace default in %s, so apps cannot run in default", elsewhere)}
+	}
+	return ok("Every namespace is served")
+}
+
+func checkAdoption(executor program) Finding {
+	if executor.enabled("ADOPT_EXISTING_RESOURCES", false) {
+		return ok("A restarted executor keeps the functions' pods")
+	}
+	return Finding{
+		Result: Failed, Message: "A restart of the executor deletes the pods of every function",
+		Cure: chartValues("--set executor.adoptExistingResources=true"),
+	}
+}
+
+func checkEndpointLB(router program) Finding {
+	const pinned = "Calls stay pinned to a pod that is shutting down, and some fail at each eviction"
+	switch {
+	case router.enabled("ROUTER_ROUND_TRIP_DISABLE_KEEP_ALIVE", false):
+		return ok("The routers keep no connection to a pod")
+	case router.tenancy() == "dynamic":
+		return Finding{Result: Failed, Message: pinned + "; endpointLB does not reach the tenants of dynamic mode",
+			Cure: chartValues("--set-string router.endpointSliceCache.mode=off --set router.roundTrip.disableKeepAlive=true")}
+	case router.env("ROUTER_ENDPOINTSLICE_CACHE_MODE") != "on" || !router.enabled("ROUTER_ENDPOINTSLICE_ENDPOINT_LB", false):
+		return Finding{Result: Failed, Message: pinned,
+			Cure: chartValues("--set-string router.endpointSliceCache.mode=on --set router.endpointSliceCache.endpointLB=true")}
+	}
+	return ok("The routers call ready pods directly")
+}
+
+func checkPreStop(router program) Finding {
+	hook := cmp.Or(cmp.Or(router.Lifecycle, &corev1.Lifecycle{}).PreStop, &corev1.LifecycleHandler{})
+	switch {
+	case hook.Sleep != nil && hook.Sleep.Seconds >= preStopSeconds:
+		return ok("A stopping router serves for %d s more", hook.Sleep.Seconds)
+	case hook.Exec != nil || hook.HTTPGet != nil:
+		return ok("The router has a preStop hook, which should last %d s", preStopSeconds)
+	}
+	workload := "deployment"
+	if slices.ContainsFunc(router.pod.OwnerReferences, func(owner metav1.OwnerReference) bool { return owner.Kind == "DaemonSet" }) {
+		workload = "daemonset"
+	}
+	return Finding{
+		Result: Failed, Message: fmt.Sprintf("The router has no preStop sleep of %d s, so it drops calls whenever it stops", preStopSeconds),
+		Cure: fmt.Sprintf(`The chart has no value for it. Run: kubectl patch %s router --namespace %s --patch `+
+			`'{"spec":{"template":{"spec":{"containers":[{"name":"router","lifecycle":{"preStop":{"sleep":{"seconds":%d}}}}]}}}}'`,
+			workload, router.pod.Namespace, preStopSeconds),
+	}
+}
+
+func checkRouterCPU(router program) Finding {
+	if cpu := router.Resources.Requests.Cpu(); !cpu.IsZero() {
+		return ok("The router requests %s of CPU", cpu)
+	}
+	return Finding{
+		Result: Warning, Message: "The router requests no CPU, and on a busy node it cuts long replies short",
+		Cure: chartValues("--set router.resources.requests.cpu=250m"),
+	}
+}
+
+func checkPruner(storage program) Finding {
+	switch {
+	case !storage.enabled("PRUNE_ENABLED", true):
+		return ok("The archive pruner is off")
+	case storage.tenancy() == "static":
+		return ok("The archive pruner knows every namespace that Fission serves")
+	}
+	return Finding{
+		Result: Failed, Message: "The archive pruner knows only the chart's own namespaces, and deletes the stored code of all others",
+		Cure: chartValues("--set storagesvc.archivePruner.enabled=false"),
+	}
+}
+
+func checkArchiveVolume(storage program) Finding {
+	passing := func(volume corev1.Volume) bool { return volume.Name == "fission-storage" && volume.EmptyDir != nil }
+	if slices.Contains(storage.Args, "s3") || !slices.ContainsFunc(storage.pod.Spec.Volumes, passing) {
+		return ok("Stored archives outlast their pod")
+	}
+	return Finding{
+		Result: Warning, Message: "Large and built code is stored on an emptyDir, and lost whenever storagesvc's pod is replaced",
+		Cure: chartValues("--set persistence.enabled=true"),
+	}
+}
