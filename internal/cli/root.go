@@ -69,6 +69,11 @@ func newRoot(s *session) *cobra.Command {
 		newCleanupCommand(s),
 		newValidateCommand(s),
 		newReleaseCommand(s),
+		newPackCommand(s),
+		newDeployCommand(s),
+		newInvokeCommand(s),
+		newLogsCommand(s),
+		newDoctorCommand(s),
 	)
 	return root
 }

@@ -1,0 +1,106 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+	appsv1 "k8s.io/api/apps/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/yaml"
+
+	"functionapp.dev/operator/internal/doctor"
+)
+
+func newDoctorCommand(s *session) *cobra.Command {
+	var fissionNamespace string
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "Check that Fission is set up to lose no request and no data",
+		Long: `Check Fission's version and each setting that would cost requests or data, and print the cure. It changes nothing.
+
+The exit code is 1 if a check failed, else 2 if one could not be made, and else 0.`,
+		Args: cobra.NoArgs,
+	}
+	output := addOutputFlag(cmd)
+	addFissionNamespaceFlag(cmd, &fissionNamespace)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		c, _, err := s.connect()
+		if err != nil {
+			return err
+		}
+		operator, operatorErr := findOperator(cmd.Context(), c)
+		if operatorErr != nil && !apierrors.IsForbidden(operatorErr) {
+			return operatorErr
+		}
+		homes := homesOf(operator, fissionNamespace)
+		installation, err := doctor.Read(cmd.Context(), c, c, homes)
+		if apierrors.IsForbidden(err) {
+			return fmt.Errorf("doctor needs the right to list pods in namespace %s; ask an administrator to run it", homes.Fission)
+		} else if err != nil {
+			return err
+		}
+		findings := append([]doctor.Finding{checkOperator(operator, operatorErr)}, doctor.Examine(installation)...)
+		counts := map[doctor.Result]int{}
+		for _, finding := range findings {
+			counts[finding.Result]++
+		}
+		if *output != "" {
+			err = printValue(s.Out, *output, findings)
+		} else {
+			printFindings(s.Out, findings, counts)
+		}
+		switch {
+		case counts[doctor.Failed] > 0:
+			return cmp.Or[error](err, exitCode(exitFailure))
+		case counts[doctor.Unknown] > 0:
+			return cmp.Or[error](err, exitCode(exitUnsettled))
+		}
+		return err
+	}
+	return cmd
+}
+
+// checkOperator is the one check that the operator cannot make itself.
+func checkOperator(operator *appsv1.Deployment, err error) doctor.Finding {
+	finding := doctor.Finding{Check: "operator", Result: doctor.OK}
+	switch {
+	case err != nil:
+		finding.Result, finding.Message = doctor.Unknown, err.Error()
+		finding.Cure = "Run this as someone who may list deployments in all namespaces"
+	case operator == nil:
+		finding.Result, finding.Message = doctor.Warning, fmt.Sprintf("No Deployment has the label %s", doctor.OperatorLabels)
+		finding.Cure = "Install the operator, unless it runs outside the cluster"
+	case operator.Status.AvailableReplicas == 0:
+		finding.Result, finding.Message = doctor.Failed, "The operator has no ready pod; apps keep serving, but nothing rolls out"
+		finding.Cure = fmt.Sprintf("Find out why with: kubectl describe deployment,pods --namespace %s", operator.Namespace)
+	default:
+		finding.Message = fmt.Sprintf("The operator has %s in namespace %s", counted(int(operator.Status.AvailableReplicas), "ready pod"), operator.Namespace)
+	}
+	return finding
+}
+
+func printFindings(out io.Writer, findings []doctor.Finding, counts map[doctor.Result]int) {
+	const row = "%-8s %-14s %s\n"
+	for _, finding := range findings {
+		fmt.Fprintf(out, row, finding.Result, finding.Check, oneLine(finding.Message))
+		if finding.Cure != "" {
+			fmt.Fprintf(out, row, "", "", "Cure: "+oneLine(finding.Cure))
+		}
+	}
+	fmt.Fprintf(out, "%s: %d failed, %s, %d unknown\n",
+		counted(len(findings), "check"), counts[doctor.Failed], counted(counts[doctor.Warning], "warning"), counts[doctor.Unknown])
+}
+
+func printValue(out io.Writer, output format, value any) error {
+	encoded, err := json.MarshalIndent(value, "", "    ")
+	if encoded = append(encoded, '\n'); err == nil && output == "yaml" {
+		encoded, err = yaml.JSONToYAML(encoded)
+	}
+	if err == nil {
+		_, err = out.Write(encoded)
+	}
+	return err
+}

@@ -1,0 +1,40 @@
+package cli
+
+import (
+	"testing"
+
+	. "github.com/onsi/gomega"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"functionapp.dev/operator/internal/doctor"
+)
+
+func TestDoctorLooksWhereTheOperatorDoesAndPrintsTheCure(t *testing.T) {
+	operator := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: "ops", Name: "operator", Labels: doctor.OperatorLabels}}
+	operator.Spec.Template.Spec.Containers = []corev1.Container{{Args: []string{"--leader-elect", "--fission-namespace", "faas"}}}
+	operator.Status.AvailableReplicas = 2
+	executor := &corev1.Pod{
+		ObjectMeta: metav1.ObjectMeta{Namespace: "faas", Name: "executor", Labels: map[string]string{"svc": "executor"}},
+		Spec:       corev1.PodSpec{Containers: []corev1.Container{{Image: "fission-bundle:v1.27.0"}}},
+	}
+	denyAll := func(namespace string) client.Object {
+		return &networkingv1.NetworkPolicy{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "deny"}}
+	}
+	withCluster(t, []client.Object{operator, executor, hello(), denyAll("team"), denyAll("no-apps")}, func(term *terminal) {
+		term.Expect(term.run("doctor")).To(Equal(exitFailure))
+		term.Expect(term.stdout()).To(And(
+			MatchRegexp(`OK +operator +The operator has 2 ready pods in namespace ops`),
+			MatchRegexp(`Failed +adoption .*\n +Cure: .*executor.adoptExistingResources=true`),
+			MatchRegexp(`Failed +networkPolicy +NetworkPolicy team/deny .*\n +Cure: .* of namespace ops to port 8888\n`),
+			Not(ContainSubstring("no-apps")),
+			HaveSuffix("10 checks: 2 failed, 1 warning, 5 unknown\n"),
+		))
+
+		term.Expect(term.run("doctor --fission-namespace elsewhere -o yaml")).To(Equal(exitFailure))
+		term.Expect(term.stdout()).To(ContainSubstring("message: Namespace elsewhere has no pod of Fission's executor"))
+	})
+}

@@ -1,0 +1,96 @@
+package pack
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/manifest"
+)
+
+// draft returns the app without its code, and its spec: the folder's SettingsFile, with the options over it.
+// It stays untyped, so that it holds just the fields that the user wrote, misspelt ones too.
+func draft(folderName string, file *manifest.File, options Options) (*unstructured.Unstructured, map[string]any, error) {
+	app, err := readSettings(file)
+	if err != nil {
+		return nil, nil, err
+	}
+	app.SetAPIVersion(cmp.Or(app.GetAPIVersion(), v1alpha1.GroupVersion.String()))
+	app.SetKind("FunctionApp")
+	app.SetNamespace(cmp.Or(options.Namespace, app.GetNamespace()))
+	if app.SetName(cmp.Or(options.Name, app.GetName(), nameOf(folderName))); app.GetName() == "" {
+		return nil, nil, errors.New("the folder's name does not make an app's name; pass --name")
+	}
+
+	spec := app.Object["spec"].(map[string]any)
+	for field, value := range map[string]string{"language": options.Language, "entrypoint": options.Entrypoint, "version": options.Version} {
+		if value != "" {
+			spec[field] = value
+		}
+	}
+	for _, pair := range options.Env {
+		name, value, found := strings.Cut(pair, "=")
+		if !found {
+			return nil, nil, errors.New("--env must be like NAME=value")
+		}
+		env, _ := spec["env"].([]any)
+		env = slices.DeleteFunc(env, func(entry any) bool {
+			variable, _ := entry.(map[string]any)
+			return variable["name"] == name
+		})
+		spec["env"] = append(env, map[string]any{"name": name, "value": value})
+	}
+	return app, spec, nil
+}
+
+func readSettings(file *manifest.File) (*unstructured.Unstructured, error) {
+	app := &unstructured.Unstructured{Object: map[string]any{}}
+	if file != nil {
+		switch objects, findings := manifest.Objects(*file); {
+		case len(findings) > 0:
+			return nil, fmt.Errorf("%s:%d: %s", file.Name, findings[0].Line, findings[0].Message)
+		case len(objects) > 1, len(objects) == 1 && cmp.Or(objects[0].GetKind(), "FunctionApp") != "FunctionApp", len(objects) == 0 && saysSomething.Match(plainText(file.Content)):
+			return nil, fmt.Errorf("%s must hold one FunctionApp and nothing else; the least is like \"spec: {timeout: 5s}\"", file.Name)
+		case len(objects) == 1:
+			app = &objects[0]
+		}
+	}
+	for _, field := range []string{"metadata", "spec"} {
+		if app.Object[field] == nil {
+			app.Object[field] = map[string]any{}
+		} else if _, isMap := app.Object[field].(map[string]any); !isMap {
+			return nil, fmt.Errorf("in %s, %s must be a mapping", file.Name, field)
+		}
+	}
+	for _, field := range [][]string{{"metadata", "name"}, {"metadata", "namespace"}, {"spec", "language"}} {
+		if _, _, err := unstructured.NestedString(app.Object, field...); err != nil {
+			return nil, fmt.Errorf("in %s, %s must be a string; put it in quotes", file.Name, strings.Join(field, "."))
+		}
+	}
+	// The file may have come from kubectl get.
+	delete(app.Object, "status")
+	for _, field := range []string{"uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "finalizers"} {
+		unstructured.RemoveNestedField(app.Object, "metadata", field)
+	}
+	return app, nil
+}
+
+var (
+	// saysSomething matches a line that is no comment and no separator.
+	saysSomething = regexp.MustCompile(`(?m)^[ \t]*(?:[^#\s-]|-[^-])`)
+	notInNames    = regexp.MustCompile(`[^a-z0-9]+`)
+)
+
+// nameOf makes a DNS label of a folder's name: my-app of "My App".
+func nameOf(folder string) string {
+	absolute, _ := filepath.Abs(folder) // The folder has been read.
+	name := strings.Trim(notInNames.ReplaceAllString(strings.ToLower(filepath.Base(absolute)), "-"), "-")
+	return strings.TrimRight(name[:min(len(name), 63)], "-")
+}

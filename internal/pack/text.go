@@ -1,0 +1,40 @@
+package pack
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"functionapp.dev/operator/internal/language"
+)
+
+// lockFiles are read by installers, beside each language's manifest.
+var lockFiles = []string{"package-lock.json", "go.sum", "Gemfile.lock", "composer.lock"}
+
+// isCode reports whether a runtime, an installer or a shell reads a file, so that its encoding is no part of its meaning.
+func isCode(name string, content []byte, lang language.Language) bool {
+	return slices.Contains(lang.Extensions, path.Ext(name)) || slices.Contains(lockFiles, name) ||
+		isManifest(lang, name) ||
+		path.Ext(name) == ".sh" || isText(content) && bytes.HasPrefix(bytes.TrimPrefix(content, []byte(language.BOM)), []byte("#!"))
+}
+
+// plainText undoes what Windows adds to text: UTF-16, a byte order mark and CRLF. Anything else stays as it is.
+func plainText(content []byte) []byte {
+	if bytes.HasPrefix(content, []byte{0xff, 0xfe}) || bytes.HasPrefix(content, []byte{0xfe, 0xff}) {
+		decoded, err := unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(content)
+		if err != nil || bytes.ContainsRune(decoded, utf8.RuneError) || !isText(decoded) {
+			return content
+		}
+		content = decoded
+	}
+	if bytes.Contains(content, []byte{0}) {
+		return content // Such as a script with a payload.
+	}
+	return bytes.ReplaceAll(bytes.TrimPrefix(content, []byte(language.BOM)), []byte("\r\n"), []byte("\n"))
+}
+
+// isText reports whether content can be a string of the API.
+func isText(content []byte) bool { return utf8.Valid(content) && !bytes.Contains(content, []byte{0}) }
