@@ -15,6 +15,7 @@ E2E_PROCS ?= 4
 
 TOOLS := $(CURDIR)/bin/tools
 export PATH := $(TOOLS)/kubernetes/bin:$(TOOLS)/python/bin:$(TOOLS)/node/bin:$(TOOLS)/ruby/bin:$(TOOLS)/perl/bin:$(TOOLS)/php/bin:$(TOOLS)/lint/bin:$(TOOLS)/helm/bin:$(PATH)
+export PATH := $(PATH):$(TOOLS)/prometheus/bin
 export KUBEBUILDER_ASSETS ?= $(TOOLS)/kubernetes/bin
 
 CONTROLLER_GEN := go tool -modfile=hack/tools/go.mod controller-gen
@@ -52,6 +53,14 @@ check-generated: ## Fail if a generated file is out of date.
 .PHONY: test
 test: test-tools ## Run the unit tests and the envtest suites.
 	go test $(PACKAGES)
+
+.PHONY: test-alerts
+test-alerts: prometheus ## Test the alert rules with promtool.
+	hack/test-alerts.sh
+
+.PHONY: prometheus
+prometheus:
+	@hack/install-prometheus.sh
 
 .PHONY: corpus
 corpus: test-tools ## Measure the static checks on all of Python's library, Go's source and a large node_modules.
@@ -130,7 +139,7 @@ demo: cluster-up ## Show plain Fission's problems, and the operator removing the
 	@hack/cluster/with-env.sh go run ./test/demo
 
 .PHONY: e2e
-e2e: ## Run the end-to-end suite on the local cluster, or on E2E_KUBECONFIG and E2E_ROUTER_URL.
+e2e: prometheus ## Run the end-to-end suite on the local cluster, or on E2E_KUBECONFIG and E2E_ROUTER_URL.
 	hack/cluster/with-env.sh $(GINKGO) --procs=$(E2E_PROCS) --timeout=40m --label-filter='!extended' $(GINKGO_FLAGS) ./test/e2e
 
 .PHONY: e2e-extended

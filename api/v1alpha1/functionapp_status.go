@@ -55,6 +55,10 @@ type FunctionAppStatus struct {
 	// +optional
 	Previous *Previous `json:"previous,omitempty"`
 
+	// Rollout is the rollout under way, or the last one.
+	// +optional
+	Rollout *RolloutStatus `json:"rollout,omitempty"`
+
 	// Analysis is the verdict on the candidate, or on a promoted release that is still watched.
 	// +optional
 	Analysis *AnalysisStatus `json:"analysis,omitempty"`

@@ -78,6 +78,9 @@ func addControllers(ctx context.Context, manager ctrl.Manager, options Options) 
 		return traffic.ReadCounters(ctx, pods, routers)
 	}}
 	apps := &functionapp.Reconciler{Settings: options.Settings, Fission: cluster, Clock: options.Clock, Pods: pods, Activity: observer}
+	if apps.Report, err = addMonitoring(manager, options, cluster, pods); err != nil {
+		return err
+	}
 	return errors.Join(apps.SetupWithManager(ctx, manager), addTenancy(manager, options, cluster, observer))
 }
 

@@ -14,6 +14,7 @@ import (
 	"functionapp.dev/operator/internal/controller/functionapp"
 	"functionapp.dev/operator/internal/controller/functiontenant"
 	"functionapp.dev/operator/internal/probe"
+	"functionapp.dev/operator/internal/tracing"
 	"functionapp.dev/operator/internal/webhook"
 )
 
@@ -30,6 +31,7 @@ type Options struct {
 	MetricsSecure                 bool
 	MetricsCertDir                string
 	Webhook                       webhook.Options
+	Tracing                       tracing.Options
 
 	// Clock runs every timer of a rollout or an expiry, and Dial opens every connection to a pod. Tests replace them.
 	Clock clock.WithDelayedExecution
@@ -79,6 +81,7 @@ func (o *Options) BindFlags(flags *flag.FlagSet) {
 	flags.StringVar(&o.MetricsAddress, "metrics-bind-address", o.MetricsAddress, "The address of /metrics. 0 is off.")
 	flags.BoolVar(&o.MetricsSecure, "metrics-secure", o.MetricsSecure, "Serve /metrics over HTTPS, and only to those whom RBAC allows to get it.")
 	flags.StringVar(&o.MetricsCertDir, "metrics-cert-dir", o.MetricsCertDir, "Folder with a tls.crt and tls.key for /metrics, in place of a self-signed pair.")
+	o.Tracing.BindFlags(flags)
 	o.Webhook.BindFlags(flags)
 }
 

@@ -52,25 +52,34 @@ func running(pod corev1.Pod) bool {
 	return pod.Status.PodIP != "" && pod.Status.Phase != corev1.PodSucceeded && pod.Status.Phase != corev1.PodFailed
 }
 
-func scrape(ctx context.Context, client *http.Client, router corev1.Pod, wanted selection) (reading, error) {
+func scrape(ctx context.Context, client *http.Client, router corev1.Pod, wanted selection) (read reading, err error) {
+	err = fetch(ctx, client, router, func(metrics io.Reader) error {
+		read, err = parse(metrics, wanted)
+		return err
+	})
+	return read, err
+}
+
+// fetch hands a router's metrics, as text, to use.
+func fetch(ctx context.Context, client *http.Client, router corev1.Pod, use func(io.Reader) error) error {
 	ctx, cancel := context.WithTimeout(ctx, scrapeTimeout)
 	defer cancel()
 	url := "http://" + net.JoinHostPort(router.Status.PodIP, metricsPort) + "/metrics"
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {
-		return reading{}, err
+		return err
 	}
 	// Compressing would take the router longer than sending.
 	request.Header.Set("Accept-Encoding", "identity")
 	response, err := client.Do(request)
 	if err != nil {
-		return reading{}, err
+		return err
 	}
 	defer func() { _ = response.Body.Close() }()
 	if response.StatusCode != http.StatusOK {
-		return reading{}, fmt.Errorf("%s answered %s", url, response.Status)
+		return fmt.Errorf("%s answered %s", url, response.Status)
 	}
-	return parse(response.Body, wanted)
+	return use(response.Body)
 }
 
 func parse(metrics io.Reader, wanted selection) (reading, error) {

@@ -2036,6 +2036,45 @@ spec:
                 required:
                 - revision
                 type: object
+              rollout:
+                description: Rollout is the rollout under way, or the last one.
+                properties:
+                  outcome:
+                    description: 'Outcome is set at the end: Promoted, Rejected, Aborted
+                      or Superseded.'
+                    maxLength: 32
+                    type: string
+                  revision:
+                    description: Revision names the FunctionRevision that is rolled
+                      out.
+                    maxLength: 72
+                    type: string
+                  since:
+                    description: Since is when that stage began, or when the rollout
+                      ended.
+                    format: date-time
+                    type: string
+                  stage:
+                    description: Stage is the reason on Ready or, once the revision
+                      has all traffic, Watching or Draining. It is empty after the
+                      end.
+                    maxLength: 64
+                    type: string
+                  startedAt:
+                    description: StartedAt is when the revision became the candidate.
+                    format: date-time
+                    type: string
+                  traceID:
+                    description: TraceID finds the rollout in the operator's log and
+                      among its OpenTelemetry traces.
+                    maxLength: 32
+                    type: string
+                required:
+                - revision
+                - since
+                - startedAt
+                - traceID
+                type: object
               route:
                 description: Route is the route that the app holds.
                 properties:

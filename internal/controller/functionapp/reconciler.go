@@ -27,6 +27,7 @@ import (
 	"functionapp.dev/operator/internal/language/catalogue"
 	"functionapp.dev/operator/internal/rollout"
 	"functionapp.dev/operator/internal/storage"
+	"functionapp.dev/operator/internal/timeline"
 	"functionapp.dev/operator/internal/traffic"
 )
 
@@ -76,6 +77,8 @@ type Reconciler struct {
 	Activity *activity.Observer
 	// Storage keeps the code that is too large for a Package.
 	Storage *storage.Client
+	// Report is told of the rollouts and stages whose end has been recorded.
+	Report func(context.Context, []timeline.Span)
 
 	client client.Client
 	// cache and live read from the manager's cache and from the API server.
@@ -197,6 +200,7 @@ func (p *pass) record(ctx context.Context, plan rollout.Plan) error {
 			return err
 		}
 	}
+	ended := timeline.Advance(p.app, &plan.Status, p.Clock.Now())
 	if equality.Semantic.DeepEqual(p.app.Status, plan.Status) {
 		return nil
 	}
@@ -204,8 +208,9 @@ func (p *pass) record(ctx context.Context, plan rollout.Plan) error {
 	if err := p.updateStatus(ctx, p.app); err != nil {
 		return err
 	}
+	defer p.Report(ctx, ended)
 	for _, event := range plan.Events {
-		ctrl.LoggerFrom(ctx).Info(event.Message, "reason", event.Reason)
+		ctrl.LoggerFrom(ctx).Info(event.Message, append(timeline.LogFields(p.app, ended), "reason", event.Reason)...)
 		if p.terminating {
 			continue // The namespace takes no new event.
 		}

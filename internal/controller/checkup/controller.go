@@ -1,0 +1,98 @@
+// Package checkup keeps package doctor's findings up to date, and logs each that changes. It writes nothing to the cluster.
+package checkup
+
+import (
+	"context"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+	"k8s.io/client-go/util/workqueue"
+	"k8s.io/utils/ptr"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/doctor"
+)
+
+// +kubebuilder:rbac:groups=networking.k8s.io,resources=networkpolicies,verbs=list;watch
+
+// settlePeriod makes one examination of a burst of changes.
+const settlePeriod = time.Second
+
+// Reconciler examines Fission whenever something changes that a check looks at.
+type Reconciler struct {
+	Homes doctor.Homes
+
+	objects, policies client.Reader
+	findings          atomic.Pointer[[]doctor.Finding]
+}
+
+type queue = workqueue.TypedRateLimitingInterface[ctrl.Request]
+
+// SetupWithManager adds a cache of all NetworkPolicies, since the manager's holds only those of tenants.
+func (r *Reconciler) SetupWithManager(manager ctrl.Manager) error {
+	policies, err := cache.New(manager.GetConfig(), cache.Options{
+		HTTPClient: manager.GetHTTPClient(), Scheme: manager.GetScheme(), Mapper: manager.GetRESTMapper(),
+		DefaultTransform: cache.TransformStripManagedFields(),
+	})
+	if err != nil {
+		return err
+	}
+	if err := manager.Add(policies); err != nil {
+		return err
+	}
+	r.objects, r.policies = manager.GetCache(), policies
+
+	soon := func(q queue) { q.AddAfter(ctrl.Request{}, settlePeriod) }
+	comesOrGoes := handler.Funcs{
+		CreateFunc: func(_ context.Context, _ event.CreateEvent, q queue) { soon(q) },
+		DeleteFunc: func(_ context.Context, _ event.DeleteEvent, q queue) { soon(q) },
+	}
+	changes := comesOrGoes
+	changes.UpdateFunc = func(_ context.Context, _ event.UpdateEvent, q queue) { soon(q) }
+	only := func(matches func(client.Object) bool) builder.Predicates {
+		return builder.WithPredicates(predicate.NewPredicateFuncs(matches))
+	}
+	return ctrl.NewControllerManagedBy(manager).Named("checkup").
+		Watches(&corev1.Pod{}, changes, only(func(pod client.Object) bool { return pod.GetNamespace() == r.Homes.Fission })).
+		Watches(&corev1.Namespace{}, changes, only(func(namespace client.Object) bool {
+			return namespace.GetName() == r.Homes.Fission || namespace.GetName() == r.Homes.Operator
+		})).
+		Watches(&v1alpha1.FunctionApp{}, comesOrGoes).
+		WatchesRawSource(source.Kind[client.Object](policies, &networkingv1.NetworkPolicy{}, changes)).
+		Complete(r)
+}
+
+// Findings returns the latest findings, and none before the first examination.
+func (r *Reconciler) Findings() []doctor.Finding { return ptr.Deref(r.findings.Load(), nil) }
+
+// Reconcile examines the installation.
+func (r *Reconciler) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result, error) {
+	installation, err := doctor.Read(ctx, r.objects, r.policies, r.Homes)
+	if err != nil {
+		return ctrl.Result{}, err
+	}
+	known, findings := r.Findings(), doctor.Examine(installation)
+	r.findings.Store(&findings)
+	for _, finding := range findings {
+		log := ctrl.LoggerFrom(ctx).WithValues("check", finding.Check, "result", finding.Result)
+		wasAmiss := slices.ContainsFunc(known, func(old doctor.Finding) bool { return old.Check == finding.Check && old.Result != doctor.OK })
+		switch {
+		case finding.Result != doctor.OK && !slices.Contains(known, finding):
+			log.Info(finding.Message, "cure", finding.Cure)
+		case finding.Result == doctor.OK && wasAmiss:
+			log.Info(finding.Message)
+		}
+	}
+	return ctrl.Result{}, installation.PoliciesUnread
+}
