@@ -73,7 +73,7 @@ type FunctionAppSpec struct {
 }
 
 // Code is where the source comes from.
-// +kubebuilder:validation:XValidation:rule="[has(self.inline), has(self.files), has(self.configMapRef)].exists_one(set, set)",message="set exactly one of inline, files and configMapRef"
+// +kubebuilder:validation:XValidation:rule="[has(self.inline), has(self.files), has(self.configMapRef), has(self.archive)].exists_one(set, set)",message="set exactly one of inline, files, configMapRef and archive"
 type Code struct {
 	// Inline is the text of a single file.
 	// +kubebuilder:validation:MinLength=1
@@ -90,6 +90,10 @@ type Code struct {
 	// ConfigMapRef takes the files from a ConfigMap. Editing it rolls out.
 	// +optional
 	ConfigMapRef *ConfigMapCode `json:"configMapRef,omitempty"`
+
+	// Archive takes the files from a zip or tar.gz.
+	// +optional
+	Archive *ArchiveCode `json:"archive,omitempty"`
 }
 
 // FileText is the content of a source file.

@@ -11,3 +11,4 @@ patches:
       - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--builder-image=nodejs=localhost/node-builder:local"}
       - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--runtime-image=go=localhost/go-env:local"}
       - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--builder-image=go=localhost/go-builder:local"}
+      - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--archive-host=http://*.svc:8642"}

@@ -49,6 +49,8 @@ type Cluster struct {
 	namespace string
 
 	cache atomic.Pointer[cache.Cache]
+	// token is the last that a router gave out, if Fission's authentication is on.
+	token atomic.Pointer[string]
 	// looked is closed once Installed can be believed, and found once it is true.
 	looked, found chan struct{}
 }

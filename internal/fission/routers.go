@@ -35,12 +35,21 @@ func (c *Cluster) Routers(ctx context.Context) ([]corev1.Pod, error) {
 }
 
 // Lagging asks every router for a marker, and says who does not have it yet, or nothing if all do.
-func Lagging(ctx context.Context, pods *http.Client, routers []corev1.Pod, marker *fv1.HTTPTrigger) string {
+func (c *Cluster) Lagging(ctx context.Context, pods *http.Client, routers []corev1.Pod, marker *fv1.HTTPTrigger) string {
 	if !slices.ContainsFunc(routers, func(router corev1.Pod) bool { return PodReady(&router) }) {
 		return "no pod of Fission's router is ready"
 	}
 	lags := probe.Each(ctx, routers, func(ctx context.Context, router *corev1.Pod) string {
-		status, err := askRouter(ctx, pods, router, marker)
+		address := "http://" + net.JoinHostPort(router.Status.PodIP, routerPort)
+		status, err := askRouter(ctx, pods, address+marker.Spec.RelativeURL, c.token.Load())
+		if status == http.StatusUnauthorized {
+			token, refusal := Login(ctx, c.manager.GetAPIReader(), c.namespace, pods, address)
+			if refusal != nil {
+				return fmt.Sprintf("router %s asks for a token, but %v", router.Name, refusal)
+			}
+			c.token.Store(&token)
+			status, err = askRouter(ctx, pods, address+marker.Spec.RelativeURL, &token)
+		}
 		switch {
 		case status == http.StatusMethodNotAllowed:
 			return ""
@@ -49,18 +58,20 @@ func Lagging(ctx context.Context, pods *http.Client, routers []corev1.Pod, marke
 		case err != nil:
 			return fmt.Sprintf("router %s cannot be reached on port %s", router.Name, routerPort)
 		case status == http.StatusUnauthorized:
-			return fmt.Sprintf("router %s asks for a token, and Fission's authentication is not supported", router.Name)
+			return fmt.Sprintf("router %s refuses the token that it gave out", router.Name)
 		}
 		return fmt.Sprintf("router %s has not switched yet", router.Name)
 	})
 	return strings.Join(slices.DeleteFunc(lags, func(lag string) bool { return lag == "" }), "; ")
 }
 
-func askRouter(ctx context.Context, pods *http.Client, router *corev1.Pod, marker *fv1.HTTPTrigger) (int, error) {
-	url := "http://" + net.JoinHostPort(router.Status.PodIP, routerPort) + marker.Spec.RelativeURL
+func askRouter(ctx context.Context, pods *http.Client, url string, token *string) (int, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {
 		return 0, err
+	}
+	if token != nil {
+		request.Header.Set("Authorization", "Bearer "+*token)
 	}
 	response, err := pods.Do(request)
 	if err != nil {

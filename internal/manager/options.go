@@ -11,6 +11,7 @@ import (
 
 	"k8s.io/utils/clock"
 
+	"functionapp.dev/operator/internal/archive"
 	"functionapp.dev/operator/internal/controller/functionapp"
 	"functionapp.dev/operator/internal/controller/functiontenant"
 	"functionapp.dev/operator/internal/probe"
@@ -48,6 +49,7 @@ func DefaultOptions() Options {
 			PoolSize:      1,
 			UpgradePolicy: functionapp.UpgradeAutomatic, UpgradeConcurrency: 3,
 			Workers:     16,
+			Archives:    archive.Fetcher{Timeout: 5 * time.Minute},
 			SweepPeriod: time.Minute,
 		},
 		Namespace: "functionapp-system", FissionNamespace: "fission",
@@ -74,6 +76,9 @@ func (o *Options) BindFlags(flags *flag.FlagSet) {
 	flags.StringVar((*string)(&o.UpgradePolicy), "upgrade-policy", string(o.UpgradePolicy),
 		"When running apps get a new guard or runtime image: Automatic, Paused or OnChange.")
 	flags.IntVar(&o.UpgradeConcurrency, "upgrade-concurrency", o.UpgradeConcurrency, "How many apps get a new guard or runtime image at once.")
+	flags.Var(&o.Archives.Hosts, "archive-host",
+		"[SCHEME://]HOST[:PORT]: a host from which code.archive may be fetched. HOST may start with \"*.\". Repeatable; none by default.")
+	flags.DurationVar(&o.Archives.Timeout, "archive-timeout", o.Archives.Timeout, "How long the download of an archive may take.")
 	flags.IntVar(&o.Workers, "workers", o.Workers, "How many apps are reconciled at once.")
 	o.TenantCeilings.BindFlags(flags)
 	flags.BoolVar(&o.LeaderElect, "leader-elect", o.LeaderElect, "Work only while holding the lease, so that several replicas can run.")
@@ -96,6 +101,7 @@ func (o *Options) validate() error {
 	require(slices.Contains(policies, o.UpgradePolicy), "--upgrade-policy must be Automatic, Paused or OnChange")
 	require(o.UpgradeConcurrency > 0, "--upgrade-concurrency must be at least 1; to stop upgrades, set --upgrade-policy=Paused")
 	require(o.PoolSize >= 1 && o.PoolSize <= 100, "--pool-size must be from 1 to 100")
+	require(o.Archives.Timeout > 0, "--archive-timeout must be longer than zero")
 	require(o.Workers > 0, "--workers must be at least 1")
 	require(o.ReplyHold == 0 || o.ReplyHold >= time.Millisecond && o.ReplyHold <= time.Second, "--reply-hold must be 0, or from 1ms to 1s")
 	require(o.LoadTimeout >= time.Second && o.LoadTimeout <= time.Hour, "--load-timeout must be from 1s to 1h")

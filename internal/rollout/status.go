@@ -157,7 +157,7 @@ func (r *rollout) timeBlock(blocked bool) bool {
 
 // announce tells of a new failure, unless it is a rejection, which was told when it was made.
 func (r *rollout) announce(s summary) {
-	if s.failure == nil || r.Status.Rejection != nil && s.failure == &r.Status.Rejection.Failure {
+	if s.failure == nil || s.reason == v1alpha1.ReasonFetching || r.Status.Rejection != nil && s.failure == &r.Status.Rejection.Failure {
 		return
 	}
 	was := meta.FindStatusCondition(r.Status.Conditions, v1alpha1.ConditionReady)

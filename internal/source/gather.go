@@ -73,11 +73,15 @@ func underCleanPaths(written Files) (Files, *v1alpha1.Failure) {
 	return files, nil
 }
 
-// checkPaths refuses paths that cannot all be unpacked into one folder.
 func checkPaths(paths []string) *v1alpha1.Failure {
 	if len(paths) > MaxFiles {
-		return invalidSource("the code has %d files and the limit is %d; bundle them into fewer", len(paths), MaxFiles)
+		return invalidSource("the code has %d files and the limit is %d; bundle them into fewer, or use code.archive", len(paths), MaxFiles)
 	}
+	return CheckPaths(paths)
+}
+
+// CheckPaths refuses paths that cannot all be unpacked into one folder.
+func CheckPaths(paths []string) *v1alpha1.Failure {
 	written := make(map[string]string, len(paths))
 	for _, name := range paths {
 		if fault := pathFault(name); fault != "" {

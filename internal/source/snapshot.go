@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -28,26 +29,32 @@ func Snapshot(app *v1alpha1.FunctionApp, configMap *corev1.ConfigMap) (*v1alpha1
 	if failure := checkSettings(app.Spec.Settings, lang); failure != nil {
 		return nil, failure
 	}
-	files, failure := gather(app.Spec.Code, lang, configMap)
-	if failure != nil {
-		return nil, failure
-	}
 	spec := v1alpha1.FunctionRevisionSpec{App: app.Name, Language: lang.FullName(), Settings: normalized(app.Spec.Settings)}
-	files.storeIn(&spec)
-	if failure := checkSize(files, spec); failure != nil {
-		return nil, failure
-	}
-	if failure := checkContent(files, lang); failure != nil {
+	codeDigest, failure := storeCode(app.Spec.Code, lang, configMap, &spec)
+	if failure != nil {
 		return nil, failure
 	}
 	return &v1alpha1.FunctionRevision{
 		ObjectMeta: metav1.ObjectMeta{
 			Namespace: app.Namespace,
-			Name:      app.Name + "-" + hash(spec, files),
+			Name:      app.Name + "-" + hash(spec, codeDigest),
 			Labels:    map[string]string{v1alpha1.AppLabel: app.Name},
 		},
 		Spec: spec,
 	}, nil
+}
+
+// storeCode puts the code in a revision, and returns its digest.
+func storeCode(code v1alpha1.Code, lang language.Language, configMap *corev1.ConfigMap, spec *v1alpha1.FunctionRevisionSpec) (string, *v1alpha1.Failure) {
+	if code.Archive != nil {
+		return storeArchive(*code.Archive, spec), nil
+	}
+	files, failure := gather(code, lang, configMap)
+	if failure != nil {
+		return "", failure
+	}
+	files.storeIn(spec)
+	return files.Digest(), cmp.Or(checkSize(files, *spec), checkContent(files, lang))
 }
 
 // Check is the static check. It never runs the code, and refuses only what cannot load.
@@ -64,6 +71,9 @@ func Inspect(spec v1alpha1.FunctionRevisionSpec) language.Findings {
 	if generatesCode(spec.Settings) {
 		return language.Findings{}
 	}
+	if spec.Archive != nil {
+		return language.Findings{} // Its files are checked when they are fetched.
+	}
 	return lang.Check(FilesOf(spec), strings.TrimSpace(spec.Entrypoint))
 }
 
@@ -77,13 +87,13 @@ func findLanguage(name string) (language.Language, *v1alpha1.Failure) {
 }
 
 // hash must never change: a release that computed it differently would roll out every app.
-func hash(spec v1alpha1.FunctionRevisionSpec, files Files) string {
+func hash(spec v1alpha1.FunctionRevisionSpec, codeDigest string) string {
 	var settings any
 	if err := json.Unmarshal(encode(spec.Settings), &settings); err != nil {
 		panic(err)
 	}
 	sum := sha256.New()
-	writeCanonical(sum, []any{spec.App, spec.Language, files.Digest(), settings})
+	writeCanonical(sum, []any{spec.App, spec.Language, codeDigest, settings})
 	return fmt.Sprintf("%x", sum.Sum(nil)[:4])
 }
 

@@ -25,8 +25,8 @@ var _ = Describe("The schema", func() {
 
 	It("refuses each mistake with its cause", func() {
 		for fields, cause := range map[string]string{
-			`code: {}`:                                                    "exactly one of inline, files and configMapRef",
-			`code: {inline: a, files: {a.py: a}}`:                         "exactly one of inline, files and configMapRef",
+			`code: {}`:                                                    "exactly one of inline, files, configMapRef and archive",
+			`code: {inline: a, files: {a.py: a}}`:                         "exactly one of inline, files, configMapRef and archive",
 			`canary: {weight: -1}`:                                        "greater than or equal to 0",
 			`canary: {weight: 101}`:                                       "less than or equal to 100",
 			`canary: {steps: [{weight: 101}]}`:                            "less than or equal to 100",

@@ -40,14 +40,11 @@ func TestIntegration(t *testing.T) {
 var statuses *statusChecker
 
 var _ = BeforeSuite(func() {
-	var err error
-	kit, err = testkit.Start(testkit.Options{
+	kit = testkit.New(GinkgoT(), testkit.Options{
 		Log: GinkgoWriter,
 		// No warm period ends by itself, however slow the machine.
 		Operator: func(o *testkit.OperatorOptions) { o.WarmPeriod = warmPeriod },
 	})
-	Expect(err).NotTo(HaveOccurred())
-	DeferCleanup(kit.Stop)
 	statuses = checkStatuses()
 })
 

@@ -24,6 +24,22 @@ func (k *Kit) NewNamespace(ctx context.Context, prefix string) (string, error) {
 	return namespace.Name, err
 }
 
+// DeleteNamespace deletes a namespace, and waits until it is gone with all that was in it.
+func (k *Kit) DeleteNamespace(ctx context.Context, name string) error {
+	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}
+	if err := k.Client.Delete(ctx, namespace); err != nil {
+		return client.IgnoreNotFound(err)
+	}
+	err := wait.PollUntilContextTimeout(ctx, 50*time.Millisecond, waitTimeout, true, func(ctx context.Context) (bool, error) {
+		err := k.Client.Get(ctx, client.ObjectKeyFromObject(namespace), namespace)
+		return err != nil, client.IgnoreNotFound(err)
+	})
+	if err != nil {
+		return fmt.Errorf("namespace %s did not go: %w", name, err)
+	}
+	return nil
+}
+
 // WaitForReady waits until the app's present generation is Ready, and reads the app into its argument.
 func (k *Kit) WaitForReady(ctx context.Context, app *v1alpha1.FunctionApp) error {
 	return k.waitFor(ctx, app, "Ready", func(ready *metav1.Condition) bool { return ready.Status == metav1.ConditionTrue })

@@ -68,6 +68,29 @@ type Kit struct {
 	cleanups     []func() error
 }
 
+// T is what a Kit needs of a test. *testing.T and GinkgoT() have it.
+type T interface {
+	Helper()
+	Cleanup(func())
+	Errorf(format string, args ...any)
+	Fatalf(format string, args ...any)
+}
+
+// New starts a cluster that stops when the test ends, or with the suite if it is called in BeforeSuite.
+func New(t T, options Options) *Kit {
+	t.Helper()
+	kit, err := Start(options)
+	if err != nil {
+		t.Fatalf("starting the test kit: %v", err)
+	}
+	t.Cleanup(func() {
+		if err := kit.Stop(); err != nil {
+			t.Errorf("stopping the test kit: %v", err)
+		}
+	})
+	return kit
+}
+
 // Start starts a cluster. The caller must Stop it.
 func Start(options Options) (*Kit, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), startTimeout)

@@ -59,9 +59,7 @@ func plainFunction(namespace string) (*fv1.Environment, *fv1.Package, *fv1.Funct
 }
 
 func TestTheClusterWithoutTheOperator(t *testing.T) {
-	kit, err := Start(Options{WithoutOperator: true})
-	NewWithT(t).Expect(err).NotTo(HaveOccurred())
-	t.Cleanup(func() { NewWithT(t).Expect(kit.Stop()).To(Succeed()) })
+	kit := New(t, Options{WithoutOperator: true})
 
 	run := func(name string, test func(ctx context.Context, g *WithT, namespace string)) {
 		t.Run(name, func(t *testing.T) {

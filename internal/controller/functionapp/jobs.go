@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	firstJobRetry   = time.Second
-	longestJobRetry = 5 * time.Minute
+	firstJobRetry, longestJobRetry = time.Second, time.Minute
+	// longestRefusalRetry is longer, since each try may download a whole archive only to refuse it.
+	longestRefusalRetry = 10 * time.Minute
 )
 
 // job is slow work of one app, done off the reconcile workers. It tries until
@@ -61,7 +62,8 @@ func inBackground[T any](ctx context.Context, p *pass, key string, turns lane, w
 }
 
 func (r *Reconciler) runJob(ctx context.Context, j *job, turns lane, work func(context.Context) (any, error), wake func()) {
-	for pause := firstJobRetry; ; pause = min(2*pause, longestJobRetry) {
+	longest := longestJobRetry
+	for pause := firstJobRetry; ; pause = min(2*pause, longest) {
 		select {
 		case turns <- struct{}{}:
 		case <-ctx.Done():
@@ -76,8 +78,12 @@ func (r *Reconciler) runJob(ctx context.Context, j *job, turns lane, work func(c
 		j.result, j.err = result, err
 		j.mutex.Unlock()
 		wake()
-		if s, ok := errors.AsType[*setback](err); err == nil || ok && s.final {
+		s, ok := errors.AsType[*setback](err)
+		if err == nil || ok && s.final {
 			return
+		}
+		if longest = longestJobRetry; ok && !s.failure.Blocked() {
+			longest = longestRefusalRetry
 		}
 		select {
 		case <-r.Clock.After(pause):

@@ -19,6 +19,9 @@ const (
 
 // codeOf returns a zip of a revision's files. If it is not ready, the app is woken once it is.
 func (p *pass) codeOf(ctx context.Context, revision *v1alpha1.FunctionRevision) (code fv1.Archive, ready bool, err error) {
+	if revision.Spec.Archive != nil {
+		return p.storedCodeOf(ctx, revision)
+	}
 	return storage.Literal(source.FilesOf(revision.Spec).Zip()), true, nil
 }
 
@@ -48,6 +51,17 @@ func (p *pass) pack(ctx context.Context, name string, recipe storage.Recipe) (ar
 		return p.pack(ctx, name, recipe)
 	}
 	return *packed, true, nil
+}
+
+// packedAt is when an instance's Package was made, or now while the app's code is on its way to one.
+func (p *pass) packedAt(instance string) (at time.Time) {
+	if pkg := p.objectsOf(instance).pkg; pkg != nil {
+		return pkg.CreationTimestamp.Time
+	}
+	if len(p.memory.jobs) > 0 {
+		return p.Clock.Now()
+	}
+	return at
 }
 
 func storageSetback(store *storage.Client, err error) *setback {

@@ -27,6 +27,7 @@ func (p *pass) observeInstances(ctx context.Context, obs *rollout.Observation) (
 		if !exists {
 			continue
 		}
+		facts.PackedAt = p.packedAt(instance.Name)
 		if instance.Pooled() {
 			p.observePool(instance, &facts)
 		}

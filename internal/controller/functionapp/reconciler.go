@@ -23,6 +23,7 @@ import (
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/activity"
+	"functionapp.dev/operator/internal/archive"
 	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/language/catalogue"
 	"functionapp.dev/operator/internal/rollout"
@@ -62,6 +63,8 @@ type Settings struct {
 	UpgradeConcurrency int
 	// Workers is how many apps are reconciled at once.
 	Workers int
+	// Archives fetches code.archive.
+	Archives archive.Fetcher
 	// SweepPeriod is how often Fission's storage service is searched for unused and lost archives.
 	SweepPeriod time.Duration
 }
@@ -88,7 +91,9 @@ type Reconciler struct {
 	upgrades    *pacer
 	memories    memories
 	waker       waker
-	packLane    lane
+
+	packLane, fetchLane lane
+
 	// routeTable is held from seeing that a route is free until the cache shows it taken.
 	routeTable sync.Mutex
 }

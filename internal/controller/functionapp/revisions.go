@@ -48,7 +48,7 @@ func (p *pass) observeSource(ctx context.Context) (rollout.Source, error) {
 	switch {
 	case apierrors.IsForbidden(err) || apierrors.IsInvalid(err) || apierrors.IsRequestEntityTooLargeError(err):
 		return rollout.Source{Failure: writeFailure(err)}, nil
-	case err == nil:
+	case err == nil && (found.Failure == nil || p.app.Spec.Code.Archive == nil): // A fetch may end otherwise next time.
 		p.memory.source, p.memory.sourceKey = found, key
 	}
 	return found, err
@@ -62,12 +62,14 @@ func (p *pass) snapshot(ctx context.Context, configMap *corev1.ConfigMap, skipCh
 	if failure != nil {
 		return rollout.Source{Failure: failure}, nil
 	}
+	if revision.Spec.Archive != nil {
+		return p.snapshotArchive(ctx, revision, skipCheck)
+	}
 	digest := source.FilesOf(revision.Spec).Digest()
 	stored := p.revisions[revision.Name]
 	switch {
 	case stored != nil && !equality.Semantic.DeepEqual(stored.Spec, revision.Spec):
-		failure = v1alpha1.Failuref(v1alpha1.ReasonInvalidSource,
-			"the spec has the same hash as revision %s, which is different; change anything, such as spec.version", revision.Name)
+		failure = hashCollision(revision)
 	case stored == nil && !skipCheck:
 		failure = source.Check(revision.Spec)
 	}
@@ -82,6 +84,11 @@ func (p *pass) snapshot(ctx context.Context, configMap *corev1.ConfigMap, skipCh
 		p.revisions[revision.Name] = revision
 	}
 	return rollout.Source{Revision: revision.Name, Digest: digest}, nil
+}
+
+func hashCollision(revision *v1alpha1.FunctionRevision) *v1alpha1.Failure {
+	return v1alpha1.Failuref(v1alpha1.ReasonInvalidSource,
+		"the spec has the same hash as revision %s, which is different; change anything, such as spec.version", revision.Name)
 }
 
 // observeRevisions describes every revision, and what an instance of it would be made of if one may be wanted.

@@ -86,7 +86,7 @@ func (p *pass) observeRouters(ctx context.Context) (rollout.Routers, error) {
 	if err != nil {
 		return rollout.Routers{}, err
 	}
-	lagging := fission.Lagging(ctx, p.Pods, routers, marker)
+	lagging := p.Fission.Lagging(ctx, p.Pods, routers, marker)
 	if lagging == "" {
 		return rollout.Routers{Confirmed: state, CallersLag: p.callersLag()}, nil
 	}

@@ -46,7 +46,7 @@ func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager)
 	r.memories.byApp = map[client.ObjectKey]*memory{}
 	r.upgrades = newPacer(r.UpgradePolicy, r.UpgradeConcurrency, r.waker.wake)
 	r.monitor = traffic.NewMonitor(r.Fission.Routers, r.Pods, r.waker.wake)
-	r.Storage, r.packLane = r.Fission.Storage(r.Pods), make(lane, packsAtOnce)
+	r.Storage, r.packLane, r.fetchLane = r.Fission.Storage(r.Pods), make(lane, packsAtOnce), make(lane, fetchesAtOnce)
 	if err := errors.Join(manager.Add(r.monitor), manager.Add(runnable.RunnableFunc(r.sweepStorage)), addIndexes(ctx, manager.GetFieldIndexer())); err != nil {
 		return err
 	}
@@ -94,6 +94,9 @@ func addIndexes(ctx context.Context, indexer client.FieldIndexer) error {
 			spec := o.(*v1alpha1.FunctionApp).Spec
 			if ref := spec.Code.ConfigMapRef; ref != nil {
 				return append(reads(spec.Settings), "ConfigMap/"+string(ref.Name))
+			}
+			if archive := spec.Code.Archive; archive != nil && archive.SecretRef != nil {
+				return append(reads(spec.Settings), "Secret/"+string(archive.SecretRef.Name))
 			}
 			return reads(spec.Settings)
 		}),

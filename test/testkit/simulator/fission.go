@@ -44,11 +44,12 @@ type Fission struct {
 	builds    []Match
 	functions map[types.NamespacedName]*function
 	// verified holds every Function that was probed, and whether it has said that its code is loaded.
-	verified     map[types.NamespacedName]bool
-	routers      []*router
-	metricsDown  bool
-	callsRouted  int
-	functionWork workqueue.TypedRateLimitingInterface[ctrl.Request]
+	verified       map[types.NamespacedName]bool
+	routers        []*router
+	authentication *authentication
+	metricsDown    bool
+	callsRouted    int
+	functionWork   workqueue.TypedRateLimitingInterface[ctrl.Request]
 }
 
 // New returns a Fission that is not yet installed. It can be scripted already.

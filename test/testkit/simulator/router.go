@@ -96,6 +96,9 @@ func (f *Fission) metricsOf(r *router) http.HandlerFunc {
 
 // route serves a request on a router's public port.
 func (f *Fission) route(r *router, w http.ResponseWriter, request *http.Request) {
+	if !f.admits(w, request) {
+		return
+	}
 	trigger, fn, p, status := f.resolve(r, request)
 	if fn == nil {
 		http.Error(w, http.StatusText(status), status)

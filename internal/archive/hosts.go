@@ -1,0 +1,54 @@
+// Package archive fetches a zip or tar.gz and turns it into a zip that Fission
+// can unpack. It works on disk, and trusts neither the host nor the archive.
+package archive
+
+import (
+	"cmp"
+	"errors"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// Hosts are those that the administrator allows. The zero value allows none.
+type Hosts []*url.URL
+
+var defaultPorts = map[string]string{"http": "80", "https": "443"}
+
+// Set adds [SCHEME://]HOST[:PORT]. HOST may start with "*." for every name under a domain.
+func (h *Hosts) Set(value string) error {
+	if value = strings.ToLower(strings.TrimSpace(value)); !strings.Contains(value, "://") {
+		value = "//" + value
+	}
+	host, err := url.Parse(strings.TrimSuffix(value, "/"))
+	if err != nil || host.String() != (&url.URL{Scheme: host.Scheme, Host: host.Host}).String() ||
+		host.Scheme != "" && defaultPorts[host.Scheme] == "" {
+		return errBadHost
+	}
+	if name := strings.TrimPrefix(host.Hostname(), "*."); name == "" || strings.ContainsAny(name, "*,") {
+		return errBadHost
+	}
+	*h = append(*h, host)
+	return nil
+}
+
+var errBadHost = errors.New("want one host with no path, such as github.com, https://*.example.com or files.internal:8080")
+
+func (h Hosts) String() string {
+	names := make([]string, len(h))
+	for i, host := range h {
+		names[i] = strings.TrimPrefix(host.String(), "//")
+	}
+	return strings.Join(names, ", ")
+}
+
+// Allow reports whether a URL may be fetched. A host that is listed without a port is allowed on the scheme's own alone.
+func (h Hosts) Allow(target *url.URL) bool {
+	name, usual := strings.ToLower(target.Hostname()), defaultPorts[target.Scheme]
+	return usual != "" && slices.ContainsFunc(h, func(allowed *url.URL) bool {
+		domain, wild := strings.CutPrefix(allowed.Hostname(), "*")
+		return (name == allowed.Hostname() || wild && strings.HasSuffix(name, domain)) &&
+			cmp.Or(allowed.Scheme, target.Scheme) == target.Scheme &&
+			cmp.Or(allowed.Port(), usual) == cmp.Or(target.Port(), usual)
+	})
+}
