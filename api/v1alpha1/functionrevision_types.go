@@ -24,7 +24,7 @@ type FunctionRevisionSpec struct {
 	// BinaryFiles are the others.
 	// +kubebuilder:validation:MaxProperties=512
 	// +optional
-	BinaryFiles map[string][]byte `json:"binaryFiles,omitempty"`
+	BinaryFiles map[string]FileBytes `json:"binaryFiles,omitempty"`
 
 	// Archive takes the place of the files, for code that comes from one.
 	// +optional
@@ -32,6 +32,12 @@ type FunctionRevisionSpec struct {
 
 	Settings `json:",inline"`
 }
+
+// FileBytes is the content of a file that is not text, in base64. It has no format, since the
+// API server's rules read "byte" in another alphabet, and would then refuse every update.
+// +kubebuilder:validation:Format=""
+// +kubebuilder:validation:MaxLength=1398104
+type FileBytes []byte
 
 // RevisionPhase is the part that a revision plays in its app.
 // +kubebuilder:validation:MaxLength=32

@@ -374,6 +374,44 @@ spec:
                 description: Code is the source. A change rolls out whether or not
                   version changes.
                 properties:
+                  archive:
+                    description: Archive takes the files from a zip or tar.gz.
+                    properties:
+                      secretRef:
+                        description: |-
+                          SecretRef names a Secret with the key token, which is sent as a bearer
+                          token, or with username and password. They go to the URL's own host alone.
+                        properties:
+                          name:
+                            description: Name is that of a Secret in the app's namespace.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                            type: string
+                        required:
+                        - name
+                        type: object
+                      sha256:
+                        description: SHA256 is the archive's checksum, as sha256sum
+                          prints it.
+                        maxLength: 71
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be 64 hexadecimal digits, as sha256sum prints
+                            them
+                          rule: self.matches('^(?i)(sha256:)?[0-9a-f]{64}$')
+                      url:
+                        description: URL is where the archive is. Changing it alone
+                          rolls nothing out.
+                        maxLength: 4096
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be an http or https URL with no space, user
+                            name or password; credentials go in secretRef
+                          rule: self.matches('^(?i)https?://[^/?#@ ]+([/?][^ ]*)?$')
+                    required:
+                    - sha256
+                    - url
+                    type: object
                   configMapRef:
                     description: ConfigMapRef takes the files from a ConfigMap. Editing
                       it rolls out.
@@ -429,9 +467,9 @@ spec:
                     type: string
                 type: object
                 x-kubernetes-validations:
-                - message: set exactly one of inline, files and configMapRef
-                  rule: '[has(self.inline), has(self.files), has(self.configMapRef)].exists_one(set,
-                    set)'
+                - message: set exactly one of inline, files, configMapRef and archive
+                  rule: '[has(self.inline), has(self.files), has(self.configMapRef),
+                    has(self.archive)].exists_one(set, set)'
               configMaps:
                 description: ConfigMaps appear as files in /configs/<namespace>/<name>/.
                 items:

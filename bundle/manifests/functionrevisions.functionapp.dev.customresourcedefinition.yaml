@@ -119,7 +119,10 @@ spec:
                 type: object
               binaryFiles:
                 additionalProperties:
-                  format: byte
+                  description: |-
+                    FileBytes is the content of a file that is not text, in base64. It has no format, since the
+                    API server's rules read "byte" in another alphabet, and would then refuse every update.
+                  maxLength: 1398104
                   type: string
                 description: BinaryFiles are the others.
                 maxProperties: 512

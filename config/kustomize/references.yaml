@@ -24,6 +24,9 @@ nameReference:
     path: spec/build/env/valueFrom/secretKeyRef/name
   - group: functionapp.dev
     kind: FunctionApp
+    path: spec/code/archive/secretRef/name
+  - group: functionapp.dev
+    kind: FunctionApp
     path: spec/env/valueFrom/secretKeyRef/name
   - group: functionapp.dev
     kind: FunctionApp

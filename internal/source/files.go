@@ -25,7 +25,9 @@ func FilesOf(spec v1alpha1.FunctionRevisionSpec) Files {
 	for name, text := range spec.Files {
 		files[name] = []byte(text)
 	}
-	maps.Copy(files, spec.BinaryFiles)
+	for name, content := range spec.BinaryFiles {
+		files[name] = content
+	}
 	return files
 }
 
@@ -86,7 +88,7 @@ func (f Files) storeIn(spec *v1alpha1.FunctionRevisionSpec) {
 		if utf8.Valid(content) && !bytes.Contains(content, []byte{0}) {
 			spec.Files = with(spec.Files, name, v1alpha1.FileText(content))
 		} else {
-			spec.BinaryFiles = with(spec.BinaryFiles, name, bytes.Clone(content))
+			spec.BinaryFiles = with(spec.BinaryFiles, name, v1alpha1.FileBytes(bytes.Clone(content)))
 		}
 	}
 }

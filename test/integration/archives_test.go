@@ -56,10 +56,6 @@ func largeCode(text string) []byte {
 		archives.File{Name: "shop-main/model.bin", Text: archives.Noise(300_000)})
 }
 
-func versioned(version string) specEdit {
-	return func(spec *v1alpha1.FunctionAppSpec) { spec.Version = version }
-}
-
 func (a testApp) expectCode(text string) {
 	GinkgoHelper()
 	reply := a.call()
@@ -167,6 +163,13 @@ var _ = Describe("Large code", Label("archives"), Ordered, ContinueOnFailure, fu
 		Eventually(kit.Fission.Storage.Count).WithArguments(ns).Should(Equal(3), "each revision's code, and the one Package")
 		app.edit(release("v3"), func(spec *v1alpha1.FunctionAppSpec) { spec.RevisionHistoryLimit = new(int32(0)) }).awaitReady().retireOldRevisions()
 		Eventually(kit.Fission.Storage.Count).WithArguments(ns).Should(BeZero())
+	})
+
+	It("builds an archive that names dependencies, once", func() {
+		app := deployApp("shop", host.publish("/built", archives.Zip(
+			archives.File{Name: "shop/main.py", Text: codeAnswering("one")}, archives.File{Name: "shop/requirements.txt", Text: "greeting\n"})))
+		app.edit(versioned("v2")).awaitReady().expectCode("one")
+		Expect(app.builds()).To(Equal(1))
 	})
 
 	It("serves a ConfigMap that is full, and frees its archive when the namespace goes", func() {
