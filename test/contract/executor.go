@@ -9,6 +9,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -42,7 +43,7 @@ func (s *suite) executorSpecs() {
 				HaveKeyWithValue(v1alpha1.InstanceLabel, function.Name))),
 			HaveField("Spec.Containers", ConsistOf(
 				HaveField("Name", function.Name),
-				And(HaveField("Name", "fetcher"), HaveField("Resources.Requests.Cpu().String()", "10m"))))))))
+				And(HaveField("Name", "fetcher"), HaveField("Resources.Requests", HaveKeyWithValue(corev1.ResourceCPU, resource.MustParse("10m"))))))))))
 	})
 
 	It("code that fails to load is rejected with its place, and stable answers on", func() {

@@ -44,7 +44,8 @@ func (s *suite) storageSpecs() {
 		Expect(service.Download(ctx, s.Namespace, stored, io.Discard)).To(MatchError(storage.ErrNotFound))
 
 		service.MasterKey = func(context.Context) ([]byte, error) { return nil, nil }
-		Expect(service.List(ctx)).Error().To(MatchError(ContainSubstring("refused the operator's signature")))
+		_, err = service.List(ctx)
+		Expect(err).To(MatchError(ContainSubstring("refused the operator's signature")))
 	})
 
 	It("a pod loads a Package from the storage service", func() {
