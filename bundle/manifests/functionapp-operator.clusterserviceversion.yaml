@@ -249,6 +249,7 @@ spec:
           - fission.io
           resources:
           - functions
+          - timetriggers
           verbs:
           - create
           - delete
@@ -263,6 +264,16 @@ spec:
           - functions/status
           verbs:
           - update
+        - apiGroups:
+          - fission.io
+          resources:
+          - kuberneteswatchtriggers
+          - messagequeuetriggers
+          verbs:
+          - get
+          - list
+          - patch
+          - watch
         - apiGroups:
           - functionapp.dev
           resources:

@@ -79,6 +79,243 @@ spec:
             description: FunctionAppSpec says what runs, how it is released and how
               it is reached.
             properties:
+              additionalRoutes:
+                description: AdditionalRoutes are more routes to the same revisions.
+                  Each is complete, and takes nothing over from route.
+                items:
+                  description: Route says which requests reach an app.
+                  properties:
+                    adopt:
+                      description: |-
+                        Adopt names an HTTPTrigger of this namespace, which the app takes over in place once a revision
+                        is verified. Without path, the trigger's own path, host and methods are the defaults.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                      type: string
+                    cors:
+                      description: CORS lets pages of other origins call the route.
+                      properties:
+                        allowCredentials:
+                          description: AllowCredentials lets pages send cookies. It
+                            excludes the origin "*".
+                          type: boolean
+                        allowHeaders:
+                          description: AllowHeaders are the request headers that pages
+                            may set.
+                          items:
+                            maxLength: 128
+                            type: string
+                          maxItems: 64
+                          type: array
+                          x-kubernetes-list-type: set
+                        allowMethods:
+                          description: AllowMethods are the route's methods by default.
+                          items:
+                            description: Method is an HTTP method.
+                            enum:
+                            - GET
+                            - HEAD
+                            - POST
+                            - PUT
+                            - PATCH
+                            - DELETE
+                            - OPTIONS
+                            type: string
+                          maxItems: 7
+                          type: array
+                          x-kubernetes-list-type: set
+                        allowOrigins:
+                          description: AllowOrigins are each like https://shop.example.com,
+                            or "*" for all.
+                          items:
+                            maxLength: 300
+                            type: string
+                          maxItems: 64
+                          minItems: 1
+                          type: array
+                          x-kubernetes-list-type: set
+                        exposeHeaders:
+                          description: ExposeHeaders are the response headers that
+                            pages may read.
+                          items:
+                            maxLength: 128
+                            type: string
+                          maxItems: 64
+                          type: array
+                          x-kubernetes-list-type: set
+                        maxAge:
+                          description: MaxAge is how long a browser may remember a
+                            preflight.
+                          maxLength: 32
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be a number with a unit (ms, s, m, h or
+                              d), such as 90s, 1h30m or 7d
+                            rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h|d))+$')
+                      required:
+                      - allowOrigins
+                      type: object
+                    enabled:
+                      description: Enabled is true by default. With false in spec.route,
+                        the app has no public route at all.
+                      type: boolean
+                    gateway:
+                      description: Gateway has Fission make an HTTPRoute for the route,
+                        in its own namespace.
+                      properties:
+                        annotations:
+                          additionalProperties:
+                            description: AnnotationValue is the value of an annotation.
+                            maxLength: 4096
+                            type: string
+                          description: Annotations are put on the HTTPRoute.
+                          maxProperties: 32
+                          type: object
+                        hostnames:
+                          description: Hostnames are the route's host by default.
+                            With neither, those of the listeners apply.
+                          items:
+                            description: HostPattern is a host name, or a pattern
+                              such as *.example.com.
+                            maxLength: 253
+                            pattern: ^([*][.])?[A-Za-z0-9]([A-Za-z0-9.-]*[A-Za-z0-9])?$
+                            type: string
+                          maxItems: 16
+                          type: array
+                          x-kubernetes-list-type: set
+                        parentRefs:
+                          description: ParentRefs are the Gateways.
+                          items:
+                            description: ParentRef names a Gateway, or one of its
+                              listeners.
+                            properties:
+                              name:
+                                description: Name is the Gateway's.
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                                type: string
+                              namespace:
+                                description: Namespace is Fission's by default.
+                                maxLength: 63
+                                pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?$
+                                type: string
+                              port:
+                                description: Port picks the listeners on a port.
+                                format: int32
+                                maximum: 65535
+                                minimum: 1
+                                type: integer
+                              sectionName:
+                                description: SectionName picks a listener by name.
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                                type: string
+                            required:
+                            - name
+                            type: object
+                          maxItems: 8
+                          minItems: 1
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        path:
+                          description: Path is matched as a prefix. It is the route's
+                            by default, up to its first parameter.
+                          maxLength: 512
+                          pattern: ^(/[A-Za-z0-9._~:@+=,-]+)*/?$
+                          type: string
+                      required:
+                      - parentRefs
+                      type: object
+                    host:
+                      description: Host must equal a request's Host header, which
+                        therefore must have no port. Empty matches every host.
+                      maxLength: 253
+                      type: string
+                      x-kubernetes-validations:
+                      - message: must be a host name such as shop.example.com, with
+                          no scheme, port or wildcard
+                        rule: self.matches('^([A-Za-z0-9]([A-Za-z0-9.-]*[A-Za-z0-9])?)?$')
+                    ingress:
+                      description: Ingress has Fission make an Ingress for the route,
+                        in its own namespace.
+                      properties:
+                        annotations:
+                          additionalProperties:
+                            description: AnnotationValue is the value of an annotation.
+                            maxLength: 4096
+                            type: string
+                          description: Annotations are put on the Ingress. kubernetes.io/ingress.class
+                            chooses the controller.
+                          maxProperties: 32
+                          type: object
+                        host:
+                          description: Host is the route's by default. With neither,
+                            the Ingress is for every host.
+                          maxLength: 253
+                          pattern: ^([*][.])?[A-Za-z0-9]([A-Za-z0-9.-]*[A-Za-z0-9])?$
+                          type: string
+                        path:
+                          description: Path is the route's by default, up to its first
+                            parameter. The ingress controller decides how it is matched.
+                          maxLength: 512
+                          pattern: ^/[!-~]*$
+                          type: string
+                        tlsSecret:
+                          description: TLSSecret names the Secret with the host's
+                            certificate. It must be in Fission's namespace, as the
+                            Ingress is.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                          type: string
+                      type: object
+                    methods:
+                      description: Methods are all methods by default.
+                      items:
+                        description: Method is an HTTP method.
+                        enum:
+                        - GET
+                        - HEAD
+                        - POST
+                        - PUT
+                        - PATCH
+                        - DELETE
+                        - OPTIONS
+                        type: string
+                      maxItems: 7
+                      type: array
+                      x-kubernetes-list-type: set
+                    path:
+                      description: |-
+                        Path is /<namespace>/<name> by default. A parameter, written {id} or {id:[0-9]+},
+                        reaches the handler as the header X-Fission-Params-Id.
+                      maxLength: 512
+                      type: string
+                      x-kubernetes-validations:
+                      - message: 'must be like /shop/cart or /shop/{id}: a slash before
+                          each segment, and only letters, digits and ._~:@+=,- outside
+                          parameters'
+                        rule: self.matches('^(/([A-Za-z0-9._~:@+=,-]|[{][!-~]*[}])+)+/?$')
+                      - message: must have no . or .. segment
+                        rule: '!self.matches(''/[.][.]?(/|$)'')'
+                    prefix:
+                      description: Prefix also matches everything under the path.
+                        The handler then sees the whole path.
+                      type: boolean
+                    stripPrefix:
+                      description: StripPrefix, with prefix, shows the handler only
+                        what follows the path.
+                      type: boolean
+                  type: object
+                  x-kubernetes-validations:
+                  - message: set ingress or gateway, not both; an additional route
+                      can have the other
+                    rule: '!(has(self.ingress) && has(self.gateway))'
+                maxItems: 16
+                type: array
+                x-kubernetes-list-type: atomic
+                x-kubernetes-validations:
+                - message: each needs a path, or a trigger to adopt
+                  rule: self.all(route, has(route.path) || has(route.adopt))
               build:
                 description: Build says how the code is built. Go code, and code with
                   a list of dependencies, is built without it.
@@ -778,19 +1015,186 @@ spec:
                 description: 'Route says which requests reach the app: by default
                   every method on /<namespace>/<name>.'
                 properties:
+                  adopt:
+                    description: |-
+                      Adopt names an HTTPTrigger of this namespace, which the app takes over in place once a revision
+                      is verified. Without path, the trigger's own path, host and methods are the defaults.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                    type: string
+                  cors:
+                    description: CORS lets pages of other origins call the route.
+                    properties:
+                      allowCredentials:
+                        description: AllowCredentials lets pages send cookies. It
+                          excludes the origin "*".
+                        type: boolean
+                      allowHeaders:
+                        description: AllowHeaders are the request headers that pages
+                          may set.
+                        items:
+                          maxLength: 128
+                          type: string
+                        maxItems: 64
+                        type: array
+                        x-kubernetes-list-type: set
+                      allowMethods:
+                        description: AllowMethods are the route's methods by default.
+                        items:
+                          description: Method is an HTTP method.
+                          enum:
+                          - GET
+                          - HEAD
+                          - POST
+                          - PUT
+                          - PATCH
+                          - DELETE
+                          - OPTIONS
+                          type: string
+                        maxItems: 7
+                        type: array
+                        x-kubernetes-list-type: set
+                      allowOrigins:
+                        description: AllowOrigins are each like https://shop.example.com,
+                          or "*" for all.
+                        items:
+                          maxLength: 300
+                          type: string
+                        maxItems: 64
+                        minItems: 1
+                        type: array
+                        x-kubernetes-list-type: set
+                      exposeHeaders:
+                        description: ExposeHeaders are the response headers that pages
+                          may read.
+                        items:
+                          maxLength: 128
+                          type: string
+                        maxItems: 64
+                        type: array
+                        x-kubernetes-list-type: set
+                      maxAge:
+                        description: MaxAge is how long a browser may remember a preflight.
+                        maxLength: 32
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be a number with a unit (ms, s, m, h or d),
+                            such as 90s, 1h30m or 7d
+                          rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h|d))+$')
+                    required:
+                    - allowOrigins
+                    type: object
                   enabled:
-                    description: Enabled is true by default. With false, the app has
-                      no public route.
+                    description: Enabled is true by default. With false in spec.route,
+                      the app has no public route at all.
                     type: boolean
+                  gateway:
+                    description: Gateway has Fission make an HTTPRoute for the route,
+                      in its own namespace.
+                    properties:
+                      annotations:
+                        additionalProperties:
+                          description: AnnotationValue is the value of an annotation.
+                          maxLength: 4096
+                          type: string
+                        description: Annotations are put on the HTTPRoute.
+                        maxProperties: 32
+                        type: object
+                      hostnames:
+                        description: Hostnames are the route's host by default. With
+                          neither, those of the listeners apply.
+                        items:
+                          description: HostPattern is a host name, or a pattern such
+                            as *.example.com.
+                          maxLength: 253
+                          pattern: ^([*][.])?[A-Za-z0-9]([A-Za-z0-9.-]*[A-Za-z0-9])?$
+                          type: string
+                        maxItems: 16
+                        type: array
+                        x-kubernetes-list-type: set
+                      parentRefs:
+                        description: ParentRefs are the Gateways.
+                        items:
+                          description: ParentRef names a Gateway, or one of its listeners.
+                          properties:
+                            name:
+                              description: Name is the Gateway's.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                              type: string
+                            namespace:
+                              description: Namespace is Fission's by default.
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?$
+                              type: string
+                            port:
+                              description: Port picks the listeners on a port.
+                              format: int32
+                              maximum: 65535
+                              minimum: 1
+                              type: integer
+                            sectionName:
+                              description: SectionName picks a listener by name.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        maxItems: 8
+                        minItems: 1
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      path:
+                        description: Path is matched as a prefix. It is the route's
+                          by default, up to its first parameter.
+                        maxLength: 512
+                        pattern: ^(/[A-Za-z0-9._~:@+=,-]+)*/?$
+                        type: string
+                    required:
+                    - parentRefs
+                    type: object
                   host:
-                    description: Host must equal a request's Host header, port included.
-                      Empty matches every host.
-                    maxLength: 259
+                    description: Host must equal a request's Host header, which therefore
+                      must have no port. Empty matches every host.
+                    maxLength: 253
                     type: string
                     x-kubernetes-validations:
-                    - message: must be a host name with an optional port, such as
-                        shop.example.com, with no scheme or wildcard
-                      rule: self.matches('^([A-Za-z0-9]([A-Za-z0-9.-]*[A-Za-z0-9])?(:[0-9]{1,5})?)?$')
+                    - message: must be a host name such as shop.example.com, with
+                        no scheme, port or wildcard
+                      rule: self.matches('^([A-Za-z0-9]([A-Za-z0-9.-]*[A-Za-z0-9])?)?$')
+                  ingress:
+                    description: Ingress has Fission make an Ingress for the route,
+                      in its own namespace.
+                    properties:
+                      annotations:
+                        additionalProperties:
+                          description: AnnotationValue is the value of an annotation.
+                          maxLength: 4096
+                          type: string
+                        description: Annotations are put on the Ingress. kubernetes.io/ingress.class
+                          chooses the controller.
+                        maxProperties: 32
+                        type: object
+                      host:
+                        description: Host is the route's by default. With neither,
+                          the Ingress is for every host.
+                        maxLength: 253
+                        pattern: ^([*][.])?[A-Za-z0-9]([A-Za-z0-9.-]*[A-Za-z0-9])?$
+                        type: string
+                      path:
+                        description: Path is the route's by default, up to its first
+                          parameter. The ingress controller decides how it is matched.
+                        maxLength: 512
+                        pattern: ^/[!-~]*$
+                        type: string
+                      tlsSecret:
+                        description: TLSSecret names the Secret with the host's certificate.
+                          It must be in Fission's namespace, as the Ingress is.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                        type: string
+                    type: object
                   methods:
                     description: Methods are all methods by default.
                     items:
@@ -808,20 +1212,31 @@ spec:
                     type: array
                     x-kubernetes-list-type: set
                   path:
-                    description: Path is /<namespace>/<name> by default.
+                    description: |-
+                      Path is /<namespace>/<name> by default. A parameter, written {id} or {id:[0-9]+},
+                      reaches the handler as the header X-Fission-Params-Id.
                     maxLength: 512
                     type: string
                     x-kubernetes-validations:
-                    - message: 'must be like /shop/cart: a slash before each segment,
-                        and only letters, digits and ._~:@+=,-'
-                      rule: self.matches('^(/[A-Za-z0-9._~:@+=,-]+)+/?$')
+                    - message: 'must be like /shop/cart or /shop/{id}: a slash before
+                        each segment, and only letters, digits and ._~:@+=,- outside
+                        parameters'
+                      rule: self.matches('^(/([A-Za-z0-9._~:@+=,-]|[{][!-~]*[}])+)+/?$')
                     - message: must have no . or .. segment
                       rule: '!self.matches(''/[.][.]?(/|$)'')'
                   prefix:
                     description: Prefix also matches everything under the path. The
                       handler then sees the whole path.
                     type: boolean
+                  stripPrefix:
+                    description: StripPrefix, with prefix, shows the handler only
+                      what follows the path.
+                    type: boolean
                 type: object
+                x-kubernetes-validations:
+                - message: set ingress or gateway, not both; an additional route can
+                    have the other
+                  rule: '!(has(self.ingress) && has(self.gateway))'
               runtime:
                 description: Runtime names images in place of the operator's, where
                   the administrator allows it.
@@ -885,6 +1300,48 @@ spec:
                     or use mode Dedicated
                   rule: '!has(self.mode) || self.mode != ''Pooled'' || !has(self.minReplicas)
                     || self.minReplicas == 0'
+              schedules:
+                description: Schedules call the stable revision at set times. They
+                  need no route.
+                items:
+                  description: Schedule calls an app's stable revision, with no body,
+                    through Fission's timer.
+                  properties:
+                    adopt:
+                      description: Adopt names a TimeTrigger of this namespace, which
+                        the app takes over in place once a revision is verified.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                      type: string
+                    cron:
+                      description: |-
+                        Cron is five fields, or six with seconds first, or one of @hourly, @daily and the like, or @every 5m.
+                        It is in the timer's time zone, usually UTC, unless it starts like CRON_TZ=Europe/Berlin.
+                      maxLength: 256
+                      minLength: 1
+                      type: string
+                    method:
+                      description: Method is POST by default.
+                      enum:
+                      - GET
+                      - HEAD
+                      - POST
+                      - PUT
+                      - PATCH
+                      - DELETE
+                      - OPTIONS
+                      type: string
+                    path:
+                      description: Path is what the handler sees, with any query;
+                        / by default.
+                      maxLength: 512
+                      type: string
+                  required:
+                  - cron
+                  type: object
+                maxItems: 16
+                type: array
+                x-kubernetes-list-type: atomic
               secrets:
                 description: Secrets appear as files in /secrets/<namespace>/<name>/.
                 items:
@@ -930,6 +1387,217 @@ spec:
             description: FunctionAppStatus is what an app is doing, and all that the
               operator needs to carry on after a restart.
             properties:
+              additionalRoutes:
+                description: AdditionalRoutes are the other routes that it holds.
+                items:
+                  description: RouteStatus is a route with its defaults filled in.
+                  properties:
+                    adopt:
+                      description: Adopt names the HTTPTrigger, if it is one that
+                        the app takes over.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                      type: string
+                    cors:
+                      description: CORS lets pages of other origins call the route.
+                      properties:
+                        allowCredentials:
+                          description: AllowCredentials lets pages send cookies. It
+                            excludes the origin "*".
+                          type: boolean
+                        allowHeaders:
+                          description: AllowHeaders are the request headers that pages
+                            may set.
+                          items:
+                            maxLength: 128
+                            type: string
+                          maxItems: 64
+                          type: array
+                          x-kubernetes-list-type: set
+                        allowMethods:
+                          description: AllowMethods are the route's methods by default.
+                          items:
+                            description: Method is an HTTP method.
+                            enum:
+                            - GET
+                            - HEAD
+                            - POST
+                            - PUT
+                            - PATCH
+                            - DELETE
+                            - OPTIONS
+                            type: string
+                          maxItems: 7
+                          type: array
+                          x-kubernetes-list-type: set
+                        allowOrigins:
+                          description: AllowOrigins are each like https://shop.example.com,
+                            or "*" for all.
+                          items:
+                            maxLength: 300
+                            type: string
+                          maxItems: 64
+                          minItems: 1
+                          type: array
+                          x-kubernetes-list-type: set
+                        exposeHeaders:
+                          description: ExposeHeaders are the response headers that
+                            pages may read.
+                          items:
+                            maxLength: 128
+                            type: string
+                          maxItems: 64
+                          type: array
+                          x-kubernetes-list-type: set
+                        maxAge:
+                          description: MaxAge is how long a browser may remember a
+                            preflight.
+                          maxLength: 32
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be a number with a unit (ms, s, m, h or
+                              d), such as 90s, 1h30m or 7d
+                            rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h|d))+$')
+                      required:
+                      - allowOrigins
+                      type: object
+                    gateway:
+                      description: Gateway has Fission make an HTTPRoute for the route,
+                        in its own namespace.
+                      properties:
+                        annotations:
+                          additionalProperties:
+                            description: AnnotationValue is the value of an annotation.
+                            maxLength: 4096
+                            type: string
+                          description: Annotations are put on the HTTPRoute.
+                          maxProperties: 32
+                          type: object
+                        hostnames:
+                          description: Hostnames are the route's host by default.
+                            With neither, those of the listeners apply.
+                          items:
+                            description: HostPattern is a host name, or a pattern
+                              such as *.example.com.
+                            maxLength: 253
+                            pattern: ^([*][.])?[A-Za-z0-9]([A-Za-z0-9.-]*[A-Za-z0-9])?$
+                            type: string
+                          maxItems: 16
+                          type: array
+                          x-kubernetes-list-type: set
+                        parentRefs:
+                          description: ParentRefs are the Gateways.
+                          items:
+                            description: ParentRef names a Gateway, or one of its
+                              listeners.
+                            properties:
+                              name:
+                                description: Name is the Gateway's.
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                                type: string
+                              namespace:
+                                description: Namespace is Fission's by default.
+                                maxLength: 63
+                                pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?$
+                                type: string
+                              port:
+                                description: Port picks the listeners on a port.
+                                format: int32
+                                maximum: 65535
+                                minimum: 1
+                                type: integer
+                              sectionName:
+                                description: SectionName picks a listener by name.
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                                type: string
+                            required:
+                            - name
+                            type: object
+                          maxItems: 8
+                          minItems: 1
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        path:
+                          description: Path is matched as a prefix. It is the route's
+                            by default, up to its first parameter.
+                          maxLength: 512
+                          pattern: ^(/[A-Za-z0-9._~:@+=,-]+)*/?$
+                          type: string
+                      required:
+                      - parentRefs
+                      type: object
+                    host:
+                      description: Host is empty for every host.
+                      maxLength: 259
+                      type: string
+                    ingress:
+                      description: Ingress has Fission make an Ingress for the route,
+                        in its own namespace.
+                      properties:
+                        annotations:
+                          additionalProperties:
+                            description: AnnotationValue is the value of an annotation.
+                            maxLength: 4096
+                            type: string
+                          description: Annotations are put on the Ingress. kubernetes.io/ingress.class
+                            chooses the controller.
+                          maxProperties: 32
+                          type: object
+                        host:
+                          description: Host is the route's by default. With neither,
+                            the Ingress is for every host.
+                          maxLength: 253
+                          pattern: ^([*][.])?[A-Za-z0-9]([A-Za-z0-9.-]*[A-Za-z0-9])?$
+                          type: string
+                        path:
+                          description: Path is the route's by default, up to its first
+                            parameter. The ingress controller decides how it is matched.
+                          maxLength: 512
+                          pattern: ^/[!-~]*$
+                          type: string
+                        tlsSecret:
+                          description: TLSSecret names the Secret with the host's
+                            certificate. It must be in Fission's namespace, as the
+                            Ingress is.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                          type: string
+                      type: object
+                    methods:
+                      description: Methods are the methods that are served.
+                      items:
+                        description: Method is an HTTP method.
+                        enum:
+                        - GET
+                        - HEAD
+                        - POST
+                        - PUT
+                        - PATCH
+                        - DELETE
+                        - OPTIONS
+                        type: string
+                      maxItems: 7
+                      type: array
+                      x-kubernetes-list-type: set
+                    path:
+                      description: Path is the path, or the start of it.
+                      maxLength: 512
+                      type: string
+                    prefix:
+                      description: Prefix says that paths below Path match too.
+                      type: boolean
+                    stripPrefix:
+                      description: StripPrefix says that the handler sees only what
+                        follows Path.
+                      type: boolean
+                  required:
+                  - path
+                  type: object
+                maxItems: 16
+                type: array
+                x-kubernetes-list-type: atomic
               analysis:
                 description: Analysis is the verdict on the candidate, or on a promoted
                   release that is still watched.
@@ -1451,10 +2119,176 @@ spec:
               route:
                 description: Route is the route that the app holds.
                 properties:
+                  adopt:
+                    description: Adopt names the HTTPTrigger, if it is one that the
+                      app takes over.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                    type: string
+                  cors:
+                    description: CORS lets pages of other origins call the route.
+                    properties:
+                      allowCredentials:
+                        description: AllowCredentials lets pages send cookies. It
+                          excludes the origin "*".
+                        type: boolean
+                      allowHeaders:
+                        description: AllowHeaders are the request headers that pages
+                          may set.
+                        items:
+                          maxLength: 128
+                          type: string
+                        maxItems: 64
+                        type: array
+                        x-kubernetes-list-type: set
+                      allowMethods:
+                        description: AllowMethods are the route's methods by default.
+                        items:
+                          description: Method is an HTTP method.
+                          enum:
+                          - GET
+                          - HEAD
+                          - POST
+                          - PUT
+                          - PATCH
+                          - DELETE
+                          - OPTIONS
+                          type: string
+                        maxItems: 7
+                        type: array
+                        x-kubernetes-list-type: set
+                      allowOrigins:
+                        description: AllowOrigins are each like https://shop.example.com,
+                          or "*" for all.
+                        items:
+                          maxLength: 300
+                          type: string
+                        maxItems: 64
+                        minItems: 1
+                        type: array
+                        x-kubernetes-list-type: set
+                      exposeHeaders:
+                        description: ExposeHeaders are the response headers that pages
+                          may read.
+                        items:
+                          maxLength: 128
+                          type: string
+                        maxItems: 64
+                        type: array
+                        x-kubernetes-list-type: set
+                      maxAge:
+                        description: MaxAge is how long a browser may remember a preflight.
+                        maxLength: 32
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be a number with a unit (ms, s, m, h or d),
+                            such as 90s, 1h30m or 7d
+                          rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h|d))+$')
+                    required:
+                    - allowOrigins
+                    type: object
+                  gateway:
+                    description: Gateway has Fission make an HTTPRoute for the route,
+                      in its own namespace.
+                    properties:
+                      annotations:
+                        additionalProperties:
+                          description: AnnotationValue is the value of an annotation.
+                          maxLength: 4096
+                          type: string
+                        description: Annotations are put on the HTTPRoute.
+                        maxProperties: 32
+                        type: object
+                      hostnames:
+                        description: Hostnames are the route's host by default. With
+                          neither, those of the listeners apply.
+                        items:
+                          description: HostPattern is a host name, or a pattern such
+                            as *.example.com.
+                          maxLength: 253
+                          pattern: ^([*][.])?[A-Za-z0-9]([A-Za-z0-9.-]*[A-Za-z0-9])?$
+                          type: string
+                        maxItems: 16
+                        type: array
+                        x-kubernetes-list-type: set
+                      parentRefs:
+                        description: ParentRefs are the Gateways.
+                        items:
+                          description: ParentRef names a Gateway, or one of its listeners.
+                          properties:
+                            name:
+                              description: Name is the Gateway's.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                              type: string
+                            namespace:
+                              description: Namespace is Fission's by default.
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?$
+                              type: string
+                            port:
+                              description: Port picks the listeners on a port.
+                              format: int32
+                              maximum: 65535
+                              minimum: 1
+                              type: integer
+                            sectionName:
+                              description: SectionName picks a listener by name.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        maxItems: 8
+                        minItems: 1
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      path:
+                        description: Path is matched as a prefix. It is the route's
+                          by default, up to its first parameter.
+                        maxLength: 512
+                        pattern: ^(/[A-Za-z0-9._~:@+=,-]+)*/?$
+                        type: string
+                    required:
+                    - parentRefs
+                    type: object
                   host:
                     description: Host is empty for every host.
                     maxLength: 259
                     type: string
+                  ingress:
+                    description: Ingress has Fission make an Ingress for the route,
+                      in its own namespace.
+                    properties:
+                      annotations:
+                        additionalProperties:
+                          description: AnnotationValue is the value of an annotation.
+                          maxLength: 4096
+                          type: string
+                        description: Annotations are put on the Ingress. kubernetes.io/ingress.class
+                          chooses the controller.
+                        maxProperties: 32
+                        type: object
+                      host:
+                        description: Host is the route's by default. With neither,
+                          the Ingress is for every host.
+                        maxLength: 253
+                        pattern: ^([*][.])?[A-Za-z0-9]([A-Za-z0-9.-]*[A-Za-z0-9])?$
+                        type: string
+                      path:
+                        description: Path is the route's by default, up to its first
+                          parameter. The ingress controller decides how it is matched.
+                        maxLength: 512
+                        pattern: ^/[!-~]*$
+                        type: string
+                      tlsSecret:
+                        description: TLSSecret names the Secret with the host's certificate.
+                          It must be in Fission's namespace, as the Ingress is.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                        type: string
+                    type: object
                   methods:
                     description: Methods are the methods that are served.
                     items:
@@ -1478,9 +2312,55 @@ spec:
                   prefix:
                     description: Prefix says that paths below Path match too.
                     type: boolean
+                  stripPrefix:
+                    description: StripPrefix says that the handler sees only what
+                      follows Path.
+                    type: boolean
                 required:
                 - path
                 type: object
+              schedules:
+                description: Schedules are those in force, with their defaults filled
+                  in.
+                items:
+                  description: Schedule calls an app's stable revision, with no body,
+                    through Fission's timer.
+                  properties:
+                    adopt:
+                      description: Adopt names a TimeTrigger of this namespace, which
+                        the app takes over in place once a revision is verified.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                      type: string
+                    cron:
+                      description: |-
+                        Cron is five fields, or six with seconds first, or one of @hourly, @daily and the like, or @every 5m.
+                        It is in the timer's time zone, usually UTC, unless it starts like CRON_TZ=Europe/Berlin.
+                      maxLength: 256
+                      minLength: 1
+                      type: string
+                    method:
+                      description: Method is POST by default.
+                      enum:
+                      - GET
+                      - HEAD
+                      - POST
+                      - PUT
+                      - PATCH
+                      - DELETE
+                      - OPTIONS
+                      type: string
+                    path:
+                      description: Path is what the handler sees, with any query;
+                        / by default.
+                      maxLength: 512
+                      type: string
+                  required:
+                  - cron
+                  type: object
+                maxItems: 16
+                type: array
+                x-kubernetes-list-type: atomic
               sourceDigest:
                 description: SourceDigest identifies the code last read. A ConfigMap
                   edit changes this, not the generation.

@@ -199,6 +199,18 @@ spec:
                 x-kubernetes-validations:
                 - message: set at least one of after, at and idleFor
                   rule: has(self.after) || has(self.at) || has(self.idleFor)
+              gateways:
+                description: Gateways are those that apps may attach routes to, each
+                  as namespace/name.
+                items:
+                  maxLength: 317
+                  type: string
+                  x-kubernetes-validations:
+                  - message: must be a Gateway's namespace and name, such as infra/public
+                    rule: self.matches('^[a-z0-9-]+/[a-z0-9.-]+$')
+                maxItems: 64
+                type: array
+                x-kubernetes-list-type: set
               hosts:
                 description: Hosts are the host names that apps may use, each exact
                   or like *.example.com.
@@ -289,6 +301,27 @@ spec:
                 x-kubernetes-validations:
                 - message: each value must be a quantity such as 4, 500m or 8Gi
                   rule: self.all(name, isQuantity(string(self[name])))
+              routeAnnotations:
+                description: RouteAnnotations are the keys that apps may set on an
+                  Ingress or HTTPRoute, to any value.
+                items:
+                  maxLength: 317
+                  type: string
+                maxItems: 64
+                type: array
+                x-kubernetes-list-type: set
+              tlsSecrets:
+                description: TLSSecrets are the Secrets, in Fission's namespace, that
+                  apps may name in ingress.tlsSecret.
+                items:
+                  description: ObjectName names a Secret or ConfigMap in the app's
+                    namespace.
+                  maxLength: 253
+                  pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                  type: string
+                maxItems: 64
+                type: array
+                x-kubernetes-list-type: set
             type: object
           status:
             default:

@@ -192,6 +192,7 @@ rules:
   - fission.io
   resources:
   - functions
+  - timetriggers
   verbs:
   - create
   - delete
@@ -206,6 +207,16 @@ rules:
   - functions/status
   verbs:
   - update
+- apiGroups:
+  - fission.io
+  resources:
+  - kuberneteswatchtriggers
+  - messagequeuetriggers
+  verbs:
+  - get
+  - list
+  - patch
+  - watch
 - apiGroups:
   - functionapp.dev
   resources:
