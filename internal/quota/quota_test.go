@@ -77,6 +77,16 @@ func TestSixAppsAndOneRolloutFitInFourCPUs(t *testing.T) {
 	g.Expect(budget.Fit(defaults, 2)).NotTo(BeNil())
 }
 
+func TestABuilderFitsBesideSixAppsAndIsRationedOnlyUnderAQuota(t *testing.T) {
+	g := NewWithT(t)
+	budget := quota.NewBudget(quotaOf(list("limits.cpu", "4", "limits.memory", "5Gi"), nil), tenantRanges, podsOf("a", "b", "c", "d", "e", "f"))
+	g.Expect(budget.FitBuilder(budget.BuilderResources(nil))).To(BeNil())
+
+	greedy := budget.BuilderResources(&v1alpha1.Build{Resources: &v1alpha1.Resources{Limits: list("cpu", "1")}})
+	g.Expect(budget.FitBuilder(greedy).Message).To(And(ContainSubstring("needs 1150m, but 700m"), ContainSubstring("lower spec.build.resources")))
+	g.Expect(quota.Budget{}.BuilderResources(nil).Limits).To(Equal(list("cpu", "2", "memory", "1Gi")))
+}
+
 func TestAShortageGivesTheNumbersTheHoldersAndTheCure(t *testing.T) {
 	quotas := quotaOf(list("limits.cpu", "2", "limits.memory", "8Gi"), list("limits.cpu", "1750m"))
 	failure := quota.NewBudget(quotas, tenantRanges, podsOf("cart", "shop", "shop")).Fit(defaults, 2)

@@ -3,6 +3,7 @@ package rollout_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 
@@ -93,8 +94,12 @@ func (s seeded) Fatalf(format string, args ...any) {
 func TestEverySequenceIsSafeAndSettles(t *testing.T) {
 	for seed := range uint64(1000) {
 		r, w := rand.New(rand.NewPCG(seed, 0)), newWorld(seeded{t, seed})
+		possible := happenings
+		if seed%3 == 0 {
+			w.sources, possible = map[string]string{"app-b": "b", "app-c": "c", "app-d": "c", "app-last": "last"}, slices.Concat(happenings, buildHappenings)
+		}
 		for range 80 {
-			pick(r, happenings...)(w, r)
+			pick(r, possible...)(w, r)
 			if r.IntN(3) > 0 {
 				w.reconcile()
 			}
@@ -103,7 +108,7 @@ func TestEverySequenceIsSafeAndSettles(t *testing.T) {
 			expectToSettle(w)
 		}
 		w.app.DeletionTimestamp = &metav1.Time{Time: w.now}
-		if w.rest().wait(5 * time.Minute); len(w.functions)+len(w.app.Status.Instances) > 0 || w.trigger().Routes != nil {
+		if w.rest().wait(5 * time.Minute); len(w.functions)+len(w.app.Status.Instances)+len(rollout.BuildsUnderWay(&w.app.Status)) > 0 || w.trigger().Routes != nil {
 			w.t.Fatalf("deletion left something: %+v", w.app.Status)
 		}
 	}
@@ -111,6 +116,7 @@ func TestEverySequenceIsSafeAndSettles(t *testing.T) {
 
 func expectToSettle(w *world) {
 	clear(w.trouble)
+	w.buildTrouble, w.hangs = nil, false
 	w.verdict, w.upgrade = v1alpha1.VerdictNoWorse, rollout.UpgradeGranted
 	w.rest().wait(30 * time.Minute)
 	if w.reconcile() || !w.plan.WakeAt.IsZero() || w.plan.Poll != 0 {

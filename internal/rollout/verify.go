@@ -22,6 +22,9 @@ const (
 func (r *rollout) tendInstances() {
 	r.reportRestarts()
 	for _, release := range r.releases() {
+		if release.Build.UnderWay() {
+			release.Build = nil // It is taken up again if it is still wanted.
+		}
 		first := release.FunctionName == ""
 		if first && r.suspended() {
 			continue
@@ -40,9 +43,6 @@ func (r *rollout) tendInstances() {
 
 // tend starts or verifies the instance that a release lacks, and returns what keeps it from that.
 func (r *rollout) tend(release *v1alpha1.Release) *v1alpha1.Failure {
-	if release.Build.UnderWay() {
-		release.Build = nil // It is taken up again if it is still wanted.
-	}
 	revision, exists := r.Revisions[release.Revision]
 	if !exists {
 		revision.Failure = r.revisionNotFound(release.Revision)

@@ -44,6 +44,7 @@ type world struct {
 	// trouble is what befalls new pods, by revision or by image.
 	trouble map[string]*v1alpha1.Failure
 
+	builders
 	revisions map[string]v1alpha1.FunctionRevisionStatus
 	functions map[string]*function
 	// written holds each routing in turn, from the oldest that some router may still have.
@@ -71,6 +72,7 @@ func newWorld(t reporter) *world {
 		revisions: map[string]v1alpha1.FunctionRevisionStatus{},
 		functions: map[string]*function{},
 		written:   []rollout.Routing{{}},
+		builders:  builders{builds: map[string]rollout.Build{}},
 	}
 }
 
@@ -83,7 +85,7 @@ func (w *world) observe() rollout.Observation {
 		Source:    rollout.Source{Failure: w.sourceFailure},
 		Route:     rollout.RouteChoice{Wanted: wanted, Held: rollout.EntrancesOf(&w.app.Status)},
 		Revisions: map[string]rollout.Revision{}, Instances: map[string]rollout.Instance{},
-		Upgrade: w.upgrade, QuotaPressure: w.pressure,
+		Upgrade: w.upgrade, QuotaPressure: w.pressure, Builds: w.builds,
 	}
 	if w.sourceFailure == nil {
 		obs.Source.Revision = w.code
@@ -94,7 +96,7 @@ func (w *world) observe() rollout.Observation {
 	for name, status := range w.revisions {
 		revision := rollout.Revision{Timeout: callTimeout, Status: status}
 		if obs.MayRun(name) {
-			revision.Makeup = w.makeup
+			revision.Makeup = w.withBuilds(w.makeup, name)
 		}
 		obs.Revisions[name] = revision
 	}
@@ -136,6 +138,7 @@ func (w *world) decide() bool {
 func (w *world) reconcile() bool {
 	before := len(w.functions) + w.writes
 	changed := w.decide()
+	w.applyBuilds()
 	for _, instance := range w.app.Status.Instances {
 		if rollout.Live(instance) {
 			if w.functions[instance.Name] == nil {
@@ -220,6 +223,7 @@ func (w *world) checkStatus() {
 }
 
 func (w *world) startPods() (changed bool) {
+	changed = w.runBuilds()
 	for _, f := range w.functions {
 		before := *f
 		f.pods = f.wanted

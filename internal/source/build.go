@@ -19,6 +19,12 @@ func BuildSettings(settings v1alpha1.Settings) v1alpha1.Settings {
 	return v1alpha1.Settings{Env: settings.Build.Env, Resources: settings.Build.Resources}
 }
 
+// AllReferences is References with those of the build, which an instance can run without.
+func AllReferences(settings v1alpha1.Settings) []Reference {
+	settings.Env = slices.Concat(settings.Env, BuildSettings(settings).Env)
+	return References(settings)
+}
+
 // generatesCode reports whether a build may write the files that are loaded, which leaves the static check nothing to go by.
 func generatesCode(settings v1alpha1.Settings) bool {
 	return settings.Build != nil && settings.Build.Command != ""

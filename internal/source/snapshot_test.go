@@ -237,7 +237,13 @@ func TestSettingsThatCannotRunAreRefused(t *testing.T) {
 		"requests.cpu is 2, above its limit of 500m":       {Resources: &v1alpha1.Resources{Requests: cpu("2"), Limits: cpu("500m")}},
 		"requests.cpu is -1; it must not be negative":      {Resources: &v1alpha1.Resources{Requests: cpu("-1")}},
 		"limits.cpu is -1; it must not be negative":        {Resources: &v1alpha1.Resources{Limits: cpu("-1")}},
-		"Fission's own keys":                               {Secrets: []v1alpha1.ObjectName{"fission-internal-auth-keys"}},
+		"every build is given the variable SRC_PKG":        {Build: &v1alpha1.Build{Env: []v1alpha1.EnvVar{{Name: "SRC_PKG"}}}},
+		"drops a variable named a.b":                       {Build: &v1alpha1.Build{Env: []v1alpha1.EnvVar{{Name: "a.b"}}}},
+		"build.resources.limits.cpu is -1":                 {Build: &v1alpha1.Build{Resources: &v1alpha1.Resources{Limits: cpu("-1")}}},
+		`"fission-internal-auth" holds`: {Build: &v1alpha1.Build{Env: []v1alpha1.EnvVar{{Name: "A", ValueFrom: &v1alpha1.EnvVarSource{
+			SecretKeyRef: &v1alpha1.KeyReference{Reference: v1alpha1.Reference{Name: "fission-internal-auth"}, Key: "secret"},
+		}}}}},
+		"Fission's own keys": {Secrets: []v1alpha1.ObjectName{"fission-internal-auth-keys"}},
 	} {
 		t.Run(text, func(t *testing.T) {
 			app := appWith(inConfigMap())

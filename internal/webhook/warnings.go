@@ -64,7 +64,7 @@ func (v *validator) warnOfSurroundings(ctx context.Context, app *v1alpha1.Functi
 
 func (v *validator) missingReferences(ctx context.Context, app *v1alpha1.FunctionApp) ([]*v1alpha1.Failure, error) {
 	var missing []*v1alpha1.Failure
-	for _, ref := range source.References(app.Spec.Settings) {
+	for _, ref := range source.AllReferences(app.Spec.Settings) {
 		if ref.Optional {
 			continue
 		}

@@ -28,7 +28,7 @@ func (p *pass) applyBuilds(ctx context.Context, obs rollout.Observation) error {
 	}
 	needed := p.neededOutputs()
 	for name, objects := range p.builds {
-		if objects.environment != nil && (!underWay[name] || fission.BuildEnded(objects.pkg)) {
+		if objects.environment != nil && !underWay[name] {
 			errs = append(errs, p.delete(ctx, objects.environment))
 		}
 		// The sweeper deletes its archives.
@@ -42,7 +42,7 @@ func (p *pass) applyBuilds(ctx context.Context, obs rollout.Observation) error {
 func (p *pass) runBuild(ctx context.Context, obs rollout.Observation, release *v1alpha1.Release) error {
 	objects, revision := p.buildOf(release.Build.Name), p.revisions[release.Revision]
 	job := jobOf(revision)
-	if job == nil || fission.BuildEnded(objects.pkg) {
+	if job == nil {
 		return nil
 	}
 	blueprint, _ := p.blueprint(revision) // Its language is known, or no build would have begun.

@@ -111,7 +111,7 @@ func addIndexes(ctx context.Context, indexer client.FieldIndexer) error {
 }
 
 func reads(settings v1alpha1.Settings) (keys []string) {
-	for _, ref := range slices.Concat(source.References(settings), source.References(source.BuildSettings(settings))) {
+	for _, ref := range source.AllReferences(settings) {
 		keys = append(keys, kindOf(ref)+"/"+ref.Name)
 	}
 	return keys

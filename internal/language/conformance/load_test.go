@@ -38,6 +38,8 @@ func TestEntrypointIsFound(t *testing.T) {
 		{python, "package with a relative import", "lib.api.main", files{
 			"lib/api.py": "from .util import main", "lib/util.py": pyRight}},
 		{python, "name that the runtime has taken", "json.main", files{"json.py": "import json\njson.dumps\n" + pyRight}},
+		{python, "the only file beside installed packages, which win over the image's", "", files{
+			"app.py": "from pip import main", "_functionapp_packages/pip.py": pyRight}},
 		{python, "async", "", files{"main.py": "async " + pyRight}},
 		{python, "current_app at import", "", files{"main.py": "import flask\nflask.current_app.logger\n" + pyRight}},
 		{python, "BOM, CRLF and tabs", "", files{"main.py": asWindowsSaves(strings.ReplaceAll(pyRight, "    ", "\t"))}},
