@@ -12,6 +12,10 @@ router:
   replicas: 2
   # Otherwise calls stay pinned to a pod that is shutting down, and some fail.
   endpointSliceCache: {endpointLB: true}
+  # A router shuns a pod for 30 s once it is slow to connect, and a Pooled app with no other then answers 429.
+  # The chart allows 50ms, which a busy node or one lost packet exceeds. All tries together still take about 30 s.
+  roundTrip: {timeout: 1500ms, timeoutExponent: 1, maxRetries: 20}
+  svcAddressMaxRetries: 2
   # The chart requests no CPU, so busy functions would starve Fission itself. Raise these requests with your load.
   resources: {requests: {cpu: 75m}}
 
