@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -95,6 +96,23 @@ func Line(content []byte, number int) string {
 // NoEntrypoint returns an EntrypointNotFound. file is empty if it is the file that is missing.
 func NoEntrypoint(file, format string, args ...any) *v1alpha1.Failure {
 	return &v1alpha1.Failure{Reason: v1alpha1.ReasonEntrypointNotFound, File: file, Message: printable(fmt.Sprintf(format, args...))}
+}
+
+// TopFiles returns the names in the top folder that end in one of the extensions, sorted.
+func TopFiles(files map[string][]byte, extensions ...string) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(name string) bool {
+		return strings.Contains(name, "/") || strings.HasPrefix(name, ".") || !slices.Contains(extensions, path.Ext(name))
+	})
+}
+
+// RequireFile fails unless one of the wanted files exists. top is what there is instead.
+func RequireFile(files map[string][]byte, wanted []string, cure string, top []string) Findings {
+	for _, name := range wanted {
+		if _, found := files[path.Join(".", name)]; found {
+			return Findings{}
+		}
+	}
+	return Findings{Failure: NoEntrypoint("", "there is no %s; %s (the top folder has %s)", wanted[0], cure, List(top, "no source file"))}
 }
 
 // List joins names for a message, and keeps it short. With no names, it gives none.

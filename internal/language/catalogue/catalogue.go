@@ -8,13 +8,19 @@ import (
 	"functionapp.dev/operator/internal/language"
 	"functionapp.dev/operator/internal/language/golang"
 	"functionapp.dev/operator/internal/language/nodejs"
+	"functionapp.dev/operator/internal/language/perl"
+	"functionapp.dev/operator/internal/language/php"
 	"functionapp.dev/operator/internal/language/python"
+	"functionapp.dev/operator/internal/language/ruby"
 )
 
 var languages = []language.Language{
 	golang.Language(),
 	nodejs.Language(),
+	perl.Language(),
+	php.Language(),
 	python.Language(),
+	ruby.Language(),
 }
 
 // Find looks a language up by its name or an alias, in any letter case. What

@@ -19,16 +19,21 @@ import (
 func TestRepliesCarryTheRevision(t *testing.T) {
 	eachLanguage(t, func(t *testing.T, name string) {
 		p := startSample(t, name, func(p *pod) { p.config.Version = "v1 \"ß\"\r\nX-Injected: yes" })
-		for action, want := range map[string]struct {
+		type answer struct {
 			status int
 			body   string
-		}{
+		}
+		nothing := answer{500, "(?i)internal server error"}
+		if name == ruby || name == perl || name == php {
+			nothing = answer{200, "^$"} // As on plain Fission.
+		}
+		for action, want := range map[string]answer{
 			"custom":  {201, "^made$"},
 			"data":    {200, `^{"answer":42}`},
 			"stream":  {200, "^abc$"},
 			"missing": {404, "Not Found"},
 			"fail":    {500, "(?i)internal server error"},
-			"nothing": {500, "(?i)internal server error"},
+			"nothing": nothing,
 		} {
 			r := p.get("/?do=" + action)
 			p.Expect(r.status).To(Equal(want.status), action)
@@ -154,6 +159,9 @@ func TestNodeRefusesALongBodyBeforeItIsSent(t *testing.T) {
 	p.Expect(p.statusOn(p.upload("/", 1<<40))).To(Equal(http.StatusRequestEntityTooLarge))
 }
 
+// streams reports whether a language can send a reply in pieces.
+func streams(name string) bool { return name != ruby && name != php }
+
 func TestOnlyLongRepliesToABodyAreHeld(t *testing.T) {
 	eachLanguage(t, func(t *testing.T, name string) {
 		// A reply that is held this long never comes.
@@ -164,7 +172,11 @@ func TestOnlyLongRepliesToABodyAreHeld(t *testing.T) {
 
 		const hold = 200 * time.Millisecond
 		p = startSample(t, name, func(p *pod) { p.config.ReplyHoldMillis = hold.Milliseconds() })
-		for action, length := range map[string]int{"long": 8000, "stream": 3} {
+		held := map[string]int{"long": 8000}
+		if streams(name) {
+			held["stream"] = 3
+		}
+		for action, length := range held {
 			began := time.Now()
 			p.Expect(p.call("POST", "/?do="+action, strings.NewReader("x")).body).To(HaveLen(length))
 			p.Expect(time.Since(began)).To(BeNumerically(">=", hold*9/10), action)

@@ -36,8 +36,14 @@ func TestTerminationFinishesCallsFirst(t *testing.T) {
 func TestARestartedRuntimeLoadsItsCodeAgain(t *testing.T) {
 	eachInterpreter(t, func(t *testing.T, name string) {
 		p := startSample(t, name)
-		p.Expect((<-p.begin("/?do=exit")).err).To(HaveOccurred())
-		p.Expect(guard.ExplainRestart(p.ended())).To(Equal(guard.Restart{Reason: "Exit", Message: "exited with code 3"}))
+		if name == php {
+			// An exit ends only its worker.
+			p.Expect((<-p.begin("/?do=crash")).err).To(HaveOccurred())
+			p.ended()
+		} else {
+			p.Expect((<-p.begin("/?do=exit")).err).To(HaveOccurred())
+			p.Expect(guard.ExplainRestart(p.ended())).To(Equal(guard.Restart{Reason: "Exit", Message: "exited with code 3"}))
+		}
 
 		p.run()
 		p.Expect(p.get("/").body).To(Equal("1"), "even a call that overtakes the kubelet's probe")
@@ -52,7 +58,9 @@ func TestARestartedRuntimeLoadsItsCodeAgain(t *testing.T) {
 
 func TestAHungRuntimeEndsItself(t *testing.T) {
 	t.Parallel()
-	for _, c := range []struct{ language, action string }{{python, "hang"}, {python, "freeze"}, {nodejs, "hang"}} {
+	for _, c := range []struct{ language, action string }{
+		{python, "hang"}, {python, "freeze"}, {nodejs, "hang"}, {ruby, "hang"}, {perl, "hang"},
+	} {
 		t.Run(c.language+"/"+c.action, func(t *testing.T) {
 			t.Parallel()
 			p := startSample(t, c.language, withTimeout(500*time.Millisecond))

@@ -19,6 +19,8 @@ const (
 	pyWrong = "def main():\n    return 'wrong'\n"
 	jsRight = "async () => ({status: 200, body: 'right'})"
 	jsWrong = "async () => ({status: 200, body: 'wrong'})"
+	rbRight = "def handler\n  'right'\nend\n"
+	phRight = "($context) { $context['response']->getBody()->write('right'); }\n"
 )
 
 func pyNamed(name string) string { return strings.Replace(pyRight, "main", name, 1) }
@@ -64,6 +66,35 @@ func TestEntrypointIsFound(t *testing.T) {
 		{nodejs, "callback style", "", files{"main.js": "module.exports = (_, done) => setTimeout(done, 1, 200, 'right')"}},
 		{nodejs, "bare string", "", files{"main.js": "module.exports = () => 'right'"}},
 		{nodejs, "BOM and CRLF", "", files{"main.js": asWindowsSaves("// note\nexport default " + jsRight + "\n")}},
+
+		{ruby, "every file is loaded, once", "", files{
+			"a.rb": "require_relative 'lib/b'\ndef handler(context) = $word", "lib/b.rb": "$word = $word ? 'wrong' : 'right'",
+			"vendor/c.rb": "raise 'wrong'"}},
+		{ruby, "main", "", files{"app.rb": "def main = 'right'"}},
+		{ruby, "bare word", "greet", files{"main.rb": "def handler = 'wrong'\ndef greet(word = 'right') = word"}},
+		{ruby, "file and method", "a.handler", files{"a.rb": rbRight, "b.rb": "def handler = 'wrong'"}},
+		{ruby, "gems that Bundler set up", "", files{
+			"main.rb": "require 'word'\ndef handler = WORD", "vendor/bundle/word.rb": "WORD = 'right'",
+			"vendor/bundle/bundler/setup.rb": "$:.unshift File.dirname(__dir__)"}},
+		{ruby, "gems as Fission's builder leaves them", "", files{
+			"main.rb": "require 'word'\ndef handler = WORD", "vendor/bundle/ruby/3.4.0/gems/word-1.0/lib/word.rb": "WORD = 'right'"}},
+		{ruby, "BOM and CRLF", "", files{"main.rb": asWindowsSaves(rbRight)}},
+
+		{perl, "returned sub in the only file", "", files{"hello.pm": "sub handler { 'wrong' }\nreturn sub { 'right' };"}},
+		{perl, "named sub, and a module under lib", "", files{
+			"app.pl": "package App; use Word; sub handler { Word::get() }", "lib/Word.pm": "package Word; sub get { 'right' } 1;"}},
+		{perl, "bare word", "greet", files{"main.pl": "sub greet { 'right' } sub { 'wrong' }"}},
+		{perl, "file and sub", "lib/api.greet", files{"main.pl": "sub { 'wrong' }", "lib/api.pm": "sub greet { 'right' }"}},
+		{perl, "BOM and CRLF", "", files{"main.pl": asWindowsSaves("use strict;\nsub { 'right' };\n")}},
+
+		{php, "handler in the only file", "", files{"app.php": "<?php echo 'wrong'; function handler" + phRight}},
+		{php, "as Fission names it", "lib/Api.php::greet", files{"main.php": "wrong", "lib/Api.php": "<?php function greet" + phRight}},
+		{php, "bare word from another file", "greet", files{
+			"index.php": "<?php require __DIR__ . '/lib.php';", "lib.php": "<?php function greet" + phRight}},
+		{php, "namespace", "", files{"main.php": "<?php namespace App { function main" + phRight + "}"}},
+		{php, "what Composer installed", "", files{
+			"main.php": "<?php function handler() { return WORD; }", "vendor/autoload.php": "<?php const WORD = 'right';"}},
+		{php, "BOM and CRLF", "", files{"main.php": asWindowsSaves("<?php\nfunction handler" + phRight)}},
 	} {
 		t.Run(c.language+"/"+c.name, func(t *testing.T) {
 			t.Parallel()
@@ -116,6 +147,54 @@ func TestLoadErrorNamesPlaceAndCure(t *testing.T) {
 			want{Reason: "EntrypointNotFound", File: "main.js", Message: "set entrypoint to one of: greet"}},
 		{nodejs, "no default file", "", files{"a.js": "", "b.js": ""},
 			want{Reason: "EntrypointNotFound", Message: "has a.js, b.js)"}},
+
+		{ruby, "syntax in another file", "", files{"main.rb": rbRight, "lib/a.rb": asWindowsSaves("\nf(1 2)\n")},
+			want{Reason: "SyntaxError", File: "lib/a.rb", Line: 2, Message: "f(1 2)"}},
+		{ruby, "bad require", "", files{"main.rb": "\nrequire 'nowhere'"},
+			want{Reason: "LoadFailed", File: "main.rb", Line: 2, Message: "nowhere; correct the require"}},
+		{ruby, "error inside a library", "", files{"main.rb": "\nJSON.parse('{')"},
+			want{Reason: "LoadFailed", File: "main.rb", Line: 2, Message: "JSON::ParserError"}},
+		{ruby, "exit", "", files{"main.rb": "\nexit 2"},
+			want{Reason: "LoadFailed", File: "main.rb", Line: 2, Message: "SystemExit"}},
+		{ruby, "no such method", "system", files{"main.rb": "def greet = 1"},
+			want{Reason: "EntrypointNotFound", Message: "set entrypoint to one of: greet"}},
+		{ruby, "parameters", "", files{"main.rb": "\ndef handler(event:, context:) = 1"},
+			want{Reason: "EntrypointNotFound", File: "main.rb", Line: 2, Message: "the context alone"}},
+
+		{perl, "syntax in a module", "", files{"main.pl": "use A;", "lib/A.pm": asWindowsSaves("\nf(;\n")},
+			want{Reason: "SyntaxError", File: "lib/A.pm", Line: 2, Message: "syntax error: f(;"}},
+		{perl, "undeclared variable", "", files{"main.pl": "use strict;\nsub { $nowhere }"},
+			want{Reason: "SyntaxError", File: "main.pl", Line: 2, Message: "$nowhere"}},
+		{perl, "bad use", "", files{"main.pl": "\nuse Nowhere;"},
+			want{Reason: "LoadFailed", File: "main.pl", Line: 2, Message: "Nowhere module); correct the name"}},
+		{perl, "die without a place", "", files{"main.pl": "\ndie qq(no database\\n);"},
+			want{Reason: "LoadFailed", File: "main.pl", Line: 2, Message: "no database"}},
+		{perl, "exit", "", files{"main.pl": "\nexit 2;"},
+			want{Reason: "LoadFailed", File: "main.pl", Line: 2, Message: "exit(2)"}},
+		{perl, "no such sub", "", files{"main.pl": "use List::Util 'max'; sub greet { 1 } 1;"},
+			want{Reason: "EntrypointNotFound", File: "main.pl", Message: "set entrypoint to one of: greet"}},
+		{perl, "no default file", "", files{"a.pl": "", "b.pl": ""},
+			want{Reason: "EntrypointNotFound", Message: "has a.pl, b.pl)"}},
+
+		{php, "syntax in a script", "", files{"main.php": "<?php\necho f(;"},
+			want{Reason: "SyntaxError", File: "main.php", Line: 2, Message: "echo f(;"}},
+		{php, "syntax in an include", "", files{
+			"main.php": "<?php require __DIR__ . '/lib/a.php'; function handler() {}", "lib/a.php": asWindowsSaves("<?php\nf(;\n")},
+			want{Reason: "SyntaxError", File: "lib/a.php", Line: 2, Message: "f(;"}},
+		{php, "fatal error", "", files{"main.php": "<?php function handler() {}\nfunction handler() {}"},
+			want{Reason: "SyntaxError", File: "main.php", Line: 2, Message: "Cannot redeclare"}},
+		{php, "BOM before a namespace", "", files{"main.php": asWindowsSaves("<?php\nnamespace App; function handler() {}")},
+			want{Reason: "SyntaxError", File: "main.php", Line: 2, Message: "without a byte order mark"}},
+		{php, "no opening tag", "", files{"main.php": "function handler" + phRight},
+			want{Reason: "SyntaxError", File: "main.php", Line: 1, Message: "start it with <?php"}},
+		{php, "bad require", "", files{"main.php": "<?php function handler() {}\nrequire 'nowhere.php';"},
+			want{Reason: "LoadFailed", File: "main.php", Line: 2, Message: "'nowhere.php'; correct the name"}},
+		{php, "exit", "", files{"main.php": "<?php function handler() {} exit(2);"},
+			want{Reason: "LoadFailed", Message: "look for an exit"}},
+		{php, "no such function", "", files{"main.php": "<?php function greet() {}"},
+			want{Reason: "EntrypointNotFound", File: "main.php", Message: "set entrypoint to one of: greet"}},
+		{php, "no such file", "app.php::handler", files{"main.php": "<?php"},
+			want{Reason: "EntrypointNotFound", Message: "there is no app.php"}},
 	} {
 		t.Run(c.language+"/"+c.name, func(t *testing.T) {
 			t.Parallel()
@@ -157,6 +236,9 @@ func TestLoadingHasADeadline(t *testing.T) {
 		{python, "main.py", "import time\ntime.sleep(600)", 2},
 		{nodejs, "main.js", "\nfor (;;);", 2},
 		{nodejs, "main.mjs", "await new Promise(() => {})", 0},
+		{ruby, "main.rb", "\nsleep 600", 2},
+		{perl, "main.pl", "\nsleep 600;", 2},
+		{php, "main.php", "<?php function handler() {}\nsleep(600);", 2},
 	} {
 		t.Run(c.file, func(t *testing.T) {
 			t.Parallel()
@@ -177,10 +259,15 @@ func TestFatalLoadIsReportedAfterTheRestart(t *testing.T) {
 		{python, "main.py", "import hashlib\nhashlib.pbkdf2_hmac('sha256', b'', b'', 2**31 - 1)", "LoadTimeout"},
 		{nodejs, "main.js", "process.kill(process.pid, 'SIGKILL')", "LoadFailed"},
 		{nodejs, "main.js", "require('crypto').pbkdf2Sync('', '', 2 ** 31 - 1, 32, 'sha256')", "LoadTimeout"},
+		{ruby, "main.rb", "exit!(1)", "LoadFailed"},
+		{ruby, "main.rb", "''.crypt('$6$rounds=999999999$salt')", "LoadTimeout"},
+		{perl, "main.pl", "kill 'KILL', $$;", "LoadFailed"},
+		{perl, "main.pl", "POSIX::sigprocmask(POSIX::SIG_BLOCK(), POSIX::SigSet->new(1 .. 31)); sleep 600;", "LoadTimeout"},
 	} {
 		t.Run(c.language+"/"+c.reason, func(t *testing.T) {
 			t.Parallel()
 			p := startPod(t, c.language, files{c.file: c.code}, withLoadTimeout(time.Second))
+			p.begin("/") // Some guards load at the first request.
 			p.ended()
 			p.run()
 			p.expectLoadError(guard.LoadError{Reason: c.reason})
@@ -196,6 +283,12 @@ raise ValueError(f"bad {os.environ['TOKEN']}, {key!r}, {key[5:25]}, pin {os.envi
 		nodejs: {"main.js": `const {TOKEN, PIN, FUNCTIONAPP_SECRETS} = process.env
 const key = require("fs").readFileSync(FUNCTIONAPP_SECRETS + "/team/api/key", "utf8")
 throw new Error("bad " + [TOKEN, JSON.stringify(key), key.slice(5, 25), "pin " + PIN + " of 777"].join(", "))`},
+		ruby: {"main.rb": `key = File.read("#{ENV['FUNCTIONAPP_SECRETS']}/team/api/key")
+raise "bad #{ENV['TOKEN']}, #{key.inspect}, #{key[5, 20]}, pin #{ENV['PIN']} of 777"`},
+		perl: {"main.pl": `open my $file, '<', "$ENV{FUNCTIONAPP_SECRETS}/team/api/key"; my $key = join '', <$file>;
+die "bad $ENV{TOKEN}, ", JSON::PP->new->encode($key), ', ', substr($key, 5, 20), ", pin $ENV{PIN} of 777"`},
+		php: {"main.php": `<?php function handler() {} $key = file_get_contents(getenv('FUNCTIONAPP_SECRETS') . '/team/api/key');
+throw new Exception(sprintf('bad %s, %s, %s, pin %s of 777', getenv('TOKEN'), json_encode($key), substr($key, 5, 20), getenv('PIN')));`},
 	}
 	withSecrets := func(p *pod) {
 		p.config.SecretEnv = []string{"TOKEN", "PIN", "UNSET"}

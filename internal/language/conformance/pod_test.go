@@ -31,6 +31,9 @@ import (
 const (
 	python = "python"
 	nodejs = "nodejs"
+	ruby   = "ruby"
+	perl   = "perl"
+	php    = "php"
 
 	probeToken = "let-me-in"
 	// patience bounds waits that end much sooner, unless the machine is overloaded.
@@ -144,7 +147,8 @@ func (p *pod) run() {
 		command.Env = append(command.Env, variable.Name+"="+variable.Value)
 	}
 	command.Env = append(command.Env, "RUNTIME_HOST="+host, "RUNTIME_PORT="+port, "USERFUNCVOL="+p.dir,
-		"PYTHONUNBUFFERED=1", "FUNCTIONAPP_HEALTH_ADDRESS="+p.health, "FUNCTIONAPP_SECRETS="+p.path("secrets"),
+		"PYTHONUNBUFFERED=1", "RUBYLIB=lib", "PERL5LIB=lib",
+		"FUNCTIONAPP_HEALTH_ADDRESS="+p.health, "FUNCTIONAPP_SECRETS="+p.path("secrets"),
 		"FUNCTIONAPP_TERMINATION_LOG="+p.path("termination-log"))
 
 	process, err := gexec.Start(command, nil, nil)

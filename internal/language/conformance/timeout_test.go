@@ -10,7 +10,7 @@ import (
 )
 
 // blocking names actions that note their progress, and never let the server run.
-var blocking = map[string]string{golang: "poll", python: "poll", nodejs: "microtasks"}
+var blocking = map[string]string{golang: "poll", python: "poll", nodejs: "microtasks", ruby: "poll", perl: "poll", php: "poll"}
 
 func TestRunawayCodeIsStopped(t *testing.T) {
 	runaways := map[string][]string{
@@ -18,6 +18,9 @@ func TestRunawayCodeIsStopped(t *testing.T) {
 		nodejs: {
 			"sleep", "poll", "spin", "backtrack", "never", "yield", "microtasks", "spin_after_await", "spin_in_timer",
 		},
+		ruby: {"poll", "spin", "backtrack", "catch_all", "catch_and_answer", "endless_stream"},
+		perl: {"poll", "spin", "backtrack", "catch_all", "catch_and_answer", "never"},
+		php:  {"poll", "spin", "catch_all", "hang"},
 	}
 	eachInterpreter(t, func(t *testing.T, name string) {
 		p := startSample(t, name, withTimeout(500*time.Millisecond))
@@ -26,7 +29,9 @@ func TestRunawayCodeIsStopped(t *testing.T) {
 			p.expectRefusal(p.get("/?do="+action), http.StatusGatewayTimeout, "Timeout", "500ms")
 			p.Expect(p.probe().InFlight).To(BeZero())
 		}
-		p.Expect(p.try("GET", "/?do=endless_stream", nil).err).To(HaveOccurred(), "a cut reply must not look whole")
+		if streams(name) {
+			p.Expect(p.try("GET", "/?do=endless_stream", nil).err).To(HaveOccurred(), "a cut reply must not look whole")
+		}
 
 		p.write("progress", "")
 		p.Consistently(p.read, 300*time.Millisecond).WithArguments("progress").Should(BeEmpty())

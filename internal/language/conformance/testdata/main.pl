@@ -1,0 +1,66 @@
+# Does what the query's "do" names. Files in the pod's volume tell the test how far it got.
+
+use v5.36;
+use Dancer2;
+use Digest::SHA qw(sha256_hex);
+use POSIX ();
+use Time::HiRes qw(sleep time);
+
+my $calls = 0;
+
+sub note ($name, $text = '') {
+    open my $file, '>', "$ENV{USERFUNCVOL}/$name" or die "$!\n";
+    return print {$file} $text;
+}
+
+sub spin () { 1 while 1 }
+
+sub poll () {
+    while (1) {
+        note('progress', time);
+        sleep 0.01;
+    }
+}
+
+$SIG{TERM} = sub (@) { note('cleaned-up') };
+
+my %actions = (
+    count  => sub { ++$calls },
+    method => sub { request->method },
+    digest => sub { sha256_hex(request->body) },
+    form   => sub { length request->body_parameters->get('field') },
+    long   => sub { 'x' x 8000 },
+    custom => sub {
+        status 201;
+        response_header 'X-Custom'               => 'yes';
+        response_header 'X-FunctionApp-Revision' => 'forged';
+        return 'made';
+    },
+    missing => sub { status 404; 'Not Found' },
+    data    => sub { +{ answer => 42 } },
+    stream  => sub { delayed { content $_ for qw(a b c); done } },
+    fail    => sub { die "refused " . ($ENV{TOKEN} // '') },
+    nothing => sub {return},
+    wait    => sub {
+        note('waiting');
+        sleep 0.01 until -e "$ENV{USERFUNCVOL}/go";
+        return 'done';
+    },
+    work => sub {
+        my $began = time;
+        1 while time - $began < 0.25;
+        return 'done';
+    },
+    sleep            => sub { sleep 1.5; note('progress', 'woke') },
+    poll             => \&poll,
+    spin             => \&spin,
+    backtrack        => sub { ('a' x 64 . 'b') =~ /\A(a+)+\1\z/ },
+    catch_all        => sub { eval { poll() } while 1 },
+    catch_and_answer => sub { eval { spin() } // 'late' },
+    never            => sub { delayed { } },
+    endless_stream   => sub { delayed { content 'first'; spin() } },
+    exit             => sub { exit 3 },
+    hang             => sub { POSIX::sigprocmask(POSIX::SIG_BLOCK(), POSIX::SigSet->new(1 .. 31)); sleep 600 },
+);
+
+return sub ($request) { $actions{ $request->query_parameters->get('do') // 'count' }->() };

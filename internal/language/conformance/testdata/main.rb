@@ -1,0 +1,69 @@
+# frozen_string_literal: true
+
+# Does what the query's "do" names. Files in the pod's volume tell the test how far it got.
+
+require 'digest'
+
+VOLUME = ENV.fetch('USERFUNCVOL')
+CALLS = (1..).each
+
+def note(name, text = '') = File.write("#{VOLUME}/#{name}", text)
+
+def now = Process.clock_gettime(Process::CLOCK_MONOTONIC)
+
+def spin = (nil while true)
+
+def poll
+  loop do
+    note('progress', now.to_s)
+    sleep 0.01
+  end
+end
+
+trap('TERM') { note('cleaned-up') }
+
+def handler(context)
+  request = context.request
+  case request.query_string.delete_prefix('do=')
+  when '' then CALLS.next
+  when 'method' then request.request_method
+  when 'digest' then Digest::SHA256.hexdigest(request.body.read)
+  when 'form' then request.params['field'].size
+  when 'long' then 'x' * 8000
+  when 'custom' then Rack::Response.new(['made'], 201, 'X-Custom' => 'yes', 'X-FunctionApp-Revision' => 'forged').finish
+  when 'missing' then [404, {}, ['Not Found']]
+  when 'data' then { answer: 42 }
+  when 'stream' then [200, {}, 'abc'.each_char]
+  when 'fail' then raise ArgumentError, "refused #{ENV.fetch('TOKEN', '')}"
+  when 'nothing' then nil
+  when 'wait'
+    note('waiting')
+    sleep 0.01 until File.exist?("#{VOLUME}/go")
+    'done'
+  when 'work'
+    began = now
+    nil while now - began < 0.25
+    'done'
+  when 'sleep'
+    sleep 1.5
+    note('progress', 'woke')
+  when 'poll' then poll
+  when 'spin' then spin
+  when 'backtrack' then "#{'a' * 64}b".match?(/\A(a+)+\1\z/)
+  when 'catch_all'
+    loop do
+      poll
+    rescue Exception
+      next
+    end
+  when 'catch_and_answer'
+    begin
+      spin
+    rescue Exception
+      'late'
+    end
+  when 'endless_stream' then [200, {}, Enumerator.produce { sleep 0.01 }]
+  when 'exit' then exit!(3)
+  when 'hang' then ''.crypt('$6$rounds=999999999$salt')
+  end
+end

@@ -1,0 +1,99 @@
+# The FunctionApp guard for Perl: it wraps the stock server's Dancer2 application.
+# Loading it never fails. The user's code is loaded at the first probe or call.
+package FunctionApp::Guard;
+
+use v5.36;
+use List::Util qw(any max);
+
+BEGIN { require(__FILE__ =~ s/guard\.pl\z/$_.pl/r) for qw(settings watchdog load body reply) }
+
+my $TICK        = 0.1;
+my $QUIET_TICKS = 3;
+my $PORT        = sprintf '%04X', $ENV{RUNTIME_PORT} // 8888;
+
+my ($function, $failure, $error, $ticker);
+
+sub wrap ($stock) {
+    no warnings 'once';
+    $App::Fission::Perl::userfunc = \&call_function;
+    # The stock server has a route for "/" alone.
+    keyword('any')->(qr{.*}s => sub (@) { call_function(keyword('request')->()) });
+    return sub ($env) {
+        my $response = answer($env, $stock);
+        return ref $response eq 'CODE' ? $response : FunctionApp::Reply::whole($env, $response);
+    };
+}
+
+sub keyword ($name) { return App::Fission::Perl->can($name) }
+
+sub answer ($env, $stock) {
+    # A restarted fetcher needs a yes. Nobody may replace the function.
+    if ($env->{PATH_INFO} =~ m{\A(?:/v2)?/specialize\z}) {
+        return is_routed($env) ? FunctionApp::Reply::text(404, 'Not Found') : FunctionApp::Reply::text(200, '');
+    }
+    start() if !$ticker;
+    return FunctionApp::Reply::json($failure ? 503 : 200, report()) if is_probe($env);
+    return FunctionApp::Reply::refusal('notLoaded')                 if $failure;
+    return FunctionApp::Reply::refusal('tooLarge') if ($env->{CONTENT_LENGTH} || 0) > $FunctionApp::SETTINGS->{maxRequestBytes};
+
+    undef $error;
+    my ($response, $deadline) = (undef, FunctionApp::now() + $FunctionApp::TIMEOUT);
+    my $stopped_at = FunctionApp::Watchdog::until_deadline($deadline, sub { $response = $stock->($env) });
+    return FunctionApp::Reply::timeout($stopped_at) if $stopped_at;
+    return FunctionApp::Reply::failure($error)      if defined $error;
+    return ref $response eq 'CODE' ? FunctionApp::Reply::delayed($env, $response, $deadline) : $response;
+}
+
+# What the stock server calls. It keeps errors from Dancer2, which would log them as they are.
+sub call_function ($request) {
+    my $result;
+    $error = FunctionApp::Watchdog::interruptible(sub {
+        $result = $function->($request);
+        return if ref $result ne 'HASH' && ref $result ne 'ARRAY';
+        $result = $FunctionApp::JSON->encode($result);
+        keyword('content_type')->('application/json');
+    });
+    return defined $error ? '' : $result;
+}
+
+sub start () {
+    FunctionApp::Watchdog::start();
+    my ($draining, $quiet) = (0, 0);
+    my $drain = $SIG{TERM} = sub (@) { $draining = 1 };
+    ($function, $failure) = FunctionApp::Load::load();
+    FunctionApp::note_for_kubelet('load failed') if $failure;
+
+    # A handler that the user's code has installed is put off until the calls are done.
+    my $users_handler = $SIG{TERM};
+    $SIG{TERM} = $drain;
+    $ticker = AE::timer($TICK, $TICK, sub (@) {
+        FunctionApp::Watchdog::beat();
+        $quiet = $draining && !connections() ? $quiet + 1 : 0;
+        return if $quiet < $QUIET_TICKS;
+        $users_handler->('TERM') if ref $users_handler eq 'CODE';
+        exit 0;
+    });
+    return;
+}
+
+# Twiggy ends a connection with its reply, so each is a request: arriving, queued or being answered.
+sub connections () {
+    return scalar(() = FunctionApp::slurp('/proc/net/tcp') =~ /^ *\d+: \w+:$PORT \S+ 01 /mg);
+}
+
+sub report () {
+    my %report = (state => 'loaded', revision => $FunctionApp::SETTINGS->{revision}, inFlight => max(connections() - 1, 0));
+    return $FunctionApp::JSON->encode({ %report, $failure ? (state => 'failed', error => $failure) : () });
+}
+
+sub is_probe ($env) {
+    my ($token, $wanted) = ($env->{HTTP_X_FUNCTIONAPP_PROBE}, $FunctionApp::SETTINGS->{probeToken});
+    return 0 if !$token || $env->{REQUEST_METHOD} ne 'GET' || is_routed($env);
+    return length $token == length $wanted && !unpack '%32C*', $token ^. $wanted;
+}
+
+sub is_routed ($env) {
+    return any {/\AHTTP_(?:X_FISSION_|FORWARDED|X_FORWARDED_)/} keys %$env;
+}
+
+1;

@@ -1,0 +1,54 @@
+// Package php runs PHP functions on Fission's stock runtime.
+package php
+
+import (
+	"embed"
+	"path"
+	"strings"
+
+	"functionapp.dev/operator/internal/guard"
+	"functionapp.dev/operator/internal/language"
+)
+
+//go:embed guard/*.php
+var sources embed.FS
+
+//go:embed boot.php
+var boot string
+
+// Language describes PHP.
+func Language() language.Language {
+	return language.Language{
+		Name:            "php",
+		Aliases:         []string{"php7", "php8"},
+		Image:           "ghcr.io/fission/php-env:1.32.0",
+		BuilderImage:    "ghcr.io/fission/php-builder:1.32.0",
+		InlineFile:      "main.php",
+		Extensions:      []string{".php"},
+		Check:           check,
+		Guard:           func(c guard.Config) map[string][]byte { return guard.Files(sources, c) },
+		GuardEntrypoint: "_functionapp_guard.php",
+		Container:       language.Supervised("php", "-r", strings.TrimPrefix(boot, "<?php"), "--"),
+	}
+}
+
+// check looks only for the entrypoint's file: no parser in Go follows PHP's grammar closely enough to refuse code.
+func check(files map[string][]byte, entrypoint string) language.Findings {
+	top := language.TopFiles(files, ".php")
+	file, _, divided := strings.Cut(entrypoint, "::")
+	if !divided {
+		if extension := path.Ext(entrypoint); extension == "" {
+			file = ""
+		} else {
+			file = strings.TrimSuffix(entrypoint, extension) + ".php"
+		}
+	}
+	wanted := []string{file, file + ".php"}
+	if file == "" {
+		if len(top) == 1 {
+			return language.Findings{}
+		}
+		wanted = []string{"main.php", "index.php"}
+	}
+	return language.RequireFile(files, wanted, "set entrypoint to file.php::function", top)
+}
