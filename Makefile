@@ -115,6 +115,12 @@ lint-guards: lint-tools $(JS_LINT)
 	$(JS_LINT)/.bin/tsc --project hack/jslint
 	$(JS_LINT)/.bin/prettier --check --print-width=120 $(GUARD_JS)
 
+.PHONY: lint-scripts
+lint: lint-scripts
+lint-scripts:
+	@hack/install-tools.sh ruby perl php
+	hack/lint-scripts.sh
+
 .PHONY: lint-gitops
 lint: lint-gitops
 lint-gitops: lint-tools $(JS_LINT)

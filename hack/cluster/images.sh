@@ -105,7 +105,16 @@ load_base_images() {
   image localhost/pause:local '"Entrypoint": ["/bin/sleep", "2147483647"]' libc busybox
 }
 
-# Each stand-in is loaded under two tags, so that tests can change an image.
+# Usage: load_standin LANGUAGE SERVER VARIABLE...
+load_standin() {
+  local variables
+  variables=$(printf '"%s", ' "${@:3}" PATH=/usr/local/bin:/usr/bin:/bin)
+  files_layer "$1-server" /app "$REPO/test/runtimes/$1"/*
+  image "localhost/$1-env:local" "\"WorkingDir\": \"/app\", \"Env\": [${variables%, }], \"Cmd\": [\"$1\", \"$2\"]" \
+    libc busybox "$1" "$1-server"
+}
+
+# Python and Node.js are loaded under two tags, so that tests can change an image.
 load_runtime_images() {
   local runtimes=$REPO/test/runtimes path=PATH=/usr/local/bin:/usr/bin:/bin tag
   layer python "$(readlink "$TOOLS/python")" fill_interpreter python
@@ -123,6 +132,9 @@ load_runtime_images() {
       "\"WorkingDir\": \"/usr/src/app\", \"Env\": [\"$path\", \"NPM_CONFIG_UPDATE_NOTIFIER=false\"], \"Cmd\": [\"npm\", \"start\"]" \
       libc busybox node node-server
   done
+  load_standin ruby server.rb RUBYLIB=/app/lib RUBYOPT=-EUTF-8
+  load_standin perl server.pl PERL5LIB=/app/lib
+  load_standin php server.php
 }
 
 # Usage: load_program_image REFERENCE PROGRAM

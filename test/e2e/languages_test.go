@@ -27,7 +27,10 @@ type conformer struct {
 var conformers = []conformer{
 	{"go", "lib/words.go", `func init() { panic("bad wiring") }`},
 	{"nodejs", "lib/words.js", `throw new Error("bad wiring");`},
+	{"perl", "lib/Words.pm", `die "bad wiring";`},
+	{"php", "lib/words.php", `throw new Exception("bad wiring");`},
 	{"python", "lib/words.py", `raise ValueError("bad wiring")`},
+	{"ruby", "lib/words.rb", `raise "bad wiring"`},
 }
 
 // code returns the language's files, with the library changed by edit.

@@ -35,7 +35,9 @@ module Rack
 
     def logger = env['rack.logger']
 
-    def params = URI.decode_www_form(query_string).to_h.merge(form)
+    def GET = URI.decode_www_form(query_string).to_h
+
+    def params = self.GET.merge(form)
 
     private
 

@@ -1,0 +1,6 @@
+<?php
+
+function greeting($name)
+{
+    return "Hello, $name, from v1";
+}

@@ -1,0 +1,1 @@
+def greeting(name) = "Hello, #{name}, from v1"
