@@ -13,6 +13,7 @@ import (
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/fission"
+	"functionapp.dev/operator/test/archives"
 	. "functionapp.dev/operator/test/harness"
 )
 
@@ -93,9 +94,7 @@ var _ = Describe("A build", Label("builds"), func() {
 
 			failure := buildFailure(app.Edit(d.with("greeting", "nonesuch")))
 			Expect(failure.Message).To(And(ContainSubstring("nonesuch"), Not(ContainSubstring("/packages/")), Not(MatchRegexp(`(?m)^\+ `))))
-			if d.language != "go" {
-				Expect(failure).To(And(HaveField("File", d.manifest), HaveField("Line", int32(2))))
-			}
+			Expect(failure).To(And(HaveField("File", d.manifest), HaveField("Line", int32(2))))
 			Eventually(buildersIn).WithArguments(tenant.Name).Should(BeEmpty())
 			Expect(traffic.ExpectNoLoss()).To(HaveEach(Say(greeted)))
 		},
@@ -156,6 +155,23 @@ var _ = Describe("A build", Label("builds"), func() {
 			spec.Code.Files["build.sh"] = "#!/bin/sh\r\npip3 install -r ${SRC_PKG}/requirements.txt -t ${SRC_PKG} && cp -r ${SRC_PKG} ${DEPLOY_PKG}\r\n"
 		}).WaitReady()
 		Expect(app.Call()).To(Say(greeted))
+	})
+
+	It("takes its code from a large archive, and leaves stable's output alone when it fails", Label("extended", "archives"), func() {
+		app := Deploy(NewNamespace("built-archive"), "shop", PythonSaying("inline", 0))
+		host := NewArchiveHost(app)
+		requiring := func(requirement string) Option {
+			return host.Publish(requirement+".tar.gz", archives.TarGz(
+				archives.File{Name: "shop/app.py", Text: dependentPython.code},
+				archives.File{Name: "shop/model.bin", Text: archives.Noise(5 << 20)},
+				archives.File{Name: "shop/requirements.txt", Text: requirement}))
+		}
+		app.Edit(requiring("greeting")).WaitReady()
+		Expect(app.Call()).To(Say(greeted))
+
+		Expect(buildFailure(app.Edit(requiring("nonesuch"))).Message).To(ContainSubstring("nonesuch"))
+		host.Stop()
+		expectNewPods(app, greeted)
 	})
 
 	It("that runs out of memory says so", Label("extended"), func() {

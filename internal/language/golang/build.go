@@ -23,6 +23,7 @@ var pluginBuild = &language.Build{
 	Causes: []*regexp.Regexp{
 		regexp.MustCompile(`^(?:\./)?(?P<file>[^\s:/][^:]*\.go):(?P<line>\d+)(?::\d+)?: `),
 		regexp.MustCompile(`^(?P<file>go\.mod):(?P<line>\d+)(?::\d+)?: `),
+		regexp.MustCompile(`^(?:go: |\t\S+: )(?P<dependency>[^\s@]+)@v`),
 		regexp.MustCompile(`^go: `),
 	},
 	Noise: regexp.MustCompile(`^(# \S+$|\tgo mod tidy$|go: (creating new go\.mod|to add module requirements|finding module|found \S+ in|downloading))`),
