@@ -1,0 +1,74 @@
+# Recorded by make record-statuses.
+apiVersion: functionapp.dev/v1alpha1
+kind: FunctionApp
+metadata:
+  creationTimestamp: "2026-12-25T09:13:18Z"
+  finalizers:
+  - functionapp.dev/drain
+  generation: 1
+  name: loadfailed
+  namespace: e2e-record-lgkmp
+  resourceVersion: "8676"
+  uid: b95fc676-acbd-4e26-8656-d0e0f8e3f1dc
+spec:
+  code:
+    inline: |
+      import no_such_module
+      def main(): pass
+  language: python
+status:
+  conditions:
+  - lastTransitionTime: "2026-12-25T09:13:18Z"
+    message: 'main.py:1: ModuleNotFoundError: No module named ''no_such_module'';
+      correct the import, or add the module to requirements.txt or to the app''s files.
+      Revision loadfailed-d0ce2d75 is not tried again until the spec changes, or you
+      run kubectl fnapp retry loadfailed'
+    observedGeneration: 1
+    reason: LoadFailed
+    status: "False"
+    type: Ready
+  - lastTransitionTime: "2026-12-25T09:13:18Z"
+    message: No revision is live
+    observedGeneration: 1
+    reason: Unavailable
+    status: "False"
+    type: Serving
+  - lastTransitionTime: "2026-12-25T09:13:29Z"
+    message: 'main.py:1: ModuleNotFoundError: No module named ''no_such_module'';
+      correct the import, or add the module to requirements.txt or to the app''s files.
+      Revision loadfailed-d0ce2d75 is not tried again until the spec changes, or you
+      run kubectl fnapp retry loadfailed'
+    observedGeneration: 1
+    reason: LoadFailed
+    status: "True"
+    type: Stalled
+  confirmedRouting: 161a1bfffa621be8
+  failure:
+    file: main.py
+    line: 1
+    message: 'ModuleNotFoundError: No module named ''no_such_module''; correct the
+      import, or add the module to requirements.txt or to the app''s files'
+    reason: LoadFailed
+  instancesStarted: 1
+  observedGeneration: 1
+  path: /e2e-record-lgkmp/loadfailed
+  phase: Failed
+  rejection:
+    file: main.py
+    line: 1
+    message: 'ModuleNotFoundError: No module named ''no_such_module''; correct the
+      import, or add the module to requirements.txt or to the app''s files'
+    reason: LoadFailed
+    revision: loadfailed-d0ce2d75
+  route:
+    methods:
+    - DELETE
+    - GET
+    - HEAD
+    - OPTIONS
+    - PATCH
+    - POST
+    - PUT
+    path: /e2e-record-lgkmp/loadfailed
+  sourceDigest: sha256:d05ca0ae7595094582017a9f5ee063f394db13148a85ed01f48d96f3e85d2099
+  url: http://127.0.0.1:33655/e2e-record-lgkmp/loadfailed

@@ -1,0 +1,50 @@
+# Recorded by make record-statuses.
+apiVersion: functionapp.dev/v1alpha1
+kind: FunctionApp
+metadata:
+  creationTimestamp: "2026-12-25T09:13:19Z"
+  finalizers:
+  - functionapp.dev/drain
+  generation: 1
+  name: routeconflict
+  namespace: e2e-record-lgkmp
+  resourceVersion: "8228"
+  uid: 7ace372e-9004-44a5-af81-b90f7c370ccf
+spec:
+  code:
+    inline: |
+      import time
+
+      def main():
+          time.sleep(0)
+          return "v1"
+  language: python
+  route:
+    path: /e2e-record-lgkmp/contested
+status:
+  blockedAt: "2026-12-25T09:13:19.140858Z"
+  conditions:
+  - lastTransitionTime: "2026-12-25T09:13:19Z"
+    message: FunctionApp holder already serves /e2e-record-lgkmp/contested; change
+      either route
+    observedGeneration: 1
+    reason: RouteConflict
+    status: "False"
+    type: Ready
+  - lastTransitionTime: "2026-12-25T09:13:19Z"
+    message: No revision is live
+    observedGeneration: 1
+    reason: Unavailable
+    status: "False"
+    type: Serving
+  - lastTransitionTime: "2026-12-25T09:13:19Z"
+    message: FunctionApp holder already serves /e2e-record-lgkmp/contested; change
+      either route
+    observedGeneration: 1
+    reason: RouteConflict
+    status: "True"
+    type: Reconciling
+  confirmedRouting: 161a1bfffa621be8
+  observedGeneration: 1
+  phase: Pending
+  sourceDigest: sha256:4ed98dd791a22d42076e05a7db5eb98991c4bc902ae559dac3a38acf9a8636d0
