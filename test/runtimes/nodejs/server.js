@@ -30,12 +30,12 @@ function defaultScript(directory) {
 }
 
 /**
- * Imports "file.export" from a zip package. A bare word is a file, never an export.
+ * Imports "file.export" from a zip package, or the export of a single file. A bare word is a file, never an export.
  * @param {{filepath: string, functionName?: string}} order
  */
 async function load({ filepath, functionName = "" }) {
   const [file, name] = functionName.split(".");
-  const stem = path.join(filepath, file || defaultScript(filepath));
+  const stem = fs.statSync(filepath).isFile() ? filepath : path.join(filepath, file || defaultScript(filepath));
   const script = EXTENSIONS.map((extension) => stem + extension).find(fs.existsSync) ?? stem;
   // The second attempt hides the first one's error, as it does in the stock server.
   const exported = await import(script).catch(() => import(stem));

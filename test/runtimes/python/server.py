@@ -9,6 +9,7 @@ import importlib
 import json
 import logging
 import os
+import runpy
 import signal
 import sys
 from collections.abc import Callable
@@ -28,9 +29,12 @@ function: Callable[[], Any] | None = None
 
 
 def load(order: dict[str, str]) -> None:
-    """Imports the function named by a specialize request. Only zip packages are supported."""
+    """Imports the function named by a specialize request. Of a single file, the module's name is ignored."""
     global function
     module, _, name = order["functionName"].rpartition(".")
+    if Path(order["filepath"]).is_file():
+        function = runpy.run_path(order["filepath"], run_name="mod")[name or "main"]
+        return
     sys.path.append(order["filepath"])
     function = getattr(importlib.import_module(module or "main"), name or "main")
 
