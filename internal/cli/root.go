@@ -68,6 +68,7 @@ func newRoot(s *session) *cobra.Command {
 		newRenewCommand(s),
 		newCleanupCommand(s),
 		newValidateCommand(s),
+		newImportCommand(s),
 		newReleaseCommand(s),
 		newPackCommand(s),
 		newDeployCommand(s),

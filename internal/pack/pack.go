@@ -79,7 +79,12 @@ func Pack(ctx context.Context, folderName string, options Options) (_ Packed, no
 
 	packed := Packed{App: app}
 	spec["code"] = packed.hold(found.files, options.ArchiveURL)
-	if packed.YAML, err = toYAML(packed.ConfigMap, app); err != nil {
+	return finish(ctx, packed, notes)
+}
+
+// finish writes the YAML and checks it.
+func finish(ctx context.Context, packed Packed, notes []string) (_ Packed, _ []string, err error) {
+	if packed.YAML, err = toYAML(packed.ConfigMap, packed.App); err != nil {
 		return Packed{}, notes, err
 	}
 	var faults []error

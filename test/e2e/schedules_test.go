@@ -42,20 +42,24 @@ var beatLine = regexp.MustCompile(`beat (\d+) (\S+) (\S+)`)
 // await returns once a version has had that many calls on a path.
 func (seen beats) await(app App, version, path string, count int) {
 	GinkgoHelper()
-	Eventually(func() (found int) {
+	Eventually(func() int {
 		// This fails while some pod is starting or has just gone, and prints the others' logs all the same.
 		log, _ := TryKubectl("", "logs", "--namespace="+app.Namespace, "--selector="+v1alpha1.AppLabel+"="+app.Name, "--tail=-1", "--ignore-errors")
 		for _, line := range beatLine.FindAllStringSubmatch(log, -1) {
 			millis, _ := strconv.ParseInt(line[1], 10, 64)
 			seen[beat{millis, line[2], line[3]}] = true
 		}
-		for b := range seen {
-			if b.version == version && b.path == path {
-				found++
-			}
-		}
-		return found
+		return seen.count(version, path)
 	}).WithPolling(time.Second).Should(BeNumerically(">=", count))
+}
+
+func (seen beats) count(version, path string) (found int) {
+	for b := range seen {
+		if b.version == version && b.path == path {
+			found++
+		}
+	}
+	return found
 }
 
 // missed counts the beats of each second that never came on a path. A beat may be late, but

@@ -1,0 +1,229 @@
+package importer
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	fv1 "github.com/fission/fission/pkg/apis/core/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+
+	"functionapp.dev/operator/api/v1alpha1"
+)
+
+// Fission's defaults, which an app has too, and the ranges that an app allows, in seconds.
+const (
+	defaultTimeout, longestTimeout               = 60, 3600
+	defaultIdle, shortestIdle, longestIdle       = 120, 10, 24 * 3600
+	defaultConcurrency, mostReplicas, defaultCPU = 500, 1000, 80
+)
+
+func seconds(count int) v1alpha1.Duration { return v1alpha1.Duration(fmt.Sprintf("%ds", count)) }
+
+func (c *conversion) dedicated() bool {
+	return c.Function.Spec.InvokeStrategy.ExecutionStrategy.ExecutorType == fv1.ExecutorTypeNewdeploy
+}
+
+func (c *conversion) takeScaling() {
+	spec := &c.Function.Spec
+	strategy, scaling := spec.InvokeStrategy.ExecutionStrategy, v1alpha1.Scaling{}
+	replicas := func(count int) *int32 { return new(int32(min(count, mostReplicas))) }
+	if c.dedicated() {
+		scaling = v1alpha1.Scaling{Mode: v1alpha1.ScalingDedicated, MinReplicas: replicas(strategy.MinScale), MaxReplicas: replicas(max(strategy.MaxScale, 1))}
+		ownTarget := len(strategy.Metrics) > 0 || strategy.Behavior != nil || cmp.Or(strategy.TargetCPUPercent, defaultCPU) != defaultCPU
+		if ownTarget && strategy.MaxScale > max(strategy.MinScale, 1) {
+			c.note("its autoscaler's settings are not carried over; an app gets more pods at %d%% CPU", defaultCPU)
+		}
+	} else {
+		scaling.Mode = v1alpha1.ScalingPooled
+		if cmp.Or(spec.Concurrency, defaultConcurrency) != defaultConcurrency {
+			scaling.MaxReplicas = replicas(spec.Concurrency)
+		}
+		if spec.Concurrency != 1 {
+			c.note("poolmgr starts more pods for calls that overlap, where a Pooled app queues them; for sustained load, use scaling.mode: Dedicated")
+		}
+		if spec.RetainPods > 0 {
+			c.note("retainPods is not carried over; for pods that stay, use scaling.mode: Dedicated")
+		}
+	}
+	if idle := ptr.Deref(spec.IdleTimeout, defaultIdle); idle != defaultIdle && ptr.Deref(scaling.MinReplicas, 0) == 0 {
+		scaling.IdleTimeout = seconds(min(max(idle, shortestIdle), longestIdle))
+	}
+	c.spec.Scaling = &scaling
+}
+
+func (c *conversion) takeCallSettings() {
+	spec := &c.Function.Spec
+	if timeout := cmp.Or(spec.FunctionTimeout, defaultTimeout); timeout != defaultTimeout {
+		if c.spec.Timeout = seconds(min(timeout, longestTimeout)); timeout > longestTimeout {
+			c.note("its timeout of %ds becomes 1h, the longest that an app can have", timeout)
+		}
+	}
+	for _, secret := range spec.Secrets {
+		c.spec.Secrets = appendNew(c.spec.Secrets, v1alpha1.ObjectName(secret.Name))
+	}
+	for _, configMap := range spec.ConfigMaps {
+		c.spec.ConfigMaps = appendNew(c.spec.ConfigMaps, v1alpha1.ObjectName(configMap.Name))
+	}
+	for _, lost := range []struct {
+		set  bool
+		what string
+	}{
+		{spec.Streaming != nil, "streaming is not carried over, so a reply must end within the app's timeout"},
+		{spec.Tool != nil, "it will not be offered as an MCP tool"},
+		{spec.OnceOnly, "onceOnly is not carried over, so a pod will serve many calls"},
+		{c.Environment.Spec.KeepArchive, "keeparchive is not carried over, so the code will be unpacked"},
+	} {
+		if lost.set {
+			c.note("%s", lost.what)
+		}
+	}
+}
+
+func appendNew[T comparable](items []T, item T) []T {
+	if slices.Contains(items, item) {
+		return items
+	}
+	return append(items, item)
+}
+
+// takePod lays the settings over each other in Fission's order.
+func (c *conversion) takePod() {
+	environment := &c.Environment.Spec
+	c.takeResources(environment.Resources)
+	if c.dedicated() {
+		c.takeResources(c.Function.Spec.Resources)
+	}
+	if container := environment.Runtime.Container; container != nil {
+		c.takeContainer(container)
+	}
+	pod := v1alpha1.PodSettings{Annotations: podAnnotations(c.Environment.Annotations)}
+	if environment.ImagePullSecret != "" {
+		pod.ImagePullSecrets = []v1alpha1.PullSecret{{Name: v1alpha1.ObjectName(environment.ImagePullSecret)}}
+	}
+	if spec := environment.Runtime.PodSpec; spec != nil {
+		c.takePodSpec(spec, &pod)
+	}
+	if len(pod.Annotations)+len(pod.ImagePullSecrets)+len(pod.NodeSelector)+len(pod.Tolerations) > 0 {
+		c.spec.Pod = &pod
+	}
+}
+
+func (c *conversion) takePodSpec(spec *corev1.PodSpec, pod *v1alpha1.PodSettings) {
+	for i := range spec.Containers {
+		if container := &spec.Containers[i]; container.Name == c.Environment.Name {
+			c.takeContainer(container)
+		} else {
+			c.note("the container %s of its Environment's podspec is not carried over", container.Name)
+		}
+	}
+	for key, value := range spec.NodeSelector {
+		pod.NodeSelector = with(pod.NodeSelector, key, v1alpha1.LabelValue(value))
+	}
+	for _, t := range spec.Tolerations {
+		pod.Tolerations = append(pod.Tolerations, v1alpha1.Toleration{
+			Key: t.Key, Operator: t.Operator, Value: v1alpha1.LabelValue(t.Value), Effect: t.Effect, TolerationSeconds: t.TolerationSeconds,
+		})
+	}
+	for _, secret := range spec.ImagePullSecrets {
+		pod.ImagePullSecrets = appendNew(pod.ImagePullSecrets, v1alpha1.PullSecret{Name: v1alpha1.ObjectName(secret.Name)})
+	}
+	c.noteFields("its Environment's podspec", spec, "containers", "nodeSelector", "tolerations", "imagePullSecrets", "terminationGracePeriodSeconds")
+}
+
+// podAnnotations leaves out what tools put on an Environment for themselves.
+func podAnnotations(all map[string]string) (kept map[string]v1alpha1.AnnotationValue) {
+	tools := []string{"kubectl.kubernetes.io/", "fission-name", "fission-uid", "argocd.argoproj.io/", "meta.helm.sh/", "kustomize.toolkit.fluxcd.io/"}
+	for key, value := range all {
+		if !slices.ContainsFunc(tools, func(prefix string) bool { return strings.HasPrefix(key, prefix) }) {
+			kept = with(kept, key, v1alpha1.AnnotationValue(value))
+		}
+	}
+	return kept
+}
+
+func with[M ~map[K]V, K comparable, V any](m M, key K, value V) M {
+	if m == nil {
+		m = M{}
+	}
+	m[key] = value
+	return m
+}
+
+func (c *conversion) takeResources(over corev1.ResourceRequirements) {
+	resources := ptr.Deref(c.spec.Resources, v1alpha1.Resources{})
+	for name, amount := range over.Requests {
+		if !amount.IsZero() {
+			resources.Requests = with(resources.Requests, name, amount)
+		}
+	}
+	for name, amount := range over.Limits {
+		if !amount.IsZero() {
+			resources.Limits = with(resources.Limits, name, amount)
+		}
+	}
+	if len(resources.Requests)+len(resources.Limits) > 0 {
+		c.spec.Resources = &resources
+	}
+}
+
+func (c *conversion) takeContainer(container *corev1.Container) {
+	c.takeResources(container.Resources)
+	for _, variable := range c.variables(container.Env) {
+		c.spec.Env = append(slices.DeleteFunc(c.spec.Env, func(earlier v1alpha1.EnvVar) bool { return earlier.Name == variable.Name }), variable)
+	}
+	for _, from := range container.EnvFrom {
+		taken := v1alpha1.EnvFromSource{Prefix: from.Prefix}
+		if ref := from.SecretRef; ref != nil {
+			taken.SecretRef = new(reference(ref.Name, ref.Optional))
+		} else if ref := from.ConfigMapRef; ref != nil {
+			taken.ConfigMapRef = new(reference(ref.Name, ref.Optional))
+		}
+		c.spec.EnvFrom = append(c.spec.EnvFrom, taken)
+	}
+	c.noteFields("its Environment's container", container, "name", "image", "imagePullPolicy", "resources", "env", "envFrom")
+}
+
+func (c *conversion) variables(all []corev1.EnvVar) (taken []v1alpha1.EnvVar) {
+	for _, variable := range all {
+		kept := v1alpha1.EnvVar{Name: variable.Name, Value: strings.ReplaceAll(variable.Value, "$$", "$")}
+		switch from := variable.ValueFrom; {
+		case from == nil:
+			if strings.Contains(strings.ReplaceAll(variable.Value, "$$", ""), "$(") {
+				c.note("$(...) in the variable %s will not be expanded; write the value out", variable.Name)
+			}
+		case from.SecretKeyRef != nil:
+			ref := from.SecretKeyRef
+			kept.ValueFrom = &v1alpha1.EnvVarSource{SecretKeyRef: &v1alpha1.KeyReference{Reference: reference(ref.Name, ref.Optional), Key: ref.Key}}
+		case from.ConfigMapKeyRef != nil:
+			ref := from.ConfigMapKeyRef
+			kept.ValueFrom = &v1alpha1.EnvVarSource{ConfigMapKeyRef: &v1alpha1.KeyReference{Reference: reference(ref.Name, ref.Optional), Key: ref.Key}}
+		default:
+			c.note("the variable %s is not carried over, since it comes from neither a Secret nor a ConfigMap", variable.Name)
+			continue
+		}
+		taken = append(taken, kept)
+	}
+	return taken
+}
+
+func reference(name string, optional *bool) v1alpha1.Reference {
+	return v1alpha1.Reference{Name: v1alpha1.ObjectName(name), Optional: ptr.Deref(optional, false)}
+}
+
+// noteFields names the fields of an API object that are set, but for those that were taken.
+func (c *conversion) noteFields(where string, object any, taken ...string) {
+	var fields map[string]json.RawMessage
+	encoded, _ := json.Marshal(object) // It came from JSON.
+	_ = json.Unmarshal(encoded, &fields)
+	maps.DeleteFunc(fields, func(name string, value json.RawMessage) bool {
+		return slices.Contains(taken, name) || slices.Contains([]string{"null", "{}", "[]", `""`}, string(value))
+	})
+	if len(fields) > 0 {
+		c.note("these settings of %s are not carried over: %s", where, strings.Join(slices.Sorted(maps.Keys(fields)), ", "))
+	}
+}

@@ -1,0 +1,34 @@
+package pack
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/source"
+)
+
+// App is Pack for an app that is in hand. Any files become its code, byte for byte.
+func App(ctx context.Context, app *v1alpha1.FunctionApp, files source.Files) (_ Packed, notes []string, _ error) {
+	object, err := runtime.DefaultUnstructuredConverter.ToUnstructured(app)
+	if err != nil {
+		return Packed{}, nil, err
+	}
+	packed := Packed{App: &unstructured.Unstructured{Object: object}}
+	if files != nil {
+		if err := unstructured.SetNestedMap(object, packed.hold(files, ""), "spec", "code"); err != nil {
+			return Packed{}, nil, err
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if privateKey.Match(files[name]) {
+			notes = append(notes, fmt.Sprintf("Warning: %s holds a private key, which all who can read the manifest will see; move it to a Secret", name))
+		}
+	}
+	return finish(ctx, packed, notes)
+}
