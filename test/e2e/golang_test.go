@@ -10,15 +10,29 @@ import (
 	. "functionapp.dev/operator/test/harness"
 )
 
-var _ = It("Go code that ignores its timeout gets 504, and its pod restarts without losing another call", Label("timeout", "go"), func() {
-	code := conformer{language: "go", library: "lib/words.go"}.code(strings.Clone)
-	app := Deploy(NewNamespace("runaway-go"), "runaway", code, Timeout("2s"))
-	traffic := app.StartTraffic(5, gentlePause)
+var _ = Describe("Go code that ignores its timeout gets 504", Label("timeout", "go"), func() {
+	var code Option
+	BeforeEach(func() { code = conformer{language: "go", library: "lib/words.go"}.code(strings.Clone) })
 
-	Expect(app.Do("ignore-context")).To(HaveField("Status", http.StatusGatewayTimeout))
+	It("and its pod restarts without losing another call", func() {
+		app := Deploy(NewNamespace("runaway-go"), "runaway", code, Timeout("2s"))
+		traffic := app.StartTraffic(5, gentlePause)
 
-	Eventually(app.Restarts).Should(BeEquivalentTo(1))
-	Eventually(app.Events).Should(ContainElement(HaveField("Reason", "RuntimeHang")))
-	Expect(traffic.Next(20)).To(HaveEach(Say("Hello, world, from v1")))
-	traffic.ExpectNoLoss()
+		Expect(app.Do("ignore-context")).To(HaveField("Status", http.StatusGatewayTimeout))
+
+		Eventually(app.Restarts).Should(BeEquivalentTo(1))
+		Eventually(app.Events).Should(ContainElement(HaveField("Reason", "RuntimeHang")))
+		Expect(traffic.Next(20)).To(HaveEach(Say("Hello, world, from v1")))
+		traffic.ExpectNoLoss()
+	})
+
+	It("and its pod is replaced if it is from a pool", Label("extended"), func() {
+		app := Deploy(NewNamespace("runaway-go"), "runaway", code, Timeout("2s"), Pooled("2m"))
+		Expect(app.Call()).To(Say("Hello, world, from v1"))
+
+		Expect(app.Do("ignore-context")).To(HaveField("Status", http.StatusGatewayTimeout))
+
+		Eventually(app.Events).Should(ContainElement(HaveField("Reason", "RuntimeHang")))
+		Eventually(app.Call).Should(Say("Hello, world, from v1"))
+	})
 })
