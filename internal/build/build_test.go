@@ -10,15 +10,10 @@ import (
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/build"
-	"functionapp.dev/operator/internal/language"
-	"functionapp.dev/operator/internal/language/golang"
-	"functionapp.dev/operator/internal/language/nodejs"
-	"functionapp.dev/operator/internal/language/python"
+	"functionapp.dev/operator/internal/language/catalogue"
 )
 
 type files = map[string]string
-
-var languages = map[string]language.Language{"go": golang.Language(), "nodejs": nodejs.Language(), "python": python.Language()}
 
 func specOf(language string, code files, own *v1alpha1.Build) v1alpha1.FunctionRevisionSpec {
 	spec := v1alpha1.FunctionRevisionSpec{Language: language, Files: map[string]v1alpha1.FileText{}, Settings: v1alpha1.Settings{Build: own}}
@@ -29,7 +24,8 @@ func specOf(language string, code files, own *v1alpha1.Build) v1alpha1.FunctionR
 }
 
 func jobOf(spec v1alpha1.FunctionRevisionSpec) *build.Job {
-	return build.For(spec, languages[spec.Language])
+	language, _ := catalogue.Find(spec.Language)
+	return build.For(spec, language)
 }
 
 func TestOnlyCodeThatNeedsItIsBuilt(t *testing.T) {
@@ -49,6 +45,11 @@ func TestOnlyCodeThatNeedsItIsBuilt(t *testing.T) {
 		{"nodejs", files{"package.json": `{"dependencies": {"greeting": "1",}}`}, true},
 		{"nodejs", files{"package.json": `{"dependencies": {"greeting": "1"}}`, "node_modules/greeting/index.js": ""}, false},
 		{"go", files{"main.go": ""}, true},
+		{"ruby", files{"Gemfile": "gem 'greeting'"}, true},
+		{"ruby", files{"main.rb": ""}, false},
+		{"php", files{"composer.json": "{}"}, true},
+		{"php", files{"composer.json": "{}", "vendor/autoload.php": ""}, false},
+		{"perl", files{"cpanfile": ""}, false},
 	} {
 		g, archive := NewWithT(t), fstest.MapFS{}
 		g.Expect(jobOf(specOf(c.language, c.code, &v1alpha1.Build{Env: []v1alpha1.EnvVar{{Name: "A"}}})) != nil).To(Equal(c.built), "%v", c)
@@ -56,7 +57,8 @@ func TestOnlyCodeThatNeedsItIsBuilt(t *testing.T) {
 		for name, text := range c.code {
 			archive[name] = &fstest.MapFile{Data: []byte(text)}
 		}
-		g.Expect(languages[c.language].Build.Needed(archive)).To(Equal(c.built), "in an archive: %v", c)
+		language, _ := catalogue.Find(c.language)
+		g.Expect(language.Build.Needed(archive)).To(Equal(c.built), "in an archive: %v", c)
 	}
 }
 

@@ -26,6 +26,7 @@ func Language() language.Language {
 		InlineFile:      "main.php",
 		Extensions:      []string{".php"},
 		Check:           check,
+		Build:           build,
 		Guard:           func(c guard.Config) map[string][]byte { return guard.Files(sources, c) },
 		GuardEntrypoint: "_functionapp_guard.php",
 		Container:       language.Supervised("php", "-r", strings.TrimPrefix(boot, "<?php"), "--"),

@@ -25,6 +25,7 @@ func Language() language.Language {
 		InlineFile:      "main.rb",
 		Extensions:      []string{".rb"},
 		Check:           check,
+		Build:           build,
 		Guard:           func(c guard.Config) map[string][]byte { return guard.Files(sources, c) },
 		GuardEntrypoint: "_functionapp_guard",
 		Container:       language.Supervised("ruby", "-e", boot, "--"),

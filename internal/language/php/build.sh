@@ -1,0 +1,2 @@
+#!/bin/sh
+composer install --no-dev --no-interaction --no-progress
