@@ -24,6 +24,9 @@ executor:
   adoptExistingResources: true
   resources: {requests: {cpu: 25m}}
 
+timer:
+  # Held up for over a second, it skips the beats that were due.
+  resources: {requests: {cpu: 50m}}
 webhook:
   resources: {requests: {cpu: 10m}}
 buildermgr:

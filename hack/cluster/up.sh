@@ -67,6 +67,10 @@ install_fission() {
   helm upgrade --install fission "$(fission_module Dir)/charts/fission-all" --namespace fission --create-namespace \
     --values "$REPO/config/fission/values.yaml" --values "$HERE/fission-values.yaml" >/dev/null
   kubectl patch deployment router --namespace fission --patch-file "$REPO/config/fission/router-patch.yaml" >/dev/null
+  # An upgrade makes a new certificate, which a running webhook would get only a minute later.
+  if (($(helm history fission --namespace fission | wc -l) > 2)); then
+    kubectl rollout restart deployment webhook --namespace fission >/dev/null
+  fi
 }
 
 deploy_fission() {
