@@ -7,6 +7,7 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/client-go/kubernetes"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
@@ -15,6 +16,18 @@ import (
 
 // ArchivePort is the one on which the operator must be allowed to fetch: --archive-host=http://*.svc:8642.
 const ArchivePort = 8642
+
+// archiveServer takes files by PUT, which states their length; kubectl exec can cut a long input short and report success.
+const archiveServer = `import http.server, pathlib, sys
+
+class Handler(http.server.SimpleHTTPRequestHandler):
+    def do_PUT(self):
+        pathlib.Path(self.translate_path(self.path)).write_bytes(self.rfile.read(int(self.headers["Content-Length"])))
+        self.send_response(204)
+        self.end_headers()
+
+http.server.ThreadingHTTPServer(("", int(sys.argv[1])), Handler).serve_forever()
+`
 
 // ArchiveHost is a web server in the cluster.
 type ArchiveHost struct{ pod *corev1.Pod }
@@ -26,7 +39,7 @@ func NewArchiveHost(beside App) ArchiveHost {
 		TerminationGracePeriodSeconds: new(int64(1)),
 		Containers: []corev1.Container{{
 			Name: "server", Image: beside.Status().Instances[0].Image, WorkingDir: "/tmp",
-			Command: []string{"python3", "-m", "http.server", fmt.Sprint(ArchivePort)},
+			Command: []string{"python3", "-c", archiveServer, fmt.Sprint(ArchivePort)},
 			ReadinessProbe: &corev1.Probe{
 				PeriodSeconds: 1, FailureThreshold: 30,
 				ProbeHandler: corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromInt32(ArchivePort)}},
@@ -45,8 +58,9 @@ func NewArchiveHost(beside App) ArchiveHost {
 // Publish serves an archive under a name, and returns the option that makes it an app's code.
 func (h ArchiveHost) Publish(name string, content []byte) Option {
 	GinkgoHelper()
-	output, err := TryKubectl(string(content), "exec", "--stdin", "--namespace="+h.pod.Namespace, h.pod.Name, "--", "sh", "-c", `cat >"$0"`, name)
-	Expect(err).NotTo(HaveOccurred(), output)
+	Expect(kubernetes.NewForConfigOrDie(Config).CoreV1().RESTClient().Put().Namespace(h.pod.Namespace).
+		Resource("pods").Name(fmt.Sprintf("%s:%d", h.pod.Name, ArchivePort)).SubResource("proxy").Suffix(name).
+		Body(content).Do(Ctx).Error()).To(Succeed())
 	code := v1alpha1.ArchiveCode{URL: fmt.Sprintf("http://%s.%s.svc:%d/%s", h.pod.Name, h.pod.Namespace, ArchivePort, name), SHA256: archives.Sum(content)}
 	return func(spec *v1alpha1.FunctionAppSpec) { spec.Code = v1alpha1.Code{Archive: code.DeepCopy()} }
 }
