@@ -25,8 +25,7 @@ import (
 // forwardToRouter opens a port on loopback that leads to one of Fission's routers, until stop is called.
 // The API server's proxy would be simpler, but it replaces the Host and Authorization headers, and rewrites HTML.
 func (s *session) forwardToRouter(ctx context.Context, chosenNamespace string) (address string, stop func(), err error) {
-	operator, _ := findOperator(ctx, s.client) // Few may look, and the default is mostly right.
-	namespace := homesOf(operator, chosenNamespace).Fission
+	namespace := s.fissionNamespace(ctx, chosenNamespace)
 	if err := s.mayForward(ctx, namespace); err != nil {
 		return "", nil, err
 	}

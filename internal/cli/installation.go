@@ -32,6 +32,11 @@ func findOperator(ctx context.Context, c client.Reader) (*appsv1.Deployment, err
 	return &deployments.Items[0], nil
 }
 
+func (s *session) fissionNamespace(ctx context.Context, chosen string) string {
+	operator, _ := findOperator(ctx, s.client) // Few may look, and the default is mostly right.
+	return homesOf(operator, chosen).Fission
+}
+
 // homesOf prefers the namespace that the user chose, then what the operator is told, then the defaults.
 func homesOf(operator *appsv1.Deployment, fissionNamespace string) doctor.Homes {
 	homes := doctor.Homes{Fission: defaultFissionNamespace, Operator: defaultOperatorNamespace}

@@ -35,7 +35,7 @@ through rollouts and restarts. A pod's log goes with the pod.`,
 	since := flags.Duration("since", 0, "Only lines that are newer than this, such as 5m")
 	previous := flags.BoolP("previous", "p", false, "The log of the process before the last restart")
 	timestamps := flags.Bool("timestamps", false, "Start each line with its time")
-	prefix := flags.Bool("prefix", false, "Start each line with its pod; the default with --follow or several pods")
+	prefix := flags.Bool("prefix", false, "Start each line with its revision and the end of its pod's name; the default with --follow or several pods")
 	cmd.MarkFlagsMutuallyExclusive("follow", "previous")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx := cmd.Context()

@@ -88,10 +88,11 @@ func TestThePrintedCuresMendTheChartsDefaults(t *testing.T) {
 	g, args := NewWithT(t), []string{"--set", "persistence.enabled=false"}
 	installation := rendered(t, args...)
 	g.Expect(results(installation)).To(Equal(map[string]Result{
-		"tenancy": Warning, "adoption": Failed, "endpointLB": Failed, "routerPreStop": Failed, "routerCPU": Warning, "archiveVolume": Warning,
+		"tenancy": Warning, "adoption": Failed, "endpointLB": Failed, "routerPreStop": Failed,
+		"routerDial": Warning, "routerCPU": Warning, "archiveVolume": Warning,
 	}))
 
-	args = cured(installation, args, "tenancy", "adoption", "endpointLB", "routerCPU", "archiveVolume")
+	args = cured(installation, args, "tenancy", "adoption", "endpointLB", "routerDial", "routerCPU", "archiveVolume")
 	installation = rendered(t, args...)
 	g.Expect(results(installation)).To(Equal(map[string]Result{"routerPreStop": Failed, "archivePruner": Failed}), "the pruner matters once there are tenants")
 
@@ -102,6 +103,11 @@ func TestThePrintedCuresMendTheChartsDefaults(t *testing.T) {
 		pod.Spec.Containers[0].Lifecycle = patch.Spec.Template.Spec.Containers[0].Lifecycle
 	}
 	g.Expect(results(installation)).To(BeEmpty())
+}
+
+func TestTheShippedValuesLeaveOnlyThePatch(t *testing.T) {
+	t.Parallel()
+	NewWithT(t).Expect(results(rendered(t, "--values", "../../config/fission/values.yaml"))).To(Equal(map[string]Result{"routerPreStop": Failed}))
 }
 
 func TestDynamicTenancyNeedsAnotherCureThanEndpointLB(t *testing.T) {

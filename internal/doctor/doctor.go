@@ -65,6 +65,7 @@ func Examine(installation Installation) []Finding {
 		{"adoption", installation.eachPod(executor, checkAdoption)},
 		{"endpointLB", installation.eachPod(router, checkEndpointLB)},
 		{"routerPreStop", installation.eachPod(router, checkPreStop)},
+		{"routerDial", installation.eachPod(router, checkDialTimeout)},
 		{"routerCPU", installation.eachPod(router, checkRouterCPU)},
 		{"archivePruner", installation.eachPod(storage, checkPruner)},
 		{"archiveVolume", installation.eachPod(storage, checkArchiveVolume)},

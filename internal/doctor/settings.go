@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -135,6 +136,16 @@ func checkPreStop(router program) Finding {
 		Cure: fmt.Sprintf(`The chart has no value for it. Run: kubectl patch %s router --namespace %s --patch `+
 			`'{"spec":{"template":{"spec":{"containers":[{"name":"router","lifecycle":{"preStop":{"sleep":{"seconds":%d}}}}]}}}}'`,
 			workload, router.pod.Namespace, preStopSeconds),
+	}
+}
+
+func checkDialTimeout(router program) Finding {
+	if timeout, err := time.ParseDuration(router.env("ROUTER_ROUND_TRIP_TIMEOUT")); err == nil && timeout >= time.Second {
+		return ok("The routers give a pod %s to accept a connection", timeout)
+	}
+	return Finding{
+		Result: Warning, Message: "After one slow connection a router shuns a pod for 30 s, and a Pooled app at its maxReplicas then answers 429",
+		Cure: chartValues("--set router.roundTrip.timeout=1500ms,router.roundTrip.timeoutExponent=1,router.roundTrip.maxRetries=20,router.svcAddressMaxRetries=2"),
 	}
 }
 

@@ -16,6 +16,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"functionapp.dev/operator/internal/archive"
 	"functionapp.dev/operator/internal/digest"
 	"functionapp.dev/operator/internal/language"
 	"functionapp.dev/operator/internal/manifest"
@@ -53,7 +54,7 @@ func Pack(ctx context.Context, folderName string, options Options) (_ Packed, no
 	const leaveOut = "list what the function does not need in " + IgnoreFile
 	most := limits{source.MaxFiles, source.MaxBytes, leaveOut + ", or use pack --archive"}
 	if options.ArchiveURL != "" {
-		most = limits{maxArchiveFiles, maxArchiveBytes, leaveOut}
+		most = limits{archive.MaxEntries, archive.MaxBytes, leaveOut}
 	}
 	found, err := readFolder(folderName, most, options.Outputs)
 	if err != nil {
@@ -97,8 +98,6 @@ func finish(ctx context.Context, packed Packed, notes []string) (_ Packed, _ []s
 	}
 	return packed, notes, errors.Join(faults...)
 }
-
-const maxArchiveFiles, maxArchiveBytes = 50_000, 128 << 20
 
 var privateKey = regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY-----(?:\s|\\n)+[A-Za-z0-9+/]{32}`)
 

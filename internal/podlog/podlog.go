@@ -16,6 +16,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
+
+	"functionapp.dev/operator/api/v1alpha1"
 )
 
 // Opener opens the log of a container.
@@ -78,7 +80,7 @@ func (p *Printer) read(ctx context.Context, pod *corev1.Pod, options corev1.PodL
 		return err
 	}
 	defer stream.Close()
-	reader, current := bufio.NewReader(stream), line{pod: pod.Name}
+	reader, current := bufio.NewReader(stream), line{pod: shortName(pod)}
 	for {
 		text, readErr := reader.ReadString('\n')
 		if readErr != nil && (text == "" || !errors.Is(readErr, io.EOF)) {
@@ -114,6 +116,15 @@ func (p *Printer) write(l line) error {
 	defer p.writing.Unlock()
 	_, err := fmt.Fprintln(p.Out, l.text)
 	return err
+}
+
+// shortName is the revision and the random end of the pod's name. The whole name would fill most of a line.
+func shortName(pod *corev1.Pod) string {
+	app, revision := pod.Labels[v1alpha1.AppLabel], pod.Labels[v1alpha1.RevisionLabel]
+	if revision == "" {
+		return pod.Name
+	}
+	return app + "-" + revision + " " + pod.Name[max(len(pod.Name)-5, 0):]
 }
 
 // runtimeOf returns the status of the container that runs the code, which Fission names after the Environment.

@@ -82,7 +82,7 @@ var _ = Describe("A real Prometheus", Label("monitoring"), Ordered, ContinueOnFa
 		monitoringFile("alerts.yaml", &rules)
 		prometheus = StartPrometheus(tenant.Name, rules.Spec)
 
-		app = Deploy(tenant.Name, "hello", obliging("v1"), Timeout("1s"))
+		app = Deploy(tenant.Name, "hello", obliging("v1"), Timeout("2s"))
 		NewApp(tenant.Name, "misrouted", obliging("v1"), Route(v1alpha1.Route{Path: "/not-granted"}))
 		ofApp = fmt.Sprintf(`{namespace=%q, app=%q}`, app.Namespace, app.Name)
 		Eventually(valueOf).WithArguments("functionapp_calls_total" + ofApp).Should(BeZero())
@@ -103,7 +103,7 @@ var _ = Describe("A real Prometheus", Label("monitoring"), Ordered, ContinueOnFa
 			"functionapp_errors_total" + ofApp:                                                  2,
 			"functionapp_timeouts_total" + ofApp:                                                1,
 			"functionapp_call_duration_seconds_count" + ofApp:                                   63,
-			"functionapp_call_duration_seconds_sum" + ofApp + " >= bool 1":                      1,
+			"functionapp_call_duration_seconds_sum" + ofApp + " >= bool 2":                      1,
 			"functionapp_weight_percent" + strings.Replace(ofApp, "{", `{role="candidate",`, 1): 30,
 		} {
 			Eventually(valueOf).WithArguments(expression).Should(BeEquivalentTo(want), expression)
@@ -134,13 +134,12 @@ var _ = Describe("A real Prometheus", Label("monitoring"), Ordered, ContinueOnFa
 		for _, finding := range findings[1:] {
 			Eventually(valueOf).WithArguments(fmt.Sprintf(`functionapp_doctor_check{check=%q, result=%q}`, finding.Check, finding.Result)).Should(BeEquivalentTo(1))
 		}
-		Expect(prometheus.Query("functionapp_doctor_check")).To(HaveLen(len(findings) - 1))
+		Eventually(prometheus.Query).WithArguments("functionapp_doctor_check").Should(HaveLen(len(findings) - 1))
 	})
 
 	It("loses an app's series when the app goes", func() {
-		Expect(valueOf("count(" + ofApp + ")")).To(BeNumerically(">", 20))
+		Eventually(valueOf).WithArguments("count(" + ofApp + ")").Should(BeNumerically(">", 20))
 		Expect(K8s.Delete(Ctx, app.Object())).To(Succeed())
-		Eventually(prometheus.Query).WithArguments(ofApp).Should(BeEmpty())
-		Eventually(valueOf).WithArguments("up").Should(BeEquivalentTo(1))
+		Eventually(valueOf).WithArguments("absent(" + ofApp + ") and on () functionapp_routers").Should(BeEquivalentTo(1))
 	})
 })

@@ -82,7 +82,7 @@ var _ = Describe("A folder, in the hands of a tenant's owner", Label("plugin"), 
 		release("v2")
 		Kubectl(asOwner("deploy", folder)...)
 		Kubectl(asOwner("invoke", "hello", "--router-url="+RouterURL)...)
-		Eventually(following).Should(gbytes.Say(`\] called v2`))
+		Eventually(following).Should(gbytes.Say(`\[%s \w{5}\] called v2`, App{Namespace: tenant.Name, Name: "hello"}.Status().Stable.Revision))
 		Expect(Kubectl(asOwner("logs", "hello", "--revision=stable")...)).To(And(ContainSubstring("called v2"), Not(ContainSubstring("called v1"))))
 		Expect(following.Interrupt().Wait(Patience)).To(gexec.Exit(0))
 	})

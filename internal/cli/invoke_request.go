@@ -1,0 +1,126 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/http/httpguts"
+
+	"functionapp.dev/operator/api/v1alpha1"
+)
+
+// maxBodyMiB is the most that spec.maxRequestBody can be.
+const maxBodyMiB = 1024
+
+// request has all but the router's address.
+func (i invocation) request(ctx context.Context, app *v1alpha1.FunctionApp, stdin io.Reader) (*http.Request, error) {
+	target, err := i.target(app)
+	if err != nil {
+		return nil, err
+	}
+	method, route := http.MethodGet, app.Status.Route
+	if i.data != "" {
+		method = http.MethodPost
+	}
+	method = cmp.Or(strings.ToUpper(i.method), method)
+	if i.method == "" && len(route.Methods) > 0 && !slices.Contains(route.Methods, v1alpha1.Method(method)) {
+		return nil, fmt.Errorf("%s takes no %s; choose one of %v with -X", app.Name, method, route.Methods)
+	}
+	body, err := readBody(i.data, stdin)
+	if err != nil {
+		return nil, err
+	}
+	request, err := http.NewRequestWithContext(ctx, method, target, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	for n, header := range i.headers {
+		name, value, found := strings.Cut(header, ":")
+		if value = strings.TrimSpace(value); !found || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
+			return nil, fmt.Errorf("--header number %d must be like 'Name: value', on one line", n+1) // Its text may be a credential.
+		}
+		request.Header.Add(name, value)
+	}
+	request.Host = cmp.Or(request.Header.Get("Host"), route.Host)
+	if token := strings.TrimSpace(cmp.Or(i.token, os.Getenv(tokenVariable))); token != "" && request.Header.Get("Authorization") == "" {
+		request.Header.Set("Authorization", "Bearer "+strings.TrimPrefix(token, "Bearer "))
+	}
+	if len(body) > 0 && request.Header.Get("Content-Type") == "" {
+		request.Header.Set("Content-Type", contentType(body))
+	}
+	return request, nil
+}
+
+// target returns the path and the query.
+func (i invocation) target(app *v1alpha1.FunctionApp) (string, error) {
+	status := &app.Status
+	below, err := url.Parse("/" + strings.TrimLeft(i.path, "/"))
+	switch {
+	case err != nil:
+		return "", fmt.Errorf("--path is not valid: %w", err)
+	case status.Stable == nil:
+		p := progressOf(app)
+		return "", fmt.Errorf("no revision of %s serves yet. It is at stage %s: %s", app.Name, p.stage, p.detail)
+	case status.Route == nil:
+		return "", fmt.Errorf("%s has no route; see spec.route.enabled, and kubectl fnapp status %[1]s", app.Name)
+	case i.preview && (status.Candidate == nil || status.Candidate.PreviewPath == ""):
+		return "", fmt.Errorf("%s has no preview; that takes spec.canary.preview and a verified candidate", app.Name)
+	case below.Path != "/" && !status.Route.Prefix:
+		return "", fmt.Errorf("%s answers on %s alone; --path takes spec.route.prefix", app.Name, status.Route.Path)
+	}
+	target := status.Route.Path
+	if i.preview {
+		target = status.Candidate.PreviewPath
+	} else if below.Path != "/" {
+		target = strings.TrimSuffix(target, "/") + below.EscapedPath()
+	}
+	query := below.Query()
+	for _, pair := range i.queries {
+		name, value, _ := strings.Cut(pair, "=")
+		query.Add(name, value)
+	}
+	if len(query) > 0 {
+		target += "?" + query.Encode()
+	}
+	return target, nil
+}
+
+func readBody(data string, in io.Reader) ([]byte, error) {
+	name, isFile := strings.CutPrefix(data, "@")
+	if !isFile {
+		return []byte(data), nil
+	}
+	if name != "-" {
+		file, err := os.Open(name)
+		if err != nil {
+			return nil, fmt.Errorf("--data: %w", err)
+		}
+		defer file.Close()
+		in = file
+	}
+	body, err := io.ReadAll(io.LimitReader(in, maxBodyMiB<<20+1))
+	if len(body) > maxBodyMiB<<20 {
+		return nil, fmt.Errorf("--data is larger than %d MiB, which no app accepts", maxBodyMiB)
+	}
+	return body, err
+}
+
+func contentType(body []byte) string {
+	switch text := bytes.TrimSpace(body); {
+	case json.Valid(text) && (text[0] == '{' || text[0] == '['):
+		return "application/json"
+	case utf8.Valid(body):
+		return "text/plain; charset=utf-8"
+	}
+	return "application/octet-stream"
+}
