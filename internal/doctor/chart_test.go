@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"os"
 	"os/exec"
 	"strings"
 	"testing"
@@ -30,11 +31,14 @@ func output(t *testing.T, program string, args ...string) []byte {
 
 // rendered is what Fission's own chart installs with these arguments to Helm, with apps in every namespace.
 func rendered(t *testing.T, args ...string) Installation {
-	g := NewWithT(t)
 	module := strings.TrimSpace(string(output(t, "go", "list", "-m", "-f", "{{.Dir}}", "github.com/fission/fission")))
 	args = append([]string{"template", "fission", module + "/charts/fission-all", "--namespace", homes.Fission, "--kube-version", "1.34.0"}, args...)
-	installation := Installation{Homes: homes}
-	for decoder := yaml.NewYAMLOrJSONDecoder(bytes.NewReader(output(t, "helm", args...)), 4096); ; {
+	return installing(t, Installation{Homes: homes}, output(t, "helm", args...))
+}
+
+func installing(t *testing.T, installation Installation, manifests []byte) Installation {
+	g := NewWithT(t)
+	for decoder := yaml.NewYAMLOrJSONDecoder(bytes.NewReader(manifests), 4096); ; {
 		var object unstructured.Unstructured
 		err := decoder.Decode(&object.Object)
 		if errors.Is(err, io.EOF) {
@@ -120,11 +124,18 @@ func TestDynamicTenancyNeedsAnotherCureThanEndpointLB(t *testing.T) {
 
 func TestTheChartsNetworkPoliciesShutTheOperatorOut(t *testing.T) {
 	t.Parallel()
-	finding := amiss(rendered(t, "--set", "networkPolicy.enabled=true"))["networkPolicy"]
+	installation := rendered(t, "--set", "networkPolicy.enabled=true")
+	finding := amiss(installation)["networkPolicy"]
 	NewWithT(t).Expect(finding.Result).To(Equal(Failed))
 	NewWithT(t).Expect(strings.Split(finding.Message, "; ")).To(HaveExactElements(
 		"NetworkPolicy fission/executor-allow-internal keeps the operator from port 8888 of the executor",
 		"fission/storagesvc-allow-internal keeps the operator from port 8000 of storagesvc",
 		"default/functionpods-allow-internal keeps the operator from port 8888 of function pods",
 	))
+
+	shipped, err := os.ReadFile("../../config/fission/network-policy.yaml")
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	installation.NamespaceLabels = map[string]map[string]string{homes.Operator: {corev1.LabelMetadataName: homes.Operator}}
+	NewWithT(t).Expect(amiss(installing(t, installation, shipped))["networkPolicy"].Message).
+		To(MatchRegexp(`^NetworkPolicy default/[^;]*$`), "the shipped policies mend Fission's own namespace")
 }

@@ -93,7 +93,7 @@ func TestEachLanguageIsRecognisedAndMakesOneRevisionHoweverItIsSaved(t *testing.
 			clean := packFolder(t, programs[name].write(t), Options{})
 			g.Expect(clean).To(And(HaveField("Name", "my-app"), HaveField("Spec.Language", name)))
 			g.Expect(clean.files).To(Equal(programs[name]))
-			for _, save := range []func(string) string{withCRLF, inUTF16, func(text string) string { return "\ufeff" + withCRLF(text) }} {
+			for _, save := range []func(string) string{withCRLF, inUTF16, strings.NewReplacer("\n", "\r").Replace, func(text string) string { return "\ufeff" + withCRLF(text) }} {
 				saved := maps.Clone(programs[name])
 				for file, text := range saved {
 					if isSource(lang, file) || isManifest(lang, file) {
@@ -152,6 +152,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		"timeuot":                              {"main.py": python, SettingsFile: "spec: {timeuot: 5s}"},
 		"functionapp.yaml:3: duplicate key":    {"main.py": python, SettingsFile: "spec:\n  timeout: 5s\n  timeout: 6s\n"},
 		"must hold one FunctionApp":            {"main.py": python, SettingsFile: "timeout=5s\n"},
+		`kind is "functionapp"`:                {"main.py": python, SettingsFile: "kind: functionapp"},
 		"spec must be a mapping":               {"main.py": python, SettingsFile: "spec: [a]"},
 		"metadata.name must be a string":       {"main.py": python, SettingsFile: "metadata: {name: 404}"},
 		`language "cobol" is not known`:        {"main.py": python, SettingsFile: "spec: {language: cobol}"},

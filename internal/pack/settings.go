@@ -15,6 +15,8 @@ import (
 	"functionapp.dev/operator/internal/manifest"
 )
 
+const kind = "FunctionApp"
+
 // draft returns the app without its code, and its spec: the folder's SettingsFile, with the options over it.
 // It stays untyped, so that it holds just the fields that the user wrote, misspelt ones too.
 func draft(folderName string, file *manifest.File, options Options) (*unstructured.Unstructured, map[string]any, error) {
@@ -23,7 +25,7 @@ func draft(folderName string, file *manifest.File, options Options) (*unstructur
 		return nil, nil, err
 	}
 	app.SetAPIVersion(cmp.Or(app.GetAPIVersion(), v1alpha1.GroupVersion.String()))
-	app.SetKind("FunctionApp")
+	app.SetKind(kind)
 	app.SetNamespace(cmp.Or(options.Namespace, app.GetNamespace()))
 	if app.SetName(cmp.Or(options.Name, app.GetName(), nameOf(folderName))); app.GetName() == "" {
 		return nil, nil, errors.New("the folder's name does not make an app's name; pass --name")
@@ -56,8 +58,10 @@ func readSettings(file *manifest.File) (*unstructured.Unstructured, error) {
 		switch objects, findings := manifest.Objects(*file); {
 		case len(findings) > 0:
 			return nil, fmt.Errorf("%s:%d: %s", file.Name, findings[0].Line, findings[0].Message)
-		case len(objects) > 1, len(objects) == 1 && cmp.Or(objects[0].GetKind(), "FunctionApp") != "FunctionApp", len(objects) == 0 && saysSomething.Match(plainText(file.Content)):
+		case len(objects) > 1, len(objects) == 0 && saysSomething.Match(plainText(file.Content)):
 			return nil, fmt.Errorf("%s must hold one FunctionApp and nothing else; the least is like \"spec: {timeout: 5s}\"", file.Name)
+		case len(objects) == 1 && cmp.Or(objects[0].GetKind(), kind) != kind:
+			return nil, fmt.Errorf("in %s, kind is %q; use %s", file.Name, objects[0].GetKind(), kind)
 		case len(objects) == 1:
 			app = &objects[0]
 		}
@@ -71,7 +75,7 @@ func readSettings(file *manifest.File) (*unstructured.Unstructured, error) {
 	}
 	for _, field := range [][]string{{"metadata", "name"}, {"metadata", "namespace"}, {"spec", "language"}} {
 		if _, _, err := unstructured.NestedString(app.Object, field...); err != nil {
-			return nil, fmt.Errorf("in %s, %s must be a string; put it in quotes", file.Name, strings.Join(field, "."))
+			return nil, fmt.Errorf("in %s, %s must be a string; put a value in quotes, or leave the field out", file.Name, strings.Join(field, "."))
 		}
 	}
 	// The file may have come from kubectl get.

@@ -21,7 +21,7 @@ func isCode(name string, content []byte, lang language.Language) bool {
 		path.Ext(name) == ".sh" || isText(content) && bytes.HasPrefix(bytes.TrimPrefix(content, []byte(language.BOM)), []byte("#!"))
 }
 
-// plainText undoes what Windows adds to text: UTF-16, a byte order mark and CRLF. Anything else stays as it is.
+// plainText undoes how other systems save text: UTF-16, a byte order mark, and lines that end in CRLF or CR. Anything else stays as it is.
 func plainText(content []byte) []byte {
 	if bytes.HasPrefix(content, []byte{0xff, 0xfe}) || bytes.HasPrefix(content, []byte{0xfe, 0xff}) {
 		decoded, err := unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(content)
@@ -33,7 +33,11 @@ func plainText(content []byte) []byte {
 	if bytes.Contains(content, []byte{0}) {
 		return content // Such as a script with a payload.
 	}
-	return bytes.ReplaceAll(bytes.TrimPrefix(content, []byte(language.BOM)), []byte("\r\n"), []byte("\n"))
+	lineEnd := "\r\n"
+	if !bytes.Contains(content, []byte("\n")) {
+		lineEnd = "\r"
+	}
+	return bytes.ReplaceAll(bytes.TrimPrefix(content, []byte(language.BOM)), []byte(lineEnd), []byte("\n"))
 }
 
 // isText reports whether content can be a string of the API.

@@ -70,6 +70,10 @@ var _ = It("With Fission's authentication on, rollouts lose no call, and only ca
 
 	Expect(app.Post("ping").Status).To(Equal(http.StatusUnauthorized))
 	Expect(Call(call(http.MethodPost, app.URL(), strings.ToLower(token))).Status).To(Equal(http.StatusUnauthorized))
+	invoke := []string{"fnapp", "invoke", app.Name, "--namespace=" + app.Namespace, "--data=ping", "--port-forward"}
+	Expect(Kubectl(append(invoke, "--login")...)).To(Equal("two"))
+	refusal, _ := TryKubectl("", invoke...)
+	Expect(refusal).To(ContainSubstring("the router answered 401; pass a fresh token"))
 	Expect(Call(call(http.MethodGet, app.URL(), token)).Status).To(Equal(http.StatusMethodNotAllowed))
 	Expect(Call(call(http.MethodPost, app.URL()+"-unknown", token)).Status).To(Equal(http.StatusNotFound))
 

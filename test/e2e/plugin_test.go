@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -86,4 +87,24 @@ var _ = Describe("A folder, in the hands of a tenant's owner", Label("plugin"), 
 		Expect(Kubectl(asOwner("logs", "hello", "--revision=stable")...)).To(And(ContainSubstring("called v2"), Not(ContainSubstring("called v1"))))
 		Expect(following.Interrupt().Wait(Patience)).To(gexec.Exit(0))
 	})
+})
+
+var _ = It("A folder in any language is deployed as Windows saves it, called, and its log read", Label("plugin", "extended"), func() {
+	namespace := "--namespace=" + NewNamespace("folders")
+	for _, c := range conformers {
+		folder := filepath.Join(GinkgoT().TempDir(), c.language)
+		Expect(os.CopyFS(folder, os.DirFS(filepath.Join("testdata/languages", c.language)))).To(Succeed())
+		for name, text := range BuildApp("", "", c.code(strings.Clone)).Spec.Code.Files {
+			Expect(os.WriteFile(filepath.Join(folder, name), []byte("\ufeff"+strings.ReplaceAll(string(text), "\n", "\r\n")), 0o644)).To(Succeed())
+		}
+		Expect(os.WriteFile(filepath.Join(folder, "logo.png"), []byte("\x89\x00"), 0o644)).To(Succeed())
+		Kubectl("fnapp", "deploy", folder, namespace, "--wait=false")
+	}
+	for _, c := range conformers {
+		Kubectl("fnapp", "status", c.language, namespace, "--watch")
+		Expect(Kubectl("fnapp", "invoke", c.language, namespace, "--port-forward", "--query=name=Ada")).To(Equal("Hello, Ada, from v1"))
+		failure, _ := TryKubectl("", "fnapp", "invoke", c.language, namespace, "--port-forward", "--query=do=fail")
+		Expect(failure).To(ContainSubstring("answered 500"))
+		Eventually(Kubectl).WithArguments("fnapp", "logs", c.language, namespace).Should(ContainSubstring("out of cheese"))
+	}
 })
