@@ -35,3 +35,12 @@ crds:
 webhook:
   # Without it, broken code is reported in status and not at apply.
   enabled: true
+
+monitoring:
+  # These two need the Prometheus Operator, and its account bound to the ClusterRole functionapp-metrics-reader.
+  serviceMonitor: false
+  alerts: false
+  # A ConfigMap for Grafana's sidecar.
+  dashboard: false
+  # Put on all three, for Prometheus to select them by.
+  labels: {}

@@ -17,6 +17,10 @@ func chartFiles(s *source) (files, error) {
 	if err != nil {
 		return nil, err
 	}
+	monitoring, err := build("config/monitoring")
+	if err != nil {
+		return nil, err
+	}
 	access := where(s.objects, func(o object) bool {
 		return o != s.deployment && !isOfWebhook(o) && o.GetKind() != "Namespace" && o.GetKind() != "CustomResourceDefinition"
 	})
@@ -24,6 +28,9 @@ func chartFiles(s *source) (files, error) {
 		"deployment":        deploymentTemplate(s.deployment.DeepCopy()),
 		"access":            template(access),
 		"webhook":           when(".Values.webhook.enabled", template(where(s.objects, isOfWebhook))),
+		"service_monitor":   when(".Values.monitoring.serviceMonitor", monitoringTemplate(ofKind(monitoring, "ServiceMonitor"))),
+		"alerts":            when(".Values.monitoring.alerts", monitoringTemplate(ofKind(monitoring, "PrometheusRule"))),
+		"dashboard":         when(".Values.monitoring.dashboard", monitoringTemplate(ofKind(monitoring, "ConfigMap"))),
 		"disruption_budget": when("gt (int .Values.replicas) 1", template(ofKind(replicated, "PodDisruptionBudget"))),
 	}
 	chart := files{chartFolder + "/Chart.yaml": generatedYAML(fields{
@@ -47,42 +54,59 @@ func when(condition, text string) string {
 	return "{{- if " + condition + " }}\n" + text + "{{- end }}\n"
 }
 
-func deploymentTemplate(deployment object) string {
-	// YAML would quote and fold an action, so a mark holds its place until the rest is encoded.
-	var actions []string
-	set := func(parent fields, name, pipeline string) {
-		mark := fmt.Sprintf("HELM_%d_", len(actions))
-		parent[name], actions = mark, append(actions, mark, "{{ "+pipeline+" | toJson }}")
-	}
-	literal := func(value any) string { return "`" + string(must(json.Marshal(value))) + "`" }
-	extend := func(parent fields, name, more string) {
-		if own, found := parent[name]; found {
-			more = fmt.Sprintf("concat (fromJsonArray %s) %s", literal(own), more)
-		}
-		set(parent, name, more)
-	}
-	merge := func(parent fields, name, more string) {
-		if own, found := parent[name]; found {
-			more = fmt.Sprintf("mergeOverwrite (fromJson %s) %s", literal(own), more)
-		}
-		set(parent, name, more)
-	}
+// actions puts Helm's pipelines into objects. YAML would quote and fold one, so a mark holds its place until the rest is encoded.
+type actions struct{ replacements []string }
 
+func (a *actions) set(parent fields, name, pipeline string) {
+	mark := fmt.Sprintf("HELM_%d_", len(a.replacements))
+	parent[name], a.replacements = mark, append(a.replacements, mark, "{{ "+pipeline+" | toJson }}")
+}
+
+// extend adds to a list.
+func (a *actions) extend(parent fields, name, more string) {
+	if own, found := parent[name]; found {
+		more = fmt.Sprintf("concat (fromJsonArray `%s`) %s", must(json.Marshal(own)), more)
+	}
+	a.set(parent, name, more)
+}
+
+// merge adds to a map.
+func (a *actions) merge(parent fields, name, more string) {
+	if own, found := parent[name]; found {
+		more = fmt.Sprintf("mergeOverwrite (fromJson `%s`) %s", must(json.Marshal(own)), more)
+	}
+	a.set(parent, name, more)
+}
+
+func (a *actions) template(objects ...object) string {
+	return strings.NewReplacer(a.replacements...).Replace(template(objects))
+}
+
+func monitoringTemplate(objects []object) string {
+	var a actions
+	for _, o := range objects {
+		a.merge(at(o.Object, "metadata"), "labels", ".Values.monitoring.labels")
+	}
+	return a.template(objects...)
+}
+
+func deploymentTemplate(deployment object) string {
+	var a actions
 	spec, manager := at(deployment.Object, "spec"), managerOf(deployment)
 	pod := at(spec, "template", "spec")
-	set(spec, "replicas", "int .Values.replicas")
-	merge(at(spec, "template", "metadata"), "annotations", ".Values.podAnnotations")
-	set(pod, "priorityClassName", ".Values.priorityClassName")
-	merge(pod, "nodeSelector", ".Values.nodeSelector")
-	merge(pod, "affinity", ".Values.affinity")
-	extend(pod, "tolerations", ".Values.tolerations")
-	extend(pod, "imagePullSecrets", ".Values.imagePullSecrets")
-	extend(pod, "volumes", ".Values.extraVolumes")
-	set(manager, "image", `include "functionapp.image" .`)
-	set(manager, "imagePullPolicy", ".Values.image.pullPolicy")
-	merge(manager, "resources", ".Values.resources")
-	extend(manager, "args", `(include "functionapp.args" . | fromJsonArray)`)
-	extend(manager, "env", ".Values.extraEnv")
-	extend(manager, "volumeMounts", ".Values.extraVolumeMounts")
-	return strings.NewReplacer(actions...).Replace(template([]object{deployment}))
+	a.set(spec, "replicas", "int .Values.replicas")
+	a.merge(at(spec, "template", "metadata"), "annotations", ".Values.podAnnotations")
+	a.set(pod, "priorityClassName", ".Values.priorityClassName")
+	a.merge(pod, "nodeSelector", ".Values.nodeSelector")
+	a.merge(pod, "affinity", ".Values.affinity")
+	a.extend(pod, "tolerations", ".Values.tolerations")
+	a.extend(pod, "imagePullSecrets", ".Values.imagePullSecrets")
+	a.extend(pod, "volumes", ".Values.extraVolumes")
+	a.set(manager, "image", `include "functionapp.image" .`)
+	a.set(manager, "imagePullPolicy", ".Values.image.pullPolicy")
+	a.merge(manager, "resources", ".Values.resources")
+	a.extend(manager, "args", `(include "functionapp.args" . | fromJsonArray)`)
+	a.extend(manager, "env", ".Values.extraEnv")
+	a.extend(manager, "volumeMounts", ".Values.extraVolumeMounts")
+	return a.template(deployment)
 }

@@ -8,6 +8,7 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"functionapp.dev/operator/test/gitops"
 )
@@ -40,6 +41,17 @@ func TestTheChartInstallsWhatInstallYAMLDoes(t *testing.T) {
 	}
 	rest := func(o object) bool { return o.GetKind() != "Deployment" && o.GetKind() != "Namespace" }
 	g.Expect(where(rendered, rest)).To(ConsistOf(where(installed, rest)))
+}
+
+func TestTheChartPassesOnTheMonitoringFilesWithTheirOwnTemplates(t *testing.T) {
+	folder, _ := released(t)
+	g, want := NewWithT(t), objectsIn(t, filepath.Join(folder, "monitoring.yaml"))
+	g.Expect(documents(want)).To(ContainSubstring("{{"))
+	for _, o := range want {
+		o.SetLabels(labels.Merge(o.GetLabels(), labels.Set{"release": "prometheus"}))
+	}
+	g.Expect(helmTemplate(t, must(filepath.Glob(folder + "/*.tgz"))[0], "--namespace=functionapp-system", "--set=monitoring.labels.release=prometheus",
+		"--set=monitoring.serviceMonitor=true,monitoring.alerts=true,monitoring.dashboard=true")).To(ContainElements(want))
 }
 
 func TestTheChartFollowsItsValues(t *testing.T) {

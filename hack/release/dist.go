@@ -24,7 +24,12 @@ func dist(folder, image string) error {
 }
 
 func manifestFiles(s *source) (files, error) {
+	monitoring, err := build("config/monitoring")
+	if err != nil {
+		return nil, err
+	}
 	manifests := files{
+		"monitoring.yaml":     documents(monitoring),
 		"install.yaml":        documents(s.objects),
 		"crds.yaml":           documents(ofKind(s.objects, "CustomResourceDefinition")),
 		"tenant-secrets.yaml": documents(where(s.objects, grantsTenantSecrets)),
