@@ -99,7 +99,7 @@ func TestGoRecoversAPanicAndRedactsIt(t *testing.T) {
 func TestGoMayReadABodyWhileItAnswers(t *testing.T) {
 	t.Parallel()
 	p, body := startSample(t, golang), strings.Repeat("0123456789", 20_000)
-	p.Expect(p.call("POST", "/?do=echo", strings.NewReader(body)).body == body).To(BeTrue())
+	p.Expect(p.call("POST", "/?do=echo", strings.NewReader(body)).body).To(Equal(body))
 }
 
 func TestGoCodeThatHeedsItsContextKeepsItsProcess(t *testing.T) {

@@ -76,14 +76,13 @@ func restartUnlessStopped(done <-chan error) {
 		logf("a call ignores its context and runs on past its timeout; restarting unless it ends. Now running:\n%s",
 			readable(stacksThrough("runUsersHandler")))
 	}
-	defer runaways.Add(-1)
-	if stopsWithin(timeToLeaveRoute) {
-		return
+	if !stopsWithin(timeToLeaveRoute) {
+		if awaitQuiet(); len(done) == 0 {
+			noteTermination("hang")
+			os.Exit(1)
+		}
 	}
-	if awaitQuiet(); len(done) == 0 {
-		noteTermination("hang")
-		os.Exit(1)
-	}
+	runaways.Add(-1)
 }
 
 // awaitQuiet waits until no call is in flight, for as long as a call may take.
