@@ -83,6 +83,7 @@ func TestEntrypointIsFound(t *testing.T) {
 		{perl, "returned sub in the only file", "", files{"hello.pm": "sub handler { 'wrong' }\nreturn sub { 'right' };"}},
 		{perl, "named sub, and a module under lib", "", files{
 			"app.pl": "package App; use Word; sub handler { Word::get() }", "lib/Word.pm": "package Word; sub get { 'right' } 1;"}},
+		{perl, "the server's keywords", "", files{"main.pl": "sub { request->method eq 'GET' ? 'right' : 'wrong' }"}},
 		{perl, "bare word", "greet", files{"main.pl": "sub greet { 'right' } sub { 'wrong' }"}},
 		{perl, "file and sub", "lib/api.greet", files{"main.pl": "sub { 'wrong' }", "lib/api.pm": "sub greet { 'right' }"}},
 		{perl, "BOM and CRLF", "", files{"main.pl": asWindowsSaves("use strict;\nsub { 'right' };\n")}},

@@ -36,7 +36,7 @@ my %actions = (
         response_header 'X-FunctionApp-Revision' => 'forged';
         return 'made';
     },
-    missing => sub { status 404; 'Not Found' },
+    missing => sub { send_error 'Not Found', 404; 'went on' },
     data    => sub { +{ answer => 42 } },
     stream  => sub { delayed { content $_ for qw(a b c); done } },
     fail    => sub { die "refused " . ($ENV{TOKEN} // '') },

@@ -12,19 +12,18 @@ my $QUIET_TICKS = 3;
 my $PORT        = sprintf '%04X', $ENV{RUNTIME_PORT} // 8888;
 
 my ($function, $failure, $error, $ticker);
+# Dancer2's keywords, taken before the user's code can reuse their names.
+my %dancer;
 
 sub wrap ($stock) {
     no warnings 'once';
     $App::Fission::Perl::userfunc = \&call_function;
-    # The stock server has a route for "/" alone.
-    keyword('any')->(qr{.*}s => sub (@) { call_function(keyword('request')->()) });
+    %dancer = map { $_ => App::Fission::Perl->can($_) } qw(any content_type request setting);
     return sub ($env) {
         my $response = answer($env, $stock);
         return ref $response eq 'CODE' ? $response : FunctionApp::Reply::whole($env, $response);
     };
 }
-
-sub keyword ($name) { return App::Fission::Perl->can($name) }
 
 sub answer ($env, $stock) {
     # A restarted fetcher needs a yes. Nobody may replace the function.
@@ -49,9 +48,9 @@ sub call_function ($request) {
     my $result;
     $error = FunctionApp::Watchdog::interruptible(sub {
         $result = $function->($request);
-        return if ref $result ne 'HASH' && ref $result ne 'ARRAY';
+        return if ref $result ne 'HASH' && ref $result ne 'ARRAY' || $dancer{setting}->('serializer');
         $result = $FunctionApp::JSON->encode($result);
-        keyword('content_type')->('application/json');
+        $dancer{content_type}->('application/json');
     });
     return defined $error ? '' : $result;
 }
@@ -62,6 +61,8 @@ sub start () {
     my $drain = $SIG{TERM} = sub (@) { $draining = 1 };
     ($function, $failure) = FunctionApp::Load::load();
     FunctionApp::note_for_kubelet('load failed') if $failure;
+    # The stock server has a route for "/" alone.
+    $dancer{any}->(qr{.*}s => sub (@) { call_function($dancer{request}->()) });
 
     # A handler that the user's code has installed is put off until the calls are done.
     my $users_handler = $SIG{TERM};

@@ -59,7 +59,7 @@ sub find ($entrypoint) {
     my $result = run_file($path);
     return $result if $name eq '' && (reftype($result) // '') eq 'CODE';
 
-    my @packages = uniq FunctionApp::slurp($path) =~ /\bpackage\s+([\w:]+)\s*[\d.v]*\s*[;{]/ga, 'main';
+    my @packages = uniq FunctionApp::slurp($path) =~ /\bpackage\s+([\w:]+)\s*[\d.v]*\s*[;{]/ga, 'App::Fission::Perl';
     my %subs     = map { subs_of($_, $path) } reverse @packages;
     my @wanted   = $name eq '' ? @DEFAULT_NAMES : $name;
     my $function = first {defined} @subs{@wanted};
@@ -97,7 +97,8 @@ sub run_file ($path) {
         CORE::exit($status);
     };
 
-    package main;
+    # As in the stock server, the file starts in the server's package, and so has its Dancer2 keywords.
+    package App::Fission::Perl;
     my $result = do $path;
     die $@ if ref $@ || $@;
     return $result;

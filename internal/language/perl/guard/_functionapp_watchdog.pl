@@ -60,9 +60,13 @@ sub interruptible ($work) {
     return eval { local $armed = 1; $work->(); 1 } ? undef : $@ || 'died';
 }
 
+# For a signal handler: the places that led to it, without those of the guard and the server.
 sub stack () {
     my @stack;
-    while (my (undef, $file, $line) = caller(@stack + 1)) { push @stack, [$file, $line] }
+    while (my (undef, $file, $line) = caller(@stack + 1)) {
+        last if $file =~ m{/_functionapp_};
+        push @stack, [$file, $line];
+    }
     return \@stack;
 }
 

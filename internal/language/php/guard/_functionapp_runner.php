@@ -75,7 +75,7 @@ final class Runner
             secrets(); // Read before the user's code can change the environment.
             $this->program = Program::load(trim(SETTINGS['entrypoint']), $this->logger);
         } catch (\Throwable $error) {
-            logLine('cannot load the code: ' . ($error instanceof Unloadable ? $error->getMessage() : $error));
+            logLine('cannot load the code: ' . ($error instanceof Unloadable ? $error->getMessage() : trace($error)));
             $this->tell(Unloadable::from($error)->report);
             exit(0);
         }
@@ -104,11 +104,11 @@ final class Runner
             return ($this->formParser)($request, $this->program->function ? $this->callFunction(...) : $this->runScript(...));
         } catch (Expired $error) {
             $this->atWork = false;
-            logLine("the call was stopped in:\n{$error->getTraceAsString()}");
+            logLine(trace($error));
             exit(0);
         } catch (\Throwable $error) {
             self::takeOutput();
-            return failure((string) $error);
+            return failure(trace($error));
         }
     }
 

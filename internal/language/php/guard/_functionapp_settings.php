@@ -113,6 +113,12 @@ function logLine(string $message): void
     fwrite(STDERR, 'functionapp: ' . rtrim(redact($message)) . "\n");
 }
 
+/** Leaves out the frames of the guard and the server. */
+function trace(\Throwable $error): string
+{
+    return preg_replace('~^#\d+ \S*/_functionapp_(?s:.*?){main}~m', '', (string) $error);
+}
+
 function noteForKubelet(string $text): void
 {
     @file_put_contents(getenv('FUNCTIONAPP_TERMINATION_LOG') ?: '/dev/termination-log', "functionapp: $text\n", FILE_APPEND);

@@ -68,10 +68,10 @@ module FunctionApp
     def answer(env)
       @watchdog.run(TIMEOUT) { as_reply(@function.call(Fission::Context.new(env)), env) }
     rescue Expired => e
-      FunctionApp.log(format("stopped a call after its timeout of %gs:\n%s", TIMEOUT, e.backtrace.join("\n")))
+      FunctionApp.log(format("stopped a call after its timeout of %gs:\n%s", TIMEOUT, FunctionApp.trace(e)))
       refusal('timeout')
     rescue Exception => e
-      FunctionApp.log("the function failed:\n#{e.full_message(highlight: false)}")
+      FunctionApp.log("the function failed:\n#{FunctionApp.trace(e)}")
       whole(500, {}, '500 Internal Server Error')
     end
 

@@ -34,7 +34,7 @@ module FunctionApp
         FunctionApp.log("cannot load the code: #{e.message}")
         raise
       rescue Exception => e
-        FunctionApp.log("cannot load the code:\n#{e.full_message(highlight: false)}")
+        FunctionApp.log("cannot load the code:\n#{FunctionApp.trace(e)}")
         raise explain(e)
       ensure
         File.unlink(LOADING) if File.exist?(LOADING)

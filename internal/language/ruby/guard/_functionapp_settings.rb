@@ -59,6 +59,13 @@ module FunctionApp
       $stderr.write("functionapp: #{redact(message).rstrip}\n")
     end
 
+    # Leaves out the frames of the guard and the server.
+    def trace(error)
+      frames = (error.backtrace || []).take_while { |frame| !frame.include?('/_functionapp_') }
+      text = ["#{error.class}: #{error.message}", *frames].map(&:b).join("\n\tfrom ")
+      error.cause ? "#{text}\ncaused by #{trace(error.cause)}" : text
+    end
+
     def note_for_kubelet(text)
       File.write(ENV.fetch('FUNCTIONAPP_TERMINATION_LOG', '/dev/termination-log'), "functionapp: #{text}\n", mode: 'a')
     rescue SystemCallError

@@ -17,6 +17,7 @@ my %KEYWORDS = (
     content_type    => sub ($type) { $response->{headers}{'Content-Type'} = $type },
     encode_json     => \&JSON::PP::encode_json,
     decode_json     => \&JSON::PP::decode_json,
+    setting         => sub ($name) {undef},
     send_error      => \&send_error,
     delayed         => \&delayed,
     content         => sub ($piece) { ($writer //= $responder->(head($response)))->write($piece) },
@@ -27,15 +28,16 @@ sub import (@) {
     my $package = caller;
     $_->import for qw(strict warnings);
     no strict 'refs';
-    *{"${package}::$_"} = $KEYWORDS{$_} for keys %KEYWORDS;
+    *{"${package}::$_"} = $KEYWORDS{$_} for grep { !$package->can($_) } keys %KEYWORDS;
     return;
 }
 
 # As in Dancer2, this ends the route only when the server's own package calls it.
 sub send_error ($message, $status = 500) {
-    $response->{status} = $status;
-    return $response->{error} = $message if caller ne 'App::Fission::Perl';
-    die \$message;
+    return $message if caller ne 'App::Fission::Perl';
+    @$response{qw(status content)} = ($status, $message);
+    no warnings 'exiting';
+    last ROUTE;
 }
 
 sub delayed : prototype(&) ($action) {
@@ -58,13 +60,15 @@ sub dispatch ($env) {
     } @routes;
     return [404, [], ['Not Found']] if !$route;
 
-    my $content;
-    if (!eval { $content = $route->[2]->() // ''; 1 }) {
-        return [$response->{status}, [], [${$@}]] if ref $@ eq 'SCALAR';
+ROUTE: {
+        last if eval { $response->{content} = $route->[2]->(); 1 };
         warn "Route exception: $@";
         return [500, [], ['Internal Server Error']];
     }
+    my $content = $response->{content} // '';
     return sub ($respond, @) { $content->($respond) } if ref $content eq 'Dancer2::Delayed';
+    # As in Dancer2, text is encoded even if it is bytes already.
+    utf8::encode($content) if $response->{headers}{'Content-Type'} =~ s{\Atext/[^;]*\K.*}{; charset=UTF-8};
     $response->{headers}{'Content-Length'} = length $content;
     return [@{ head($response) }, [$env->{REQUEST_METHOD} eq 'HEAD' ? () : "$content"]];
 }
