@@ -35,3 +35,10 @@ func TestUsersTextReachesOnlyTheGuardsSettings(t *testing.T) {
 		g.Expect(l.Container(config).Command).NotTo(ContainElement(ContainSubstring(text)))
 	}
 }
+
+func TestTheKubeletFindsNothingToExpandInACommand(t *testing.T) {
+	g := NewWithT(t)
+	for _, l := range languages {
+		g.Expect(l.Container(guard.Config{}).Command).NotTo(ContainElement(MatchRegexp(`\$\$|\$\(\w+\)`)), l.Name)
+	}
+}

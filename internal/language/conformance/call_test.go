@@ -125,6 +125,23 @@ func TestCallsInFlightAreCounted(t *testing.T) {
 	})
 }
 
+// Twiggy, for one, would pass on what it got.
+func TestACutBodyNeverReachesTheFunction(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{ruby, perl, php} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p := startSample(t, name)
+			connection := p.upload("/", 10)
+			p.send(connection, "cut")
+			p.Eventually(p.probe).Should(HaveField("InFlight", 1))
+			p.Expect(connection.Close()).To(Succeed())
+			p.Eventually(p.probe).Should(HaveField("InFlight", 0))
+			p.Expect(p.get("/").body).To(Equal("1"))
+		})
+	}
+}
+
 // chunked hides the length from Go's client.
 func chunked(body string) io.Reader { return io.MultiReader(strings.NewReader(body)) }
 

@@ -95,3 +95,13 @@ func TestPythonsProcessPoolsStillStopTheirWorkers(t *testing.T) {
 	p := startSample(t, python)
 	p.Expect(p.get("/?do=pool").body).To(Equal("done"))
 }
+
+func TestPerlOutlivesACallerWhoLeavesAStream(t *testing.T) {
+	t.Parallel()
+	p := startSample(t, perl)
+	connection := p.upload("/?do=drip", 0)
+	p.Expect(connection.Read(make([]byte, 1))).To(Equal(1))
+	p.Expect(connection.Close()).To(Succeed())
+	p.await("dripped")
+	p.Expect(p.get("/").body).To(Equal("1"))
+}

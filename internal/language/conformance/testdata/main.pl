@@ -24,6 +24,19 @@ sub poll () {
 
 $SIG{TERM} = sub (@) { note('cleaned-up') };
 
+sub drip () {
+    content 'first';
+    my ($timer, $drops);
+    $timer = AE::timer(0.02, 0.02, delayed {
+        content 'drop';
+        return if ++$drops < 20;
+        undef $timer;
+        done;
+        note('dripped');
+    });
+    return;
+}
+
 my %actions = (
     count  => sub { ++$calls },
     method => sub { request->method },
@@ -57,6 +70,7 @@ my %actions = (
     backtrack        => sub { ('a' x 64 . 'b') =~ /\A(a+)+\1\z/ },
     catch_all        => sub { eval { poll() } while 1 },
     catch_and_answer => sub { eval { spin() } // 'late' },
+    drip             => sub { delayed { drip() } },
     never            => sub { delayed { } },
     endless_stream   => sub { delayed { content 'first'; spin() } },
     exit             => sub { exit 3 },
