@@ -18,7 +18,7 @@ missing_packages() {
 
 have go || die "Go is not on PATH. Install the version that go.mod names."
 have micromamba || have mamba || have conda ||
-  die "the local cluster takes Kubernetes, Python and Node.js from conda-forge. Install micromamba (or mamba, or conda)."
+  die "the local cluster takes Kubernetes and the interpreters from conda-forge. Install micromamba (or mamba, or conda)."
 ((EUID == 0)) || { have sudo && sudo true; } ||
   die "the local cluster runs a kubelet, which needs root. Run this as root, or as a user who may use sudo."
 

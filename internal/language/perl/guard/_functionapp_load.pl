@@ -115,7 +115,7 @@ sub explain ($error, $died_at) {
     my $in_message = place([pairs $error =~ m{ at (/.+?) line (\d+)}g]);
     my ($file, $line) = @{ $in_message // place($died_at) // [] };
     my ($first) = $error =~ s/\Q$FunctionApp::PACKAGE\E\///gr =~ /\A\s*(.*)/a;
-    my $cause = $first =~ s/ \(\@INC .*//r =~ s/ at \S+ line \d+(?:\.\z|, near .*)//r;
+    my $cause = $first =~ s/ \(\@INC .*//r =~ s/ at \S+ line \d+(?:\.\z|, (?:near |<).*)//r;
     if ($in_message && $error =~ $COMPILE_ERROR) {
         my $text = (split /\n/, FunctionApp::slurp("$FunctionApp::PACKAGE/$file"))[$line - 1] // '';
         return failure('SyntaxError', join(': ', $cause, grep {length} $text =~ s/\A\s+|\s+\z//gar), $file, $line);

@@ -77,7 +77,9 @@ sub forms ($bytes) {
 }
 
 sub redact ($text) {
-    $text = substr utf8_of("$text"), 0, $LONGEST_TEXT;
+    $text = substr "$text", 0, $LONGEST_TEXT;
+    # Perl may have taken a message's UTF-8 bytes for characters.
+    utf8::encode($text) if utf8::is_utf8($text) && !(utf8::downgrade($text, 1) && utf8::decode(my $copy = $text));
     my $hidden = '-' x length $text;
     for my $secret (secrets()) {
         my $length = min(length $secret, $FRAGMENT);

@@ -62,10 +62,11 @@ sub interruptible ($work) {
 
 # For a signal handler: the places that led to it, without those of the guard and the server.
 sub stack () {
-    my @stack;
-    while (my (undef, $file, $line) = caller(@stack + 1)) {
-        last if $file =~ m{/_functionapp_};
-        push @stack, [$file, $line];
+    my ($depth, @stack) = 0;
+    while (my (undef, $file, $line) = caller ++$depth) {
+        my $ours = $file =~ m{/_functionapp_};
+        last if $ours && @stack;
+        push @stack, [$file, $line] if !$ours;
     }
     return \@stack;
 }
