@@ -10,12 +10,13 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"math"
 	"strings"
+
+	"functionapp.dev/operator/internal/scratch"
 )
 
 const (
-	// maxIndexBytes bounds a zip's table of contents, which is read into memory before its entries can be counted.
+	// maxIndexBytes is ample for a zip's table of contents with MaxEntries.
 	maxIndexBytes = 12 << 20
 	// maxTarBytes leaves room for a long header and padding beside each entry.
 	maxTarBytes = MaxUnpackedBytes + MaxEntries*2048
@@ -48,14 +49,12 @@ func open(content *io.SectionReader) (walker, error) {
 }
 
 func openZip(content *io.SectionReader) (walker, error) {
-	metered := &meteredReader{content, maxIndexBytes}
-	archive, err := zip.NewReader(metered, content.Size())
-	if metered.left < 0 {
+	archive, err := scratch.OpenZip(content, maxIndexBytes)
+	if errors.Is(err, scratch.ErrLongIndex) {
 		return nil, errTooMany
-	} else if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
+	} else if err != nil {
 		return nil, err
 	}
-	metered.left = math.MaxInt64
 	return func(visit func(entry) error) error {
 		for _, file := range archive.File {
 			// Older tools on Windows separate folders with backslashes.
@@ -104,19 +103,6 @@ func walkTar(content *io.SectionReader, visit func(entry) error) error {
 			return err
 		}
 	}
-}
-
-// meteredReader fails once more than so many bytes were asked for.
-type meteredReader struct {
-	io.ReaderAt
-	left int64
-}
-
-func (m *meteredReader) ReadAt(to []byte, offset int64) (int, error) {
-	if m.left -= int64(len(to)); m.left < 0 {
-		return 0, errTooMany
-	}
-	return m.ReaderAt.ReadAt(to, offset)
 }
 
 // refusal is a fault of an archive, in words for its owner.

@@ -15,6 +15,9 @@ import (
 	"functionapp.dev/operator/internal/source"
 )
 
+// maxIndexBytes bounds the table of contents of a stored zip, such as a build's output, at some 200,000 files.
+const maxIndexBytes = 32 << 20
+
 // Recipe describes a Package's archive: a zip with further files laid over it.
 type Recipe struct {
 	// Base is a zip: a stored one, or a literal of any size.
@@ -68,21 +71,35 @@ func (c *Client) Pack(ctx context.Context, namespace string, recipe Recipe) (fv1
 
 // write copies the entries of the base as they are compressed, with their modes.
 func (r Recipe) write(to io.Writer, content *io.SectionReader) error {
-	base, err := zip.NewReader(content, content.Size())
+	base, err := scratch.OpenZip(content, maxIndexBytes)
 	if err != nil {
 		return err
 	}
 	buffered := bufio.NewWriterSize(to, 64<<10)
 	archive := zip.NewWriter(buffered)
+	buffer := make([]byte, 32<<10)
 	for _, entry := range base.File {
 		if _, replaced := r.Files[entry.Name]; replaced {
 			continue
 		}
-		if err := archive.Copy(entry); err != nil {
+		if err := copyEntry(archive, entry, buffer); err != nil {
 			return err
 		}
 	}
 	return errors.Join(source.Files(r.Files).AddTo(archive), archive.Close(), buffered.Flush())
+}
+
+// copyEntry is the zip writer's Copy, which would allocate a buffer for each file.
+func copyEntry(archive *zip.Writer, entry *zip.File, buffer []byte) error {
+	from, err := entry.OpenRaw()
+	if err != nil {
+		return err
+	}
+	to, err := archive.CreateRaw(&entry.FileHeader)
+	if err == nil {
+		_, err = io.CopyBuffer(to, from, buffer)
+	}
+	return err
 }
 
 func fits(size int64) bool { return size < fv1.ArchiveLiteralSizeLimit }

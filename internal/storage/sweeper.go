@@ -110,7 +110,7 @@ func (s *Sweeper) madeByOperator(ctx context.Context, archive fv1.Archive) (bool
 	if err := s.Client.Download(ctx, "", archive, file); err != nil {
 		return false, err
 	}
-	content, notZip := zip.NewReader(file.Content(), file.Content().Size())
+	content, notZip := scratch.OpenZip(file.Content(), maxIndexBytes)
 	return notZip == nil && slices.ContainsFunc(content.File, func(entry *zip.File) bool {
 		return strings.HasPrefix(entry.Name, guard.FilePrefix)
 	}), nil

@@ -34,10 +34,14 @@ func operatorMemory(beside App) func(figure string) float64 {
 }
 
 var _ = DescribeTable("Deploying an archive of 50 MiB", Label("archive"), Serial,
-	func(format string, pack func(...archives.File) []byte) {
+	func(format string, pack func(...archives.File) []byte, smallFiles int) {
 		app := Deploy(NewNamespace("archive"), "shop", PythonSaying("inline", 0))
-		files, answer := Weighty(50 << 20)
-		code := NewArchiveHost(app).Publish("shop."+format, pack(files...))
+		const smallSize = 4 << 10
+		files, answer := Weighty(50<<20 - smallFiles*smallSize)
+		for i, noise := 0, archives.Noise(smallFiles*smallSize); i < smallFiles; i++ {
+			files = append(files, archives.File{Name: fmt.Sprintf("shop-1.0/vendor/library-%d/lib/module-%d.txt", i/50, i), Text: noise[i*smallSize:][:smallSize]})
+		}
+		code := NewArchiveHost(app).Publish("shop", pack(files...))
 
 		// The kernel's peak is that of the process's whole life.
 		RestartOperator()
@@ -50,6 +54,7 @@ var _ = DescribeTable("Deploying an archive of 50 MiB", Label("archive"), Serial
 		record("The operator's memory for a 50 MiB "+format,
 			fmt.Sprintf("+%.1f MiB on %.0f MiB, Ready in %.1f s", growth, before, took.Seconds()), "under +30 MiB", growth < 30)
 	},
-	Entry("zip", "zip", archives.Zip),
-	Entry("tar.gz", "tar.gz", archives.TarGz),
+	Entry("zip", "zip", archives.Zip, 0),
+	Entry("tar.gz", "tar.gz", archives.TarGz, 0),
+	Entry("many files", "zip of 10,000 files", archives.Zip, 10_000),
 )
