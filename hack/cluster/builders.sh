@@ -26,10 +26,10 @@ fill_pip() {
 fill_composer() {
   local extensions
   extensions=$(/usr/bin/php -r 'echo PHP_EXTENSION_DIR;')
-  copy_programs /usr/bin/php "$extensions"/{ctype,iconv,mbstring,phar}.so
+  copy_programs /usr/bin/php "$extensions"/{ctype,iconv,intl,mbstring,phar}.so
   cp --recursive --dereference --parents /usr/bin/composer /usr/share/php /usr/share/zoneinfo/UTC .
   mkdir -p etc root/.composer
-  printf 'extension=%s\n' ctype iconv mbstring phar >etc/php.ini
+  printf 'extension=%s\n' ctype iconv intl mbstring phar >etc/php.ini
   printf '{"config": {"secure-http": false}, "repositories": [{"type": "composer", "url": "%s"}, {"packagist.org": false}]}' \
     "$REGISTRY/composer" >root/.composer/config.json
 }

@@ -104,6 +104,15 @@ func TestAFailureIsExplainedInTheToolsOwnWords(t *testing.T) {
 			"npm error code E404\nnpm error 404\nnpm error 404  '@team/nope@1' is not in this registry.\nnpm error A complete log of this run can be found in: /root\n",
 			"package.json:2: npm error code E404\nnpm error 404  '@team/nope@1' is not in this registry.",
 		},
+		"Composer, bad JSON": {
+			"php", files{"composer.json": "{\n,}"},
+			"In JsonFile.php line 347:\n  \n  \"./composer.json\" does not contain valid JSON  \n  Parse error on line 2:  \n\ninstall [--prefer-source]\n",
+			"composer.json:2: \"./composer.json\" does not contain valid JSON\n  Parse error on line 2:",
+		},
+		"Bundler, a typing error": {
+			"ruby", files{"Gemfile": "gem 'a'\ngme 'b'"}, "Undefined local variable or method `gme' for Gemfile\n",
+			"Gemfile:2: Undefined local variable or method `gme' for Gemfile",
+		},
 		"the Go compiler": {
 			"go", files{"main.go": ""},
 			"go: downloading example.com/greeting v1.0.0\n# function\n./main.go:7:2: undefined: x\n./main.go:8:2: undefined: y\n",

@@ -80,7 +80,7 @@ func (j *Job) Explain(log string) *v1alpha1.Failure {
 	if status == "137" || killed.MatchString(output) {
 		lines = append(lines, "it was killed, most likely for want of memory; "+MemoryCure)
 	}
-	failure.Message = strings.Join(abridged(lines), "\n")
+	failure.Message = strings.TrimSpace(strings.Join(abridged(lines), "\n"))
 	return failure
 }
 

@@ -38,7 +38,7 @@ var (
 	}
 	dependentPHP = dependent{
 		"php", "main.php", "<?php\nfunction handler($context) {\n  $context['response']->getBody()->write(Example\\Greeting::greet('Ada'));\n}\n",
-		"composer.json", "{\"require\": {\n\"example/greeting\": \"1.0.0\"}}",
+		"composer.json", "\ufeff{\"require\": {\n\"example/greeting\": \"1.0.0\"}}",
 	}
 	dependentGo = dependent{
 		"go", "main.go", `package main

@@ -15,6 +15,7 @@ var build = &language.Build{
 	Script:   buildScript,
 	Causes: []*regexp.Regexp{
 		regexp.MustCompile(`^Could not find gem '(?P<dependency>[\w.-]+)`),
+		regexp.MustCompile(`^Undefined local variable or method .(?P<dependency>\w+)' for Gemfile`),
 		regexp.MustCompile(`^ #  from (?P<file>Gemfile):(?P<line>\d+)`),
 		regexp.MustCompile(`^(\[!\]|Could not |Gem::|An error occurred|Bundler (could not|cannot))`),
 	},
