@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -117,6 +119,24 @@ var _ = It("The operator installs from each release file and from Git, and no ap
 	Eventually(leader).ShouldNot(BeElementOf("", first))
 	app.Edit(PythonSaying("from the chart", 0)).WaitReady()
 	Expect(app.Call()).To(Say("from the chart"))
+})
+
+var _ = It("The operator gives its metrics only to an account that is bound to the reader's role", Label("install"), func() {
+	namespace := NewNamespace("metrics")
+	token := func(account string) string {
+		Create(&corev1.ServiceAccount{ObjectMeta: Named(namespace, account)})
+		return strings.TrimSpace(Kubectl("create", "token", account, "--namespace="+namespace))
+	}
+	Create(&rbacv1.ClusterRoleBinding{
+		ObjectMeta: Named("", namespace),
+		RoleRef:    rbacv1.RoleRef{Kind: "ClusterRole", Name: "functionapp-metrics-reader"},
+		Subjects:   []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Namespace: namespace, Name: "reader"}},
+	})
+	status := MetricsStatus()
+
+	Eventually(status).WithArguments(token("reader")).Should(Equal(http.StatusOK))
+	Expect(status(token("other"))).To(Equal(http.StatusForbidden))
+	Expect(status("")).To(Equal(http.StatusUnauthorized))
 })
 
 // expectWebhookAnswers waits, since every apply goes through until the webhook's Service has its endpoints.
