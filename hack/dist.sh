@@ -15,6 +15,7 @@ release=functionapp-operator-$(sed -n 's/^ *image: .*://p' config/manager/deploy
 
 for platform in "$@"; do
   grep -qFx -- "$platform" <<<"$(go tool dist list)" || die "$platform is no platform; go tool dist list names them"
+  [[ ${RELEASE_LINKING:-} != host || $platform == "$(go env GOOS)/$(go env GOARCH)" ]] || die "RELEASE_LINKING=host cannot build for $platform"
 done
 
 # Usage: compile OS ARCH PACKAGE
