@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
 	"github.com/spf13/cobra"
@@ -68,22 +69,50 @@ func (s *session) importFunctions(ctx context.Context, names []string, options i
 	if len(names) == 0 {
 		return fmt.Errorf("namespace %s has no hand-made Function; choose another with --namespace", namespace)
 	}
-	var failed int
+	var (
+		notes    sharedNotes
+		refusals []string
+	)
 	for _, name := range names {
 		original, err := triggers, fmt.Errorf("namespace %s has no such Function; kubectl get functions.fission.io -A lists all", namespace)
 		if i := slices.IndexFunc(functions, func(f fv1.Function) bool { return f.Name == name }); i >= 0 {
 			original.Function = &functions[i]
-			err = s.importFunction(ctx, original, options)
+			err = s.importFunction(ctx, original, options, &notes)
 		}
 		if err != nil {
-			failed++
-			fmt.Fprintf(s.ErrOut, "%s: not imported: %s\n", name, oneLine(err.Error()))
+			refusals = append(refusals, name+": not imported: "+oneLine(err.Error()))
 		}
 	}
-	if failed > 0 {
-		return fmt.Errorf("%d of %d Functions were not imported", failed, len(names))
+	for _, line := range append(notes.lines(), refusals...) {
+		fmt.Fprintln(s.ErrOut, line)
+	}
+	if len(refusals) > 0 {
+		return fmt.Errorf("%d of %d Functions were not imported", len(refusals), len(names))
 	}
 	return nil
+}
+
+// sharedNotes says once what holds for several Functions, as all about their Environment does.
+type sharedNotes struct {
+	texts     []string
+	functions map[string][]string
+}
+
+func (n *sharedNotes) add(function, text string) {
+	if n.functions == nil {
+		n.functions = map[string][]string{}
+	}
+	if n.functions[text] == nil {
+		n.texts = append(n.texts, text)
+	}
+	n.functions[text] = append(n.functions[text], function)
+}
+
+func (n *sharedNotes) lines() (lines []string) {
+	for _, text := range n.texts {
+		lines = append(lines, strings.Join(n.functions[text], ", ")+": "+text)
+	}
+	return lines
 }
 
 // readFunctions returns a namespace's Functions, and its triggers as what all their Originals share.
@@ -108,7 +137,7 @@ func readFunctions(ctx context.Context, c client.Client, namespace string) (_ []
 	return functions.Items, triggers, nil
 }
 
-func (s *session) importFunction(ctx context.Context, original importer.Original, options importer.Options) error {
+func (s *session) importFunction(ctx context.Context, original importer.Original, options importer.Options, notes *sharedNotes) error {
 	function := original.Function
 	var errs [2]error
 	original.Environment, errs[0] = getIfExists[fv1.Environment](ctx, s.client, function.Namespace, function.Spec.Environment.Name)
@@ -125,7 +154,7 @@ func (s *session) importFunction(ctx context.Context, original importer.Original
 		return err
 	}
 	for _, note := range append(imported.Notes, warnings...) {
-		fmt.Fprintf(s.ErrOut, "%s: %s\n", function.Name, oneLine(note))
+		notes.add(function.Name, oneLine(note))
 	}
 	_, err = fmt.Fprintf(s.Out, "---\n%s", packed.YAML)
 	return err

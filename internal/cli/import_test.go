@@ -107,6 +107,10 @@ func TestImportFindsTheCodeAndItsBuild(t *testing.T) {
 			p.environment.Spec.Runtime.Image, p.function.Spec.Package.FunctionName, p.pkg.Spec.BuildCommand = "ghcr.io/fission/go-env-1.26@sha256:"+sum, "Serve", "build"
 			p.pkg.Spec.Source.Literal = []byte("package main\nimport \"net/http\"\nfunc Serve(http.ResponseWriter, *http.Request) {}\n")
 		}, And(HaveField("Language", "go"), HaveField("Entrypoint", "Serve"), HaveField("Build", BeNil()))},
+		"one file of PHP": {"", func(p *plain) {
+			p.environment.Spec.Runtime.Image, p.function.Spec.Package.FunctionName = "fission/php-env", "hello.php::greet"
+			p.pkg.Spec.Deployment.Literal = []byte("<?php function greet($context) {}")
+		}, And(HaveField("Code.Files", HaveKey("main.php")), HaveField("Entrypoint", "greet"))},
 		"binary files": {"", func(p *plain) { p.pkg.Spec.Deployment = zipped(source.Files{"main.py": main, "a/b.bin": {0xff}}) },
 			HaveField("Code.ConfigMapRef.Items", HaveLen(2))},
 		"a copy of what is in storage": {" --archive-url=https://files.test/a.zip", func(p *plain) {

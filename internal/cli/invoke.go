@@ -68,7 +68,7 @@ The exit code is 1 if the reply's status is 400 or more.`,
 	flags.StringVarP(&i.data, "data", "d", "", "The body, or @FILE, or @- for standard input")
 	flags.StringArrayVarP(&i.headers, "header", "H", nil, "A header, as 'Name: value'; may be repeated")
 	flags.StringArrayVarP(&i.queries, "query", "q", nil, "A query parameter, as name=value; may be repeated")
-	flags.StringVar(&i.path, "path", "", "A path below the route's, for an app with route.prefix")
+	flags.StringVar(&i.path, "path", "", "A path below a prefix route's, or the rest of one from its first parameter on")
 	flags.BoolVar(&i.preview, "preview", false, "Call the candidate alone, on its preview path")
 	flags.BoolVarP(&i.include, "include", "i", false, "Also print the reply's status and headers")
 	flags.StringVar(&i.token, "router-token", "", "A token for Fission's authentication; by default $"+tokenVariable)

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/route"
 )
 
 // maxBodyMiB is the most that spec.maxRequestBody can be.
@@ -28,13 +29,13 @@ func (i invocation) request(ctx context.Context, app *v1alpha1.FunctionApp, stdi
 	if err != nil {
 		return nil, err
 	}
-	method, route := http.MethodGet, app.Status.Route
+	method, held := http.MethodGet, app.Status.Route
 	if i.data != "" {
 		method = http.MethodPost
 	}
 	method = cmp.Or(strings.ToUpper(i.method), method)
-	if i.method == "" && len(route.Methods) > 0 && !slices.Contains(route.Methods, v1alpha1.Method(method)) {
-		return nil, fmt.Errorf("%s takes no %s; choose one of %v with -X", app.Name, method, route.Methods)
+	if i.method == "" && len(held.Methods) > 0 && !slices.Contains(held.Methods, v1alpha1.Method(method)) {
+		return nil, fmt.Errorf("%s takes no %s; choose one of %v with -X", app.Name, method, held.Methods)
 	}
 	body, err := readBody(i.data, stdin)
 	if err != nil {
@@ -51,7 +52,7 @@ func (i invocation) request(ctx context.Context, app *v1alpha1.FunctionApp, stdi
 		}
 		request.Header.Add(name, value)
 	}
-	request.Host = cmp.Or(request.Header.Get("Host"), route.Host)
+	request.Host = cmp.Or(request.Header.Get("Host"), held.Host)
 	if token := strings.TrimSpace(cmp.Or(i.token, os.Getenv(tokenVariable))); token != "" && request.Header.Get("Authorization") == "" {
 		request.Header.Set("Authorization", "Bearer "+strings.TrimPrefix(token, "Bearer "))
 	}
@@ -75,10 +76,14 @@ func (i invocation) target(app *v1alpha1.FunctionApp) (string, error) {
 		return "", fmt.Errorf("%s has no route; see spec.route.enabled, and kubectl fnapp status %[1]s", app.Name)
 	case i.preview && (status.Candidate == nil || status.Candidate.PreviewPath == ""):
 		return "", fmt.Errorf("%s has no preview; that takes spec.canary.preview and a verified candidate", app.Name)
-	case below.Path != "/" && !status.Route.Prefix:
+	}
+	target := route.Stem(status.Route.Path)
+	switch hasParameter := target != status.Route.Path; {
+	case hasParameter && below.Path == "/" && !i.preview:
+		return "", fmt.Errorf("%s answers on %s; give all that follows %s with --path", app.Name, status.Route.Path, target)
+	case below.Path != "/" && !status.Route.Prefix && !hasParameter:
 		return "", fmt.Errorf("%s answers on %s alone; --path takes spec.route.prefix", app.Name, status.Route.Path)
 	}
-	target := status.Route.Path
 	if i.preview {
 		target = status.Candidate.PreviewPath
 	} else if below.Path != "/" {

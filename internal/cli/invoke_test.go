@@ -90,6 +90,15 @@ func TestInvokeSendsWhatItIsTold(t *testing.T) {
 	NewWithT(t).Expect(stdout).To(And(HavePrefix("HTTP/1.1 200 OK\n"), HaveSuffix("|Bearer from-the-variable||")))
 }
 
+func TestInvokeFillsInParameters(t *testing.T) {
+	g := NewWithT(t)
+	app := hello(func(app *v1alpha1.FunctionApp) { app.Status.Path = "/items/{id}/photo" }, routedBy(echo(t).URL, v1alpha1.RouteStatus{}))
+	_, stderr, _ := invokeHello(t, app)
+	g.Expect(stderr).To(ContainSubstring("give all that follows /items/ with --path"))
+	stdout, _, _ := invokeHello(t, app, "--path", "7/photo")
+	g.Expect(stdout).To(HavePrefix("GET /items/7/photo|"))
+}
+
 func TestInvokeSaysWhatIsWrong(t *testing.T) {
 	open, closed := routedBy(echo(t).URL, v1alpha1.RouteStatus{}), echo(t)
 	closed.Close()

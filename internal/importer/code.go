@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
+	corev1 "k8s.io/api/core/v1"
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/source"
@@ -92,6 +93,8 @@ func (c *conversion) takeFile(content []byte) {
 	case c.Environment.Spec.Version < 2, c.lang.Name == "perl":
 	case c.lang.Name == "nodejs":
 		_, c.spec.Entrypoint, _ = strings.Cut(entrypoint, ".")
+	case c.lang.Name == "php" && entrypoint != "" && !strings.Contains(entrypoint, "::"):
+		c.spec.Entrypoint = c.lang.InlineFile // It is run as a script.
 	case c.lang.Name == "php":
 		_, c.spec.Entrypoint, _ = strings.Cut(entrypoint, "::")
 	default:
@@ -169,12 +172,17 @@ func (c *conversion) takeBuild(built bool) {
 			c.note("its build command %q now runs before the compiler, and must not compile the plugin itself", command)
 		}
 	}
+	var containers []corev1.Container
 	if builder.Container != nil {
-		build.Env = c.variables(builder.Container.Env)
-		c.noteFields("its builder's container", builder.Container, "name", "image", "env")
+		containers = append(containers, *builder.Container)
 	}
 	if builder.PodSpec != nil {
-		c.noteFields("its builder's podspec", builder.PodSpec)
+		containers = append(containers, builder.PodSpec.Containers...)
+		c.noteFields("its builder's podspec", builder.PodSpec, "containers")
+	}
+	for i := range containers {
+		build.Env = append(build.Env, c.variables(containers[i].Env)...)
+		c.noteFields("its builder's container", &containers[i], "name", "env")
 	}
 	if build.Command != "" || len(build.Env) > 0 {
 		c.spec.Build = &build

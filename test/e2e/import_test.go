@@ -177,6 +177,8 @@ var _ = It("Functions made with Fission's CLI are imported under load with the s
 	By("deleting all that was made by hand, but for the triggers")
 	for _, function := range handMadeFunctions {
 		fission("function delete --name " + function.name)
+		// Fission leaves those of poolmgr behind.
+		Expect(K8s.DeleteAllOf(Ctx, &corev1.Pod{}, here, client.MatchingLabels{fissionv1.FUNCTION_NAME: function.name})).To(Succeed())
 	}
 	Kubectl("delete", "packages.fission.io,environments.fission.io", "--namespace="+namespace, "--selector=!functionapp.dev/app")
 	Eventually(func() []corev1.Pod { return List(&corev1.PodList{}, here).Items }).Should(HaveEach(HaveField("Labels", HaveKey("functionapp.dev/app"))))

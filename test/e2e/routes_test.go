@@ -81,39 +81,45 @@ def main():
 		patch := func(app App, body string) (string, error) {
 			return TryKubectl("", "patch", "functionapp", app.Name, "--namespace="+app.Namespace, "--type=merge", "--patch="+body)
 		}
-		expectRouteUntouchedBy := func(attempts func(App)) {
+		// serve returns an app under traffic, and a function that checks that its route has stayed as it was.
+		serve := func() (App, func()) {
 			app := Deploy(NewNamespace("invalid"), "shop", echo, Route(v1alpha1.Route{Exposure: withCORS}))
 			traffic := app.StartTraffic(2, gentlePause)
-
-			attempts(app)
-
-			traffic.Next(10)
-			traffic.ExpectNoLoss()
-			Expect(preflight(app, origin).Status).To(Equal(http.StatusNoContent))
-			Expect(List(&fissionv1.TimeTriggerList{}, app.Owned()...).Items).To(BeEmpty())
-			Expect(List(&fissionv1.HTTPTriggerList{}, app.Owned()...).Items).To(ContainElement(
-				HaveField("Spec.CorsConfig", And(Not(BeNil()), HaveField("AllowOrigins", ConsistOf(origin))))))
+			return app, func() {
+				GinkgoHelper()
+				traffic.Next(10)
+				traffic.ExpectNoLoss()
+				Expect(preflight(app, origin).Status).To(Equal(http.StatusNoContent))
+				Expect(List(&fissionv1.TimeTriggerList{}, app.Owned()...).Items).To(BeEmpty())
+				Expect(List(&fissionv1.HTTPTriggerList{}, app.Owned()...).Items).To(ContainElement(
+					HaveField("Spec.CorsConfig", And(Not(BeNil()), HaveField("AllowOrigins", ConsistOf(origin))))))
+			}
 		}
 
 		It("is refused at apply with the cause, and the live route is untouched", func() {
-			expectRouteUntouchedBy(func(app App) {
-				for _, fault := range faults {
-					output, err := patch(app, fault.patch)
-					Expect(output).To(And(ContainSubstring(fault.reason), ContainSubstring(fault.cause)))
-					Expect(err).To(HaveOccurred())
-				}
-			})
+			app, expectUntouched := serve()
+			for _, fault := range faults {
+				output, err := patch(app, fault.patch)
+				Expect(output).To(And(ContainSubstring(fault.reason), ContainSubstring(fault.cause)))
+				Expect(err).To(HaveOccurred())
+			}
+			expectUntouched()
 		})
 
 		It("is refused in status if it was applied while the operator was down", Serial, Label("extended"), func() {
-			expectRouteUntouchedBy(func(app App) {
-				for _, fault := range faults {
-					StopOperator()
-					Expect(patch(app, fault.patch)).To(ContainSubstring("patched"))
-					StartOperator()
-					Expect(ReadyMessage(app.WaitReason(fault.reason))).To(ContainSubstring(fault.cause))
-				}
-			})
+			apps, expectUntouched := make([]App, len(faults)), make([]func(), len(faults))
+			for i := range faults {
+				apps[i], expectUntouched[i] = serve()
+			}
+			StopOperator()
+			for i, fault := range faults {
+				Expect(patch(apps[i], fault.patch)).To(ContainSubstring("patched"))
+			}
+			StartOperator()
+			for i, fault := range faults {
+				Expect(ReadyMessage(apps[i].WaitReason(fault.reason))).To(ContainSubstring(fault.cause))
+				expectUntouched[i]()
+			}
 		})
 	})
 })
