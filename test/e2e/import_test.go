@@ -145,6 +145,8 @@ var _ = It("Functions made with Fission's CLI are imported under load with the s
 	}
 	Eventually(func() []fissionv1.Package { return List(&fissionv1.PackageList{}, here).Items }).
 		Should(HaveEach(HaveField("Status.BuildStatus", BeElementOf(fissionv1.BuildStatus(fissionv1.BuildStatusNone), fissionv1.BuildStatus(fissionv1.BuildStatusSucceeded)))))
+	// A pod that started before its Package was built never loads, and Fission would take two minutes to replace it.
+	Expect(K8s.DeleteAllOf(Ctx, &corev1.Pod{}, here, client.MatchingLabels{fissionv1.FUNCTION_NAME: "py-built"})).To(Succeed())
 
 	By("calling every route from now on")
 	traffic, first := map[string]Traffic{}, map[string]load.Answer{}
