@@ -3,6 +3,7 @@ package bench
 import (
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"net/http"
 	"slices"
 	"strings"
@@ -37,9 +38,15 @@ var _ = DescribeTable("A warm GET, beside plain Fission", Label("overhead"),
 		caller := &http.Client{Transport: &http.Transport{MaxConnsPerHost: 1}, Timeout: Patience}
 		DeferCleanup(caller.CloseIdleConnections)
 		var plain, guarded samples
+		calls := []func(){
+			func() { plain = append(plain, timeGET(caller, plainURL)) },
+			func() { guarded = append(guarded, timeGET(caller, app.URL())) },
+		}
 		for range warmUp + rounds {
-			plain = append(plain, timeGET(caller, plainURL))
-			guarded = append(guarded, timeGET(caller, app.URL()))
+			// In a fixed order, one could always meet the work that the other left behind.
+			for _, i := range rand.Perm(len(calls)) {
+				calls[i]()
+			}
 		}
 
 		base, with := plain[warmUp:].median(), guarded[warmUp:].median()
