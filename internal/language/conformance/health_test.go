@@ -90,10 +90,15 @@ func TestABusyRuntimeAnswersTheKubelet(t *testing.T) {
 	})
 }
 
-func TestPythonsProcessPoolsStillStopTheirWorkers(t *testing.T) {
+func TestCodeCanStopAndAwaitItsOwnProcesses(t *testing.T) {
 	t.Parallel()
-	p := startSample(t, python)
-	p.Expect(p.get("/?do=pool").body).To(Equal("done"))
+	for _, name := range []string{python, ruby, perl} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p := startSample(t, name)
+			p.Expect(p.get("/?do=pool").body).To(Equal("done"))
+		})
+	}
 }
 
 func TestPerlOutlivesACallerWhoLeavesAStream(t *testing.T) {

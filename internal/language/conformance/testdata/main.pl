@@ -59,6 +59,13 @@ my %actions = (
         sleep 0.01 until -e "$ENV{USERFUNCVOL}/go";
         return 'done';
     },
+    pool => sub {
+        my $child = fork or do { note('forked'); sleep 0.01 while 1 };
+        sleep 0.01 until -e "$ENV{USERFUNCVOL}/forked";
+        kill 'TERM', $child;
+        1 while wait > 0;
+        return 'done';
+    },
     work => sub {
         my $began = time;
         1 while time - $began < 0.25;

@@ -63,6 +63,11 @@ def handler(context)
       'late'
     end
   when 'endless_stream' then [200, {}, Enumerator.produce { sleep 0.01 }]
+  when 'pool'
+    child = fork { note('forked') && sleep(600) }
+    sleep 0.01 until File.exist?("#{VOLUME}/forked")
+    Process.kill('TERM', child)
+    Process.waitall && 'done'
   when 'exit' then exit!(3)
   when 'hang' then ''.crypt('$6$rounds=999999999$salt')
   end

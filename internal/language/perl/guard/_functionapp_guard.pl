@@ -4,6 +4,7 @@ package FunctionApp::Guard;
 
 use v5.36;
 use List::Util qw(any max);
+use POSIX      ();
 
 BEGIN { require(__FILE__ =~ s/guard\.pl\z/$_.pl/r) for qw(settings watchdog load body reply) }
 
@@ -57,8 +58,9 @@ sub call_function ($request) {
 
 sub start () {
     FunctionApp::Watchdog::start();
-    my ($draining, $quiet) = (0, 0);
-    my $drain = $SIG{TERM} = sub (@) { $draining = 1 };
+    my ($draining, $quiet, $server) = (0, 0, $$);
+    # A process that the user's code forks inherits this.
+    my $drain = $SIG{TERM} = sub (@) { $$ == $server ? ($draining = 1) : POSIX::_exit(128 + POSIX::SIGTERM()) };
     ($function, $failure) = FunctionApp::Load::load();
     FunctionApp::note_for_kubelet('load failed') if $failure;
     # The stock server has a route for "/" alone.

@@ -33,7 +33,10 @@ sub start () {
     beat();
     $SIG{$SIGNAL} = \&interrupt;
     my $server = $$;
-    return if fork // die "cannot start the watchdog: $!\n";
+    # It runs as an orphan, since the user's code may wait for all its children.
+    my $parent = fork // die "cannot start the watchdog: $!\n";
+    return waitpid $parent, 0 if $parent;
+    POSIX::_exit(0) if fork // 1;
     eval { watch($server, $reader); 1 } or FunctionApp::log_line("the watchdog failed: $@");
     return POSIX::_exit(0);
 }
@@ -87,7 +90,7 @@ sub watch ($server, $reader) {
     POSIX::dup2(fileno $reader, $_) for @sockets;
     my $listener = listen_for_kubelet();
     my ($watched, $overdue) = ('', 0);
-    while (getppid == $server) {
+    while (kill 0, $server) {
         answer_kubelet($listener) if $listener;
         sysseek $reader, 0, 0;
         sysread $reader, my $posted, 8;

@@ -18,7 +18,8 @@ final class Unloadable extends \Exception
     {
         parent::__construct(substr(redact(str_replace(__DIR__ . '/', '', $message)), 0, self::LONGEST_MESSAGE));
         $file = relative($path);
-        $this->report = array_filter(['reason' => $reason, 'message' => $this->message, 'file' => $file, 'line' => $file ? $line : 0]);
+        $place = $file === '' ? [] : array_filter(['file' => $file, 'line' => $line]);
+        $this->report = ['reason' => $reason, 'message' => $this->message, ...$place];
     }
 
     public static function tooSlow(string $path = '', int $line = 0): self
@@ -123,7 +124,8 @@ final class Program
             }
         }
         $found = implode(', ', $top) ?: 'no source file';
-        throw new Unloadable('EntrypointNotFound', "there is no $wanted[0]; set entrypoint to file.php::function (the top folder has $found)");
+        $message = "there is no $wanted[0]; set entrypoint to file.php::function (the top folder has $found)";
+        throw new Unloadable('EntrypointNotFound', $message);
     }
 
     /**

@@ -66,7 +66,7 @@ final class Queue
     {
         while (($this->failure || $this->phase === 'idle') && $call = array_shift($this->waiting)) {
             if ($this->failure || $call->abandoned) {
-                $call->answer(refusal('notLoaded'));
+                $call->answer(refusal('notLoaded')); // For an abandoned call, this only ends its count.
                 continue;
             }
             $this->running = $call;

@@ -39,7 +39,9 @@ module FunctionApp
 
     def start
       @watchdog = Watchdog.new
-      drain = proc { @draining = true }
+      server = Process.pid
+      # A process that the user's code forks inherits this.
+      drain = proc { Process.pid == server ? @draining = true : exit!(128 + Signal.list['TERM']) }
       trap('TERM', drain)
       load_function
       # A handler that the user's code has installed is put off until the calls are done.
@@ -49,8 +51,8 @@ module FunctionApp
 
     def load_function
       @function = Loader.call(@watchdog)
-    rescue Unloadable => e
-      @failure = e
+    rescue StandardError => e
+      @failure = e.is_a?(Unloadable) ? e : Unloadable.new('LoadFailed', "#{e.class} while explaining a failed load")
       FunctionApp.note_for_kubelet('load failed')
     end
 

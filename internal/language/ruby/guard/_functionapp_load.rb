@@ -95,7 +95,7 @@ module FunctionApp
 
         cure = 'this happened while the file was loaded, before any call'
         cure = 'correct the require, or add the gem to a Gemfile' if error.is_a?(LoadError)
-        Unloadable.new('LoadFailed', "#{error.class}: #{error.message.lines.first&.strip}; #{cure}", file, line)
+        Unloadable.new('LoadFailed', "#{error.class}: #{error.message.scrub.lines.first&.strip}; #{cure}", file, line)
       end
 
       # Ruby 3.4 quotes the source, and gives the cause under a caret.

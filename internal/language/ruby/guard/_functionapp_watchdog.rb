@@ -22,8 +22,7 @@ module FunctionApp
       @armed = false
       beat
       trap(SIGNAL) { interrupt }
-      server = Process.pid
-      Process.detach(fork { Sentinel.new(server, @board).watch })
+      Sentinel.new(Process.pid, @board).start
     end
 
     # Returns what the block does, or raises Expired.
@@ -79,20 +78,30 @@ module FunctionApp
       @deadline = nil
     end
 
+    # It runs as an orphan, since the user's code may wait for all its children.
+    def start
+      Process.wait(fork do
+        fork { watch }
+        exit!(0)
+      end)
+    end
+
+    private
+
     def watch
       detach
       listener = listen
-      while Process.ppid == @server
+      while Process.kill(0, @server)
         answer_kubelet(listener) if listener
         sleep(enforce)
       end
+    rescue Errno::ESRCH
+      nil
     rescue StandardError => e
       FunctionApp.log("the watchdog failed: #{e.message}")
     ensure
       exit!(0)
     end
-
-    private
 
     # A copy of a socket would keep a connection open that the server has closed.
     def detach
