@@ -56,7 +56,7 @@ func obliging(version string) Option {
 };`)
 }
 
-var _ = Describe("A real Prometheus", Label("monitoring"), Ordered, ContinueOnFailure, func() {
+var _ = Describe("Monitoring, with a real Prometheus,", Label("monitoring"), Ordered, ContinueOnFailure, func() {
 	var (
 		prometheus Prometheus
 		app        App
@@ -108,6 +108,14 @@ var _ = Describe("A real Prometheus", Label("monitoring"), Ordered, ContinueOnFa
 		} {
 			Eventually(valueOf).WithArguments(expression).Should(BeEquivalentTo(want), expression)
 		}
+	})
+
+	It("finds the rollout in the operator's log by its trace", func() {
+		rollout := app.Status().Rollout
+		Expect(strings.Split(OperatorLog(), "\n")).To(ContainElement(WithTransform(func(line string) (fields map[string]any) {
+			_ = json.Unmarshal([]byte(line), &fields) // A line that is no JSON matches nothing.
+			return fields
+		}, And(HaveKeyWithValue("traceID", rollout.TraceID), HaveKeyWithValue("name", app.Name), HaveKeyWithValue("reason", "WeightChanged")))))
 	})
 
 	It("has data for every query of the dashboard", func() {
