@@ -63,7 +63,7 @@ func (p *Printer) Follow(ctx context.Context, list Lister, options corev1.PodLog
 		select {
 		case <-following.Done():
 			if ctx.Err() != nil {
-				return nil //nolint:nilerr // That is the usual end.
+				return nil
 			}
 			return context.Cause(following)
 		case <-time.After(period):
