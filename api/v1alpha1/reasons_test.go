@@ -20,9 +20,9 @@ func TestEveryReasonHasItsLineInTheManual(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var explained string
+	var explained []byte
 	for _, row := range rowWithCure.FindAllSubmatch(page, -1) {
-		explained += string(row[1])
+		explained = append(explained, row[1]...)
 	}
 
 	var found int
@@ -33,7 +33,7 @@ func TestEveryReasonHasItsLineInTheManual(t *testing.T) {
 			}
 			source, err := fs.ReadFile(root, name)
 			for _, reason := range declaredReason.FindAllSubmatch(source, -1) {
-				if found++; !strings.Contains(explained, "`"+string(reason[1])+"`") {
+				if found++; !strings.Contains(string(explained), "`"+string(reason[1])+"`") {
 					t.Errorf("docs/status.md has no row for %s, a reason in %s", reason[1], name)
 				}
 			}
