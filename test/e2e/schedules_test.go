@@ -78,8 +78,8 @@ func (seen beats) missed(path string) (missed int64, of int) {
 const edgeBeats = 4
 
 var _ = Describe("A timer", Label("schedules"), func() {
-	It("that fires each second misses no beat across five updates, whether it is a schedule or a labelled trigger", func() {
-		app := NewApp(NewNamespace("beats"), "clock", beating("v0"), schedules(v1alpha1.Schedule{Cron: "@every 1s", Path: "/schedule"}))
+	DescribeTable("that fires each second misses no beat across five updates, whether it is a schedule or a labelled trigger", func(scaling Option) {
+		app := NewApp(NewNamespace("beats"), "clock", beating("v0"), scaling, schedules(v1alpha1.Schedule{Cron: "@every 1s", Path: "/schedule"}))
 		theirs := &fissionv1.TimeTrigger{ObjectMeta: Named(app.Namespace, "theirs"), Spec: fissionv1.TimeTriggerSpec{
 			Cron: "* * * * * *", Subpath: "/labelled",
 			FunctionReference: fissionv1.FunctionReference{Type: fissionv1.FunctionReferenceTypeFunctionName, Name: app.WaitReady().Stable.FunctionName},
@@ -101,7 +101,10 @@ var _ = Describe("A timer", Label("schedules"), func() {
 			GinkgoWriter.Printf("%s: %d beats, %d missed\n", path, of, missed)
 			Expect(missed).To(BeZero(), "on %s, of %v", path, seen)
 		}
-	})
+	},
+		Entry("on a Dedicated app", Replicas(1)),
+		Entry("on a Pooled app", Label("extended"), Pooled("2m")),
+	)
 
 	It("runs while nothing answers publicly", func() {
 		namespace := NewNamespace("private")
