@@ -34,7 +34,7 @@ func (c *conversion) takeScaling() {
 	replicas := func(count int) *int32 { return new(int32(min(count, mostReplicas))) }
 	if c.dedicated() {
 		scaling = v1alpha1.Scaling{Mode: v1alpha1.ScalingDedicated, MinReplicas: replicas(strategy.MinScale), MaxReplicas: replicas(max(strategy.MaxScale, 1))}
-		ownTarget := len(strategy.Metrics) > 0 || strategy.Behavior != nil || cmp.Or(strategy.TargetCPUPercent, defaultCPU) != defaultCPU
+		ownTarget := len(strategy.Metrics) > 0 || strategy.Behavior != nil || cmp.Or(strategy.TargetCPUPercent, defaultCPU) != defaultCPU //nolint:staticcheck // Deprecated, but Fission's CLI still writes it.
 		if ownTarget && strategy.MaxScale > max(strategy.MinScale, 1) {
 			c.note("its autoscaler's settings are not carried over; an app gets more pods at %d%% CPU", defaultCPU)
 		}

@@ -24,7 +24,9 @@ func entrances(fields string) specEdit {
 	}
 }
 
-func inSpecNamespace(name string) metav1.ObjectMeta { return metav1.ObjectMeta{Namespace: ns, Name: name} }
+func inSpecNamespace(name string) metav1.ObjectMeta {
+	return metav1.ObjectMeta{Namespace: ns, Name: name}
+}
 
 var oldFunction = fv1.FunctionReference{Type: fv1.FunctionReferenceTypeFunctionName, Name: "old"}
 

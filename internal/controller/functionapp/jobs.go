@@ -62,8 +62,7 @@ func inBackground[T any](ctx context.Context, p *pass, key string, turns lane, w
 }
 
 func (r *Reconciler) runJob(ctx context.Context, j *job, turns lane, work func(context.Context) (any, error), wake func()) {
-	longest := longestJobRetry
-	for pause := firstJobRetry; ; pause = min(2*pause, longest) {
+	for pause := firstJobRetry; ; {
 		select {
 		case turns <- struct{}{}:
 		case <-ctx.Done():
@@ -82,11 +81,13 @@ func (r *Reconciler) runJob(ctx context.Context, j *job, turns lane, work func(c
 		if err == nil || ok && s.final {
 			return
 		}
-		if longest = longestJobRetry; ok && !s.failure.Blocked() {
+		longest := longestJobRetry
+		if ok && !s.failure.Blocked() {
 			longest = longestRefusalRetry
 		}
 		select {
 		case <-r.Clock.After(pause):
+			pause = min(2*pause, longest)
 		case <-ctx.Done():
 			return
 		}
