@@ -54,7 +54,7 @@ func (o *Observer) Survey(ctx context.Context, maxAge time.Duration) Survey {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	now := o.Clock.Now()
-	if maxAge > 0 && now.Sub(o.latest.at) < maxAge {
+	if age := now.Sub(o.latest.at); age >= 0 && age < maxAge { // A clock can be set back.
 		return o.latest
 	}
 	o.latest = Survey{live: o.Live, at: now}
