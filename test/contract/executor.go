@@ -35,7 +35,8 @@ func (s *suite) executorSpecs() {
 		function := &fv1.Function{ObjectMeta: s.named(s.small.Status.Stable.FunctionName)}
 		Expect(s.read(function)).To(Succeed())
 		Expect(function.Finalizers).To(ConsistOf("fission.io/function-cleanup"))
-		Eventually(s.listOf).WithArguments(s.small, &appsv1.DeploymentList{}).Should(HaveField("Items", ConsistOf(And(
+		// Fission may also keep an empty pool for the Environment, as a Deployment with no replicas.
+		Eventually(s.listOf).WithArguments(s.small, &appsv1.DeploymentList{}).Should(HaveField("Items", ContainElement(And(
 			HaveField("OwnerReferences", ConsistOf(HaveField("UID", function.UID))), HaveField("Status.ReadyReplicas", int32(1))))))
 		Expect(s.listOf(s.small, &corev1.PodList{})).To(HaveField("Items", ConsistOf(And(
 			HaveField("Labels", And(
