@@ -34,7 +34,6 @@ var _ = DescribeTable("Pooled apps, beside plain poolmgr", Label("pooled"),
 		}
 		recordUnder("Pooled update, apply to the new answer, "+language, updates, time.Second)
 
-		// Both kinds of function go to sleep after a first call, so that neither is timed on its first.
 		var urls [2][]string
 		for round := range rounds {
 			function := plainfission.Function{
@@ -45,9 +44,14 @@ var _ = DescribeTable("Pooled apps, beside plain poolmgr", Label("pooled"),
 			for _, object := range objects[min(round, 1):] {
 				Create(object)
 			}
+			// Otherwise Fission writes this during the function's first call, which would flatter the app.
+			Eventually(func(g Gomega) {
+				g.Expect(K8s.Get(Ctx, client.ObjectKeyFromObject(objects[2]), objects[2])).To(Succeed())
+				fission.Settle(objects[2].(*fissionv1.Function))
+				g.Expect(K8s.Status().Update(Ctx, objects[2])).To(Succeed())
+			}).Should(Succeed())
 			urls[0] = append(urls[0], RouterURL+function.Path())
 			urls[1] = append(urls[1], Deploy(namespace, fmt.Sprint("app-", round), Pooled("10s"), inline(code("hi"))).URL())
-			Eventually(Call).WithArguments(load.Request{URL: urls[0][round]}).Should(Say("hi"))
 		}
 		Expect(K8s.Delete(Ctx, app.Object())).To(Succeed())
 		Eventually(func() []corev1.Pod {

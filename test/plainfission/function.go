@@ -19,7 +19,7 @@ import (
 type Function struct {
 	Namespace, Name string
 	Image           string
-	// Pool, if set, names an Environment with one warm pod, which the function takes until it is idle for 10 s.
+	// Pool, if set, names an Environment with one warm pod, from which the function takes its own.
 	Pool string
 	// File is main.py or main.js. The runtimes find the handler in those by themselves.
 	File, Code string
@@ -67,7 +67,6 @@ func (f Function) moveToPool(environment *fissionv1.Environment, pkg *fissionv1.
 	environment.Name, pkg.Spec.Environment.Name, function.Spec.Environment.Name = f.Pool, f.Pool, f.Pool
 	environment.Spec.Poolsize = 1
 	function.Spec.InvokeStrategy.ExecutionStrategy = fissionv1.ExecutionStrategy{ExecutorType: fissionv1.ExecutorTypePoolmgr}
-	function.Spec.IdleTimeout = new(10)
 }
 
 // Path is where the function answers on the router.

@@ -129,6 +129,9 @@ func (s *Script) readTopLevel(printed []byte) {
 		if bytes.HasPrefix(line, []byte("export *")) {
 			s.Open = true
 		}
+		if !bytes.Contains(line, []byte("require(")) {
+			continue // Far quicker than the expression.
+		}
 		if match := plainRequire.FindSubmatch(line[:min(len(line), 1000)]); match != nil {
 			s.Requires = append(s.Requires, string(match[1]))
 		}
@@ -138,17 +141,28 @@ func (s *Script) readTopLevel(printed []byte) {
 // readCommonJSExports knows the two usual forms. Any other way to reach the exports leaves the script Open.
 func (s *Script) readCommonJSExports(printed []byte) {
 	for len(printed) > 0 && !s.Open {
-		if match := namedExport.FindSubmatch(printed); match != nil {
-			s.Exports = append(s.Exports, string(match[1]))
-			printed = printed[len(match[0]):]
-		} else if match := objectExport.FindSubmatch(printed); match != nil {
-			s.Exports = append(s.Exports, strings.Fields(strings.ReplaceAll(string(match[1]), ",", " "))...)
-			printed = printed[len(match[0]):]
-		}
+		printed = s.readExport(printed)
 		var line []byte
 		line, printed, _ = bytes.Cut(printed, []byte("\n"))
 		s.Open = slices.ContainsFunc([]string{"module", "exports", "this", "arguments", "eval"}, func(word string) bool {
 			return bytes.Contains(line, []byte(word))
 		})
 	}
+}
+
+// readExport returns what follows an export at the start of some code, or all of it.
+func (s *Script) readExport(code []byte) []byte {
+	// Before it looks, an expression takes time in proportion to all that is left.
+	if !bytes.HasPrefix(code, []byte("module.")) && !bytes.HasPrefix(code, []byte("exports.")) {
+		return code
+	}
+	if match := namedExport.FindSubmatch(code); match != nil {
+		s.Exports = append(s.Exports, string(match[1]))
+		return code[len(match[0]):]
+	}
+	if match := objectExport.FindSubmatch(code); match != nil {
+		s.Exports = append(s.Exports, strings.Fields(strings.ReplaceAll(string(match[1]), ",", " "))...)
+		return code[len(match[0]):]
+	}
+	return code
 }
