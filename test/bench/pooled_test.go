@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/internal/fission"
+	"functionapp.dev/operator/internal/quota"
 	. "functionapp.dev/operator/test/harness"
 	"functionapp.dev/operator/test/load"
 	"functionapp.dev/operator/test/plainfission"
@@ -41,6 +42,7 @@ var _ = DescribeTable("Pooled apps, beside plain poolmgr", Label("pooled"),
 			}
 			objects, err := function.Objects()
 			Expect(err).NotTo(HaveOccurred())
+			objects[0].(*fissionv1.Environment).Spec.Resources = quota.Resources(nil, nil) // A CPU limit slows a start.
 			for _, object := range objects[min(round, 1):] {
 				Create(object)
 			}
