@@ -17,6 +17,8 @@ TOOLS := $(CURDIR)/bin/tools
 export PATH := $(TOOLS)/kubernetes/bin:$(TOOLS)/python/bin:$(TOOLS)/node/bin:$(TOOLS)/ruby/bin:$(TOOLS)/perl/bin:$(TOOLS)/php/bin:$(TOOLS)/lint/bin:$(TOOLS)/helm/bin:$(PATH)
 export PATH := $(PATH):$(TOOLS)/prometheus/bin
 export KUBEBUILDER_ASSETS ?= $(TOOLS)/kubernetes/bin
+# A cache that checkouts share replays findings under another checkout's paths, where no exclusion matches them.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/cache/golangci-lint
 
 CONTROLLER_GEN := go tool -modfile=hack/tools/go.mod controller-gen
 GINKGO := go run github.com/onsi/ginkgo/v2/ginkgo
