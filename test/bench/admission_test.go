@@ -11,6 +11,7 @@ import (
 	. "github.com/onsi/gomega"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"functionapp.dev/operator/test/figures"
 	. "functionapp.dev/operator/test/harness"
 )
 
@@ -46,7 +47,7 @@ var _ = DescribeTable("Admitting 200 KiB of code", Label("admission"),
 		Expect(create(code.String()+"\n)")).To(MatchError(ContainSubstring("SyntaxError")), "the webhook should read to the end")
 
 		quickBefore, allBefore := admissionsSoFar()
-		var timings samples
+		var timings figures.Samples
 		for range rounds {
 			start := time.Now()
 			Expect(create(code.String())).To(Succeed())
@@ -57,9 +58,9 @@ var _ = DescribeTable("Admitting 200 KiB of code", Label("admission"),
 		quick, all := admissionsSoFar()
 		quick, all = quick-quickBefore, all-allBefore
 		Expect(all).To(BeNumerically(">=", rounds))
-		record("Admission of 200 KiB, as the API server times it, "+language,
+		figures.Record("Admission of 200 KiB, as the API server times it, "+language,
 			fmt.Sprintf("%d of %d within 0.1 s", quick, all), "p99 under 0.1 s", 100*quick >= 99*all)
-		record("The whole dry-run create, "+language, fmt.Sprintf("%v: p99 %.3g s", timings, p99.Seconds()), "p99 under 0.1 s", p99 < target)
+		figures.Record("The whole dry-run create, "+language, fmt.Sprintf("%v: p99 %.3g s", timings, p99.Seconds()), "p99 under 0.1 s", p99 < target)
 	},
 	Entry("Python", "Python", Python, pythonUnit, `def main(): return "hi"`),
 	Entry("Node.js", "Node.js", Node, nodeUnit, `module.exports = () => "hi";`),

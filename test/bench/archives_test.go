@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"functionapp.dev/operator/test/archives"
+	"functionapp.dev/operator/test/figures"
 	. "functionapp.dev/operator/test/harness"
 )
 
@@ -51,7 +52,7 @@ var _ = DescribeTable("Deploying an archive of 50 MiB", Label("archive"), Serial
 		took := timed(func() { app.Edit(code).WaitReady() })
 		growth := memory("VmHWM") - before
 		Expect(app.Call()).To(Say(answer))
-		record("The operator's memory for a 50 MiB "+format,
+		figures.Record("The operator's memory for a 50 MiB "+format,
 			fmt.Sprintf("+%.1f MiB on %.0f MiB, Ready in %.1f s", growth, before, took.Seconds()), "under +30 MiB", growth < 30)
 	},
 	Entry("zip", "zip", archives.Zip, 0),

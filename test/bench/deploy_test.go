@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/test/figures"
 	. "functionapp.dev/operator/test/harness"
 	"functionapp.dev/operator/test/load"
 	"functionapp.dev/operator/test/plainfission"
@@ -23,7 +24,7 @@ var _ = DescribeTable("Deploying, beside hand-written Fission objects", Label("d
 		// This also gets the namespace onboarded and the image unpacked before anything is timed.
 		image := Deploy(namespace, "first", inline(code)).Status().Instances[0].Image
 
-		var plain, operator, broken samples
+		var plain, operator, broken figures.Samples
 		for round := range rounds {
 			function := plainfission.Function{Namespace: namespace, Name: fmt.Sprint("plain-", round), Image: image, File: file, Code: code}
 			objects, err := function.Objects()
@@ -48,8 +49,8 @@ var _ = DescribeTable("Deploying, beside hand-written Fission objects", Label("d
 			WaitGone(app.Object())
 		}
 
-		recordRatio("Apply to first answer, "+language, operator, 1.25, "plain Fission", plain)
-		recordRatio("Apply to a bad import named in status, "+language, broken, 1.25, "plain Fission's first answer", plain)
+		figures.RecordRatio("Apply to first answer, "+language, operator, 1.25, "plain Fission", plain)
+		figures.RecordRatio("Apply to a bad import named in status, "+language, broken, 1.25, "plain Fission's first answer", plain)
 	},
 	Entry("Python", "Python", "main.py", Python, `def main(): return "hi"`, "import no_such_module"),
 	Entry("Node.js", "Node.js", "main.js", Node,

@@ -9,6 +9,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"functionapp.dev/operator/test/figures"
 	. "functionapp.dev/operator/test/harness"
 )
 
@@ -17,7 +18,7 @@ var _ = DescribeTable("Stopping a call at a timeout of 2 s", Label("timeout"),
 		app := Deploy(NewNamespace("timeout"), "runaway", code, Timeout("2s"))
 		// Each router's first call to a Function waits for Fission's executor, before any timeout runs.
 		Expect(app.Sample(40).Failed()).To(BeEmpty())
-		var waits samples
+		var waits figures.Samples
 		for _, action := range slices.Repeat(actions, 3) {
 			answer := app.Do(action)
 			Expect(answer).To(HaveField("Status", http.StatusGatewayTimeout))
@@ -26,9 +27,9 @@ var _ = DescribeTable("Stopping a call at a timeout of 2 s", Label("timeout"),
 			waits = append(waits, answer.Took)
 		}
 		const limit = 2500 * time.Millisecond
-		record("Runaway call to 504, at a 2 s timeout, "+language, waits, "all under 2.5 s", slices.Max(waits) < limit)
+		figures.Record("Runaway call to 504, at a 2 s timeout, "+language, waits, "all under 2.5 s", slices.Max(waits) < limit)
 		share := app.CPUShare()
-		record("CPU afterwards, "+language, fmt.Sprintf("%.1f%% of a core", 100*share), "under 5%", share < 0.05)
+		figures.Record("CPU afterwards, "+language, fmt.Sprintf("%.1f%% of a core", 100*share), "under 5%", share < 0.05)
 	},
 	Entry("Python", "Python", UnrulyPython, "spin", "sleep"),
 	Entry("Node.js", "Node.js", UnrulyNode, "spin", "sleep", "never"),
@@ -45,7 +46,7 @@ var _ = DescribeTable("Serving again after a crash, with the operator down", Lab
 		}
 		StopOperator()
 
-		var outages samples
+		var outages figures.Samples
 		for i, app := range apps {
 			outages = append(outages, timed(func() {
 				Expect(app.Do(actions[i])).To(HaveField("OK()", false))
@@ -53,7 +54,7 @@ var _ = DescribeTable("Serving again after a crash, with the operator down", Lab
 			}))
 			Eventually(app.Restarts).Should(BeEquivalentTo(1))
 		}
-		record("Exit or out of memory to the next answer, "+language, outages, "all under 10 s", slices.Max(outages) < 10*time.Second)
+		figures.Record("Exit or out of memory to the next answer, "+language, outages, "all under 10 s", slices.Max(outages) < 10*time.Second)
 	},
 	Entry("Python", "Python", UnrulyPython),
 	Entry("Node.js", "Node.js", UnrulyNode),

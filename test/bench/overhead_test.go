@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/test/figures"
 	. "functionapp.dev/operator/test/harness"
 	"functionapp.dev/operator/test/plainfission"
 )
@@ -37,7 +38,7 @@ var _ = DescribeTable("A warm GET, beside plain Fission", Label("overhead"),
 		// One connection, so that both go through the same router.
 		caller := &http.Client{Transport: &http.Transport{MaxConnsPerHost: 1}, Timeout: Patience}
 		DeferCleanup(caller.CloseIdleConnections)
-		var plain, guarded samples
+		var plain, guarded figures.Samples
 		calls := []func(){
 			func() { plain = append(plain, timeGET(caller, plainURL)) },
 			func() { guarded = append(guarded, timeGET(caller, app.URL())) },
@@ -49,8 +50,8 @@ var _ = DescribeTable("A warm GET, beside plain Fission", Label("overhead"),
 			}
 		}
 
-		base, with := plain[warmUp:].median(), guarded[warmUp:].median()
-		record("What the guard adds to a warm GET, "+name,
+		base, with := plain[warmUp:].Median(), guarded[warmUp:].Median()
+		figures.Record("What the guard adds to a warm GET, "+name,
 			fmt.Sprintf("%+.2f ms, %+.1f%% (n=%d)", 1000*(with-base).Seconds(), 100*float64(with-base)/float64(base), rounds),
 			fmt.Sprintf("at most 0.3 ms or 5%% of plain Fission's %.2f ms", 1000*base.Seconds()),
 			with-base <= max(300*time.Microsecond, base/20))

@@ -12,6 +12,7 @@ import (
 
 	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/quota"
+	"functionapp.dev/operator/test/figures"
 	. "functionapp.dev/operator/test/harness"
 	"functionapp.dev/operator/test/load"
 	"functionapp.dev/operator/test/plainfission"
@@ -24,7 +25,7 @@ var _ = DescribeTable("Pooled apps, beside plain poolmgr", Label("pooled"),
 		code := func(text string) string { return fmt.Sprintf(saying, text) }
 		app := Deploy(namespace, "updated", Pooled(""), inline(code("first")))
 
-		var updates samples
+		var updates figures.Samples
 		for round := range rounds {
 			waitForWarmPods(namespace, 1)
 			text := fmt.Sprint("v", round)
@@ -33,7 +34,7 @@ var _ = DescribeTable("Pooled apps, beside plain poolmgr", Label("pooled"),
 				Eventually(app.Call).WithPolling(10 * time.Millisecond).Should(Say(text))
 			}))
 		}
-		recordUnder("Pooled update, apply to the new answer, "+language, updates, time.Second)
+		figures.RecordUnder("Pooled update, apply to the new answer, "+language, updates, time.Second)
 
 		var urls [2][]string
 		for round := range rounds {
@@ -60,14 +61,14 @@ var _ = DescribeTable("Pooled apps, beside plain poolmgr", Label("pooled"),
 			return List(&corev1.PodList{}, client.InNamespace(namespace), client.HasLabels{fissionv1.SERVED_LABEL}).Items
 		}).Should(BeEmpty())
 
-		var cold [2]samples
+		var cold [2]figures.Samples
 		for round := range rounds {
 			for kind := range urls {
 				waitForWarmPods(namespace, 2)
 				cold[kind] = append(cold[kind], timed(func() { Expect(Call(load.Request{URL: urls[kind][round]})).To(Say("hi")) }))
 			}
 		}
-		recordRatio("Pooled cold start, "+language, cold[1], 1.25, "plain poolmgr", cold[0])
+		figures.RecordRatio("Pooled cold start, "+language, cold[1], 1.25, "plain poolmgr", cold[0])
 	},
 	Entry("Python", "Python", "main.py", Python, `def main(): return %q`),
 	Entry("Node.js", "Node.js", "main.js", Node, `module.exports = async (context) => ({ status: 200, body: %q });`),

@@ -9,6 +9,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/test/figures"
 	. "functionapp.dev/operator/test/harness"
 	"functionapp.dev/operator/test/load"
 )
@@ -23,7 +24,7 @@ var _ = Describe("Rolling back", Label("rollback"), func() {
 		func(pause time.Duration) {
 			const clients, mostCalls, longest = 10, 40, 3 * time.Second
 			traffic := app.StartTraffic(clients, pause)
-			var lasted samples
+			var lasted figures.Samples
 			var calls []int
 			met := true
 			for round := range rounds {
@@ -36,7 +37,7 @@ var _ = Describe("Rolling back", Label("rollback"), func() {
 				lasted = append(lasted, served[len(served)-1].Start.Sub(served[0].Start))
 				met = met && (calls[round] <= mostCalls || lasted[round] <= longest)
 			}
-			record(fmt.Sprintf("First to last call of a 20%% canary that fails half, at up to %d calls/s", clients*time.Second/pause),
+			figures.Record(fmt.Sprintf("First to last call of a 20%% canary that fails half, at up to %d calls/s", clients*time.Second/pause),
 				fmt.Sprintf("%v; %d to %d calls", lasted, slices.Min(calls), slices.Max(calls)),
 				"40 calls or 3 s, whichever is later, in every round", met)
 		},
@@ -49,7 +50,7 @@ var _ = Describe("Rolling back", Label("rollback"), func() {
 		goBackTo := func(revision string) time.Duration {
 			return timeToSwitch(traffic, func() { app.Ask(v1alpha1.RequestRollback, revision) })
 		}
-		var deploy, warm, retired samples
+		var deploy, warm, retired figures.Samples
 		var revisions []string
 
 		for round := range rounds {
@@ -64,8 +65,8 @@ var _ = Describe("Rolling back", Label("rollback"), func() {
 		}
 
 		traffic.ExpectNoLoss()
-		recordUnder("Rollback to a warm revision", warm, time.Second)
-		recordRatio("Rollback to a retired revision", retired, 1, "an update", deploy)
+		figures.RecordUnder("Rollback to a warm revision", warm, time.Second)
+		figures.RecordRatio("Rollback to a retired revision", retired, 1, "an update", deploy)
 	})
 })
 

@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/test/figures"
 	. "functionapp.dev/operator/test/harness"
 )
 
@@ -23,24 +24,24 @@ var _ = Describe("Tenants", Label("tenants"), func() {
 			Quota:  Quota("limits.cpu", "4", "limits.memory", "8Gi", "count/functionapps.functionapp.dev", "20"),
 			Owners: []v1alpha1.Owner{{Kind: "Group", Name: "bench"}},
 		}
-		var ready samples
+		var ready figures.Samples
 		for range rounds {
 			ready = append(ready, timed(func() { NewTenant("ready", spec).WaitReady() }))
 		}
-		recordUnder("A new tenant is Ready", ready, 2*time.Second)
+		figures.RecordUnder("A new tenant is Ready", ready, 2*time.Second)
 	})
 
 	It("explain a full quota", func() {
 		tenant := NewTenant("full", v1alpha1.FunctionTenantSpec{Quota: Quota("limits.cpu", "1")}).WaitReady()
 		app := Deploy(tenant.Name, "app", PythonSaying("v1", 0))
-		var explained samples
+		var explained figures.Samples
 		for round := range rounds {
 			explained = append(explained, timed(func() {
 				app.Edit(PythonSaying(fmt.Sprint("update ", round), 0)).WaitReason(v1alpha1.ReasonQuotaExceeded)
 			}))
 			app.Edit(PythonSaying("v1", 0)).WaitReady()
 		}
-		recordUnder("An update to `QuotaExceeded` in status", explained, 2*time.Second)
+		figures.RecordUnder("An update to `QuotaExceeded` in status", explained, 2*time.Second)
 	})
 })
 
@@ -85,7 +86,7 @@ var _ = It("A cleanup policy lists 500 namespaces, then deletes them at its rate
 		end, _ := slices.BinarySearchFunc(times, at.Add(time.Minute), time.Time.Compare)
 		most = max(most, end-first)
 	}
-	record("Cleanup of 500 namespaces",
+	figures.Record("Cleanup of 500 namespaces",
 		fmt.Sprintf("listed in %.2g s; deleted over %.0f s, at most %d in any minute", listed.Seconds(), times[leftovers-1].Sub(times[0]).Seconds(), most),
 		fmt.Sprintf("at most %d in any minute", perMinute), most <= perMinute)
 	Eventually(func() []corev1.Namespace { return List(&corev1.NamespaceList{}, labels).Items }, 15*time.Minute, 2*time.Second).Should(BeEmpty())
