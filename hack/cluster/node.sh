@@ -56,9 +56,23 @@ create_network() {
 
 start() { "$@" >"log/$1.log" 2>&1 9<&- & }
 
+# Like start, but each line written to the pipe DIR/PROGRAM.restart shuts the program down and starts it again.
+start_restartable() {
+  mkfifo -m 600 "$1.restart"
+  chown --reference=. "$1.restart"
+  while :; do
+    "$@" &
+    read -r <"$1.restart" || true
+    kill $! || true
+    wait $! || true
+  done >"log/$1.log" 2>&1 9<&- &
+}
+
 start_control_plane() {
   start etcd --data-dir=etcd --unsafe-no-fsync
-  start kube-apiserver --etcd-servers=http://127.0.0.1:2379 --advertise-address="$NODE_IP" \
+  # Without the shutdown flags, open watches hold a stopping server for a minute.
+  start_restartable kube-apiserver --etcd-servers=http://127.0.0.1:2379 --advertise-address="$NODE_IP" \
+    --shutdown-watch-termination-grace-period=1s --shutdown-send-retry-after \
     --service-cluster-ip-range=10.96.0.0/16 --authorization-mode=RBAC --allow-privileged \
     --client-ca-file=pki/ca.crt --tls-cert-file=pki/admin.crt --tls-private-key-file=pki/admin.key \
     --service-account-issuer=https://kubernetes.default.svc \
