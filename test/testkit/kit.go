@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"net/http"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -38,6 +39,9 @@ const startTimeout = 2 * time.Minute
 type Options struct {
 	// Operator edits the operator's options, each time that it starts.
 	Operator func(*OperatorOptions)
+	// Transport wraps the operator's connection to the API server, to make it fail.
+	// Writes and Violations go by what it passes on, and by the API server's own answers.
+	Transport func(http.RoundTripper) http.RoundTripper
 	// Environment edits envtest's settings, to add CRDs or webhooks.
 	Environment func(*envtest.Environment)
 	// WithoutFission leaves out Fission and its CRDs until InstallFission.

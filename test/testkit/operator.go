@@ -32,6 +32,7 @@ func (k *Kit) StartOperator(edits ...func(*OperatorOptions)) error {
 	}
 	config := rest.CopyConfig(k.Config)
 	config.Wrap(k.audit.wrap)
+	config.Wrap(k.options.Transport)
 	operator, err := manager.New(config, options)
 	if err != nil {
 		return fmt.Errorf("setting up the operator: %w", err)
