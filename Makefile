@@ -14,8 +14,10 @@ GINKGO_FLAGS ?=
 E2E_PROCS ?= 4
 
 TOOLS := $(CURDIR)/bin/tools
-export PATH := $(TOOLS)/kubernetes/bin:$(TOOLS)/python/bin:$(TOOLS)/node/bin:$(TOOLS)/ruby/bin:$(TOOLS)/perl/bin:$(TOOLS)/php/bin:$(TOOLS)/lint/bin:$(TOOLS)/helm/bin:$(PATH)
-export PATH := $(PATH):$(TOOLS)/prometheus/bin
+TEST_TOOLS := kubernetes helm python node ruby perl php
+LINT_TOOLS := lint lua python node ruby perl php
+# The linters come with a Python of their own, so they go last.
+export PATH := $(shell printf '$(TOOLS)/%s/bin:' $(TEST_TOOLS) lint lua)$(PATH):$(TOOLS)/prometheus/bin
 export KUBEBUILDER_ASSETS ?= $(TOOLS)/kubernetes/bin
 # A cache that checkouts share replays findings under another checkout's paths, where no exclusion matches them.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/cache/golangci-lint
@@ -23,13 +25,18 @@ export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/cache/golangci-lint
 CONTROLLER_GEN := go tool -modfile=hack/tools/go.mod controller-gen
 GINKGO := go run github.com/onsi/ginkgo/v2/ginkgo
 NODE_MODULES := test/runtimes/nodejs/node_modules
+JS_LINT := hack/jslint/node_modules
+MYPY := mypy --strict --cache-dir=bin/cache/mypy --python-executable="$$(command -v python3)"
+PRETTIER := $(JS_LINT)/.bin/prettier --check --print-width=120
+GUARD_PYTHON := internal/language/python/guard internal/language/conformance/testdata test/runtimes/python
+GUARD_JS := internal/language/nodejs/guard internal/language/conformance/testdata test/runtimes/nodejs/server.js
 CORPUS_PACKAGES := @aws-sdk/client-s3@3.1194.0 @babel/core@8.1.9 eslint@10.17.0 fastify@5.12.10 \
 	lodash@4.18.1 mongoose@9.13.6 rxjs@7.8.2 webpack@5.114.2
 GENERATED := api bundle charts config docs/api.md
 
 .PHONY: help
 help: ## List the targets.
-	@awk -F ':.*## ' '/^##@/ { printf "\n%s\n", substr($$0, 5) } /^[a-z0-9-]+:.*## / { printf "  %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^##@/ { printf "\n%s\n", substr($$0, 5) } /^[a-z0-9-]+:.*## / { printf "  %-20s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 ##@ Develop
 
@@ -60,35 +67,13 @@ test: test-tools ## Run the unit tests and the envtest suites.
 test-alerts: prometheus ## Test the alert rules with promtool.
 	hack/test-alerts.sh
 
-.PHONY: prometheus
-prometheus:
-	@hack/install-prometheus.sh
-
 .PHONY: corpus
 corpus: test-tools ## Measure the static checks on all of Python's library, Go's source and a large node_modules.
 	npm install --prefix bin/corpus --ignore-scripts --no-audit --no-fund $(CORPUS_PACKAGES)
 	go test -v -timeout=1h ./internal/language/corpus -files=0 -corruptions=2000 -node-modules=$(CURDIR)/bin/corpus/node_modules
 
-.PHONY: chart-tools
-test-tools: chart-tools
-chart-tools:
-	@hack/install-tools.sh helm
-
-.PHONY: test-tools
-test-tools: $(NODE_MODULES)
-	@hack/install-tools.sh kubernetes python node ruby perl php
-
-$(NODE_MODULES): test/runtimes/nodejs/package.json
-	@hack/install-tools.sh node
-	cd $(@D) && npm install --no-audit --no-fund --no-package-lock
-	@touch $@
-
 .PHONY: lint
-lint: lint-go lint-shell lint-guards ## Run every linter.
-
-.PHONY: lint-tools
-lint-tools:
-	@hack/install-tools.sh lint
+lint: lint-go lint-shell lint-guards lint-gitops ## Run every linter.
 
 .PHONY: lint-go
 lint-go: lint-tools
@@ -99,38 +84,22 @@ lint-go: lint-tools
 lint-shell: lint-tools
 	shellcheck --external-sources --source-path=SCRIPTDIR .ci/run $$(git ls-files '*.sh')
 
-GUARD_PYTHON := internal/language/python/guard internal/language/conformance/testdata test/runtimes/python
-GUARD_JS := internal/language/nodejs/guard internal/language/conformance/testdata test/runtimes/nodejs/server.js
-JS_LINT := hack/jslint/node_modules
-
-$(JS_LINT): hack/jslint/package.json
-	@hack/install-tools.sh node
-	cd $(@D) && npm install --no-audit --no-fund --no-package-lock
-	@touch $@
-
 .PHONY: lint-guards
-lint-guards: lint-tools $(JS_LINT)
-	@hack/install-tools.sh python node
+lint-guards: lint-tools
 	ruff check $(GUARD_PYTHON)
 	ruff format --check $(GUARD_PYTHON)
-	mypy --strict --cache-dir=bin/cache/mypy --python-executable="$$(command -v python3)" $(filter-out %/testdata,$(GUARD_PYTHON))
+	$(MYPY) $(filter-out %/testdata,$(GUARD_PYTHON))
 	$(JS_LINT)/.bin/tsc --project hack/jslint
-	$(JS_LINT)/.bin/prettier --check --print-width=120 $(GUARD_JS)
-
-.PHONY: lint-scripts
-lint: lint-scripts
-lint-scripts:
-	@hack/install-tools.sh ruby perl php
+	$(PRETTIER) $(GUARD_JS)
 	hack/lint-scripts.sh
 
 .PHONY: lint-gitops
-lint: lint-gitops
-lint-gitops: lint-tools $(JS_LINT)
-	@hack/install-tools.sh lua python node
-	cd config/argocd/lua && PATH="$(TOOLS)/lua/bin:$$PATH" selene .
-	ruff check examples && ruff format --check examples
-	mypy --strict --cache-dir=bin/cache/mypy --python-executable="$$(command -v python3)" examples/gitops/apps/greeter/src
-	$(JS_LINT)/.bin/prettier --check --print-width=120 'examples/**/*.mjs'
+lint-gitops: lint-tools
+	cd config/argocd/lua && selene .
+	ruff check examples
+	ruff format --check examples
+	$(MYPY) examples/gitops/apps/greeter/src
+	$(PRETTIER) 'examples/**/*.mjs'
 
 ##@ Local cluster
 
@@ -179,3 +148,22 @@ deploy: ## Install the operator, with image IMG, into the current cluster.
 .PHONY: undeploy
 undeploy: ## Remove the operator from the current cluster. Its CRDs and your apps stay, and keep serving.
 	kubectl delete --ignore-not-found --kustomize config/default --selector 'app.kubernetes.io/component!=crd'
+
+# Tools. Each target that needs one asks for it.
+
+.PHONY: test-tools
+test-tools: $(NODE_MODULES)
+	@hack/install-tools.sh $(TEST_TOOLS)
+
+.PHONY: lint-tools
+lint-tools: $(JS_LINT)
+	@hack/install-tools.sh $(LINT_TOOLS)
+
+.PHONY: prometheus
+prometheus:
+	@hack/install-prometheus.sh
+
+$(NODE_MODULES) $(JS_LINT): %/node_modules: %/package.json
+	@hack/install-tools.sh node
+	cd $(@D) && npm install --no-audit --no-fund --no-package-lock
+	@touch $@

@@ -22,7 +22,7 @@ packages() {
     perl) echo "perl=5.44" ;;
     php) echo "php=8.5 libcurl" ;; # PHP links to libcurl, and does not ask for it.
     lint) echo "golangci-lint=2.12.2 shellcheck ruff mypy" ;;
-    *) die "unknown toolset $1: choose from kubernetes, addons, python, node, ruby, perl, php and lint" ;;
+    *) die "unknown toolset $1: choose from kubernetes, helm, addons, python, node, ruby, perl, php, lint and lua" ;;
   esac
 }
 
