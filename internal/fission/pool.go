@@ -58,6 +58,9 @@ func (b Blueprint) Pool(makeup v1alpha1.Makeup) *fv1.Environment {
 	name := PoolName(makeup)
 	container := b.Language.Container(guard.Config{MaxRequestBytes: b.guardConfig(v1alpha1.Instance{}).MaxRequestBytes})
 	container.Name = name
+	if b.Language.WarmUp != nil {
+		b.Language.WarmUp(&container)
+	}
 	// Until a Function takes the pod, there is no guard to answer the usual probes.
 	container.LivenessProbe, container.ReadinessProbe = nil, nil
 	container.StartupProbe = &corev1.Probe{

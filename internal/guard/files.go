@@ -40,9 +40,18 @@ type Refusal struct {
 
 // Files returns a guard's embedded sources, without their folders, and its settings.
 func Files(sources fs.FS, c Config) map[string][]byte {
-	files := map[string][]byte{settingsFile: must(json.Marshal(c.settings()))}
+	files := read[[]byte](sources)
+	files[settingsFile] = must(json.Marshal(c.settings()))
+	return files
+}
+
+// SourcesJSON returns a guard's embedded sources as one object, by file name.
+func SourcesJSON(sources fs.FS) string { return string(must(json.Marshal(read[string](sources)))) }
+
+func read[Text string | []byte](sources fs.FS) map[string]Text {
+	files := map[string]Text{}
 	for _, name := range must(fs.Glob(sources, "*/"+FilePrefix+"*")) {
-		files[path.Base(name)] = must(fs.ReadFile(sources, name))
+		files[path.Base(name)] = Text(must(fs.ReadFile(sources, name)))
 	}
 	return files
 }

@@ -33,7 +33,12 @@ type Language struct {
 	// Container returns what the runtime container needs beyond its name, image,
 	// resources and the user's settings: its command, variables and probes.
 	Container func(guard.Config) corev1.Container
+	// WarmUp, if set, has a pool's container prepare for the guard while it waits for an app.
+	WarmUp func(*corev1.Container)
 }
+
+// WarmUpVariable carries what a WarmUp needs into the container. The user's code does not see it.
+const WarmUpVariable = "FUNCTIONAPP_WARM_UP"
 
 // FullName is the canonical spelling, with the variant if there is one.
 func (l Language) FullName() string {

@@ -56,6 +56,7 @@ type pod struct {
 	t        *testing.T
 	language language.Language
 	config   guard.Config
+	pooled   bool
 	env      []string
 	dir      string
 	address  string
@@ -73,6 +74,9 @@ func withTimeout(d time.Duration) option {
 func withLoadTimeout(d time.Duration) option {
 	return func(p *pod) { p.config.LoadTimeoutMillis = d.Milliseconds() }
 }
+
+// fromPool starts the runtime as a pool does.
+func fromPool(p *pod) { p.pooled = true }
 
 func withEntrypoint(entrypoint string) option {
 	return func(p *pod) { p.config.Entrypoint = entrypoint }
@@ -131,11 +135,15 @@ func startPod(t *testing.T, name string, code files, options ...option) *pod {
 func (p *pod) run() {
 	p.write("termination-log", "")
 	container := p.language.Container(p.config)
+	if p.pooled && p.language.WarmUp != nil {
+		p.language.WarmUp(&container)
+	}
 	host, port, _ := net.SplitHostPort(p.address)
 	arguments := []string{"python3", "server.py"}
 	if container.Command != nil {
 		arguments = slices.Concat(container.Command, []string{"--host", host, "--port", port})
 	}
+	p.Expect(fmt.Sprint(container.Command, container.Env)).NotTo(MatchRegexp(`\$\$|\$\(\w+\)`), "the kubelet would expand this")
 	command := exec.Command(arguments[0], arguments[1:]...)
 	command.Dir = filepath.Join(cmp.Or(os.Getenv("RUNTIMES_DIR"), "../../../test/runtimes"), p.language.Name)
 	if p.language.Name == golang {

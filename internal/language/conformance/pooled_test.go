@@ -1,9 +1,14 @@
 package conformance
 
 import (
+	"net/http"
+	"path/filepath"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
+
+	"functionapp.dev/operator/internal/language"
 )
 
 func TestAPooledPodIsFurnishedBeforeItsCodeLoads(t *testing.T) {
@@ -20,7 +25,7 @@ throw new Error([e.PLAIN, e.TOKEN, require("fs").readFileSync(e.PATH_TO_FILE, "u
 throw new Exception(implode(' ', [getenv('PLAIN'), $_ENV['TOKEN'], file_get_contents($_SERVER['PATH_TO_FILE'])]));`},
 	}
 	eachInterpreter(t, func(t *testing.T, name string) {
-		p := startPod(t, name, quoting[name], func(p *pod) {
+		p := startPod(t, name, quoting[name], fromPool, func(p *pod) {
 			p.write("variables/TOKEN", "hunter2")
 			p.write("fetched/colour", "green")
 			p.config.Env = map[string]string{"PLAIN": "grüße=$HOME", "PATH_TO_FILE": p.path("configs/team/theme/colour")}
@@ -30,4 +35,30 @@ throw new Exception(implode(' ', [getenv('PLAIN'), $_ENV['TOKEN'], file_get_cont
 		})
 		p.Expect(p.settled().Error.Message).To(ContainSubstring("grüße=$HOME [redacted] green"))
 	})
+}
+
+func TestAWarmedUpPodStopsARunawayFirstCall(t *testing.T) {
+	eachInterpreter(t, func(t *testing.T, name string) {
+		p := startSample(t, name, fromPool, withTimeout(500*time.Millisecond))
+		p.expectRefusal(p.get("/?do=spin"), http.StatusGatewayTimeout, "Timeout", "500ms")
+		p.Expect(p.get("/").body).To(Equal("1"), "the same process answers")
+	})
+}
+
+func TestPythonWarmsUpByCompilingTheGuard(t *testing.T) {
+	t.Parallel()
+	code := "import os\ndef main(): return os.environ.get('" + language.WarmUpVariable + "', 'unset')"
+	p := startPod(t, python, files{"main.py": code}, fromPool, func(p *pod) { p.env = []string{"PYTHONDONTWRITEBYTECODE="} })
+	p.Expect(p.get("/").body).To(Equal("unset"))
+	p.Expect(filepath.Glob(p.path("deployarchive/__pycache__/*"))).To(ConsistOf(ContainSubstring("/main.")),
+		"nothing but the user's code is compiled once it arrives")
+}
+
+func TestNodeWarmsUpByStartingTheWatchdogsThread(t *testing.T) {
+	t.Parallel()
+	code := `const next = new (require("worker_threads").Worker)("", { eval: true }).threadId;
+const spare = globalThis[Symbol.for("functionapp.spareThread")].threadId;
+module.exports = () => [spare, next, process.env.` + language.WarmUpVariable + ` ?? "unset"].join();`
+	p := startPod(t, nodejs, files{"main.js": code}, fromPool)
+	p.Expect(p.get("/").body).To(Equal("1,2,unset"), "the guard starts no thread of its own")
 }

@@ -17,6 +17,9 @@ var sources embed.FS
 //go:embed start.sh
 var startScript string
 
+//go:embed warm_up.cjs
+var warmUpScript string
+
 // Language describes Node.js.
 func Language() language.Language {
 	return language.Language{
@@ -31,14 +34,18 @@ func Language() language.Language {
 		Guard:           func(c guard.Config) map[string][]byte { return guard.Files(sources, c) },
 		GuardEntrypoint: "_functionapp_guard.handler",
 		Container:       container,
+		WarmUp:          warmUp,
 	}
 }
 
 func container(c guard.Config) corev1.Container {
-	runtime := guard.Container(c)
-	runtime.Command = []string{"sh", "-c", startScript, "start"}
+	runtime := language.Supervised("sh", "-c", startScript, "start")(c)
 	// The runtime's body parsers come before any function, and stop at 1 MiB by default.
 	runtime.Env = append(runtime.Env,
 		corev1.EnvVar{Name: "BODY_PARSER_LIMIT", Value: strconv.FormatInt(c.MaxRequestBytes, 10)})
 	return runtime
+}
+
+func warmUp(runtime *corev1.Container) {
+	runtime.Env = append(runtime.Env, corev1.EnvVar{Name: language.WarmUpVariable, Value: warmUpScript})
 }

@@ -1,19 +1,16 @@
 #!/bin/sh
 # Runs the stock server in place of "npm start".
 
-# Fission loads a function once per pod, so a restarted container does it itself.
 volume=${USERFUNCVOL:-/userfunc}
-if [ -e "$volume/_functionapp_started" ]; then
-  node --require "$volume/deployarchive/_functionapp_guard.cjs" server.js "$@" &
-else
-  node server.js "$@" &
-fi
-server=$!
+warm_up=${FUNCTIONAPP_WARM_UP:-}
+unset FUNCTIONAPP_WARM_UP
 
-# The shell stays, because process 1 cannot be killed by its own watchdog.
-trap 'kill "$server"' TERM
-while :; do
-  wait "$server"
-  status=$?
-  kill -0 "$server" 2>/dev/null || exit "$status"
-done
+if [ -e "$volume/_functionapp_started" ]; then
+  # Fission loads a function once per pod, so a restarted container does it itself.
+  exec node --require "$volume/deployarchive/_functionapp_guard.cjs" server.js "$@"
+elif [ -n "$warm_up" ]; then
+  # Not with --eval, whose globals would reach the user's code.
+  printf %s "$warm_up" >"$volume/_functionapp_warm_up.cjs"
+  exec node "$volume/_functionapp_warm_up.cjs" "$@"
+fi
+exec node server.js "$@"

@@ -4,12 +4,19 @@ package python
 import (
 	"embed"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"functionapp.dev/operator/internal/guard"
 	"functionapp.dev/operator/internal/language"
 )
 
 //go:embed guard/*.py
 var sources embed.FS
+
+//go:embed warm_up.py
+var warmUpScript string
+
+var sourcesJSON = guard.SourcesJSON(sources)
 
 // Language describes Python.
 func Language() language.Language {
@@ -25,5 +32,12 @@ func Language() language.Language {
 		Guard:           func(c guard.Config) map[string][]byte { return guard.Files(sources, c) },
 		GuardEntrypoint: "_functionapp_guard.handler",
 		Container:       guard.Container,
+		WarmUp:          warmUp,
 	}
+}
+
+// warmUp hands the pod the guard's sources, because compiling them is most of what the guard adds to a cold start.
+func warmUp(runtime *corev1.Container) {
+	runtime.Command = []string{"python3", "-c", warmUpScript}
+	runtime.Env = append(runtime.Env, corev1.EnvVar{Name: language.WarmUpVariable, Value: sourcesJSON})
 }

@@ -168,9 +168,12 @@ function startWatchdog() {
   createHook({ init: onNewResource }).enable();
   Object.defineProperty(globalThis, Symbol.for("functionapp.unwind"), { value: unwindIfOverdue });
   setInterval(() => Atomics.add(shared, BEATS, 1), BEAT_MILLIS).unref();
-  new Worker(require.resolve("./_functionapp_watchdog.cjs"), { workerData: shared, execArgv: [] })
-    .on("error", (error) => log("the watchdog failed", error))
-    .unref();
+  const file = require.resolve("./_functionapp_watchdog.cjs");
+  /** @type {Worker | undefined} A pool's pod has started one while it waited. */
+  const spare = Reflect.get(globalThis, Symbol.for("functionapp.spareThread"));
+  spare?.postMessage({ file, workerData: shared });
+  const thread = spare ?? new Worker(file, { workerData: shared, execArgv: [] });
+  thread.on("error", (error) => log("the watchdog failed", error)).unref();
 }
 
 module.exports = { Deadline, startWatchdog };

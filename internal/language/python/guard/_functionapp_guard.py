@@ -201,8 +201,10 @@ def load_after(response: flask.Response) -> flask.Response:
     return response
 
 
-# After a restart the server imports this module while it still builds its
-# application, outside any request. The kubelet's first probe then starts the guard.
-GUARD = Guard(next(each for each in gc.get_objects() if issubclass(type(each), flask.Flask)))
 if flask.has_request_context():
+    GUARD = Guard(flask.globals.app_ctx.app)
     flask.after_this_request(load_after)
+else:
+    # After a restart the server imports this module while it still builds its
+    # application. The kubelet's first probe then starts the guard.
+    GUARD = Guard(next(each for each in gc.get_objects() if issubclass(type(each), flask.Flask)))
