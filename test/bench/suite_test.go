@@ -30,3 +30,10 @@ func timed(work func()) time.Duration {
 	work()
 	return time.Since(start)
 }
+
+// inRandomOrder runs each once. In a fixed order, one could always meet the work that another left behind.
+func inRandomOrder(sides ...func()) {
+	for _, i := range rand.Perm(len(sides)) {
+		sides[i]()
+	}
+}

@@ -1,0 +1,99 @@
+package bench
+
+import (
+	"fmt"
+	"strings"
+
+	fissionv1 "github.com/fission/fission/pkg/apis/core/v1"
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/fission"
+	"functionapp.dev/operator/internal/quota"
+	. "functionapp.dev/operator/test/harness"
+	"functionapp.dev/operator/test/plainfission"
+)
+
+// hello is a function that says one word, with or without the guard.
+type hello struct {
+	name, language, file string
+	// code has a %q for the word.
+	code string
+	// entrypoint is for the stock runtimes that find none by themselves.
+	entrypoint string
+}
+
+var hellos = []TableEntry{
+	Entry("Python", hello{name: "Python", language: "python", file: "main.py", code: `def main(): return %q`}),
+	Entry("Node.js", hello{name: "Node.js", language: "nodejs", file: "main.js",
+		code: `module.exports = async (context) => ({ status: 200, body: %q });`}),
+	Entry("Go", hello{name: "Go", language: "go", file: "main.go", entrypoint: "Handler",
+		code: "package main\nimport \"net/http\"\nfunc Handler(w http.ResponseWriter, r *http.Request) { w.Write([]byte(%q)) }"}),
+	Entry("Ruby", hello{name: "Ruby", language: "ruby", file: "main.rb", entrypoint: "handler", code: "def handler\n  %q\nend"}),
+	Entry("Perl", hello{name: "Perl", language: "perl", file: "main.pl", code: "sub { return %q }"}),
+	Entry("PHP", hello{name: "PHP", language: "php", file: "main.php", entrypoint: "main.php::handler",
+		code: `<?php function handler($context) { $context["response"]->getBody()->write(%q); }`}),
+}
+
+func (h hello) saying(word string) Option {
+	return Files(h.language, map[string]v1alpha1.FileText{h.file: v1alpha1.FileText(fmt.Sprintf(h.code, word))})
+}
+
+// deployBeside makes plain Fission functions that say "hi", with the app's image and resources, and returns their URLs.
+// They share a Package and an Environment, which is a pool if it is given a name.
+func (h hello) deployBeside(app App, pool string, count int) (urls []string) {
+	GinkgoHelper()
+	plain := plainfission.Function{
+		Namespace: app.Namespace, Pool: pool, Image: app.Status().Instances[0].Image, File: h.file, Code: fmt.Sprintf(h.code, "hi"),
+	}
+	var pkg *fissionv1.Package
+	for i := range count {
+		plain.Name = fmt.Sprint("plain-", i)
+		objects, err := plain.Objects()
+		Expect(err).NotTo(HaveOccurred())
+		if pkg == nil {
+			pkg = objects[1].(*fissionv1.Package)
+			h.prepare(plain, objects[0].(*fissionv1.Environment), pkg)
+		}
+		function := objects[2].(*fissionv1.Function)
+		function.Spec.Package.PackageRef.Name, function.Spec.Package.FunctionName = pkg.Name, h.entrypoint
+		Create(function)
+		Create(objects[3])
+		if pool != "" {
+			settle(function)
+		}
+		urls = append(urls, RouterURL+plain.Path())
+	}
+	return urls
+}
+
+func (h hello) prepare(plain plainfission.Function, environment *fissionv1.Environment, pkg *fissionv1.Package) {
+	GinkgoHelper()
+	environment.Spec.Resources = quota.Resources(nil, nil) // A CPU limit slows a start.
+	switch h.language {
+	case "go":
+		environment.Spec.Builder = fissionv1.Builder{Image: strings.Replace(plain.Image, "go-env", "go-builder", 1), Command: "build"}
+		pkg.Spec.Source, pkg.Spec.Deployment = pkg.Spec.Deployment, fissionv1.Archive{}
+	case "perl":
+		// The stock server knows only Fission's first protocol, and one bare file.
+		environment.Spec.Version, pkg.Spec.Deployment.Literal = 1, []byte(plain.Code)
+	}
+	Create(environment)
+	Create(pkg)
+	Eventually(func() (fissionv1.BuildStatus, error) {
+		err := K8s.Get(Ctx, client.ObjectKeyFromObject(pkg), pkg)
+		return pkg.Status.BuildStatus, err
+	}).Should(Or(BeEquivalentTo(fissionv1.BuildStatusNone), BeEquivalentTo(fissionv1.BuildStatusSucceeded)))
+}
+
+// settle writes the status that Fission would write during the function's first call, which would flatter the app.
+func settle(function *fissionv1.Function) {
+	GinkgoHelper()
+	Eventually(func(g Gomega) {
+		g.Expect(K8s.Get(Ctx, client.ObjectKeyFromObject(function), function)).To(Succeed())
+		fission.Settle(function)
+		g.Expect(K8s.Status().Update(Ctx, function)).To(Succeed())
+	}).Should(Succeed())
+}
