@@ -12,6 +12,9 @@ PACKAGES ?= ./...
 # More flags for Ginkgo in e2e and bench, such as --focus=canary.
 GINKGO_FLAGS ?=
 E2E_PROCS ?= 4
+# How long fuzz runs each target, and a pattern for the targets' names or files.
+FUZZ_TIME ?= 1m
+FUZZ ?=
 
 TOOLS := $(CURDIR)/bin/tools
 TEST_TOOLS := kubernetes helm python node ruby perl php
@@ -28,8 +31,8 @@ NODE_MODULES := test/runtimes/nodejs/node_modules
 JS_LINT := hack/jslint/node_modules
 MYPY := mypy --strict --cache-dir=bin/cache/mypy --python-executable="$$(command -v python3)"
 PRETTIER := $(JS_LINT)/.bin/prettier --check --print-width=120
-GUARD_PYTHON := internal/language/python/guard internal/language/conformance/testdata test/runtimes/python
-GUARD_JS := internal/language/nodejs/guard internal/language/conformance/testdata test/runtimes/nodejs/server.js
+GUARD_PYTHON := internal/language/python internal/language/conformance/testdata test/runtimes/python
+GUARD_JS := internal/language/nodejs/guard internal/language/nodejs/warm_up.cjs internal/language/conformance/testdata test/runtimes/nodejs/server.js
 CORPUS_PACKAGES := @aws-sdk/client-s3@3.1194.0 @babel/core@8.1.9 eslint@10.17.0 fastify@5.12.10 \
 	lodash@4.18.1 mongoose@9.13.6 rxjs@7.8.2 webpack@5.114.2
 GENERATED := api bundle charts config docs/api.md
@@ -59,9 +62,17 @@ check-generated: ## Fail if a generated file is out of date.
 	$(MAKE) generate manifests; \
 	diff <(echo "$$before") <(sums) || { echo "error: these generated files were out of date; commit them as they are now" >&2; exit 1; }
 
+.PHONY: check-compatibility
+check-compatibility: ## Fail if the CRDs or the exported Go API break users of the commit in hack/baseline.
+	@baseline=$$(hack/baseline-tree.sh); go run ./hack/compatibility "$$baseline"
+
 .PHONY: test
 test: test-tools ## Run the unit tests and the envtest suites.
 	go test $(PACKAGES)
+
+.PHONY: fuzz
+fuzz: test-tools ## Search for input that breaks a parser, for FUZZ_TIME each.
+	@hack/fuzz.sh $(FUZZ_TIME) '$(FUZZ)'
 
 .PHONY: test-alerts
 test-alerts: prometheus ## Test the alert rules with promtool.
