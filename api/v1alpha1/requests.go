@@ -20,6 +20,11 @@ const (
 	RequestRetry RequestType = "retry"
 )
 
+// RequestTypes returns all the requests.
+func RequestTypes() []RequestType {
+	return []RequestType{RequestPromote, RequestPromoteFull, RequestAbort, RequestRollback, RequestRetry}
+}
+
 // Annotation is the key of the annotation that makes this request.
 func (t RequestType) Annotation() string { return "functionapp.dev/" + string(t) }
 

@@ -15,10 +15,6 @@ import (
 	"functionapp.dev/operator/api/v1alpha1"
 )
 
-var requestTypes = []v1alpha1.RequestType{
-	v1alpha1.RequestPromote, v1alpha1.RequestPromoteFull, v1alpha1.RequestAbort, v1alpha1.RequestRollback, v1alpha1.RequestRetry,
-}
-
 // chooser says what to ask of which revision, given the arguments after the app's name.
 type chooser func(ctx context.Context, app *v1alpha1.FunctionApp, args []string) (v1alpha1.RequestType, string, error)
 
@@ -101,7 +97,7 @@ func answerTo(app *v1alpha1.FunctionApp, kind v1alpha1.RequestType, value string
 // hasUnansweredRequest reports whether status is behind a request, which the generation does not show.
 func hasUnansweredRequest(app *v1alpha1.FunctionApp) bool {
 	const longestEchoed = 512
-	return slices.ContainsFunc(requestTypes, func(kind v1alpha1.RequestType) bool {
+	return slices.ContainsFunc(v1alpha1.RequestTypes(), func(kind v1alpha1.RequestType) bool {
 		value := app.Annotations[kind.Annotation()]
 		return value != "" && len(value) <= longestEchoed && answerTo(app, kind, value) == nil
 	})

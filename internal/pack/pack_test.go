@@ -131,6 +131,16 @@ func TestOptionsAreLaidOverTheSettingsFile(t *testing.T) {
 	}))
 }
 
+func TestSettingsFromKubectlGetBringNoOldCodeAndNoRequest(t *testing.T) {
+	const settings = `metadata:
+  resourceVersion: "7"
+  annotations: {team: a, functionapp.dev/rollback: shop-1/x, kubectl.kubernetes.io/last-applied-configuration: old code}
+status: {phase: Ready}`
+	app := packFolder(t, tree{"main.py": python, SettingsFile: settings}.write(t), Options{})
+	NewWithT(t).Expect(app).To(And(
+		HaveField("Annotations", Equal(map[string]string{"team": "a"})), HaveField("ResourceVersion", BeEmpty()), HaveField("Status", BeZero())))
+}
+
 func TestTheManualsSettingsFileIsValid(t *testing.T) {
 	page, err := os.ReadFile("../../docs/cli.md")
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())

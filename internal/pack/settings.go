@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"functionapp.dev/operator/api/v1alpha1"
@@ -78,12 +79,21 @@ func readSettings(file *manifest.File) (*unstructured.Unstructured, error) {
 			return nil, fmt.Errorf("in %s, %s must be a string; put a value in quotes, or leave the field out", file.Name, strings.Join(field, "."))
 		}
 	}
-	// The file may have come from kubectl get.
+	dropLiveState(app)
+	return app, nil
+}
+
+// dropLiveState is for a file that came from kubectl get. An old request in it would be made again, and
+// kubectl's own annotation holds the old code.
+func dropLiveState(app *unstructured.Unstructured) {
 	delete(app.Object, "status")
 	for _, field := range []string{"uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "finalizers"} {
 		unstructured.RemoveNestedField(app.Object, "metadata", field)
 	}
-	return app, nil
+	unstructured.RemoveNestedField(app.Object, "metadata", "annotations", corev1.LastAppliedConfigAnnotation)
+	for _, request := range v1alpha1.RequestTypes() {
+		unstructured.RemoveNestedField(app.Object, "metadata", "annotations", request.Annotation())
+	}
 }
 
 var (
