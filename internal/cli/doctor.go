@@ -2,14 +2,12 @@ package cli
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
 	appsv1 "k8s.io/api/apps/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"sigs.k8s.io/yaml"
 
 	"functionapp.dev/operator/internal/doctor"
 )
@@ -48,7 +46,7 @@ The exit code is 1 if a check failed, else 2 if one could not be made, and else 
 			counts[finding.Result]++
 		}
 		if *output != "" {
-			err = printValue(s.Out, *output, findings)
+			err = output.printData(s.Out, findings)
 		} else {
 			printFindings(s.Out, findings, counts)
 		}
@@ -92,15 +90,4 @@ func printFindings(out io.Writer, findings []doctor.Finding, counts map[doctor.R
 	}
 	fmt.Fprintf(out, "%s: %d failed, %s, %d unknown\n",
 		counted(len(findings), "check"), counts[doctor.Failed], counted(counts[doctor.Warning], "warning"), counts[doctor.Unknown])
-}
-
-func printValue(out io.Writer, output format, value any) error {
-	encoded, err := json.MarshalIndent(value, "", "    ")
-	if encoded = append(encoded, '\n'); err == nil && output == "yaml" {
-		encoded, err = yaml.JSONToYAML(encoded)
-	}
-	if err == nil {
-		_, err = out.Write(encoded)
-	}
-	return err
 }

@@ -37,7 +37,7 @@ func (i invocation) request(ctx context.Context, app *v1alpha1.FunctionApp, stdi
 	if i.method == "" && len(held.Methods) > 0 && !slices.Contains(held.Methods, v1alpha1.Method(method)) {
 		return nil, fmt.Errorf("%s takes no %s; choose one of %v with -X", app.Name, method, held.Methods)
 	}
-	body, err := readBody(i.data, stdin)
+	body, err := readBody(ctx, i.data, stdin)
 	if err != nil {
 		return nil, err
 	}
@@ -100,24 +100,16 @@ func (i invocation) target(app *v1alpha1.FunctionApp) (string, error) {
 	return target, nil
 }
 
-func readBody(data string, in io.Reader) ([]byte, error) {
+func readBody(ctx context.Context, data string, stdin io.Reader) ([]byte, error) {
 	name, isFile := strings.CutPrefix(data, "@")
 	if !isFile {
 		return []byte(data), nil
 	}
-	if name != "-" {
-		file, err := os.Open(name)
-		if err != nil {
-			return nil, fmt.Errorf("--data: %w", err)
-		}
-		defer file.Close()
-		in = file
+	body, err := readInput(ctx, name, stdin, maxBodyMiB, "no app accepts that")
+	if err != nil {
+		return nil, fmt.Errorf("--data: %w", err)
 	}
-	body, err := io.ReadAll(io.LimitReader(in, maxBodyMiB<<20+1))
-	if len(body) > maxBodyMiB<<20 {
-		return nil, fmt.Errorf("--data is larger than %d MiB, which no app accepts", maxBodyMiB)
-	}
-	return body, err
+	return body, nil
 }
 
 func contentType(body []byte) string {

@@ -1,15 +1,16 @@
 package cli
 
 import (
+	"encoding/json"
 	"errors"
 	"io"
 	"strings"
-	"unicode"
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/runtime"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/cli-runtime/pkg/printers"
+	"sigs.k8s.io/yaml"
 )
 
 // format is the value of --output. Empty means text for people.
@@ -48,7 +49,14 @@ func (f *format) printer(out io.Writer) func(runtime.Object) error {
 	return func(object runtime.Object) error { return printer.PrintObj(object, out) }
 }
 
-// oneLine keeps text from an app, such as an exception's, from breaking a table or steering the terminal.
-func oneLine(text string) string {
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+// printData writes what is not a Kubernetes object.
+func (f *format) printData(out io.Writer, data any) error {
+	text, err := json.MarshalIndent(data, "", "    ")
+	if text = append(text, '\n'); err == nil && *f == "yaml" {
+		text, err = yaml.JSONToYAML(text)
+	}
+	if err == nil {
+		_, err = out.Write(text)
+	}
+	return err
 }

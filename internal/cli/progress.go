@@ -106,5 +106,3 @@ func stepTimer(app *v1alpha1.FunctionApp, now time.Time) string {
 	}
 	return timer
 }
-
-func seconds(d time.Duration) time.Duration { return max(d, 0).Truncate(time.Second) }

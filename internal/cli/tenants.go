@@ -12,7 +12,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/duration"
 	"k8s.io/cli-runtime/pkg/printers"
 
 	"functionapp.dev/operator/api/v1alpha1"
@@ -100,14 +99,4 @@ func tenantNote(status v1alpha1.FunctionTenantStatus) string {
 		return oneLine(expiring.Message)
 	}
 	return "-"
-}
-
-func relative(at, now time.Time) string {
-	switch {
-	case at.Sub(now).Abs() <= time.Second:
-		return "now"
-	case at.After(now):
-		return "in " + duration.HumanDuration(at.Sub(now))
-	}
-	return duration.HumanDuration(now.Sub(at)) + " ago"
 }

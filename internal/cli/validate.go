@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -33,7 +34,7 @@ func newValidateCommand(s *session) *cobra.Command {
 		Example: "  kubectl fnapp validate -f apps/\n  kubectl kustomize overlays/prod | kubectl fnapp validate -f -",
 		RunE: func(cmd *cobra.Command, more []string) error {
 			// The shell turns -f *.yaml into one flag and further arguments.
-			files, err := readManifests(slices.Concat(paths, more), recursive, s.In)
+			files, err := readManifests(cmd.Context(), slices.Concat(paths, more), recursive, s.In)
 			if err != nil {
 				return err
 			}
@@ -62,14 +63,7 @@ func (s *session) report(result manifest.Result) error {
 	return nil
 }
 
-func counted(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
-}
-
-func readManifests(paths []string, recursive bool, stdin io.Reader) ([]manifest.File, error) {
+func readManifests(ctx context.Context, paths []string, recursive bool, stdin io.Reader) ([]manifest.File, error) {
 	if len(paths) == 0 {
 		return nil, errors.New("name a file or folder with -f, or -f - for standard input")
 	}
@@ -84,11 +78,11 @@ func readManifests(paths []string, recursive bool, stdin io.Reader) ([]manifest.
 			if seen[name] {
 				continue
 			}
-			file, err := readManifest(name, stdin)
+			content, err := readInput(ctx, name, stdin, maxManifestMiB, "split it")
 			if err != nil {
 				return nil, err
 			}
-			files, seen[name] = append(files, file), true
+			files, seen[name] = append(files, manifest.File{Name: inputName(name), Content: content}), true
 		}
 	}
 	return files, nil
@@ -113,22 +107,4 @@ func manifestsUnder(root string, recursive bool) ([]string, error) {
 		return nil
 	})
 	return names, err
-}
-
-func readManifest(name string, in io.Reader) (manifest.File, error) {
-	if name == "-" {
-		name = "stdin"
-	} else {
-		file, err := os.Open(name)
-		if err != nil {
-			return manifest.File{}, err
-		}
-		defer file.Close()
-		in = file
-	}
-	content, err := io.ReadAll(io.LimitReader(in, maxManifestMiB<<20+1))
-	if len(content) > maxManifestMiB<<20 {
-		err = fmt.Errorf("%s is larger than %d MiB; split it", name, maxManifestMiB)
-	}
-	return manifest.File{Name: name, Content: content}, err
 }

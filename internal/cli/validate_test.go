@@ -1,10 +1,13 @@
 package cli
 
 import (
+	"context"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
@@ -63,4 +66,22 @@ func TestValidateReadsFilesFoldersAndStandardInput(t *testing.T) {
 func TestValidateRefusesAnOversizeInput(t *testing.T) {
 	_, output := validateIn(t, nil, strings.Repeat(" ", maxManifestMiB<<20+1), "-f", "-")
 	NewWithT(t).Expect(output).To(ContainSubstring("stdin is larger than 32 MiB"))
+}
+
+func TestAnInterruptEndsTheWaitForStandardInput(t *testing.T) {
+	terminal, keyboard := io.Pipe()
+	defer keyboard.Close()
+	ctx, interrupt := context.WithCancel(t.Context())
+	var out strings.Builder
+	exited := make(chan int, 1)
+	go func() {
+		exited <- Run(ctx, []string{"kubectl-fnapp", "validate", "-f", "-"}, genericiooptions.IOStreams{In: terminal, Out: &out, ErrOut: &out})
+	}()
+	g := NewWithT(t)
+	g.Expect(io.WriteString(keyboard, "kind: ")).Error().NotTo(HaveOccurred())
+
+	interrupt()
+
+	g.Eventually(exited, time.Minute).Should(Receive(Equal(exitFailure)))
+	g.Expect(out.String()).To(HavePrefix("error: interrupted"))
 }
