@@ -149,16 +149,17 @@ func TestJavaScriptNestedTooDeeplyIsLeftToLoadTime(t *testing.T) {
 }
 
 func FuzzAnyCodeGetsAVerdictThatStatusCanHold(f *testing.F) {
-	f.Add(false, "", "main.py", []byte("from .lib import a\n"+hello), "lib/a.py", []byte(brokenPy))
-	f.Add(false, "lib.a.f", "./main.py", []byte("\xff\xfe"), "../a", []byte{})
-	f.Add(true, "", "index.js", []byte("require('./a');"+helloJS), "a.js", []byte(brokenJS))
-	f.Add(true, "greet", "package.json", []byte(`{"main": "a"}`), "a.mjs", []byte("export let greet"))
-	f.Fuzz(func(t *testing.T, node bool, entrypoint, pathA string, a []byte, pathB string, b []byte) {
+	f.Add(python, "", "main.py", []byte("from .lib import a\n"+hello), "lib/a.py", []byte(brokenPy))
+	f.Add(python, "lib.a.f", "./main.py", []byte("\xff\xfe"), "../a", []byte{})
+	f.Add(nodejs, "", "index.js", []byte("require('./a');"+helloJS), "a.js", []byte(brokenJS))
+	f.Add(nodejs, "greet", "package.json", []byte(`{"main": "a"}`), "a.mjs", []byte("export let greet"))
+	f.Add("go", "main.H", "main.go", []byte("//go:build linux\npackage main\nvar H int"), "a.go", []byte("package main\n//line b:9:9\nfunc ("))
+	f.Add("php", "lib/a.php::f", "main.php", []byte("<?php"), "lib/a.php", []byte("<?php"))
+	f.Add("perl", "lib/a.f", "main.pl", []byte("1"), "lib/a.pm", []byte("1"))
+	f.Fuzz(func(t *testing.T, language, entrypoint, pathA string, a []byte, pathB string, b []byte) {
 		g := NewWithT(t)
 		app := appWith(inConfigMap(v1alpha1.KeyToPath{Key: "a", Path: pathA}, v1alpha1.KeyToPath{Key: "b", Path: pathB}))
-		if app.Spec.Entrypoint = fmt.Sprintf("%.253s", entrypoint); node {
-			app.Spec.Language = nodejs
-		}
+		app.Spec.Language, app.Spec.Entrypoint = fmt.Sprintf("%.63s", language), fmt.Sprintf("%.253s", entrypoint)
 		revision, failure := source.Snapshot(app, &corev1.ConfigMap{BinaryData: map[string][]byte{"a": a, "b": b}})
 		if failure == nil {
 			files := source.FilesOf(revision.Spec)
