@@ -18,6 +18,7 @@ import (
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/expiry"
+	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/teardown"
 )
 
@@ -81,7 +82,7 @@ func (s *session) cleanupPlan(ctx context.Context, only string) ([]planEntry, er
 	if only != "" && !slices.ContainsFunc(policies.Items, func(policy v1alpha1.NamespaceCleanupPolicy) bool { return policy.Name == only }) {
 		return nil, fmt.Errorf("there is no NamespaceCleanupPolicy %q; kubectl get nscleanup lists all", only)
 	}
-	reserved, err := teardown.Reserved(ctx, c, teardown.Homes{})
+	reserved, err := teardown.Reserved(ctx, c, fission.Homes{})
 	if err != nil {
 		return nil, err
 	}

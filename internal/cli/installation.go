@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/internal/doctor"
+	"functionapp.dev/operator/internal/fission"
 )
 
 const (
@@ -38,8 +39,8 @@ func (s *session) fissionNamespace(ctx context.Context, chosen string) string {
 }
 
 // homesOf prefers the namespace that the user chose, then what the operator is told, then the defaults.
-func homesOf(operator *appsv1.Deployment, fissionNamespace string) doctor.Homes {
-	homes := doctor.Homes{Fission: defaultFissionNamespace, Operator: defaultOperatorNamespace}
+func homesOf(operator *appsv1.Deployment, fissionNamespace string) fission.Homes {
+	homes := fission.Homes{Fission: defaultFissionNamespace, Operator: defaultOperatorNamespace}
 	if operator != nil {
 		homes.Operator = operator.Namespace
 		for _, container := range operator.Spec.Template.Spec.Containers {

@@ -16,9 +16,11 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/yaml"
+
+	"functionapp.dev/operator/internal/fission"
 )
 
-var homes = Homes{Fission: "fission", Operator: "functionapp-system"}
+var homes = fission.Homes{Fission: "fission", Operator: "functionapp-system"}
 
 func output(t *testing.T, program string, args ...string) []byte {
 	var complaints strings.Builder

@@ -8,14 +8,13 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
-)
 
-// Homes are the namespaces that Fission and the operator run in.
-type Homes struct{ Fission, Operator string }
+	"functionapp.dev/operator/internal/fission"
+)
 
 // Installation is what the checks look at.
 type Installation struct {
-	Homes
+	fission.Homes
 	// Pods are those of Fission's namespace. They show what runs, whatever made them.
 	Pods []corev1.Pod
 	// Policies are the NetworkPolicies of Fission's namespace, and of the namespaces that have apps.

@@ -11,10 +11,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/fission"
 )
 
 // Read gathers an Installation. policies reads NetworkPolicies, and objects all else.
-func Read(ctx context.Context, objects, policies client.Reader, homes Homes) (Installation, error) {
+func Read(ctx context.Context, objects, policies client.Reader, homes fission.Homes) (Installation, error) {
 	var pods corev1.PodList
 	if err := objects.List(ctx, &pods, client.InNamespace(homes.Fission), client.HasLabels{"svc"}); err != nil {
 		return Installation{}, fmt.Errorf("reading Fission's pods: %w", err)

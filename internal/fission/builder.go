@@ -56,7 +56,7 @@ func (b Blueprint) BuildEnvironment(of *v1alpha1.BuildStatus, resources corev1.R
 		addBuildEnv(pod, container, settings.Env)
 	}
 	meta := b.buildMeta(of)
-	meta.Annotations = map[string]string{"kubectl.kubernetes.io/default-container": fv1.BuilderContainerName, v1alpha1.AppLabel: b.App.Name}
+	meta.Annotations = map[string]string{defaultContainerAnnotation: fv1.BuilderContainerName, v1alpha1.AppLabel: b.App.Name}
 	maps.Copy(meta.Annotations, place(pod, b.Revision.Spec.Pod))
 	return &fv1.Environment{ObjectMeta: meta, Spec: fv1.EnvironmentSpec{
 		Version: 3,

@@ -56,16 +56,15 @@ type executorClient struct {
 
 func (c *Cluster) executor(ctx context.Context, pods *http.Client) (*executorClient, error) {
 	var all corev1.PodList
-	if err := c.manager.GetCache().List(ctx, &all, client.InNamespace(c.namespace), client.MatchingLabels{"svc": ExecutorName}); err != nil {
+	if err := c.manager.GetCache().List(ctx, &all, client.InNamespace(c.namespace), Executors()); err != nil {
 		return nil, err
 	}
-	var master corev1.Secret
-	err := c.manager.GetAPIReader().Get(ctx, client.ObjectKey{Namespace: c.namespace, Name: "fission-internal-auth"}, &master)
-	if client.IgnoreNotFound(err) != nil {
+	key, err := c.masterKey(ctx)
+	if err != nil {
 		return nil, err
 	}
 	executor := &executorClient{http: *pods}
-	if key := master.Data["secret"]; len(key) > 0 {
+	if len(key) > 0 {
 		executor.http.Transport = hmac.ServiceSigner(key, hmac.ServiceExecutor, pods.Transport, time.Now)
 	}
 	for _, pod := range all.Items {

@@ -21,12 +21,8 @@ func (c *Cluster) LacksGatewayAPI(ctx context.Context) (*v1alpha1.Failure, error
 	if err := c.manager.GetCache().Get(ctx, client.ObjectKey{Namespace: c.namespace, Name: "router"}, &router); client.IgnoreNotFound(err) != nil {
 		return nil, err
 	}
-	for _, container := range router.Spec.Template.Spec.Containers {
-		for _, variable := range container.Env {
-			if enabled, _ := strconv.ParseBool(variable.Value); enabled && variable.Name == "GATEWAY_API_ENABLED" {
-				return nil, nil
-			}
-		}
+	if enabled, _ := strconv.ParseBool(Setting(&router, "GATEWAY_API_ENABLED")); enabled {
+		return nil, nil
 	}
 	return v1alpha1.Failuref(v1alpha1.ReasonReferenceNotFound,
 		"Fission's router would make no HTTPRoute for a gateway; set gatewayAPI.enabled in Fission's chart, or use ingress"), nil

@@ -11,7 +11,7 @@ func place(pod *corev1.PodSpec, settings *v1alpha1.PodSettings) map[string]strin
 	if settings == nil {
 		return nil
 	}
-	pod.NodeSelector = plain(settings.NodeSelector)
+	pod.NodeSelector = retypedValues[string](settings.NodeSelector)
 	for _, t := range settings.Tolerations {
 		pod.Tolerations = append(pod.Tolerations, corev1.Toleration{
 			Key: t.Key, Operator: t.Operator, Value: string(t.Value), Effect: t.Effect, TolerationSeconds: t.TolerationSeconds,
@@ -20,16 +20,5 @@ func place(pod *corev1.PodSpec, settings *v1alpha1.PodSettings) map[string]strin
 	for _, secret := range settings.ImagePullSecrets {
 		pod.ImagePullSecrets = append(pod.ImagePullSecrets, corev1.LocalObjectReference{Name: string(secret.Name)})
 	}
-	return plain(settings.Annotations)
-}
-
-func plain[V ~string](typed map[string]V) map[string]string {
-	if len(typed) == 0 {
-		return nil
-	}
-	out := make(map[string]string, len(typed))
-	for key, value := range typed {
-		out[key] = string(value)
-	}
-	return out
+	return retypedValues[string](settings.Annotations)
 }

@@ -14,9 +14,6 @@ import (
 	"functionapp.dev/operator/api/v1alpha1"
 )
 
-// ExecutorName is the Deployment whose settings say which namespaces Fission serves.
-const ExecutorName = "executor"
-
 // TenancyMode is the chart's tenancy.mode.
 type TenancyMode string
 
@@ -43,21 +40,15 @@ func (c *Cluster) Tenancy(ctx context.Context) (Tenancy, error) {
 	if err != nil || !c.Installed() {
 		return Tenancy{}, client.IgnoreNotFound(err)
 	}
-	env := map[string]string{}
-	for _, container := range executor.Spec.Template.Spec.Containers {
-		for _, variable := range container.Env {
-			env[variable.Name] = variable.Value
-		}
-	}
 	tenancy := Tenancy{
-		Mode:          TenancyMode(env["FISSION_TENANCY_MODE"]),
-		Namespaces:    []string{cmp.Or(env["FISSION_DEFAULT_NAMESPACE"], "default")},
-		podsOfDefault: env["FISSION_FUNCTION_NAMESPACE"],
+		Mode:          TenancyMode(Setting(&executor, "FISSION_TENANCY_MODE")),
+		Namespaces:    []string{cmp.Or(Setting(&executor, "FISSION_DEFAULT_NAMESPACE"), "default")},
+		podsOfDefault: Setting(&executor, "FISSION_FUNCTION_NAMESPACE"),
 	}
 	if tenancy.Mode != TenancyDynamic && tenancy.Mode != TenancyCluster {
 		tenancy.Mode = TenancyStatic
 	}
-	tenancy.Namespaces = append(tenancy.Namespaces, strings.Fields(strings.ReplaceAll(env["FISSION_RESOURCE_NAMESPACES"], ",", " "))...)
+	tenancy.Namespaces = append(tenancy.Namespaces, strings.Fields(strings.ReplaceAll(Setting(&executor, "FISSION_RESOURCE_NAMESPACES"), ",", " "))...)
 	return tenancy, nil
 }
 

@@ -14,7 +14,6 @@ import (
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/controller/checkup"
-	"functionapp.dev/operator/internal/doctor"
 	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/metrics"
 	"functionapp.dev/operator/internal/timeline"
@@ -40,7 +39,7 @@ func addMonitoring(manager ctrl.Manager, options Options, cluster *fission.Clust
 	}
 	m := &monitoring{
 		manager: manager, cluster: cluster, pods: pods, traces: traces, rollouts: metrics.NewRollouts(),
-		checkup: &checkup.Reconciler{Homes: doctor.Homes{Fission: options.FissionNamespace, Operator: options.Namespace}},
+		checkup: &checkup.Reconciler{Homes: fission.Homes{Fission: options.FissionNamespace, Operator: options.Namespace}},
 	}
 	if options.MetricsAddress != "0" {
 		err = manager.Add(runtimemanager.RunnableFunc(m.exportMetrics))

@@ -16,12 +16,11 @@ import (
 	"functionapp.dev/operator/internal/controller/cleanuppolicy"
 	"functionapp.dev/operator/internal/controller/functiontenant"
 	"functionapp.dev/operator/internal/fission"
-	"functionapp.dev/operator/internal/teardown"
 )
 
 // addTenancy adds the controllers that make and delete namespaces.
 func addTenancy(manager ctrl.Manager, options Options, cluster *fission.Cluster, observer *activity.Observer) error {
-	live, homes := manager.GetAPIReader(), teardown.Homes{Operator: options.Namespace, Fission: options.FissionNamespace}
+	live, homes := manager.GetAPIReader(), fission.Homes{Operator: options.Namespace, Fission: options.FissionNamespace}
 	tenants := &functiontenant.Reconciler{
 		Client: manager.GetClient(), Live: live, Fission: cluster, Activity: observer, Clock: options.Clock,
 		Recorder: manager.GetEventRecorder("functiontenant"), Ceilings: options.TenantCeilings, Homes: homes,

@@ -12,6 +12,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+
+	"functionapp.dev/operator/internal/fission"
 )
 
 // Lister lists the pods to follow. It is asked again after an error, unless that is Final or a refusal.
@@ -73,7 +75,7 @@ func (p *Printer) Follow(ctx context.Context, list Lister, options corev1.PodLog
 
 // stream prints a pod's log from its cursor on. It returns only an error that another try would meet too.
 func (p *Printer) stream(ctx context.Context, pod *corev1.Pod, options corev1.PodLogOptions, c *cursor) error {
-	runtime := runtimeOf(pod)
+	runtime := fission.RuntimeStatus(pod)
 	if !hasStarted(runtime) || runtime.State.Running == nil && runtime.RestartCount == c.finished {
 		return nil
 	}

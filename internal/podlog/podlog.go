@@ -12,12 +12,12 @@ import (
 	"sync"
 	"time"
 
-	fv1 "github.com/fission/fission/pkg/apis/core/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/fission"
 )
 
 // Opener opens the log of a container.
@@ -50,7 +50,7 @@ func (p *Printer) Print(ctx context.Context, pods []corev1.Pod, options corev1.P
 	var lines []line
 	var errs []error
 	for _, pod := range pods {
-		switch runtime := runtimeOf(&pod); {
+		switch runtime := fission.RuntimeStatus(&pod); {
 		case options.Previous && runtime.LastTerminationState.Terminated == nil:
 			fmt.Fprintf(p.ErrOut, "Pod %s has not restarted.\n", pod.Name)
 		case !hasStarted(runtime):
@@ -74,7 +74,7 @@ func (p *Printer) Print(ctx context.Context, pods []corev1.Pod, options corev1.P
 }
 
 func (p *Printer) read(ctx context.Context, pod *corev1.Pod, options corev1.PodLogOptions, take func(line) error) error {
-	options.Container, options.Timestamps = runtimeOf(pod).Name, true
+	options.Container, options.Timestamps = fission.RuntimeStatus(pod).Name, true
 	stream, err := p.Open(ctx, pod, &options)
 	if err != nil {
 		return err
@@ -125,16 +125,6 @@ func shortName(pod *corev1.Pod) string {
 		return pod.Name
 	}
 	return app + "-" + revision + " " + pod.Name[max(len(pod.Name)-5, 0):]
-}
-
-// runtimeOf returns the status of the container that runs the code, which Fission names after the Environment.
-func runtimeOf(pod *corev1.Pod) corev1.ContainerStatus {
-	for _, status := range pod.Status.ContainerStatuses {
-		if status.Name == pod.Labels[fv1.ENVIRONMENT_NAME] {
-			return status
-		}
-	}
-	return corev1.ContainerStatus{}
 }
 
 func hasStarted(runtime corev1.ContainerStatus) bool {

@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/internal/expiry"
+	"functionapp.dev/operator/internal/fission"
 )
 
 // The owners of reserved namespaces.
@@ -21,13 +22,10 @@ const (
 
 // +kubebuilder:rbac:groups=apps,resources=deployments,verbs=list
 
-// Homes are the namespaces that the operator was told it and Fission run in. The plugin knows neither.
-type Homes struct{ Operator, Fission string }
-
-// Reserved finds the namespaces that Fission and the operator need: their homes, and what their Deployments show.
-func Reserved(ctx context.Context, live client.Reader, homes Homes) (expiry.Reserved, error) {
+// Reserved finds the namespaces that Fission and the operator need: their homes, if those are known, and what their Deployments show.
+func Reserved(ctx context.Context, live client.Reader, homes fission.Homes) (expiry.Reserved, error) {
 	var executors, operators appsv1.DeploymentList
-	if err := live.List(ctx, &executors, client.MatchingLabels{"svc": "executor"}); err != nil {
+	if err := live.List(ctx, &executors, fission.Executors()); err != nil {
 		return nil, fmt.Errorf("finding Fission's namespaces: %w", err)
 	}
 	if err := live.List(ctx, &operators, client.MatchingLabels{"app.kubernetes.io/name": "functionapp-operator"}); err != nil {
@@ -53,20 +51,9 @@ func Reserved(ctx context.Context, live client.Reader, homes Homes) (expiry.Rese
 	// The usual names hold also while Fission is being reinstalled.
 	reserve(OwnedByFission, "fission", "fission-function", "fission-builder")
 	for _, executor := range executors.Items {
-		reserve(OwnedByFission, setting(executor, "FISSION_FUNCTION_NAMESPACE"), setting(executor, "FISSION_BUILDER_NAMESPACE"))
-		reserve(ListedByFission, setting(executor, "FISSION_DEFAULT_NAMESPACE"))
-		reserve(ListedByFission, strings.Split(setting(executor, "FISSION_RESOURCE_NAMESPACES"), ",")...)
+		reserve(OwnedByFission, fission.Setting(&executor, "FISSION_FUNCTION_NAMESPACE"), fission.Setting(&executor, "FISSION_BUILDER_NAMESPACE"))
+		reserve(ListedByFission, fission.Setting(&executor, "FISSION_DEFAULT_NAMESPACE"))
+		reserve(ListedByFission, strings.Split(fission.Setting(&executor, "FISSION_RESOURCE_NAMESPACES"), ",")...)
 	}
 	return reserved, nil
-}
-
-func setting(deployment appsv1.Deployment, name string) string {
-	for _, container := range deployment.Spec.Template.Spec.Containers {
-		for _, variable := range container.Env {
-			if variable.Name == name {
-				return variable.Value
-			}
-		}
-	}
-	return ""
 }

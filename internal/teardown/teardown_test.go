@@ -19,6 +19,7 @@ import (
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/expiry"
+	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/teardown"
 )
 
@@ -126,7 +127,7 @@ func TestReservedFollowsWhereFissionAndTheOperatorAreInstalled(t *testing.T) {
 		Namespace: "operators", Name: "operator", Labels: map[string]string{"app.kubernetes.io/name": "functionapp-operator"},
 	}}
 	f := setUp(t, executor, operator)
-	f.Expect(teardown.Reserved(t.Context(), f.cluster, teardown.Homes{Operator: "mine"})).To(Equal(expiry.Reserved{
+	f.Expect(teardown.Reserved(t.Context(), f.cluster, fission.Homes{Operator: "mine"})).To(Equal(expiry.Reserved{
 		"serverless": teardown.OwnedByFission, "operators": teardown.OwnedByOperator, "mine": teardown.OwnedByOperator,
 		"a": teardown.ListedByFission, "b": teardown.ListedByFission, "builds": teardown.OwnedByFission,
 		"fission": teardown.OwnedByFission, "fission-function": teardown.OwnedByFission, "fission-builder": teardown.OwnedByFission,

@@ -22,6 +22,7 @@ import (
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/doctor"
+	"functionapp.dev/operator/internal/fission"
 )
 
 // +kubebuilder:rbac:groups=networking.k8s.io,resources=networkpolicies,verbs=list;watch
@@ -31,7 +32,7 @@ const settlePeriod = time.Second
 
 // Reconciler examines Fission whenever something changes that a check looks at.
 type Reconciler struct {
-	Homes doctor.Homes
+	Homes fission.Homes
 
 	objects, policies client.Reader
 	findings          atomic.Pointer[[]doctor.Finding]

@@ -23,6 +23,7 @@ import (
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/activity"
 	"functionapp.dev/operator/internal/expiry"
+	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/teardown"
 )
 
@@ -44,7 +45,7 @@ type Reconciler struct {
 	Recorder events.EventRecorder
 	Clock    clock.PassiveClock
 
-	Homes teardown.Homes
+	Homes fission.Homes
 
 	// readAt is when each namespace's activity was last read. Losing it only brings the next reading forward.
 	readAt map[types.UID]time.Time

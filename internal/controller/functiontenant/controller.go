@@ -46,7 +46,7 @@ type Reconciler struct {
 	Clock    clock.PassiveClock
 
 	Ceilings Ceilings
-	Homes    teardown.Homes
+	Homes    fission.Homes
 }
 
 // +kubebuilder:rbac:groups=functionapp.dev,resources=functiontenants,verbs=get;list;watch;patch;delete
@@ -65,7 +65,7 @@ func (r *Reconciler) SetupWithManager(manager ctrl.Manager, options controller.O
 	options.MaxConcurrentReconciles = workers
 	byNamespace := r.tenantNamed(client.Object.GetNamespace)
 	edited := predicate.Or(predicate.GenerationChangedPredicate{}, predicate.AnnotationChangedPredicate{}, predicate.LabelChangedPredicate{})
-	masterKey := predicate.NewPredicateFuncs(func(secret client.Object) bool { return secret.GetName() == masterKeySecret })
+	masterKey := predicate.NewPredicateFuncs(func(secret client.Object) bool { return secret.GetName() == fission.MasterKeySecret })
 	return ctrl.NewControllerManagedBy(manager).
 		For(&v1alpha1.FunctionTenant{}, builder.WithPredicates(edited)).
 		Watches(&corev1.Namespace{}, r.tenantNamed(client.Object.GetName)).

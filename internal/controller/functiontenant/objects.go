@@ -14,8 +14,8 @@ import (
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/expiry"
+	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/quota"
-	"functionapp.dev/operator/internal/teardown"
 )
 
 const (
@@ -28,8 +28,6 @@ const (
 	// copiedLabelsAnnotation lists the keys taken from spec.namespaceLabels, so that one removed there goes here too.
 	copiedLabelsAnnotation = "functionapp.dev/copied-labels"
 	podSecurityLabel       = "pod-security.kubernetes.io/enforce"
-	// fissionLabel onboards a namespace in Fission's dynamic mode. Its FissionTenant then goes with the namespace, not before.
-	fissionLabel = "fission.io/enabled"
 )
 
 // wantedNamespace returns current, or a new namespace if that is nil, with what the tenant puts on it.
@@ -50,7 +48,7 @@ func wantedNamespace(tenant *v1alpha1.FunctionTenant, current *corev1.Namespace,
 	}
 	metav1.SetMetaDataLabel(&namespace.ObjectMeta, v1alpha1.TenantLabel, tenant.Name)
 	metav1.SetMetaDataLabel(&namespace.ObjectMeta, podSecurityLabel, "baseline")
-	metav1.SetMetaDataLabel(&namespace.ObjectMeta, fissionLabel, "true")
+	metav1.SetMetaDataLabel(&namespace.ObjectMeta, fission.EnabledLabel, "true")
 
 	delete(namespace.Annotations, copiedLabelsAnnotation)
 	delete(namespace.Annotations, v1alpha1.ExpiresAtAnnotation)
@@ -103,7 +101,7 @@ func subjects(tenant *v1alpha1.FunctionTenant) []rbacv1.Subject {
 
 // isolation admits the namespace's own pods, and those in Fission's and the operator's namespaces.
 // It leaves egress alone: pods need DNS, the API server, Fission's storage and whatever their code calls.
-func isolation(homes teardown.Homes) *networkingv1.NetworkPolicySpec {
+func isolation(homes fission.Homes) *networkingv1.NetworkPolicySpec {
 	peers := []networkingv1.NetworkPolicyPeer{{PodSelector: &metav1.LabelSelector{}}}
 	for _, name := range []string{homes.Fission, homes.Operator} {
 		peers = append(peers, networkingv1.NetworkPolicyPeer{

@@ -16,6 +16,7 @@ import (
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/expiry"
+	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/teardown"
 )
 
@@ -26,7 +27,7 @@ func provisioned(spec v1alpha1.FunctionTenantSpec) observation {
 	tenant := &v1alpha1.FunctionTenant{
 		ObjectMeta: metav1.ObjectMeta{Name: "team", UID: "tenant", CreationTimestamp: metav1.NewTime(now)}, Spec: spec,
 	}
-	return observation{homes: teardown.Homes{Fission: "serverless", Operator: "operators"}, TenantFacts: expiry.TenantFacts{
+	return observation{homes: fission.Homes{Fission: "serverless", Operator: "operators"}, TenantFacts: expiry.TenantFacts{
 		Tenant: tenant, Namespace: wantedNamespace(tenant, nil, time.Time{}), Now: now,
 		Reserved: expiry.Reserved{"listed": teardown.ListedByFission},
 	}}

@@ -12,16 +12,14 @@ import (
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/expiry"
+	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/teardown"
 )
-
-// masterKeySecret unlocks all of Fission. Its chart copies it into each namespace that it lists.
-const masterKeySecret = "fission-internal-auth"
 
 // observation is all that a decision about a tenant rests on.
 type observation struct {
 	expiry.TenantFacts
-	homes teardown.Homes
+	homes fission.Homes
 	// notServed says why Fission would run no function in the namespace.
 	notServed      *v1alpha1.Failure
 	holdsMasterKey bool
@@ -51,7 +49,7 @@ func (r *Reconciler) observe(ctx context.Context, tenant *v1alpha1.FunctionTenan
 		return seen, fmt.Errorf("asking whether Fission serves the namespace: %w", err)
 	}
 	secret := metadataOf("v1", "Secret")
-	err = r.Live.Get(ctx, client.ObjectKey{Namespace: tenant.Name, Name: masterKeySecret}, secret)
+	err = r.Live.Get(ctx, client.ObjectKey{Namespace: tenant.Name, Name: fission.MasterKeySecret}, secret)
 	seen.holdsMasterKey = err == nil
 	return seen, client.IgnoreNotFound(err)
 }

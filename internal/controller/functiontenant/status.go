@@ -13,6 +13,7 @@ import (
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/expiry"
+	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/quota"
 )
 
@@ -139,7 +140,7 @@ func fitness(seen observation, wanted contents, enforced *corev1.ResourceQuota) 
 	}
 	ready := standingf(v1alpha1.TenantReady, v1alpha1.ReasonProvisioned, "Apps can run in namespace %s.", seen.Tenant.Name)
 	if seen.holdsMasterKey && len(wanted.owners) > 0 {
-		ready.message += " Its owners have no access to Secrets, because it holds Fission's master key, " + masterKeySecret + "."
+		ready.message += " Its owners have no access to Secrets, because it holds Fission's master key, " + fission.MasterKeySecret + "."
 	}
 	return ready
 }
