@@ -78,7 +78,8 @@ func wantedContents(seen observation, ceilings Ceilings) contents {
 		owners: subjects(tenant),
 	}
 	// Where Fission has yet to serve the namespace, the cure may be a chart upgrade that copies the key there.
-	if !seen.holdsMasterKey && seen.notServed == nil {
+	// Neither is known of a namespace that is yet to be made.
+	if seen.Namespace != nil && !seen.holdsMasterKey && seen.notServed == nil {
 		wanted.secretsOwners = wanted.owners
 	}
 	if tenant.Spec.NetworkIsolation == nil || *tenant.Spec.NetworkIsolation {

@@ -77,6 +77,8 @@ func TestOwnersGetNoSecretsWhereTheMasterKeyIsOrMayCome(t *testing.T) {
 	seen.holdsMasterKey, seen.notServed = false, &v1alpha1.Failure{}
 	g.Expect(wantedContents(seen, Ceilings{}).secretsOwners).To(BeEmpty())
 	g.Expect(wantedContents(seen, Ceilings{}).owners).To(HaveLen(1))
+	seen.Namespace, seen.notServed = nil, nil
+	g.Expect(decide(seen, Ceilings{}).contents.secretsOwners).To(BeEmpty(), "in the pass that creates the namespace")
 }
 
 func TestALabelRemovedFromTheSpecLeavesTheNamespace(t *testing.T) {
