@@ -13,6 +13,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/source"
 )
 
 // The parts that hold variables. The two never share a name.
@@ -153,8 +154,12 @@ func (b binding) variables(namespace string, objects map[Object]Data) (Data, *v1
 		return nil, notFound(b.object, namespace)
 	case b.key == "":
 		variables := Data{}
-		for key, value := range data {
-			variables[b.name+key] = value
+		for _, key := range slices.Sorted(maps.Keys(data)) {
+			if source.Reserved(b.name + key) {
+				return nil, v1alpha1.Failuref(v1alpha1.ReasonInvalidSettings,
+					"%s would set %s, which the runtime and the guard read themselves; remove that key, or give envFrom a prefix", b.object, b.name+key)
+			}
+			variables[b.name+key] = data[key]
 		}
 		return variables, nil
 	case hasKey:

@@ -63,3 +63,13 @@ func TestRedactorHidesValuesHoweverTheyAreQuoted(t *testing.T) {
 		NewWithT(t).Expect(redact(text)).To(Equal(want))
 	}
 }
+
+func TestEnvFromCannotMoveTheRuntimesPort(t *testing.T) {
+	g, shared := NewWithT(t), map[Object]Data{{Name: "shared"}: {"RUNTIME_PORT": []byte("80")}}
+	settings := v1alpha1.Settings{EnvFrom: []v1alpha1.EnvFromSource{{ConfigMapRef: &v1alpha1.Reference{Name: "shared"}}}}
+	_, failure := Resolve("ns", settings, shared)
+	g.Expect(failure).To(HaveField("Message", HavePrefix("ConfigMap shared would set RUNTIME_PORT")))
+
+	settings.EnvFrom[0].Prefix = "SHOP_"
+	g.Expect(Resolve("ns", settings, shared)).To(HaveKeyWithValue(configEnv, HaveKey("SHOP_RUNTIME_PORT")))
+}

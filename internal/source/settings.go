@@ -108,7 +108,10 @@ func checkReferences(settings v1alpha1.Settings) *v1alpha1.Failure {
 	return nil
 }
 
-// checkEnv finds what would give the container a variable twice. Fission then
+// Reserved reports whether a variable would move the runtime's port or folder, so that the pod would never load.
+func Reserved(variable string) bool { return variable == "RUNTIME_PORT" || variable == "USERFUNCVOL" }
+
+// checkEnv also finds what would give the container a variable twice. Fission then
 // creates no Deployment, and says so only in its own log.
 func checkEnv(env []v1alpha1.EnvVar, lang language.Language) *v1alpha1.Failure {
 	setBy := map[string]string{fissionv1.ResourceVersionCount: "Fission"}
@@ -116,6 +119,9 @@ func checkEnv(env []v1alpha1.EnvVar, lang language.Language) *v1alpha1.Failure {
 		setBy[variable.Name] = "the operator"
 	}
 	for _, variable := range env {
+		if Reserved(variable.Name) {
+			return invalidSettings("the runtime and the guard read the variable %s themselves; remove it or use another name", variable.Name)
+		}
 		if owner, taken := setBy[variable.Name]; taken {
 			return invalidSettings("the variable %s is already set by %s; remove it or use another name", variable.Name, owner)
 		}
