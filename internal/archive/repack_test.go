@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"strconv"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -166,4 +167,14 @@ func TestTheSampleHoldsSourceAlone(t *testing.T) {
 	code := repacked(t, archives.Zip(file{Name: "main.py", Text: "x"}, file{Name: "model", Zeros: 2 * source.MaxBytes}), "")
 	g.Expect(Sample(code, python)).To(Equal(source.Files{"main.py": []byte("x"), "model": nil}))
 	g.Expect(Sample(repacked(t, archives.Zip(file{Name: "main.py", Zeros: source.MaxBytes + 1}), ""), python)).To(BeNil())
+}
+
+func TestTheSampleTakesAsManyFilesAsASpecDoes(t *testing.T) {
+	g := NewWithT(t)
+	var files []file
+	for i := range source.MaxFiles + 1 {
+		files = append(files, file{Name: strconv.Itoa(i)})
+	}
+	g.Expect(Sample(repacked(t, archives.Zip(files[1:]...), ""), nil)).To(HaveLen(source.MaxFiles))
+	g.Expect(Sample(repacked(t, archives.Zip(files...), ""), nil)).To(BeNil())
 }

@@ -13,7 +13,7 @@ import (
 // are neither source nor JSON without their content. It returns nil for code
 // beyond the limits of that check, which is then judged when it loads.
 func Sample(code *zip.Reader, extensions []string) (source.Files, error) {
-	if len(code.File) > source.MaxFiles {
+	if len(code.File) > source.MaxFiles+1 { // One is markFile.
 		return nil, nil
 	}
 	files := source.Files{}
