@@ -30,7 +30,7 @@ type Fetcher struct {
 	Hosts Hosts
 	// Timeout bounds a whole download.
 	Timeout time.Duration
-	// Transport is the default one if it is nil.
+	// Transport is for tests.
 	Transport http.RoundTripper
 }
 
@@ -69,7 +69,7 @@ func (f Fetcher) Fetch(ctx context.Context, address, sum, authorization string, 
 		request.Header.Set("Authorization", authorization)
 	}
 	var refusal *v1alpha1.Failure
-	client := http.Client{Transport: f.Transport, CheckRedirect: func(next *http.Request, via []*http.Request) error {
+	client := http.Client{Transport: cmp.Or[http.RoundTripper](f.Transport, outward{}), CheckRedirect: func(next *http.Request, via []*http.Request) error {
 		if refusal = f.follow(next, via); refusal != nil {
 			return http.ErrUseLastResponse
 		}

@@ -6,7 +6,9 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"net/netip"
 	"net/url"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -69,6 +71,25 @@ func TestAHostThatIsNotAllowedIsNeverCalled(t *testing.T) {
 			To(failure(v1alpha1.ReasonInvalidSource, "--archive-host="+other))
 	}
 	g.Expect(calls.Load()).To(BeZero())
+}
+
+func TestAnAllowedNameMayNotLeadToALocalAddress(t *testing.T) {
+	g := NewWithT(t)
+	var calls atomic.Int32
+	byAddress := serve(t, func(http.ResponseWriter, *http.Request) { calls.Add(1) })
+	named := strings.Replace(byAddress, "127.0.0.1", "localhost", 1)
+	g.Expect(allowing(t, named).Fetch(t.Context(), named, archives.Sum(nil), "", io.Discard)).To(failure(v1alpha1.ReasonFetchFailed, "loopback or link-local"))
+	g.Expect(calls.Load()).To(BeZero())
+	g.Expect(allowing(t, byAddress).Fetch(t.Context(), byAddress, archives.Sum(nil), "", io.Discard)).To(BeNil())
+}
+
+func TestWhichAddressesAreLocal(t *testing.T) {
+	for address, want := range map[string]bool{
+		"127.0.0.2": true, "::1": true, "::ffff:127.0.0.1": true, "0.0.0.0": true, "169.254.0.1": true, "fe80::1": true,
+		"10.96.0.7": false, "fd00::7": false, "192.0.2.1": false,
+	} {
+		NewWithT(t).Expect(local(netip.MustParseAddr(address))).To(Equal(want), address)
+	}
 }
 
 func TestCredentialsGoToTheFirstHostAlone(t *testing.T) {
