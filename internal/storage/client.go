@@ -27,6 +27,9 @@ import (
 // MaxBytes is the largest archive that fits, with its form, in the 256 MiB that the service reads.
 const MaxBytes = 255 << 20
 
+// lossMemory is ample for whoever holds an upload to look at it again.
+const lossMemory = time.Hour
+
 // ErrNotFound says that the service does not have an archive.
 var ErrNotFound = errors.New("the archive is not there")
 
@@ -39,6 +42,7 @@ type Client struct {
 	// MasterKey returns Fission's internal key, or nothing if its services take unsigned calls.
 	MasterKey func(context.Context) ([]byte, error)
 
+	// lost holds, by ID, when an archive was found missing or deleted.
 	lost sync.Map
 }
 
@@ -108,6 +112,7 @@ func (c *Client) Exists(ctx context.Context, namespace string, archive fv1.Archi
 func (c *Client) Delete(ctx context.Context, namespace string, archive fv1.Archive) error {
 	err := c.call(ctx, http.MethodDelete, namespace, c.urlOf(ID(archive)), nil)
 	if err == nil {
+		c.noteLoss(archive, ErrNotFound) // Its upload may still be waiting for a Package to name it.
 		return nil
 	}
 	// The service answers 400 for what it does not have.
@@ -128,7 +133,7 @@ func (c *Client) List(ctx context.Context) ([]fv1.Archive, error) {
 	return archives, err
 }
 
-// Lost reports whether an earlier call found an archive missing. It makes no call itself.
+// Lost reports whether an earlier call found an archive missing, or deleted it. It makes no call itself.
 func (c *Client) Lost(archive fv1.Archive) bool {
 	_, lost := c.lost.Load(ID(archive))
 	return lost
@@ -136,8 +141,18 @@ func (c *Client) Lost(archive fv1.Archive) bool {
 
 func (c *Client) noteLoss(archive fv1.Archive, err error) {
 	if id := ID(archive); id != "" && errors.Is(err, ErrNotFound) {
-		c.lost.Store(id, true)
+		c.lost.Store(id, time.Now())
 	}
+}
+
+// forgetLosses drops the old ones of archives that nothing names.
+func (c *Client) forgetLosses(named map[string]fv1.Archive) {
+	c.lost.Range(func(id, at any) bool {
+		if _, needed := named[id.(string)]; !needed && time.Since(at.(time.Time)) > lossMemory {
+			c.lost.Delete(id)
+		}
+		return true
+	})
 }
 
 // At names a stored archive by its URL and SHA-256.

@@ -101,6 +101,7 @@ func TestTheSweeperDeletesOnlyWhatIsOursAndLongUnused(t *testing.T) {
 	for _, kept := range []fv1.Archive{used, orphaned, late, foreign, notZip} {
 		g.Expect(client.Exists(t.Context(), "a", kept)).To(BeTrue())
 	}
+	g.Expect(client.Lost(unused)).To(BeTrue(), "an app that was slow to name its upload must make another")
 	g.Expect(client.Exists(t.Context(), "a", unused)).To(BeFalse())
 	g.Expect(lists).To(Equal(1), "others' archives are looked into once")
 }

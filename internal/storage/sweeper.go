@@ -44,6 +44,7 @@ func (s *Sweeper) Sweep(ctx context.Context) (lost []fv1.Archive, err error) {
 		return nil, err
 	}
 	ours, stored := byID(named), byID(listed)
+	s.Client.forgetLosses(ours)
 	for id, archive := range ours {
 		if _, found := stored[id]; found {
 			continue
