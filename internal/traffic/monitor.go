@@ -8,7 +8,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"functionapp.dev/operator/api/v1alpha1"
@@ -23,14 +22,11 @@ const (
 	failuresTolerated = 2
 )
 
-var (
-	unavailable = v1alpha1.AnalysisStatus{
-		Verdict: v1alpha1.VerdictUnavailable,
-		Message: "There are no figures from the routers. If this lasts, check that the operator can reach port " +
-			metricsPort + " of Fission's router pods; its log has the error.",
-	}
-	turnedOff = v1alpha1.AnalysisStatus{Verdict: v1alpha1.VerdictTooLittleData, Message: "Analysis is turned off."}
-)
+var unavailable = v1alpha1.AnalysisStatus{
+	Verdict: v1alpha1.VerdictUnavailable,
+	Message: "There are no figures from the routers. If this lasts, check that the operator can reach port " +
+		metricsPort + " of Fission's router pods; its log has the error.",
+}
 
 // Monitor judges releases on the routers' counters. It reads them only while a comparison is open.
 type Monitor struct {
@@ -68,10 +64,6 @@ func NewMonitor(routers func(context.Context) ([]corev1.Pod, error), client *htt
 // Compare opens or continues the app's comparison and returns the verdict so far. It does no I/O.
 // The verdict is empty until the routers have been tried once, so that a restart need not change status.
 func (m *Monitor) Compare(app types.NamespacedName, c Comparison) v1alpha1.AnalysisStatus {
-	if c.Settings != nil && !ptr.Deref(c.Settings.Enabled, true) {
-		m.Forget(app)
-		return turnedOff
-	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 

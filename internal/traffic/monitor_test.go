@@ -300,8 +300,6 @@ func TestRoutersAreReadOnlyWhileAComparisonIsOpen(t *testing.T) {
 		w.monitor.Forget(app)
 		w.routers["a"].timesScraped = 0
 		time.Sleep(time.Minute)
-		w.comparison.Settings = &v1alpha1.Analysis{Enabled: new(false)}
-		w.Expect(w.settle()).To(Equal(turnedOff))
 		w.Expect(w.routers["a"].timesScraped).To(BeZero())
 	})
 }

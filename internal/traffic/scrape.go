@@ -3,21 +3,13 @@
 package traffic
 
 import (
-	"bufio"
-	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
-	"strconv"
-	"strings"
 	"time"
 
-	dto "github.com/prometheus/client_model/go"
-	"github.com/prometheus/common/expfmt"
-	"github.com/prometheus/common/model"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -27,12 +19,6 @@ import (
 const (
 	metricsPort   = "8080"
 	scrapeTimeout = 5 * time.Second
-
-	// Despite its name, this histogram holds a call's whole time. Its count serves as
-	// the count of calls, since the separate counter may be a call ahead of it.
-	countMetric  = "fission_function_overhead_seconds_count"
-	bucketMetric = "fission_function_overhead_seconds_bucket"
-	startMetric  = "process_start_time_seconds"
 )
 
 // reading is one router's counters at one moment.
@@ -82,120 +68,31 @@ func fetch(ctx context.Context, client *http.Client, router corev1.Pod, use func
 	return use(response.Body)
 }
 
-func parse(metrics io.Reader, wanted selection) (reading, error) {
-	lines, err := keepLines(metrics, wanted)
-	if err != nil {
-		return reading{}, err
-	}
-	parser := expfmt.NewTextParser(model.UTF8Validation)
-	families, err := parser.TextToMetricFamilies(lines)
-	if err != nil {
-		return reading{}, err
-	}
-	result := reading{functions: map[types.NamespacedName]byPath{}}
-	for _, metric := range families[startMetric].GetMetric() {
-		result.started = metric.GetUntyped().GetValue()
-	}
-	for _, name := range []string{countMetric, bucketMetric} {
-		for _, metric := range families[name].GetMetric() {
-			result.add(metric)
+func parse(metrics io.Reader, wanted selection) (read reading, err error) {
+	read.functions = map[types.NamespacedName]byPath{}
+	read.started, err = eachSeries(metrics, func(s series) {
+		if s.metric != sumMetric && wanted(s.metric, s.function) {
+			read.add(s)
 		}
-	}
-	return result, nil
+	})
+	return read, err
 }
 
-// keepLines spares the parser the series of all other Functions, which a router never forgets.
-func keepLines(metrics io.Reader, wanted selection) (io.Reader, error) {
-	var kept bytes.Buffer
-	scanner := bufio.NewScanner(metrics)
-	// A caller chooses the method label, so a line can be as long as a request's header.
-	scanner.Buffer(nil, 2*http.DefaultMaxHeaderBytes)
-	for scanner.Scan() {
-		if line := scanner.Bytes(); isWanted(line, wanted) {
-			kept.Write(line)
-			kept.WriteByte('\n')
-		}
-	}
-	return &kept, scanner.Err()
-}
-
-func isWanted(line []byte, wanted selection) bool {
-	for _, metric := range []string{bucketMetric, countMetric} {
-		if bytes.HasPrefix(line, []byte(metric)) {
-			return wanted(metric, types.NamespacedName{
-				Namespace: quotedAfter(line, `function_namespace="`),
-				Name:      quotedAfter(line, `function_name="`),
-			})
-		}
-	}
-	return bytes.HasPrefix(line, []byte(startMetric))
-}
-
-func quotedAfter(line []byte, opening string) string {
-	_, rest, _ := bytes.Cut(line, []byte(opening))
-	value, _, _ := bytes.Cut(rest, []byte(`"`))
-	return string(value)
-}
-
-func (r reading) add(metric *dto.Metric) {
-	labels := map[string]string{}
-	for _, label := range metric.GetLabel() {
-		labels[label.GetName()] = label.GetValue()
-	}
+func (r reading) add(s series) {
 	var calls analysis.Sample
-	count, failed := int64(metric.GetUntyped().GetValue()), strings.HasPrefix(labels["code"], "5")
-	switch bound, isBucket := labels[model.BucketLabel]; {
-	case !isBucket && failed:
+	switch count, failed := int64(s.value()), s.code() >= http.StatusInternalServerError; {
+	case s.metric == countMetric && failed:
 		calls.Failed = count
-	case !isBucket:
+	case s.metric == countMetric:
 		calls.Answered = count
 	case !failed:
-		seconds, _ := strconv.ParseFloat(bound, 64) // 0 matches no bound.
-		for i, known := range analysis.Bounds {
-			if known.Seconds() == seconds {
-				calls.Within[i] = count
-			}
+		if i, known := s.bound(); known {
+			calls.Within[i] = count
 		}
 	}
-	function := types.NamespacedName{Namespace: labels["function_namespace"], Name: labels["function_name"]}
-	if r.functions[function] == nil {
-		r.functions[function] = byPath{}
+	if r.functions[s.function] == nil {
+		r.functions[s.function] = byPath{}
 	}
-	r.functions[function][labels["path"]] = r.functions[function][labels["path"]].Plus(calls)
-}
-
-var errNoRouter = errors.New("no router pod is running")
-
-// Counters are the calls that one router has finished since it started.
-type Counters struct {
-	// Router identifies the router's process. Counts under different values are unrelated.
-	Router string
-	// Calls holds the count for each Function, deleted ones too, by any route.
-	Calls map[types.NamespacedName]int64
-}
-
-// ReadCounters reads every running router. It fails if one cannot be read or none
-// runs, so that missing figures are never taken for a lack of calls.
-func ReadCounters(ctx context.Context, client *http.Client, routers []corev1.Pod) ([]Counters, error) {
-	var all []Counters
-	for _, router := range routers {
-		if !running(router) {
-			continue
-		}
-		read, err := scrape(ctx, client, router, func(metric string, _ types.NamespacedName) bool { return metric == countMetric })
-		if err != nil {
-			return nil, fmt.Errorf("reading router %s: %w", router.Name, err)
-		}
-		counters := Counters{Router: fmt.Sprintf("%s/%.2f", router.UID, read.started), Calls: map[types.NamespacedName]int64{}}
-		for function, paths := range read.functions {
-			for _, calls := range paths {
-				counters.Calls[function] += calls.Calls()
-			}
-		}
-		all = append(all, counters)
-	}
-	if len(all) == 0 {
-		return nil, errNoRouter
-	}
-	return all, nil
+	path := s.label(`path="`)
+	r.functions[s.function][path] = r.functions[s.function][path].Plus(calls)
 }

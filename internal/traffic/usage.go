@@ -1,18 +1,13 @@
 package traffic
 
 import (
-	"bufio"
-	"bytes"
 	"io"
 	"net/http"
-	"strconv"
 
 	"k8s.io/apimachinery/pkg/types"
 
 	"functionapp.dev/operator/internal/analysis"
 )
-
-const sumMetric = "fission_function_overhead_seconds_sum"
 
 // Usage counts finished calls.
 type Usage struct {
@@ -42,64 +37,32 @@ type usageReading struct {
 	functions map[types.NamespacedName]*Usage
 }
 
-var boundIndex = func() map[string]int {
-	index := map[string]int{}
-	for i, bound := range analysis.Bounds {
-		index[strconv.FormatFloat(bound.Seconds(), 'g', -1, 64)] = i
-	}
-	return index
-}()
-
-// readUsage reads every Function's series, so it goes line by line: Prometheus's parser
-// would hold them all. A quote within a label's value is escaped, so no value can pass for a label.
-func readUsage(metrics io.Reader) (usageReading, error) {
-	read := usageReading{functions: map[types.NamespacedName]*Usage{}}
-	scanner := bufio.NewScanner(metrics)
-	scanner.Buffer(nil, 2*http.DefaultMaxHeaderBytes)
-	for scanner.Scan() {
-		line := scanner.Bytes()
-		nameEnd := bytes.IndexAny(line, "{ ")
-		if nameEnd < 0 {
-			continue
-		}
-		switch name := line[:nameEnd]; string(name) {
-		case startMetric:
-			read.started = valueOf(line)
-		case countMetric, sumMetric, bucketMetric:
-			read.add(name, line)
-		}
-	}
-	return read, scanner.Err()
+func readUsage(metrics io.Reader) (read usageReading, err error) {
+	read.functions = map[types.NamespacedName]*Usage{}
+	read.started, err = eachSeries(metrics, read.add)
+	return read, err
 }
 
-func (r usageReading) add(metric, line []byte) {
-	function := types.NamespacedName{Namespace: quotedAfter(line, `function_namespace="`), Name: quotedAfter(line, `function_name="`)}
-	usage := r.functions[function]
+func (r usageReading) add(s series) {
+	usage := r.functions[s.function]
 	if usage == nil {
 		usage = &Usage{}
-		r.functions[function] = usage
+		r.functions[s.function] = usage
 	}
-	switch value := valueOf(line); string(metric) {
+	switch value := s.value(); s.metric {
 	case sumMetric:
 		usage.Seconds += value
 	case bucketMetric:
-		bound := line[max(bytes.LastIndex(line, []byte(`,le="`)), 0):]
-		if i, known := boundIndex[quotedAfter(bound, `,le="`)]; known {
+		if i, known := s.bound(); known {
 			usage.Within[i] += uint64(value)
 		}
 	case countMetric:
 		usage.Calls += uint64(value)
-		code, _ := strconv.Atoi(quotedAfter(line, `code="`))
-		if code >= http.StatusInternalServerError {
+		if s.code() >= http.StatusInternalServerError {
 			usage.Errors += uint64(value)
 		}
-		if code == http.StatusGatewayTimeout {
+		if s.code() == http.StatusGatewayTimeout {
 			usage.Timeouts += uint64(value)
 		}
 	}
-}
-
-func valueOf(line []byte) float64 {
-	value, _ := strconv.ParseFloat(string(line[bytes.LastIndexByte(line, ' ')+1:]), 64) // A line that was cut off fails the whole reading.
-	return value
 }

@@ -1,0 +1,47 @@
+package traffic
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+var errNoRouter = errors.New("no router pod is running")
+
+// Counters are the calls that one router has finished since it started.
+type Counters struct {
+	// Router identifies the router's process. Counts under different values are unrelated.
+	Router string
+	// Calls holds the count for each Function, deleted ones too, by any route.
+	Calls map[types.NamespacedName]int64
+}
+
+// ReadCounters reads every running router. It fails if one cannot be read or none
+// runs, so that missing figures are never taken for a lack of calls.
+func ReadCounters(ctx context.Context, client *http.Client, routers []corev1.Pod) ([]Counters, error) {
+	var all []Counters
+	for _, router := range routers {
+		if !running(router) {
+			continue
+		}
+		read, err := scrape(ctx, client, router, func(metric string, _ types.NamespacedName) bool { return metric == countMetric })
+		if err != nil {
+			return nil, fmt.Errorf("reading router %s: %w", router.Name, err)
+		}
+		counters := Counters{Router: fmt.Sprintf("%s/%.2f", router.UID, read.started), Calls: map[types.NamespacedName]int64{}}
+		for function, paths := range read.functions {
+			for _, calls := range paths {
+				counters.Calls[function] += calls.Calls()
+			}
+		}
+		all = append(all, counters)
+	}
+	if len(all) == 0 {
+		return nil, errNoRouter
+	}
+	return all, nil
+}
