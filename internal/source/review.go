@@ -2,6 +2,7 @@ package source
 
 import (
 	"fmt"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -17,10 +18,15 @@ type Review struct {
 	Warnings []string
 }
 
+// SkipsCheck reports whether an app opts out of the static check.
+func SkipsCheck(app *v1alpha1.FunctionApp) bool {
+	return strings.EqualFold(app.Annotations[v1alpha1.SkipStaticCheckAnnotation], "true")
+}
+
 // ReviewApp runs Snapshot and, unless the app opts out, the static check.
 func ReviewApp(app *v1alpha1.FunctionApp, configMap *corev1.ConfigMap) Review {
 	revision, failure := Snapshot(app, configMap)
-	if failure != nil || app.Annotations[v1alpha1.SkipStaticCheckAnnotation] == "true" {
+	if failure != nil || SkipsCheck(app) {
 		return Review{Failure: failure}
 	}
 	findings := Inspect(revision.Spec)

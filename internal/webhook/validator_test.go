@@ -87,7 +87,11 @@ func TestWhatTheControllerWouldRejectIsRefused(t *testing.T) {
 }
 
 func TestAnnotationTurnsTheStaticCheckOff(t *testing.T) {
-	NewWithT(t).Expect(validatorWith().ValidateCreate(t.Context(), hello(broken, skipping))).To(BeEmpty())
+	for _, value := range []string{"true", "True"} {
+		app := hello(broken)
+		metav1.SetMetaDataAnnotation(&app.ObjectMeta, v1alpha1.SkipStaticCheckAnnotation, value)
+		NewWithT(t).Expect(validatorWith().ValidateCreate(t.Context(), app)).To(BeEmpty())
+	}
 }
 
 func TestAppThatWasStoredBrokenStaysOpenToOtherEdits(t *testing.T) {

@@ -21,7 +21,7 @@ import (
 
 // observeSource returns the revision that the spec names, and stores it if it is new.
 func (p *pass) observeSource(ctx context.Context) (rollout.Source, error) {
-	skipCheck := strings.EqualFold(p.app.Annotations[v1alpha1.SkipStaticCheckAnnotation], "true")
+	skipCheck := source.SkipsCheck(p.app)
 	key := fmt.Sprint(p.app.Generation, skipCheck)
 	ref := p.app.Spec.Code.ConfigMapRef
 	if ref != nil {
