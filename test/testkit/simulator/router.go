@@ -69,13 +69,9 @@ func (f *Fission) startRouter(ctx context.Context, index int) error {
 			Namespace: Namespace, Name: fmt.Sprintf("router-%d", index),
 			Labels: map[string]string{"svc": "router", "application": "fission-router"},
 		},
-		Spec: corev1.PodSpec{NodeName: nodeName, Containers: []corev1.Container{{Name: "router", Image: bundleImage}}},
+		Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "router", Image: bundleImage}}},
 	}
-	if err := f.client.Create(ctx, object); err != nil {
-		return err
-	}
-	object.Status = (&pod{ip: ip, stage: loaded}).status(object)
-	return f.client.Status().Update(ctx, object)
+	return f.createReadyPod(ctx, object, ip)
 }
 
 func (f *Fission) metricsOf(r *router) http.HandlerFunc {
