@@ -414,12 +414,12 @@ data:
 
     local waitsForSomeone = { AwaitingPromotion = true, Suspended = true, Expired = true }
     local health = "Progressing"
-    if stalled ~= nil and stalled.status == "True" then
+    if waitsForSomeone[ready.reason] then
+      health = "Suspended"
+    elseif stalled ~= nil and stalled.status == "True" then
       health = "Degraded"
     elseif ready.status == "True" then
       health = "Healthy"
-    elseif waitsForSomeone[ready.reason] then
-      health = "Suspended"
     end
     return { status = health, message = ready.reason .. ": " .. ready.message }
   resource.customizations.health.functionapp.dev_FunctionRevision: |
@@ -467,12 +467,12 @@ data:
 
     local waitsForSomeone = { AwaitingPromotion = true, Suspended = true, Expired = true }
     local health = "Progressing"
-    if stalled ~= nil and stalled.status == "True" then
+    if waitsForSomeone[ready.reason] then
+      health = "Suspended"
+    elseif stalled ~= nil and stalled.status == "True" then
       health = "Degraded"
     elseif ready.status == "True" then
       health = "Healthy"
-    elseif waitsForSomeone[ready.reason] then
-      health = "Suspended"
     end
     return { status = health, message = ready.reason .. ": " .. ready.message }
   resource.customizations.health.functionapp.dev_NamespaceCleanupPolicy: |
@@ -510,12 +510,12 @@ data:
 
     local waitsForSomeone = { AwaitingPromotion = true, Suspended = true, Expired = true }
     local health = "Progressing"
-    if stalled ~= nil and stalled.status == "True" then
+    if waitsForSomeone[ready.reason] then
+      health = "Suspended"
+    elseif stalled ~= nil and stalled.status == "True" then
       health = "Degraded"
     elseif ready.status == "True" then
       health = "Healthy"
-    elseif waitsForSomeone[ready.reason] then
-      health = "Suspended"
     end
     return { status = health, message = ready.reason .. ": " .. ready.message }
 kind: ConfigMap

@@ -32,11 +32,11 @@ end
 
 local waitsForSomeone = { AwaitingPromotion = true, Suspended = true, Expired = true }
 local health = "Progressing"
-if stalled ~= nil and stalled.status == "True" then
+if waitsForSomeone[ready.reason] then
+  health = "Suspended"
+elseif stalled ~= nil and stalled.status == "True" then
   health = "Degraded"
 elseif ready.status == "True" then
   health = "Healthy"
-elseif waitsForSomeone[ready.reason] then
-  health = "Suspended"
 end
 return { status = health, message = ready.reason .. ": " .. ready.message }

@@ -27,6 +27,7 @@ func (r *Reconciler) report(ctx context.Context, seen observation, status v1alph
 
 	if ready, was := changedReason(before, status, v1alpha1.ConditionReady); ready != nil {
 		switch {
+		case ready.Reason == v1alpha1.ReasonExpired: // It is told below, with its grounds.
 		case meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionStalled):
 			r.announce(ctx, seen, corev1.EventTypeWarning, ready.Reason, ready.Message)
 		case ready.Status == metav1.ConditionTrue, ready.Reason == v1alpha1.ReasonDeleting && was != v1alpha1.ReasonNamespaceStuck:

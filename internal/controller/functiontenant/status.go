@@ -73,7 +73,8 @@ func statusFor(seen observation, next plan, done outcome, applyErr error) v1alph
 	now := standingOf(seen, next, done, applyErr)
 	status.Phase = now.phase
 	set(v1alpha1.ConditionReady, now.phase == v1alpha1.TenantReady, now.reason, now.message)
-	stalled := now.phase == v1alpha1.TenantFailed || now.reason == v1alpha1.ReasonNamespaceStuck
+	// An expired tenant stays so until someone renews it. Without Stalled, kstatus would wait for it.
+	stalled := now.phase == v1alpha1.TenantFailed || now.phase == v1alpha1.TenantExpired || now.reason == v1alpha1.ReasonNamespaceStuck
 	flag(v1alpha1.ConditionStalled, stalled, now.reason, now.message)
 	flag(v1alpha1.ConditionReconciling, now.phase == v1alpha1.TenantProvisioning && !stalled, now.reason, now.message)
 	if tenant.DeletionTimestamp != nil {

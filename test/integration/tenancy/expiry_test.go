@@ -9,7 +9,10 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
+	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
@@ -65,6 +68,9 @@ var _ = Describe("A tenant with an expiry", func() {
 		waitGone(namespace(tenant.Name))
 		waitGone(&fissionv1.FissionTenant{ObjectMeta: named("", tenant.Name)})
 		Eventually(current(tenant)).Should(And(havePhase(v1alpha1.TenantExpired), haveReason(v1alpha1.ReasonExpired, "has gone")))
+		content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(read(tenant))
+		Expect(err).NotTo(HaveOccurred())
+		Expect(kstatus.Compute(&unstructured.Unstructured{Object: content})).To(HaveField("Status", kstatus.FailedStatus), "Flux does not wait for it")
 		Eventually(eventsAbout(metav1.NamespaceDefault, tenant.Name)).Should(ContainElements("Expiring", v1alpha1.ReasonExpired))
 
 		kit.Clock.Step(25 * time.Hour)
