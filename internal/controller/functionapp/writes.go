@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
+	"slices"
 	"time"
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
@@ -101,8 +102,13 @@ func (p *pass) delete(ctx context.Context, object client.Object, options ...clie
 	if object.GetDeletionTimestamp() != nil {
 		return nil
 	}
-	p.deleted = append(p.deleted, object)
-	return p.write(ctx, "deleting", object, func() error { return client.IgnoreNotFound(p.client.Delete(ctx, object, options...)) })
+	err := p.write(ctx, "deleting", object, func() error { return client.IgnoreNotFound(p.client.Delete(ctx, object, options...)) })
+	if err == nil {
+		// The cache may never show an earlier write to it.
+		p.written = slices.DeleteFunc(p.written, func(written client.Object) bool { return written.GetUID() == object.GetUID() })
+		p.deleted = append(p.deleted, object)
+	}
+	return err
 }
 
 func (p *pass) editFinalizer(ctx context.Context, edit func(client.Object, string) bool) error {
