@@ -1,19 +1,11 @@
 package functiontenant
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"reflect"
 
 	corev1 "k8s.io/api/core/v1"
-	networkingv1 "k8s.io/api/networking/v1"
-	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
@@ -98,86 +90,4 @@ func (r *Reconciler) applyNamespace(ctx context.Context, seen observation, next 
 		return nil, err
 	}
 	return namespace, nil
-}
-
-// applyContents lets the owners in last, and only once the bounds are in place.
-// Taking their access away waits for nothing.
-func (r *Reconciler) applyContents(ctx context.Context, tenant *v1alpha1.FunctionTenant, wanted contents) (*corev1.ResourceQuota, error) {
-	limits, quota, policy := &corev1.LimitRange{}, &corev1.ResourceQuota{}, &networkingv1.NetworkPolicy{}
-	boundsErr := errors.Join(
-		r.sync(ctx, tenant, ObjectName, limits, len(wanted.limits) > 0, func() { limits.Spec.Limits = wanted.limits }),
-		r.sync(ctx, tenant, ObjectName, quota, len(wanted.quota) > 0, func() { quota.Spec.Hard = wanted.quota }),
-		r.sync(ctx, tenant, ObjectName, policy, wanted.isolation != nil, func() { policy.Spec = *wanted.isolation }),
-	)
-	err := errors.Join(boundsErr,
-		r.bind(ctx, tenant, OwnerRole, wanted.owners, boundsErr == nil),
-		r.bind(ctx, tenant, SecretsRole, wanted.secretsOwners, boundsErr == nil),
-	)
-	if boundsErr != nil || len(wanted.quota) == 0 {
-		return nil, err
-	}
-	return quota, err
-}
-
-func (r *Reconciler) bind(ctx context.Context, tenant *v1alpha1.FunctionTenant, role string, subjects []rbacv1.Subject, bounded bool) error {
-	binding, roleRef := &rbacv1.RoleBinding{}, rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: role}
-	err := r.Client.Get(ctx, client.ObjectKey{Namespace: tenant.Name, Name: role}, binding)
-	if apierrors.IsNotFound(err) && !bounded {
-		return nil
-	}
-	return r.sync(ctx, tenant, role, binding, len(subjects) > 0, func() { binding.RoleRef, binding.Subjects = roleRef, subjects })
-}
-
-// beyondRepair reports an object that is wrong in a field that cannot be edited.
-func beyondRepair(object client.Object) bool {
-	switch object := object.(type) {
-	case *corev1.ResourceQuota:
-		return len(object.Spec.Scopes) > 0 || object.Spec.ScopeSelector != nil
-	case *rbacv1.RoleBinding:
-		return object.RoleRef.Kind != "ClusterRole" || object.RoleRef.Name != object.Name
-	}
-	return false
-}
-
-var errReplacing = errors.New("deleted, to be made anew")
-
-// sync makes one object in the tenant's namespace what shape says, or deletes it if it is not wanted.
-func (r *Reconciler) sync(ctx context.Context, tenant *v1alpha1.FunctionTenant, name string, object client.Object, wanted bool, shape func()) (err error) {
-	defer func() {
-		if err != nil {
-			err = fmt.Errorf("%s %s: %w", reflect.TypeOf(object).Elem().Name(), name, err)
-		}
-	}()
-	key := client.ObjectKey{Namespace: tenant.Name, Name: name}
-	if err = r.Client.Get(ctx, key, object); apierrors.IsNotFound(err) {
-		// The cache may lag, and holds some kinds only while they have the tenant's label.
-		err = r.Live.Get(ctx, key, object)
-	}
-	exists := err == nil
-	if client.IgnoreNotFound(err) != nil {
-		return err
-	}
-	if !wanted {
-		if !exists || !metav1.IsControlledBy(object, tenant) {
-			return nil
-		}
-		return client.IgnoreNotFound(r.Client.Delete(ctx, object))
-	}
-	if exists && beyondRepair(object) {
-		return cmp.Or(client.IgnoreNotFound(r.Client.Delete(ctx, object, client.Preconditions{UID: new(object.GetUID())})), errReplacing)
-	}
-
-	before := object.DeepCopyObject()
-	object.SetNamespace(key.Namespace)
-	object.SetName(key.Name)
-	object.SetLabels(labels.Merge(object.GetLabels(), labels.Set{v1alpha1.TenantLabel: tenant.Name}))
-	object.SetOwnerReferences([]metav1.OwnerReference{*metav1.NewControllerRef(tenant, v1alpha1.GroupVersion.WithKind("FunctionTenant"))})
-	shape()
-	switch {
-	case !exists:
-		return r.Client.Create(ctx, object)
-	case !equality.Semantic.DeepEqual(before, object):
-		return r.Client.Update(ctx, object)
-	}
-	return nil
 }
