@@ -12,6 +12,7 @@ PACKAGES ?= ./...
 # More flags for Ginkgo in e2e and bench, such as --focus=canary.
 GINKGO_FLAGS ?=
 E2E_PROCS ?= 4
+SOAK_FOR ?= 20m
 # How long fuzz runs each target, and a pattern for the targets' names or files.
 FUZZ_TIME ?= 1m
 FUZZ ?=
@@ -122,17 +123,26 @@ cluster-up: ## Start the local cluster, or bring it up to date with the working 
 cluster-down: ## Stop the local cluster and remove its state.
 	@hack/cluster/down.sh
 
+.PHONY: cluster-baseline
+cluster-baseline:
+	@$(if $(E2E_KUBECONFIG),,hack/cluster/baseline.sh)
+
 .PHONY: demo
 demo: cluster-up ## Show plain Fission's problems, and the operator removing them.
 	@hack/cluster/with-env.sh go run ./test/demo
 
 .PHONY: e2e
-e2e: prometheus ## Run the end-to-end suite on the local cluster, or on E2E_KUBECONFIG and E2E_ROUTER_URL.
+e2e: prometheus cluster-baseline ## Run the end-to-end suite on the local cluster, or on E2E_KUBECONFIG and E2E_ROUTER_URL.
 	hack/cluster/with-env.sh $(GINKGO) --procs=$(E2E_PROCS) --timeout=40m --label-filter='!extended' $(GINKGO_FLAGS) ./test/e2e
 
 .PHONY: e2e-extended
 e2e-extended: ## Run the specs that take too long for every change.
 	$(MAKE) e2e GINKGO_FLAGS="--label-filter=extended $(GINKGO_FLAGS)"
+
+.PHONY: soak
+soak: ## Change apps at random under load for SOAK_FOR, while the same cluster is disrupted.
+	FUNCTIONAPP_SOAK_FOR=$(SOAK_FOR) FIGURES_PAGE=$(if $(filter 20m,$(SOAK_FOR)),$(CURDIR)/docs/benchmarks.md) \
+		hack/cluster/with-env.sh $(GINKGO) -v --silence-skips --timeout=24h --label-filter=soak $(GINKGO_FLAGS) ./test/e2e
 
 .PHONY: bench
 bench: ## Run the benchmarks on the same cluster as e2e.

@@ -19,5 +19,5 @@ fi
 if [[ -e $NODE/cgroups ]]; then
   within 60 remove_cgroups || die "processes remain in the cgroups that $NODE/cgroups lists"
 fi
-as_root rm -rf "${STATE:?}"/{node,layers,done,bin,dist,operator,kubeconfig,env}
+as_root rm -rf "${STATE:?}"/{node,layers,done,bin,dist,operator,baseline,kubeconfig,env}
 rmdir --ignore-fail-on-non-empty "$STATE"

@@ -5,6 +5,7 @@ source "$(dirname "$0")/../lib.sh"
 [[ $(uname -s) == Linux ]] || die "the local cluster runs only on Linux. docs/development.md says how to use another cluster."
 source "$REPO/hack/cluster/lib.sh"
 source "$REPO/hack/cluster/images.sh"
+source "$REPO/hack/cluster/overlay.sh"
 source "$REPO/hack/cluster/builders.sh"
 source "$REPO/hack/cluster/go.sh"
 
@@ -93,9 +94,7 @@ deploy_operator() {
   local image overlay=$STATE/operator
   image=localhost/functionapp-operator:$(digest <"$PROGRAMS/manager")
   once operator-image "$image" load_operator_image "$image"
-  mkdir -p "$overlay"
-  kubectl kustomize "$REPO/config/default" >"$overlay/default.yaml"
-  sed -e "s|@IMAGE@|$image|" -e "s|@ROUTER_URL@|http://$(<"$NODE/router.address")|" "$HERE/operator.yaml" >"$overlay/kustomization.yaml"
+  write_operator_overlay "$REPO" "$image" "$overlay"
   say "Deploying the operator"
   kubectl apply --server-side --force-conflicts --kustomize "$overlay" >/dev/null
 }
