@@ -4,9 +4,11 @@ linters:
   enable:
     - bodyclose
     - copyloopvar
+    - depguard
     - durationcheck
     - errorlint
     - fatcontext
+    - forbidigo
     - ginkgolinter
     - gocognit
     - gocritic
@@ -23,6 +25,123 @@ linters:
     - usetesting
     - wastedassign
   settings:
+    # The layout's rules; docs/architecture.md gives the reasons. An entry without a $ covers all that starts with it.
+    depguard:
+      rules:
+        api-is-light:
+          files: ["${config-path}/api/**", "!$test"]
+          list-mode: strict
+          allow: [$gostd, k8s.io/api/, k8s.io/apimachinery/]
+        cmd-is-wiring:
+          files: ["${config-path}/cmd/**"]
+          list-mode: strict
+          allow:
+            - $gostd
+            - functionapp.dev/operator/internal/cli$
+            - functionapp.dev/operator/internal/manager$
+            - k8s.io/cli-runtime/pkg/genericiooptions$
+            - k8s.io/client-go/plugin/
+            - k8s.io/klog/
+            - sigs.k8s.io/controller-runtime$
+            - sigs.k8s.io/controller-runtime/pkg/log/
+        # Pure packages import only each other and libraries of values, so no client can come in by way of a third.
+        decisions-are-pure:
+          files:
+            - "${config-path}/internal/{analysis,build,digest,expiry,guard,inputs,quota,rollout,route,source,timeline}/**"
+            - "${config-path}/internal/language/**"
+            - "!${config-path}/internal/language/{golang/guard,nodejs/syntax}/**"
+            - "!$test"
+          list-mode: strict
+          allow:
+            - $gostd
+            - functionapp.dev/operator/api/
+            - functionapp.dev/operator/internal/analysis$
+            - functionapp.dev/operator/internal/digest$
+            - functionapp.dev/operator/internal/expiry$
+            - functionapp.dev/operator/internal/guard$
+            - functionapp.dev/operator/internal/inputs$
+            - functionapp.dev/operator/internal/language
+            - functionapp.dev/operator/internal/quota$
+            - functionapp.dev/operator/internal/route$
+            - functionapp.dev/operator/internal/source$
+            - github.com/fission/fission/pkg/apis/
+            - github.com/robfig/cron/
+            - golang.org/x/net/http/httpguts$
+            - k8s.io/api/
+            - k8s.io/apimachinery/
+            - k8s.io/utils/ptr$
+        decisions-do-no-io:
+          files:
+            - "${config-path}/internal/{analysis,build,digest,expiry,guard,inputs,quota,rollout,route,source,timeline}/**"
+            - "!$test"
+          list-mode: lax
+          deny:
+            - {pkg: context, desc: a decision waits for nothing}
+            - {pkg: os, desc: observe it in the controller and pass the value}
+            - {pkg: math/rand, desc: the same observation must give the same plan}
+            - {pkg: crypto/rand, desc: the same observation must give the same plan}
+        fission-stays-in-its-place:
+          files:
+            - "${config-path}/{api,cmd,internal}/**"
+            # Its objects and its storage service, and what reads and writes those objects in a cluster.
+            - "!${config-path}/internal/{fission,storage,controller,teardown,manager,importer,handback,cli}/**"
+            # These keep users from a few names that are Fission's. internal/fission imports them, so they cannot ask it.
+            - "!${config-path}/internal/source/{pod,settings}.go"
+            - "!$test"
+          list-mode: lax
+          deny:
+            - {pkg: github.com/fission/, desc: ask internal/fission}
+        product-is-free-of-tests:
+          files: ["${config-path}/{api,cmd,config,internal}/**", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: functionapp.dev/operator/test/, desc: only tests may import it}
+            - {pkg: github.com/onsi/, desc: only tests may import it}
+            - {pkg: testing, desc: only tests may import it}
+        entry-points-are-on-top:
+          files: ["${config-path}/internal/**", "!${config-path}/internal/manager/**", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: functionapp.dev/operator/internal/cli$, desc: only cmd may import it}
+            - {pkg: functionapp.dev/operator/internal/manager$, desc: only cmd and the test kit may import it}
+            - {pkg: functionapp.dev/operator/internal/controller/, desc: move what is shared to a package of its own}
+        languages-are-found-in-the-catalogue:
+          files: ["${config-path}/{cmd,internal}/**", "!${config-path}/internal/language/*/**", "!$test"]
+          list-mode: lax
+          allow: [functionapp.dev/operator/internal/language/catalogue$]
+          deny:
+            - {pkg: functionapp.dev/operator/internal/language/, desc: use catalogue.Find}
+        languages-do-not-know-each-other:
+          files:
+            - "${config-path}/internal/language/*/**"
+            - "!${config-path}/internal/language/{catalogue,nodejs,python}/*.go"
+            - "!$test"
+          list-mode: lax
+          deny: &other-languages
+            - {pkg: functionapp.dev/operator/internal/language/, desc: put what they share in package language}
+        nodejs-has-a-parser:
+          files: ["${config-path}/internal/language/nodejs/*.go", "!$test"]
+          list-mode: lax
+          allow: [functionapp.dev/operator/internal/language/nodejs/]
+          deny: *other-languages
+        python-has-a-parser:
+          files: ["${config-path}/internal/language/python/*.go", "!$test"]
+          list-mode: lax
+          allow: [functionapp.dev/operator/internal/language/python/]
+          deny: *other-languages
+        go-guard-is-built-alone:
+          files: ["${config-path}/internal/language/golang/guard/**"]
+          list-mode: strict
+          allow: [$gostd]
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: ^time\.(Now|Since|Until|Sleep|After|AfterFunc|Tick|NewTicker|NewTimer)$
+          msg: a decision is given the time
+        - pattern: ^v1\.Now(Micro)?$
+          msg: a decision is given the time
+        - pattern: ^(http\.(Client|DefaultClient|Get|Head|Post|PostForm)|net\.(Dial|Listen|Lookup)\w*)$
+          msg: a decision is given what was observed
     gocognit:
       min-complexity: 30
     misspell:
@@ -57,7 +176,9 @@ linters:
     rules:
       # A Ginkgo container is one closure, however simple its specs are.
       - path: _test\.go
-        linters: [gocognit, unparam]
+        linters: [forbidigo, gocognit, unparam]
+      - path-except: ^internal/(analysis|build|digest|expiry|guard|inputs|quota|rollout|route|source|timeline)/
+        linters: [forbidigo]
 formatters:
   enable: [gofmt, goimports]
   settings:
