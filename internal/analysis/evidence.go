@@ -45,8 +45,8 @@ func stake(round int) float64 {
 	return 1/math.Log2(n+1) - 1/math.Log2(n+2)
 }
 
-// play settles one round, in which logPayout gives the return on each harm.
-func (e *evidence) play(calls contrast, logPayout func(harm float64) float64) {
+// play settles one round, in which payout gives the return on each harm.
+func (e *evidence) play(calls contrast, payout func(harm float64) float64) {
 	e.rounds++
 	staked := stake(e.rounds)
 	for i, harm := range harms {
@@ -54,7 +54,7 @@ func (e *evidence) play(calls contrast, logPayout func(harm float64) float64) {
 		if b.wealth < fresh {
 			b.since = contrast{}
 		}
-		b.wealth = min((b.wealth+fresh)*math.Exp(logPayout(harm.oddsRatio)), mostWealth)
+		b.wealth = min((b.wealth+fresh)*payout(harm.oddsRatio), mostWealth)
 		b.since = b.since.plus(calls)
 	}
 }
@@ -73,7 +73,7 @@ func (e *evidence) compare(calls contrast, allowance float64) {
 		return
 	}
 	fair := calls.logChance(allowance)
-	e.play(calls, func(harm float64) float64 { return calls.logChance(harm*allowance) - fair })
+	e.play(calls, func(harm float64) float64 { return math.Exp(calls.logChance(harm*allowance) - fair) })
 }
 
 // exceed bets that the candidate's rate of bad calls is above limit.
@@ -83,8 +83,26 @@ func (e *evidence) exceed(calls contrast, limit float64) {
 		return
 	}
 	e.play(calls, func(harm float64) float64 {
-		return float64(seen.bad)*math.Log(harm) - float64(seen.calls)*math.Log1p((harm-1)*min(limit, 1))
+		price := 1 + (harm-1)*min(limit, 1)
+		if seen.calls <= fewCalls {
+			return power(harm, seen.bad) / power(price, seen.calls)
+		}
+		return math.Exp(float64(seen.bad)*math.Log(harm) - float64(seen.calls)*math.Log(price))
 	})
+}
+
+// fewCalls is how many a round may have for the gravest harm's power to stay finite.
+const fewCalls = 64
+
+// power is several times as quick as math.Pow, and most of a trial's work.
+func power(base float64, exponent int64) float64 {
+	result := 1.0
+	for ; exponent > 0; exponent, base = exponent/2, base*base {
+		if exponent%2 == 1 {
+			result *= base
+		}
+	}
+	return result
 }
 
 // beyond reports whether a healthy candidate would ever look this bad with a chance below risk.
@@ -112,17 +130,15 @@ func (e *evidence) grounds() contrast {
 func (c contrast) logChance(oddsRatio float64) float64 {
 	bad := c.stable.bad + c.candidate.bad
 	fewest, most := max(0, bad-c.stable.calls), min(bad, c.candidate.calls)
-	var term, total float64
+	// The terms are kept in units of exp(logUnit), so that they stay finite.
+	term, total, logUnit := 1.0, 1.0, 0.0
 	for x := fewest; x < most; x++ {
 		more := float64(c.candidate.calls-x) * float64(bad-x)
 		fewer := float64(x+1) * float64(c.stable.calls-bad+x+1)
-		term += math.Log(oddsRatio * more / fewer)
-		total = logSum(total, term)
+		term *= oddsRatio * more / fewer
+		if total += term; total > 1e100 {
+			term, total, logUnit = term/total, 1, logUnit+math.Log(total)
+		}
 	}
-	return float64(c.candidate.bad-fewest)*math.Log(oddsRatio) - total
-}
-
-// logSum adds two numbers that are held as logarithms.
-func logSum(a, b float64) float64 {
-	return max(a, b) + math.Log1p(math.Exp(-math.Abs(a-b)))
+	return float64(c.candidate.bad-fewest)*math.Log(oddsRatio) - logUnit - math.Log(total)
 }

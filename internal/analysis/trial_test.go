@@ -26,6 +26,15 @@ func TestEveryBetIsFairBetweenEquals(t *testing.T) {
 	}
 }
 
+func TestABusyRoundDoesNotOverflow(t *testing.T) {
+	for candidateFailed, want := range map[int64]v1alpha1.Verdict{50_000: v1alpha1.VerdictNoWorse, 60_000: v1alpha1.VerdictWorse} {
+		trial := NewTrial(RulesFor(&v1alpha1.Analysis{Latency: &v1alpha1.LatencyAnalysis{Floor: "1h"}}))
+		trial.SetWeight(50, time.Time{})
+		trial.Observe(Sample{Answered: 50_000, Failed: 50_000}, Sample{Answered: 100_000 - candidateFailed, Failed: candidateFailed}, time.Time{})
+		NewWithT(t).Expect(trial.Verdict().Verdict).To(Equal(want))
+	}
+}
+
 func TestTheStakesAddUpToOne(t *testing.T) {
 	var shares, staked float64
 	for _, harm := range harms {
