@@ -9,6 +9,8 @@ IMG ?= $(DEFAULT_IMG)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/arm64 windows/amd64
 # The packages that test covers.
 PACKAGES ?= ./...
+# Those that run the operator's or the plugin's goroutines.
+RACE_PACKAGES ?= $(addprefix ./internal/,activity cli controller/... podlog probe tracing traffic) ./test/integration ./test/integration/tenancy
 # More flags for Ginkgo in e2e and bench, such as --focus=canary.
 GINKGO_FLAGS ?=
 E2E_PROCS ?= 4
@@ -70,6 +72,14 @@ check-compatibility: ## Fail if the CRDs or the exported Go API break users of t
 .PHONY: test
 test: test-tools ## Run the unit tests and the envtest suites.
 	go test $(PACKAGES)
+
+.PHONY: test-race
+test-race: test-tools ## Run the tests of concurrent code under the race detector.
+	go test -race -vet=off $(RACE_PACKAGES)
+
+.PHONY: compile-race
+compile-race:
+	go list -race -test -deps -export $(RACE_PACKAGES) >/dev/null
 
 .PHONY: fuzz
 fuzz: test-tools ## Search for input that breaks a parser, for FUZZ_TIME each.
@@ -145,8 +155,8 @@ soak: ## Change apps at random under load for SOAK_FOR, while the same cluster i
 		hack/cluster/with-env.sh $(GINKGO) -v --silence-skips --timeout=24h --label-filter=soak $(GINKGO_FLAGS) ./test/e2e
 
 .PHONY: bench
-bench: ## Run the benchmarks on the same cluster as e2e.
-	hack/cluster/with-env.sh $(GINKGO) --timeout=40m $(GINKGO_FLAGS) ./test/bench
+bench: ## Run the benchmarks on the same cluster as e2e, and write their figures into the docs.
+	FIGURES_PAGE=$(CURDIR)/docs/benchmarks.md hack/cluster/with-env.sh $(GINKGO) --timeout=90m $(GINKGO_FLAGS) ./test/bench
 
 .PHONY: record-statuses
 record-statuses: ## Record anew, on the same cluster, the statuses on which the Argo CD scripts are tested.
