@@ -1,8 +1,6 @@
 package fission
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"maps"
 	"math"
 	"strings"
@@ -12,7 +10,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/digest"
@@ -22,8 +19,6 @@ import (
 )
 
 const (
-	// specDigestAnnotation tells an edited spec from one that an earlier operator wrote differently.
-	specDigestAnnotation = "functionapp.dev/spec-digest"
 	// defaultContainerAnnotation tells kubectl which container is meant, since Fission puts them in a random order.
 	defaultContainerAnnotation = "kubectl.kubernetes.io/default-container"
 
@@ -185,47 +180,6 @@ func (b Blueprint) Function(instance v1alpha1.Instance, maxReplicas int32) *fv1.
 }
 
 func seconds(d time.Duration) int { return int(math.Ceil(d.Seconds())) }
-
-func sealed[T client.Object](object T) T {
-	annotations := map[string]string{specDigestAnnotation: specDigest(object)}
-	maps.Copy(annotations, object.GetAnnotations())
-	object.SetAnnotations(annotations)
-	return object
-}
-
-// Edited reports whether someone has changed the spec of an Environment or Package.
-func Edited(object client.Object) bool {
-	return object.GetAnnotations()[specDigestAnnotation] != specDigest(object)
-}
-
-func specDigest(object client.Object) string {
-	switch object := object.(type) {
-	case *fv1.Environment:
-		return digest.Of(16, object.Spec)
-	case *fv1.Package:
-		spec := object.Spec
-		spec.Deployment = withoutCode(spec.Deployment)
-		return digest.Of(16, spec)
-	}
-	return ""
-}
-
-// shedCode keeps Packages small in the cache, where only Edited looks at their code.
-func shedCode(object any) (any, error) {
-	if pkg, ok := object.(*fv1.Package); ok {
-		pkg.ManagedFields, pkg.Spec.Deployment = nil, withoutCode(pkg.Spec.Deployment)
-		shedBuild(pkg)
-	}
-	return object, nil
-}
-
-func withoutCode(archive fv1.Archive) fv1.Archive {
-	if len(archive.Literal) > 0 {
-		sum := sha256.Sum256(archive.Literal)
-		archive.Literal, archive.Checksum.Sum = nil, hex.EncodeToString(sum[:])
-	}
-	return archive
-}
 
 // Fetchable reports whether Fission's fetcher would accept a Package.
 func Fetchable(pkg *fv1.Package) bool {

@@ -13,6 +13,8 @@ const (
 	ExecutorName = "executor"
 	// MasterKeySecret unlocks all of Fission. Its chart copies it into each namespace that it lists.
 	MasterKeySecret = "fission-internal-auth"
+	// FunctionFinalizer holds a deleted Function until the executor has removed what it made for it.
+	FunctionFinalizer = "fission.io/function-cleanup"
 	// EnabledLabel onboards a namespace in Fission's dynamic mode. Its FissionTenant then goes with the namespace, not before.
 	EnabledLabel = "fission.io/enabled"
 )

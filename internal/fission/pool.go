@@ -26,7 +26,6 @@ const (
 	// counts all pods as full answers 429, even while another one starts.
 	callsPerPooledPod = 1000
 
-	functionFinalizer = "fission.io/function-cleanup"
 	// managedLabel is "true" on a pool's warm pods, and "false" once a Function has taken one.
 	managedLabel = "managed"
 )
@@ -113,7 +112,7 @@ func (b Blueprint) bringSettings(config *guard.Config, instance v1alpha1.Instanc
 
 // movePooled turns a Function into one that runs in its pool's pods. Any later change to its spec would delete them all.
 func (b Blueprint) movePooled(function *fv1.Function, instance v1alpha1.Instance) {
-	function.Finalizers = []string{functionFinalizer} // See Settle.
+	function.Finalizers = []string{FunctionFinalizer} // See Settle.
 	spec := &function.Spec
 	spec.Environment.Name = PoolName(instance.Makeup)
 	spec.InvokeStrategy.ExecutionStrategy = fv1.ExecutionStrategy{
