@@ -31,6 +31,8 @@ var (
 )
 
 func TestTenancy(t *testing.T) {
+	// The API server inherits this, and would otherwise spend much of the suite's time collecting garbage.
+	t.Setenv("GOGC", "300")
 	RegisterFailHandler(Fail)
 	SetDefaultEventuallyTimeout(time.Minute)
 	SetDefaultEventuallyPollingInterval(20 * time.Millisecond)
