@@ -3,6 +3,14 @@
 use v5.36;
 use Plack::Handler::Twiggy;
 
+# What the guard uses. A pool's pod has time to load it now, and its first caller has not.
+use B              ();
+use File::Basename ();
+use IO::Select     ();
+use JSON::PP       ();
+use POSIX          ();
+use Time::HiRes    ();
+
 my $volume  = $ENV{USERFUNCVOL} // '/userfunc';
 my $started = "$volume/_functionapp_started";
 
