@@ -95,10 +95,10 @@ func TestThePrintedCuresMendTheChartsDefaults(t *testing.T) {
 	installation := rendered(t, args...)
 	g.Expect(results(installation)).To(Equal(map[string]Result{
 		"tenancy": Warning, "adoption": Failed, "endpointLB": Failed, "routerPreStop": Failed,
-		"routerDial": Warning, "routerCPU": Warning, "archiveVolume": Warning,
+		"routerDial": Warning, "routerCPU": Warning, "timerCPU": Warning, "archiveVolume": Warning,
 	}))
 
-	args = cured(installation, args, "tenancy", "adoption", "endpointLB", "routerDial", "routerCPU", "archiveVolume")
+	args = cured(installation, args, "tenancy", "adoption", "endpointLB", "routerDial", "routerCPU", "timerCPU", "archiveVolume")
 	installation = rendered(t, args...)
 	g.Expect(results(installation)).To(Equal(map[string]Result{"routerPreStop": Failed, "archivePruner": Failed}), "the pruner matters once there are tenants")
 

@@ -66,6 +66,7 @@ func Examine(installation Installation) []Finding {
 		{"routerPreStop", installation.eachPod(router, checkPreStop)},
 		{"routerDial", installation.eachPod(router, checkDialTimeout)},
 		{"routerCPU", installation.eachPod(router, checkRouterCPU)},
+		{"timerCPU", installation.checkTimer()},
 		{"archivePruner", installation.eachPod(storage, checkPruner)},
 		{"archiveVolume", installation.eachPod(storage, checkArchiveVolume)},
 		{"networkPolicy", installation.checkNetwork()},
@@ -79,7 +80,7 @@ func Examine(installation Installation) []Finding {
 }
 
 // The programs of Fission, as its label svc names them. Each has a container of that name.
-const executor, router, storage = "executor", "router", "storagesvc"
+const executor, router, storage, timer = "executor", "router", "storagesvc", "timer"
 
 // podsOf leaves out pods that are on their way out, since their settings no longer count.
 func (i Installation) podsOf(program string) []corev1.Pod {

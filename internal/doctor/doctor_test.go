@@ -39,7 +39,8 @@ func TestWhatIsMissingIsNeverOK(t *testing.T) {
 	g := NewWithT(t)
 	g.Expect(Examine(Installation{Homes: homes})).To(ConsistOf(And(HaveField("Result", Failed), HaveField("Cure", ContainSubstring("Install Fission")))))
 	g.Expect(results(Installation{Homes: homes, Pods: []corev1.Pod{podOf(executor, "")}, PoliciesUnread: errors.New("forbidden")})).To(And(
-		HaveKeyWithValue("endpointLB", Unknown), HaveKeyWithValue("archivePruner", Unknown), HaveKeyWithValue("networkPolicy", Unknown)))
+		HaveKeyWithValue("endpointLB", Unknown), HaveKeyWithValue("archivePruner", Unknown), HaveKeyWithValue("networkPolicy", Unknown),
+		HaveKeyWithValue("timerCPU", Warning)))
 }
 
 func TestTheWorstPodCountsUntilItStops(t *testing.T) {

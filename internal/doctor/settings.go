@@ -159,6 +159,27 @@ func checkRouterCPU(router program) Finding {
 	}
 }
 
+// checkTimer only warns of a missing timer, since apps without schedules need none.
+func (i Installation) checkTimer() Finding {
+	if len(i.podsOf(timer)) == 0 {
+		return Finding{
+			Result: Warning, Message: fmt.Sprintf("Namespace %s has no pod of Fission's timer, so no schedule fires", i.Fission),
+			Cure: chartValues("--set timer.replicas=1"),
+		}
+	}
+	return i.eachPod(timer, checkTimerCPU)
+}
+
+func checkTimerCPU(timer program) Finding {
+	if cpu := timer.Resources.Requests.Cpu(); !cpu.IsZero() {
+		return ok("The timer requests %s of CPU", cpu)
+	}
+	return Finding{
+		Result: Warning, Message: "The timer requests no CPU, and on a busy node it skips the beats of frequent schedules",
+		Cure: chartValues("--set timer.resources.requests.cpu=50m"),
+	}
+}
+
 func checkPruner(storage program) Finding {
 	switch {
 	case !storage.enabled("PRUNE_ENABLED", true):
