@@ -14,7 +14,7 @@ packages() {
     kubernetes) echo "kubernetes-server=$KUBERNETES_VERSION.3 kubernetes-client=$KUBERNETES_VERSION.3 etcd" ;;
     helm) echo "kubernetes-helm" ;;
     lua) echo "selene=0.29" ;;
-    addons) echo "kubernetes-helm coredns" ;;
+    addons) echo "coredns" ;;
     python) echo "python=3.13 flask=3.1" ;;
     node) echo "nodejs=22" ;;
     ruby) echo "ruby=3.4" ;;
@@ -82,7 +82,7 @@ without_conda() {
     kubernetes) find_kubernetes ;;
     helm) find_programs helm ;;
     lua) find_programs selene ;;
-    addons) find_programs helm coredns ;;
+    addons) find_programs coredns ;;
     python) find_python ;;
     node) [[ $(node --version 2>/dev/null) == v22.* ]] || missing "Node.js 22" ;;
     ruby | perl | php) find_programs "$1" ;;

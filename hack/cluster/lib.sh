@@ -7,7 +7,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/../lib.sh"
 STATE=${FUNCTIONAPP_CLUSTER_DIR:-$REPO/.cluster}
 [[ $STATE == /* ]] || STATE=$PWD/$STATE
 NODE=$STATE/node
-export PATH=$TOOLS/kubernetes/bin:$TOOLS/addons/bin:$TOOLS/node/bin:$PATH:/usr/sbin:/sbin
+export PATH=$TOOLS/kubernetes/bin:$TOOLS/helm/bin:$TOOLS/addons/bin:$TOOLS/node/bin:$PATH:/usr/sbin:/sbin
 
 as_root() {
   if ((EUID == 0)); then "$@"; else sudo env "PATH=$PATH" "$@"; fi
