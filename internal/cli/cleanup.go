@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
@@ -14,7 +13,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/cli-runtime/pkg/printers"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/yaml"
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/expiry"
@@ -46,7 +44,7 @@ func newCleanupCommand(s *session) *cobra.Command {
 		case err != nil:
 			return err
 		case *output != "":
-			return printData(s.Out, *output, entries)
+			return output.printData(s.Out, entries)
 		case len(entries) == 0:
 			fmt.Fprintln(s.ErrOut, "No NamespaceCleanupPolicy matches a namespace.")
 			return nil
@@ -120,16 +118,4 @@ func printPlan(out io.Writer, entries []planEntry, now time.Time) error {
 			strings.Join(entry.Policies, ","), oneLine(entry.Reason))
 	}
 	return table.Flush()
-}
-
-// printData writes what is not a Kubernetes object.
-func printData(out io.Writer, as format, data any) error {
-	text, err := json.MarshalIndent(data, "", "    ")
-	if text = append(text, '\n'); err == nil && as == "yaml" {
-		text, err = yaml.JSONToYAML(text)
-	}
-	if err == nil {
-		_, err = out.Write(text)
-	}
-	return err
 }

@@ -35,7 +35,7 @@ func StartPrometheus(namespace string, rules []byte) Prometheus {
 		RoleRef:    rbacv1.RoleRef{Kind: "ClusterRole", Name: "functionapp-metrics-reader"},
 		Subjects:   []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Namespace: namespace, Name: "prometheus"}},
 	})
-	metricsPort, webPort, folder := freePort(), freePort(), GinkgoT().TempDir()
+	metricsPort, webPort, folder := forwardMetrics(), freePort(), GinkgoT().TempDir()
 	for name, content := range map[string]string{
 		"token":      Kubectl("create", "token", "prometheus", "--namespace="+namespace),
 		"rules.yaml": string(rules),
@@ -54,9 +54,6 @@ scrape_configs:
 		Expect(os.WriteFile(filepath.Join(folder, name), []byte(content), 0o600)).To(Succeed())
 	}
 	Expect(exec.LookPath("prometheus")).Error().NotTo(HaveOccurred(), "make e2e installs it")
-	keepRunning(func() []string {
-		return []string{"kubectl", "port-forward", "--address=127.0.0.1", "--namespace=" + OperatorNamespace, leader(), metricsPort + ":metrics"}
-	})
 	keepRunning(func() []string {
 		return []string{
 			"prometheus", "--config.file=" + filepath.Join(folder, "prometheus.yaml"), "--storage.tsdb.path=" + folder,
