@@ -82,8 +82,8 @@ func (f *Fission) syncPods(ctx context.Context, fn *function, deployment *appsv1
 		}
 		failure = errors.Join(failure, err)
 	}
-	if failure != nil {
-		return failure
+	if failure != nil || len(missing) > 0 && refusal == nil {
+		return failure // A new pod brings another pass, which has more to report.
 	}
 	return f.report(ctx, deployment, pods, ready, refusal)
 }

@@ -5,6 +5,7 @@ package kube
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -38,6 +39,26 @@ type Collector struct {
 	gone    map[types.UID]bool
 	// ending holds the objects whose deletion has begun.
 	ending map[types.UID]bool
+	// dependents are by owner, and members by namespace. They spare a sweep the objects that no deletion concerns.
+	dependents index[types.UID]
+	members    index[string]
+	// departed holds the owners that are gone, for as long as they have dependents.
+	departed map[types.UID]bool
+}
+
+type index[K comparable] map[K]map[types.UID]*object
+
+func (i index[K]) add(key K, o *object) {
+	if i[key] == nil {
+		i[key] = map[types.UID]*object{}
+	}
+	i[key][o.UID] = o
+}
+
+func (i index[K]) remove(key K, o *object) {
+	if delete(i[key], o.UID); len(i[key]) == 0 {
+		delete(i, key)
+	}
 }
 
 // Setup adds the stand-in controllers to a manager.
@@ -46,6 +67,7 @@ func Setup(manager ctrl.Manager) (*Collector, error) {
 		manager: manager, client: manager.GetClient(), due: make(chan struct{}, 1),
 		watched: map[schema.GroupVersionKind]bool{}, objects: map[types.UID]*object{},
 		gone: map[types.UID]bool{}, ending: map[types.UID]bool{},
+		dependents: index[types.UID]{}, members: index[string]{}, departed: map[types.UID]bool{},
 	}
 	return c, errors.Join(manager.Add(c), setupQuotas(manager))
 }
@@ -100,18 +122,35 @@ func (c *Collector) watch(ctx context.Context, kind schema.GroupVersionKind) err
 func (c *Collector) note(o *object, deleted bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	switch {
-	case deleted:
-		c.gone[o.UID] = true
+	if old := c.objects[o.UID]; old != nil {
+		c.members.remove(old.Namespace, old)
+		for _, owner := range old.OwnerReferences {
+			c.dependents.remove(owner.UID, old)
+		}
+	}
+	if deleted {
+		c.gone[o.UID], c.departed[o.UID] = true, true
 		delete(c.objects, o.UID)
 		delete(c.ending, o.UID)
-	case o.DeletionTimestamp != nil:
-		c.objects[o.UID], c.ending[o.UID] = o, true
-	default:
-		c.objects[o.UID] = o
+	} else {
+		c.keep(o)
 	}
 	if deleted || len(c.ending) > 0 || slices.ContainsFunc(o.OwnerReferences, c.departs) {
 		c.sweepSoon()
+	}
+}
+
+func (c *Collector) keep(o *object) {
+	c.objects[o.UID] = o
+	if o.DeletionTimestamp != nil {
+		c.ending[o.UID] = true
+	}
+	c.members.add(o.Namespace, o)
+	for _, owner := range o.OwnerReferences {
+		c.dependents.add(owner.UID, o)
+		if c.gone[owner.UID] {
+			c.departed[owner.UID] = true
+		}
 	}
 }
 
@@ -141,20 +180,31 @@ func (c *Collector) Start(ctx context.Context) error {
 
 type chore func(context.Context) error
 
+// concerned returns the objects that some deletion may bear on, and the namespaces that are being deleted.
+func (c *Collector) concerned() (objects map[types.UID]*object, closing map[string]bool) {
+	objects, closing = map[types.UID]*object{}, map[string]bool{}
+	maps.DeleteFunc(c.departed, func(uid types.UID, _ bool) bool { return len(c.dependents[uid]) == 0 })
+	for uid := range c.departed {
+		maps.Copy(objects, c.dependents[uid])
+	}
+	for uid := range c.ending {
+		o := c.objects[uid]
+		objects[uid] = o
+		maps.Copy(objects, c.dependents[uid])
+		if o.Kind == "Namespace" {
+			closing[o.Name] = true
+			maps.Copy(objects, c.members[o.Name])
+		}
+	}
+	return objects, closing
+}
+
 func (c *Collector) chores() (chores []chore) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	dependents, population, closing := map[types.UID][]*object{}, map[string]int{}, map[string]bool{}
-	for _, o := range c.objects {
-		population[o.Namespace]++
-		if o.Kind == "Namespace" {
-			closing[o.Name] = c.ending[o.UID]
-		}
-		for _, owner := range o.OwnerReferences {
-			dependents[owner.UID] = append(dependents[owner.UID], o)
-		}
-	}
-	for _, o := range c.objects {
+	objects, closing := c.concerned()
+	for _, o := range objects {
+		dependents := slices.Collect(maps.Values(c.dependents[o.UID]))
 		switch {
 		case !c.ending[o.UID]:
 			if closing[o.Namespace] || c.abandoned(o) {
@@ -164,12 +214,12 @@ func (c *Collector) chores() (chores []chore) {
 				chores = append(chores, c.disown(o, o.OwnerReferences[index].UID))
 			}
 		case slices.Contains(o.Finalizers, metav1.FinalizerOrphanDependents):
-			chores = append(chores, c.orphan(o, dependents[o.UID]))
+			chores = append(chores, c.orphan(o, dependents))
 		case slices.Contains(o.Finalizers, metav1.FinalizerDeleteDependents):
-			if !slices.ContainsFunc(dependents[o.UID], blocks(o)) {
+			if !slices.ContainsFunc(dependents, blocks(o)) {
 				chores = append(chores, c.release(o, metav1.FinalizerDeleteDependents))
 			}
-		case o.Kind == "Namespace" && population[o.Name] == 0:
+		case o.Kind == "Namespace" && len(c.members[o.Name]) == 0:
 			chores = append(chores, c.finalize(o))
 		case o.Kind == "Pod" && len(o.Finalizers) == 0:
 			chores = append(chores, c.remove(o))
