@@ -7,17 +7,11 @@ import (
 	"fmt"
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	networkingv1 "k8s.io/api/networking/v1"
-	rbacv1 "k8s.io/api/rbac/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/config"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
@@ -49,6 +43,7 @@ func New(restConfig *rest.Config, options Options) (ctrl.Manager, error) {
 		Controller:             config.Controller{SkipNameValidation: new(true)},
 		Metrics:                metricsServer(options),
 		HealthProbeBindAddress: options.HealthAddress,
+		PprofBindAddress:       options.PprofAddress,
 
 		LeaderElection: options.LeaderElect, LeaderElectionID: "functionapp.dev", LeaderElectionNamespace: options.Namespace,
 		LeaderElectionReleaseOnCancel: true,
@@ -82,27 +77,4 @@ func addControllers(ctx context.Context, manager ctrl.Manager, options Options) 
 		return err
 	}
 	return errors.Join(apps.SetupWithManager(ctx, manager), addTenancy(manager, options, cluster, observer))
-}
-
-// cacheOptions keeps the cache to what the operator made, and to Fission's own pods and Deployments.
-func cacheOptions(options Options) cache.Options {
-	oursAndFissions := cache.ByObject{Namespaces: map[string]cache.Config{
-		cache.AllNamespaces:      {LabelSelector: fission.OfApps()},
-		options.FissionNamespace: {LabelSelector: labels.Everything()},
-	}}
-	return cache.Options{
-		DefaultTransform: slim,
-		ByObject: map[client.Object]cache.ByObject{
-			&corev1.Pod{}: oursAndFissions, &appsv1.Deployment{}: oursAndFissions,
-			&rbacv1.RoleBinding{}: ofTenants(), &networkingv1.NetworkPolicy{}: ofTenants(),
-		},
-	}
-}
-
-// slim drops what nothing reads. Annotations of Secrets can hold their values, as kubectl apply leaves them there.
-func slim(object any) (any, error) {
-	if metadata, ok := object.(*metav1.PartialObjectMetadata); ok {
-		metadata.Annotations = nil
-	}
-	return cache.TransformStripManagedFields()(object)
 }

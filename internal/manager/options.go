@@ -27,12 +27,12 @@ type Options struct {
 	// Namespace is where the operator runs, and FissionNamespace where Fission does.
 	Namespace, FissionNamespace string
 	LeaderElect                 bool
-	// HealthAddress and MetricsAddress are off when they are "0".
-	HealthAddress, MetricsAddress string
-	MetricsSecure                 bool
-	MetricsCertDir                string
-	Webhook                       webhook.Options
-	Tracing                       tracing.Options
+	// HealthAddress, MetricsAddress and PprofAddress are off when they are "0".
+	HealthAddress, MetricsAddress, PprofAddress string
+	MetricsSecure                               bool
+	MetricsCertDir                              string
+	Webhook                                     webhook.Options
+	Tracing                                     tracing.Options
 
 	// Clock runs every timer of a rollout or an expiry, and Dial opens every connection to a pod. Tests replace them.
 	Clock clock.WithDelayedExecution
@@ -53,7 +53,7 @@ func DefaultOptions() Options {
 			SweepPeriod: time.Minute,
 		},
 		Namespace: "functionapp-system", FissionNamespace: "fission",
-		HealthAddress: "0", MetricsAddress: "0", MetricsSecure: true,
+		HealthAddress: "0", MetricsAddress: "0", PprofAddress: "0", MetricsSecure: true,
 		Clock: clock.RealClock{},
 		Dial:  (&net.Dialer{Timeout: 5 * time.Second}).DialContext,
 	}
@@ -67,6 +67,7 @@ func DefaultOptions() Options {
 func (o *Options) BindFlags(flags *flag.FlagSet) {
 	flags.StringVar(&o.FissionNamespace, "fission-namespace", o.FissionNamespace, "The namespace of Fission's router and executor.")
 	flags.StringVar(&o.RouterURL, "router-url", o.RouterURL, "The router's public address, from which status.url is made.")
+	flags.StringVar(&o.StorageURL, "storage-url", o.StorageURL, "The address of Fission's storage service, if not http://storagesvc.FISSION-NAMESPACE.")
 	o.Images.BindFlags(flags)
 	flags.DurationVar(&o.ReplyHold, "reply-hold", o.ReplyHold,
 		"How long guards hold a fast, long reply to a request with a body, which Fission's router would cut short. 0 is off.")
@@ -79,13 +80,14 @@ func (o *Options) BindFlags(flags *flag.FlagSet) {
 	flags.Var(&o.Archives.Hosts, "archive-host",
 		"[SCHEME://]HOST[:PORT]: a host from which code.archive may be fetched. HOST may start with \"*.\". Repeatable; none by default.")
 	flags.DurationVar(&o.Archives.Timeout, "archive-timeout", o.Archives.Timeout, "How long the download of an archive may take.")
-	flags.IntVar(&o.Workers, "workers", o.Workers, "How many apps are reconciled at once.")
+	flags.IntVar(&o.Workers, "workers", o.Workers, "How many apps are reconciled at once. One namespace gets at most a quarter.")
 	o.TenantCeilings.BindFlags(flags)
 	flags.BoolVar(&o.LeaderElect, "leader-elect", o.LeaderElect, "Work only while holding the lease, so that several replicas can run.")
 	flags.StringVar(&o.HealthAddress, "health-probe-bind-address", o.HealthAddress, "The address of /healthz and /readyz. 0 is off.")
 	flags.StringVar(&o.MetricsAddress, "metrics-bind-address", o.MetricsAddress, "The address of /metrics. 0 is off.")
 	flags.BoolVar(&o.MetricsSecure, "metrics-secure", o.MetricsSecure, "Serve /metrics over HTTPS, and only to those whom RBAC allows to get it.")
 	flags.StringVar(&o.MetricsCertDir, "metrics-cert-dir", o.MetricsCertDir, "Folder with a tls.crt and tls.key for /metrics, in place of a self-signed pair.")
+	flags.StringVar(&o.PprofAddress, "pprof-bind-address", o.PprofAddress, "The address of /debug/pprof, which asks for no token: keep it on loopback. 0 is off.")
 	o.Tracing.BindFlags(flags)
 	o.Webhook.BindFlags(flags)
 }
@@ -108,5 +110,7 @@ func (o *Options) validate() error {
 	require(o.WarmPeriod >= 0, "--warm-period must not be negative")
 	router, err := url.Parse(o.RouterURL)
 	require(o.RouterURL == "" || err == nil && router.Host != "" && len(o.RouterURL) <= 1024, "--router-url must be like https://functions.example.com")
+	storage, err := url.Parse(o.StorageURL)
+	require(o.StorageURL == "" || err == nil && storage.Host != "" && storage.Path == "", "--storage-url must be like http://storagesvc.fission, with no path")
 	return errors.Join(errs...)
 }

@@ -94,8 +94,8 @@ type Instance struct {
 	Revision string
 	// Pods counts those that are not being deleted; Ready, those of them in service.
 	Pods, Ready int32
-	// PackedAt is when its Package was made, or now while that is being done.
-	PackedAt time.Time
+	// HandedOverAt is when Fission last got one of its objects, or now while the next step is the operator's.
+	HandedOverAt time.Time
 	// Started says that a pod has a node and its images.
 	Started bool
 	// PoolFilling says that a pod that it can take is on its way.

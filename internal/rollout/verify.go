@@ -167,7 +167,7 @@ func (r *rollout) verify(release *v1alpha1.Release, instance *v1alpha1.Instance)
 		return r.setBack(release, instance, *facts.Failure)
 	}
 	if facts.Pods == 0 && !facts.PoolFilling && r.WriteFailure == nil && r.reached(instance.Since.Add(executorPatience)) &&
-		r.reached(facts.PackedAt.Add(executorPatience)) {
+		r.reached(facts.HandedOverAt.Add(executorPatience)) {
 		return r.setBack(release, instance, *v1alpha1.Failuref(v1alpha1.ReasonPodRefused,
 			"Fission made no pod within %s; see its executor's log, and any quota on Services or Deployments", executorPatience))
 	}

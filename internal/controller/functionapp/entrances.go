@@ -1,6 +1,7 @@
 package functionapp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -172,6 +173,7 @@ func (p *pass) police(ctx context.Context, name string, wanted v1alpha1.RouteSta
 
 // routesOfOthers returns those that could overlap a path of a root, but for the app's own and the named trigger.
 func (p *pass) routesOfOthers(ctx context.Context, root, except string) (table []route.Held, _ error) {
+	stem := fission.TriggerName(p.app)
 	for _, root := range []string{root, route.AnyRoot} {
 		var triggers fv1.HTTPTriggerList
 		if err := p.Fission.Reader().List(ctx, &triggers, client.MatchingFields{fission.RootIndex: root}, client.UnsafeDisableDeepCopy); err != nil {
@@ -179,12 +181,14 @@ func (p *pass) routesOfOthers(ctx context.Context, root, except string) (table [
 		}
 		for i := range triggers.Items {
 			t := &triggers.Items[i]
-			if own := fission.NamedFor(t, p.app) || t.Namespace == p.app.Namespace && (t.Name == except || p.triggers[t.Name] != nil); !own {
+			if own := t.Namespace == p.app.Namespace && (strings.HasPrefix(t.Name, stem) || t.Name == except || p.triggers[t.Name] != nil); !own {
 				table = append(table, fission.HeldBy(t))
 			}
 		}
 	}
-	slices.SortFunc(table, func(a, b route.Held) int { return strings.Compare(a.Namespace+"/"+a.Holder, b.Namespace+"/"+b.Holder) })
+	slices.SortFunc(table, func(a, b route.Held) int {
+		return cmp.Or(strings.Compare(a.Namespace, b.Namespace), strings.Compare(a.Holder, b.Holder))
+	})
 	return table, nil
 }
 

@@ -20,6 +20,9 @@ type memory struct {
 	source    rollout.Source
 	sourceKey string
 
+	// guards are by revision.
+	guards map[string]guardDigest
+
 	// awaited is the marker that routers have been asked for since awaitedSince.
 	awaited      string
 	awaitedSince time.Time
@@ -105,7 +108,7 @@ func (all *memories) of(app *v1alpha1.FunctionApp) *memory {
 	if m != nil {
 		m.close()
 	}
-	m = &memory{uid: app.UID, specializations: map[string]*specialization{}, jobs: jobs{}}
+	m = &memory{uid: app.UID, guards: map[string]guardDigest{}, specializations: map[string]*specialization{}, jobs: jobs{}}
 	all.byApp[key] = m
 	return m
 }

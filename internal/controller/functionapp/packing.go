@@ -2,11 +2,13 @@ package functionapp
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/source"
 	"functionapp.dev/operator/internal/storage"
 )
@@ -53,12 +55,14 @@ func (p *pass) pack(ctx context.Context, name string, recipe storage.Recipe) (ar
 	return *packed, true, nil
 }
 
-// packedAt is when an instance's Package was made, or now while the app's code is on its way to one.
-func (p *pass) packedAt(instance string) (at time.Time) {
-	if pkg := p.objectsOf(instance).pkg; pkg != nil {
-		return pkg.CreationTimestamp.Time
-	}
-	if len(p.memory.jobs) > 0 {
+// handedOverAt is when Fission last got one of an instance's objects, or now while the next step is the operator's.
+func (p *pass) handedOverAt(instance string) (at time.Time) {
+	switch objects := p.objectsOf(instance); {
+	case objects.function != nil && objects.pkg != nil:
+		return slices.MaxFunc([]time.Time{objects.function.CreationTimestamp.Time, objects.pkg.CreationTimestamp.Time}, time.Time.Compare)
+	case objects.pkg != nil && !fission.Fetchable(objects.pkg):
+		return objects.pkg.CreationTimestamp.Time
+	case objects.pkg != nil || len(p.memory.jobs) > 0:
 		return p.Clock.Now()
 	}
 	return at

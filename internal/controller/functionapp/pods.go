@@ -27,7 +27,7 @@ func (p *pass) observeInstances(ctx context.Context, obs *rollout.Observation) (
 		if !exists {
 			continue
 		}
-		facts.PackedAt = p.packedAt(instance.Name)
+		facts.HandedOverAt = p.handedOverAt(instance.Name)
 		if instance.Pooled() {
 			p.observePool(instance, &facts)
 		}

@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -27,6 +26,7 @@ import (
 	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/language/catalogue"
 	"functionapp.dev/operator/internal/rollout"
+	"functionapp.dev/operator/internal/route"
 	"functionapp.dev/operator/internal/storage"
 	"functionapp.dev/operator/internal/timeline"
 	"functionapp.dev/operator/internal/traffic"
@@ -58,6 +58,8 @@ type Settings struct {
 	PoolSize int
 	// RouterURL is the router's public address, for status.url.
 	RouterURL string
+	// StorageURL replaces the address of Fission's storage service.
+	StorageURL string
 	// UpgradePolicy and UpgradeConcurrency pace the move of running apps to a new guard or image.
 	UpgradePolicy      UpgradePolicy
 	UpgradeConcurrency int
@@ -90,12 +92,13 @@ type Reconciler struct {
 	monitor     *traffic.Monitor
 	upgrades    *pacer
 	memories    memories
+	underWay    underWay
 	waker       waker
 
 	packLane, fetchLane lane
 
-	// routeTable is held from seeing that a route is free until the cache shows it taken.
-	routeTable sync.Mutex
+	// routeTable is locked from seeing that a route is free until the cache shows it taken.
+	routeTable route.Locks
 }
 
 const (
@@ -137,6 +140,7 @@ func (r *Reconciler) forget(app client.ObjectKey) {
 	r.memories.forget(app)
 	r.monitor.Forget(app)
 	r.upgrades.release(app)
+	r.underWay.forget(app)
 }
 
 // pass is one reconcile of one app.
@@ -178,6 +182,7 @@ func (p *pass) run(ctx context.Context) (time.Duration, error) {
 		return 0, err
 	}
 	p.upgrades.want(p.key, plan.Upgrading)
+	p.underWay.note(p.app)
 
 	err = p.apply(ctx, obs, plan)
 	p.memory.setAlarm(p.Clock, p.memory.sooner(plan.WakeAt), func() { p.waker.wake(p.key) })

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -12,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/digest"
 	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/language/catalogue"
 	"functionapp.dev/operator/internal/quota"
@@ -65,7 +67,7 @@ func (p *pass) snapshot(ctx context.Context, configMap *corev1.ConfigMap, skipCh
 	if revision.Spec.Archive != nil {
 		return p.snapshotArchive(ctx, revision, skipCheck)
 	}
-	digest := source.FilesOf(revision.Spec).Digest()
+	sum := source.FilesOf(revision.Spec).Digest()
 	stored := p.revisions[revision.Name]
 	switch {
 	case stored != nil && !equality.Semantic.DeepEqual(stored.Spec, revision.Spec):
@@ -74,7 +76,7 @@ func (p *pass) snapshot(ctx context.Context, configMap *corev1.ConfigMap, skipCh
 		failure = source.Check(revision.Spec)
 	}
 	if failure != nil {
-		return rollout.Source{Digest: digest, Failure: failure}, nil
+		return rollout.Source{Digest: sum, Failure: failure}, nil
 	}
 	if stored == nil {
 		revision.ObjectMeta = fission.ChildMeta(p.app, revision.Name)
@@ -83,7 +85,7 @@ func (p *pass) snapshot(ctx context.Context, configMap *corev1.ConfigMap, skipCh
 		}
 		p.revisions[revision.Name] = revision
 	}
-	return rollout.Source{Revision: revision.Name, Digest: digest}, nil
+	return rollout.Source{Revision: revision.Name, Digest: sum}, nil
 }
 
 func hashCollision(revision *v1alpha1.FunctionRevision) *v1alpha1.Failure {
@@ -94,6 +96,7 @@ func hashCollision(revision *v1alpha1.FunctionRevision) *v1alpha1.Failure {
 // observeRevisions describes every revision, and what an instance of it would be made of if one may be wanted.
 func (p *pass) observeRevisions(ctx context.Context, obs *rollout.Observation) error {
 	obs.Revisions = map[string]rollout.Revision{}
+	maps.DeleteFunc(p.memory.guards, func(name string, _ guardDigest) bool { return !obs.MayRun(name) })
 	for name, stored := range p.revisions {
 		revision := rollout.Revision{Version: stored.Spec.Version, Timeout: stored.Spec.Timeout.Or(rollout.DefaultTimeout), Status: stored.Status}
 		if obs.MayRun(name) {
@@ -118,7 +121,7 @@ func (p *pass) observeMakeup(ctx context.Context, obs *rollout.Observation, stor
 		return nil
 	}
 	revision.Resources = blueprint.Resources
-	revision.Makeup = v1alpha1.Makeup{Image: images.Runtime, Guard: blueprint.GuardDigest()}
+	revision.Makeup = v1alpha1.Makeup{Image: images.Runtime, Guard: p.guardDigest(blueprint)}
 	if err := p.observeScaling(ctx, blueprint, revision); err != nil {
 		return err
 	}
@@ -127,6 +130,21 @@ func (p *pass) observeMakeup(ctx context.Context, obs *rollout.Observation, stor
 	}
 	revision.Makeup.Inputs, revision.Failure, err = p.observeInputs(ctx, obs, stored)
 	return err
+}
+
+// guardDigest is worth remembering, since it covers all of a guard's files.
+type guardDigest struct {
+	value string
+	// resources are all that can change for a revision while the operator runs.
+	resources string
+}
+
+func (p *pass) guardDigest(blueprint fission.Blueprint) string {
+	name, resources := blueprint.Revision.Name, digest.Of(16, blueprint.Resources)
+	if p.memory.guards[name].resources != resources {
+		p.memory.guards[name] = guardDigest{blueprint.GuardDigest(), resources}
+	}
+	return p.memory.guards[name].value
 }
 
 // observeScaling adds the part of the app's scaling that is fixed for an instance's life.

@@ -145,8 +145,8 @@ func (p *pass) writeTrigger(ctx context.Context, wanted *fv1.HTTPTrigger) error 
 		return nil // It is being put back.
 	}
 	if claimed := fission.RouteOf(wanted); wanted.Name != fission.PreviewName(p.app) && (live == nil || !route.SameMatch(claimed, fission.RouteOf(live))) {
-		p.routeTable.Lock()
-		defer p.routeTable.Unlock()
+		unlock := p.routeTable.Lock(claimed.Path)
+		defer unlock()
 		defer p.awaitCache(ctx)
 		var err error
 		if live, err = p.triggerToClaim(ctx, wanted.Name, claimed); err != nil {

@@ -1,6 +1,7 @@
 package functionapp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -14,7 +15,6 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	runnable "sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
@@ -36,7 +36,7 @@ const (
 	hasRoom    = "warm"
 	needsRoute = "route/"
 
-	longestRetry = 10 * time.Second
+	firstRetry, longestRetry = 50 * time.Millisecond, 10 * time.Second
 )
 
 // SetupWithManager indexes what apps depend on, and watches it.
@@ -47,6 +47,7 @@ func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager)
 	r.upgrades = newPacer(r.UpgradePolicy, r.UpgradeConcurrency, r.waker.wake)
 	r.monitor = traffic.NewMonitor(r.Fission.Routers, r.Pods, r.waker.wake)
 	r.Storage, r.packLane, r.fetchLane = r.Fission.Storage(r.Pods), make(lane, packsAtOnce), make(lane, fetchesAtOnce)
+	r.Storage.URL = cmp.Or(r.StorageURL, r.Storage.URL)
 	if err := errors.Join(manager.Add(r.monitor), manager.Add(runnable.RunnableFunc(r.sweepStorage)), addIndexes(ctx, manager.GetFieldIndexer())); err != nil {
 		return err
 	}
@@ -77,10 +78,7 @@ func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager)
 		WatchesRawSource(r.Fission.Source(&fv1.KubernetesWatchTrigger{}, each(itsApp))).
 		WatchesRawSource(r.Fission.Source(&fv1.FissionTenant{}, each(r.servedByTenant))).
 		WatchesRawSource(&r.waker).
-		WithOptions(controller.Options{
-			MaxConcurrentReconciles: r.Workers,
-			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](50*time.Millisecond, longestRetry),
-		}).
+		WithOptions(r.queueOptions()).
 		Complete(r)
 }
 

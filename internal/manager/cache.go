@@ -1,0 +1,38 @@
+package manager
+
+import (
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"functionapp.dev/operator/internal/fission"
+)
+
+// cacheOptions keeps the cache to what the operator made, and to Fission's own pods and Deployments.
+func cacheOptions(options Options) cache.Options {
+	oursAndFissions := cache.ByObject{Namespaces: map[string]cache.Config{
+		cache.AllNamespaces:      {LabelSelector: fission.OfApps()},
+		options.FissionNamespace: {LabelSelector: labels.Everything()},
+	}}
+	return cache.Options{
+		DefaultTransform: slim,
+		ByObject: map[client.Object]cache.ByObject{
+			&corev1.Pod{}: oursAndFissions, &appsv1.Deployment{}: oursAndFissions,
+			&rbacv1.RoleBinding{}: ofTenants(), &networkingv1.NetworkPolicy{}: ofTenants(),
+		},
+	}
+}
+
+// slim drops what nothing reads. Annotations of Secrets can hold their values, as kubectl apply leaves them there.
+func slim(object any) (any, error) {
+	if metadata, ok := object.(*metav1.PartialObjectMetadata); ok {
+		metadata.Annotations = nil
+	}
+	fission.ShedWorkload(object)
+	return cache.TransformStripManagedFields()(object)
+}
