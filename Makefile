@@ -10,11 +10,13 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/arm64 windows/amd64
 # The packages that test covers.
 PACKAGES ?= ./...
 # Those that run the operator's or the plugin's goroutines.
-RACE_PACKAGES ?= $(addprefix ./internal/,activity cli controller/... podlog probe tracing traffic) ./test/integration ./test/integration/tenancy
+RACE_PACKAGES ?= $(addprefix ./internal/,activity cli controller/... fairqueue podlog probe tracing traffic) ./test/integration ./test/integration/tenancy
 # More flags for Ginkgo in e2e and bench, such as --focus=canary.
 GINKGO_FLAGS ?=
 E2E_PROCS ?= 4
 SOAK_FOR ?= 20m
+# Flags of test/scale, such as -apps=200 or -patience=10m.
+SCALE_FLAGS ?=
 # How long fuzz runs each target, and a pattern for the targets' names or files.
 FUZZ_TIME ?= 1m
 FUZZ ?=
@@ -157,6 +159,13 @@ soak: ## Change apps at random under load for SOAK_FOR, while the same cluster i
 .PHONY: bench
 bench: ## Run the benchmarks on the same cluster as e2e, and write their figures into the docs.
 	FIGURES_PAGE=$(CURDIR)/docs/benchmarks.md hack/cluster/with-env.sh $(GINKGO) --timeout=90m $(GINKGO_FLAGS) ./test/bench
+
+.PHONY: bench-scale
+bench-scale: ## Measure the operator with 1,000 and 10,000 apps, on envtest. SCALE_FLAGS has other sizes.
+	@hack/install-tools.sh kubernetes
+	go build -o bin/ ./cmd/manager
+	FIGURES_PAGE=$(if $(filter -apps% -tenants% -outputs%,$(SCALE_FLAGS)),,$(CURDIR)/docs/benchmarks.md) \
+		$(GINKGO) --timeout=60m $(GINKGO_FLAGS) ./test/scale -- -operator=$(CURDIR)/bin/manager $(SCALE_FLAGS)
 
 .PHONY: record-statuses
 record-statuses: ## Record anew, on the same cluster, the statuses on which the Argo CD scripts are tested.

@@ -31,6 +31,8 @@ type Fission struct {
 	// client reads from the API server; cached, from the informers.
 	client, cached client.Client
 	network        *network
+	// storageIP is where the storage service also listens, on loopback.
+	storageIP string
 
 	// specializing is held while a pod is taken from a pool.
 	specializing sync.Mutex
@@ -81,7 +83,12 @@ func (f *Fission) Install(ctx context.Context, manager ctrl.Manager) error {
 }
 
 // Close ends all connections.
-func (f *Fission) Close() error { return f.network.server.Close() }
+func (f *Fission) Close() error {
+	err := f.network.server.Close()
+	f.network.mu.Lock()
+	defer f.network.mu.Unlock()
+	return errors.Join(err, f.network.failure)
+}
 
 // onChange calls note with each change to a kind, in order.
 func onChange[T client.Object](ctx context.Context, manager ctrl.Manager, kind T, note func(object T, deleted bool)) error {

@@ -10,7 +10,7 @@ import (
 	"syscall"
 )
 
-// network carries HTTP to simulated pods, in memory. It never opens a socket.
+// network carries HTTP to simulated pods, in memory. It opens no socket, unless it is put on loopback.
 type network struct {
 	server   *http.Server
 	incoming chan net.Conn
@@ -20,6 +20,9 @@ type network struct {
 	mu       sync.Mutex
 	lastIP   netip.Addr
 	handlers map[string]http.Handler
+	// sockets is nil, unless the network is on loopback. failure is why one could not be opened.
+	sockets map[string]net.Listener
+	failure error
 }
 
 // serverEnd knows which address was dialled.
@@ -75,10 +78,13 @@ func (n *network) newIP() string {
 func (n *network) listen(ip string, port int, handler http.Handler) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	if address := fmt.Sprintf("%s:%d", ip, port); handler == nil {
+	address := fmt.Sprintf("%s:%d", ip, port)
+	if handler == nil {
 		delete(n.handlers, address)
+		n.closeSocket(address)
 	} else {
 		n.handlers[address] = handler
+		n.openSocket(address)
 	}
 }
 

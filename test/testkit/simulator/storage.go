@@ -87,6 +87,9 @@ func (s *Storage) Handler(master []byte) http.Handler {
 func (f *Fission) startStorage(ctx context.Context) error {
 	master := []byte("the simulator's master key")
 	f.network.listen(storageHost, 80, f.Storage.Handler(master))
+	if f.storageIP != "" {
+		f.network.listen(f.storageIP, storagePort, f.Storage.Handler(master))
+	}
 	return f.client.Create(ctx, &corev1.Secret{
 		ObjectMeta: metav1.ObjectMeta{Namespace: Namespace, Name: "fission-internal-auth"},
 		Data:       map[string][]byte{"secret": master},

@@ -1,0 +1,108 @@
+package scale
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"sigs.k8s.io/controller-runtime/pkg/envtest"
+
+	"functionapp.dev/operator/test/testkit"
+)
+
+const auditPolicy = `{"apiVersion": "audit.k8s.io/v1", "kind": "Policy", "omitStages": ["RequestReceived"], "rules": [
+	{"level": "Metadata", "users": ["operator"], "verbs": ["create", "update", "patch", "delete", "deletecollection"]}]}`
+
+// cluster is a test kit whose operator is a process of its own.
+type cluster struct {
+	*testkit.Kit
+	operator *operator
+	census   *census
+	auditLog string
+}
+
+// startCluster returns one that stops with the running container, unless it is stopped before.
+func startCluster(name string) *cluster {
+	GinkgoHelper()
+	folder := GinkgoT().TempDir()
+	file := func(name string, content []byte) string {
+		Expect(os.WriteFile(filepath.Join(folder, name), content, 0o600)).To(Succeed())
+		return filepath.Join(folder, name)
+	}
+	c := &cluster{auditLog: file("audit.log", nil)}
+	c.Kit = testkit.New(GinkgoT(), testkit.Options{WithoutFission: true, WithoutOperator: true, Environment: func(e *envtest.Environment) {
+		e.ControlPlane.GetAPIServer().Configure().Set("audit-policy-file", file("audit.json", []byte(auditPolicy))).
+			Set("audit-log-path", c.auditLog).Set("audit-log-maxsize", "4000")
+	}})
+	storageURL := c.Fission.UseLoopback()
+	Expect(c.InstallFission(ctx)).To(Succeed())
+
+	user, err := c.Environment.AddUser(envtest.User{Name: "operator", Groups: []string{"system:masters"}}, nil)
+	Expect(err).NotTo(HaveOccurred())
+	kubeconfig, err := user.KubeConfig()
+	Expect(err).NotTo(HaveOccurred())
+	c.operator = startOperator(filepath.Join(cmp.Or(*outputs, folder), name), "--kubeconfig="+file("kubeconfig", kubeconfig), "--storage-url="+storageURL)
+	c.census = startCensus(c.Kit)
+	return c
+}
+
+func (c *cluster) stop() {
+	GinkgoHelper()
+	c.operator.stop()
+	c.census.stop()
+	Expect(c.Stop()).To(Succeed())
+}
+
+// writes counts requests by verb and resource, and those that were refused apart.
+type writes map[string]int
+
+func (w writes) total() (sum int) {
+	for _, count := range w {
+		sum += count
+	}
+	return sum
+}
+
+// writesDuring returns the operator's, as the API server logged them.
+func (c *cluster) writesDuring(work func()) writes {
+	GinkgoHelper()
+	start := c.logged()
+	work()
+	log, err := os.ReadFile(c.auditLog)
+	Expect(err).NotTo(HaveOccurred())
+	counts := writes{}
+	for line := range bytes.Lines(log[start : bytes.LastIndexByte(log, '\n')+1]) {
+		var entry struct {
+			Verb           string
+			ObjectRef      struct{ Resource, Subresource string }
+			ResponseStatus struct{ Reason string }
+		}
+		Expect(json.Unmarshal(line, &entry)).To(Succeed())
+		resource := filepath.Join(entry.ObjectRef.Resource, entry.ObjectRef.Subresource)
+		counts[strings.TrimSpace(entry.Verb+" "+resource+" "+entry.ResponseStatus.Reason)]++
+	}
+	return counts
+}
+
+func (c *cluster) logged() int64 {
+	GinkgoHelper()
+	info, err := os.Stat(c.auditLog)
+	Expect(err).NotTo(HaveOccurred())
+	return info.Size()
+}
+
+// awaitLastWrite returns once the operator has written nothing for a second. Its events trail behind its statuses.
+func (c *cluster) awaitLastWrite() {
+	GinkgoHelper()
+	Eventually(func() int64 {
+		before := c.logged()
+		time.Sleep(time.Second)
+		return c.logged() - before
+	}).Should(BeZero())
+}
