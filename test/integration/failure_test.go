@@ -3,6 +3,7 @@ package integration
 import (
 	"fmt"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -82,6 +83,16 @@ var _ = Describe("Broken code", func() {
 		Expect(app.edit(release("v2")).awaitReason(v1alpha1.ReasonCheckFailed)).To(ContainSubstring("v1"))
 		app.expectAllFrom("v1")
 		app.edit(checkedFor("v2")).awaitReady().expectAllFrom("v2")
+	})
+
+	It("is rejected if its pod hangs up on the checks three times", func() {
+		var tries atomic.Int32
+		app := draftApp("hello", checkedFor("v1")).script("", simulator.Behaviour{Handler: http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+			tries.Add(1)
+			panic(http.ErrAbortHandler)
+		})})
+		Expect(app.create().awaitReason(v1alpha1.ReasonCheckFailed)).To(ContainSubstring("no answer to the checks in 3 tries"))
+		Expect(tries.Load()).To(BeEquivalentTo(3))
 	})
 
 	It("is reported when it runs out of memory while serving", func() {

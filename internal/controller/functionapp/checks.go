@@ -18,23 +18,10 @@ import (
 // maxUnansweredChecks allows for a pod that is replaced in the middle of its checks.
 const maxUnansweredChecks = 3
 
-// checkRun is the spec's checks at work on one instance. They can take as long
-// as the app's timeout, so they run beside the passes and not in one.
-type checkRun struct {
-	id      string
-	attempt int
-	cancel  context.CancelFunc
-
-	// failure and err are set when done is closed.
-	done    chan struct{}
-	failure *v1alpha1.Failure
-	err     error
-}
-
-func (run *checkRun) stop() {
-	if run != nil {
-		run.cancel()
-	}
+// checkOutcome is how one try of the spec's checks ended.
+type checkOutcome struct {
+	answered bool
+	failure  *v1alpha1.Failure
 }
 
 // observeChecks starts the checks once an instance has a ready pod, and reports how they ended.
@@ -42,25 +29,26 @@ func (p *pass) observeChecks(ctx context.Context, instance v1alpha1.Instance, fa
 	if facts.Failure != nil {
 		return nil
 	}
-	id, attempt := digest.Of(16, instance.Name, p.app.Spec.Checks), 1
-	if run := p.memory.checks; run != nil && run.id == id {
-		select {
-		case <-run.done:
-		default:
+	for try := range maxUnansweredChecks {
+		// An instance that starts again is checked again.
+		key := "checks/" + digest.Of(16, instance.Name, instance.Since, p.app.Spec.Checks, try)
+		switch outcome, started := outcomeOf[checkOutcome](p.memory.jobs, key); {
+		case !started:
+			return p.startChecks(ctx, key, instance, facts)
+		case outcome == nil:
+			return nil
+		case outcome.answered:
+			facts.ChecksPassed, facts.Failure = outcome.failure == nil, outcome.failure
 			return nil
 		}
-		switch {
-		case run.err == nil:
-			facts.ChecksPassed, facts.Failure = run.failure == nil, run.failure
-			return nil
-		case run.attempt >= maxUnansweredChecks:
-			facts.Failure = v1alpha1.Failuref(v1alpha1.ReasonCheckFailed,
-				"the pod gave no answer to the checks in %d tries; see its log for a crash", run.attempt)
-			return nil
-		}
-		attempt = run.attempt + 1
 	}
+	facts.Failure = v1alpha1.Failuref(v1alpha1.ReasonCheckFailed,
+		"the pod gave no answer to the checks in %d tries; see its log for a crash", maxUnansweredChecks)
+	return nil
+}
 
+// startChecks makes them a job, since each can take as long as the app's timeout.
+func (p *pass) startChecks(ctx context.Context, key string, instance v1alpha1.Instance, facts *rollout.Instance) error {
 	pods := p.objectsOf(instance.Name).pods
 	ready := slices.IndexFunc(pods, func(pod corev1.Pod) bool { return fission.PodReady(&pod) })
 	if ready < 0 || !instance.Served && facts.Loaded < facts.Ready {
@@ -70,25 +58,18 @@ func (p *pass) observeChecks(ctx context.Context, instance v1alpha1.Instance, fa
 	if err != nil {
 		return err
 	}
-	checks := p.app.DeepCopy().Spec.Checks
+	caller, pod, checks := p.Pods, pods[ready].DeepCopy(), p.app.DeepCopy().Spec.Checks
 	limit := time.Duration(len(checks)) * (p.app.Spec.Timeout.Or(rollout.DefaultTimeout) + 10*time.Second)
-	runCtx, cancel := context.WithTimeout(ctx, limit)
-	run := &checkRun{id: id, attempt: attempt, cancel: cancel, done: make(chan struct{})}
-	p.memory.checks.stop()
-	p.memory.checks = run
-	go func() {
+	_, err = inBackground(ctx, p, key, nil, func(ctx context.Context) (*checkOutcome, error) {
+		ctx, cancel := context.WithTimeout(ctx, limit)
 		defer cancel()
-		run.failure, run.err = probe.Checks(runCtx, p.Pods, &pods[ready], checks, redact)
-		if run.err != nil {
+		failure, silence := probe.Checks(ctx, caller, pod, checks, redact)
+		if silence != nil {
 			// The error can quote what the pod sent.
-			ctrl.LoggerFrom(ctx).Info("A check got no answer", "pod", pods[ready].Name, "error", redact(run.err.Error()))
-			select {
-			case <-runCtx.Done():
-			case <-time.After(time.Second): // Let the kubelet notice a crash before the next try.
-			}
+			ctrl.LoggerFrom(ctx).Info("A check got no answer", "pod", pod.Name, "error", redact(silence.Error()))
+			sleep(ctx, time.Second) // Let the kubelet notice a crash before the next try.
 		}
-		close(run.done)
-		p.waker.wake(p.key)
-	}()
-	return nil
+		return &checkOutcome{answered: silence == nil, failure: failure}, nil
+	})
+	return err
 }

@@ -21,6 +21,7 @@ const (
 type job struct {
 	cancel context.CancelFunc
 	asked  bool
+	turns  lane
 
 	mutex  sync.Mutex
 	result any
@@ -30,8 +31,27 @@ type job struct {
 // jobs are an app's, by a key that covers all that the outcome depends on.
 type jobs map[string]*job
 
-// lane bounds how many jobs of a kind run at once, and so the scratch space that they take.
+// lane bounds how many jobs of a kind run at once, and so the scratch space that they take. A nil one bounds nothing.
 type lane chan struct{}
+
+// enter waits for a turn, and reports whether it came before ctx ended.
+func (l lane) enter(ctx context.Context) bool {
+	if l == nil {
+		return true
+	}
+	select {
+	case l <- struct{}{}:
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
+
+func (l lane) leave() {
+	if l != nil {
+		<-l
+	}
+}
 
 // setback is an error that status shows in its own words.
 type setback struct {
@@ -46,30 +66,39 @@ func (s *setback) Error() string { return s.failure.Describe() }
 // one succeeds, the result is nil and the error is that of the last, if there was one.
 // work must not use the pass.
 func inBackground[T any](ctx context.Context, p *pass, key string, turns lane, work func(context.Context) (*T, error)) (*T, error) {
-	j := p.memory.jobs[key]
-	if j == nil {
-		j = &job{}
+	if p.memory.jobs[key] == nil {
+		j := &job{turns: turns}
 		ctx, j.cancel = context.WithCancel(ctx)
 		p.memory.jobs[key] = j
 		r, app := p.Reconciler, p.key
-		go r.runJob(ctx, j, turns, func(ctx context.Context) (any, error) { return work(ctx) }, func() { r.waker.wake(app) })
+		go r.runJob(ctx, j, func(ctx context.Context) (any, error) { return work(ctx) }, func() { r.waker.wake(app) })
 	}
+	result, err := p.memory.jobs[key].ask()
+	typed, _ := result.(*T)
+	return typed, err
+}
+
+// outcomeOf looks at a job that returns no error, without starting it. The outcome is nil until it ends.
+func outcomeOf[T any](all jobs, key string) (outcome *T, started bool) {
+	if all[key] == nil {
+		return nil, false
+	}
+	result, _ := all[key].ask()
+	outcome, _ = result.(*T)
+	return outcome, true
+}
+
+func (j *job) ask() (any, error) {
 	j.asked = true
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
-	result, _ := j.result.(*T)
-	return result, j.err
+	return j.result, j.err
 }
 
-func (r *Reconciler) runJob(ctx context.Context, j *job, turns lane, work func(context.Context) (any, error), wake func()) {
-	for pause := firstJobRetry; ; {
-		select {
-		case turns <- struct{}{}:
-		case <-ctx.Done():
-			return
-		}
+func (r *Reconciler) runJob(ctx context.Context, j *job, work func(context.Context) (any, error), wake func()) {
+	for pause := firstJobRetry; j.turns.enter(ctx); {
 		result, err := work(ctx)
-		<-turns
+		j.turns.leave()
 		if ctx.Err() != nil {
 			return
 		}
@@ -92,6 +121,24 @@ func (r *Reconciler) runJob(ctx context.Context, j *job, turns lane, work func(c
 			return
 		}
 	}
+}
+
+// sleep is for a job that must let real time pass before the app hears of its end.
+func sleep(ctx context.Context, length time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(length):
+	}
+}
+
+// moveCode reports whether one of them fetches or packs code. Only those have a lane.
+func (all jobs) moveCode() bool {
+	for _, j := range all {
+		if j.turns != nil {
+			return true
+		}
+	}
+	return false
 }
 
 // dropUnasked ends the jobs that no pass has looked at since it was last called.

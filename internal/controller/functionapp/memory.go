@@ -27,13 +27,11 @@ type memory struct {
 	awaited      string
 	awaitedSince time.Time
 
-	// specializations are by instance, and inspections by pod.
-	specializations map[string]*specialization
-	inspections     map[types.UID]*inspection
+	// inspections are by pod.
+	inspections map[types.UID]*inspection
 
-	checks *checkRun
-	jobs   jobs
-	alarm  clock.Timer
+	jobs  jobs
+	alarm clock.Timer
 
 	stalePasses  int
 	failedWrites int
@@ -87,7 +85,6 @@ func (m *memory) setAlarm(timers clock.WithDelayedExecution, at time.Time, ring 
 
 func (m *memory) close() {
 	m.setAlarm(nil, time.Time{}, nil)
-	m.checks.stop()
 	m.jobs.dropAll()
 }
 
@@ -108,7 +105,7 @@ func (all *memories) of(app *v1alpha1.FunctionApp) *memory {
 	if m != nil {
 		m.close()
 	}
-	m = &memory{uid: app.UID, guards: map[string]guardDigest{}, specializations: map[string]*specialization{}, jobs: jobs{}}
+	m = &memory{uid: app.UID, guards: map[string]guardDigest{}, jobs: jobs{}}
 	all.byApp[key] = m
 	return m
 }

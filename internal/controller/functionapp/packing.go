@@ -62,7 +62,7 @@ func (p *pass) handedOverAt(instance string) (at time.Time) {
 		return slices.MaxFunc([]time.Time{objects.function.CreationTimestamp.Time, objects.pkg.CreationTimestamp.Time}, time.Time.Compare)
 	case objects.pkg != nil && !fission.Fetchable(objects.pkg):
 		return objects.pkg.CreationTimestamp.Time
-	case objects.pkg != nil || len(p.memory.jobs) > 0:
+	case objects.pkg != nil || p.memory.jobs.moveCode():
 		return p.Clock.Now()
 	}
 	return at

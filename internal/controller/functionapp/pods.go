@@ -21,7 +21,6 @@ func (p *pass) observeInstances(ctx context.Context, obs *rollout.Observation) (
 	for name, objects := range p.instances {
 		all[name] = readPods(objects)
 	}
-	checking := false
 	for _, instance := range p.app.Status.Instances {
 		facts, exists := all[instance.Name]
 		if !exists {
@@ -37,16 +36,11 @@ func (p *pass) observeInstances(ctx context.Context, obs *rollout.Observation) (
 			}
 		}
 		if obs.AwaitsChecks(instance) {
-			checking = true
 			if err := p.observeChecks(ctx, instance, &facts); err != nil {
 				return nil, err
 			}
 		}
 		all[instance.Name] = facts
-	}
-	if !checking {
-		p.memory.checks.stop()
-		p.memory.checks = nil
 	}
 	return all, nil
 }

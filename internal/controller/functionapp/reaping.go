@@ -64,7 +64,6 @@ func (p *pass) tendPooledPods(ctx context.Context) (err error) {
 			}
 		}
 	}
-	p.dropSpecializations()
 	return err
 }
 

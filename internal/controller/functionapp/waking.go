@@ -2,12 +2,11 @@ package functionapp
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	autoscalingv1 "k8s.io/api/autoscaling/v1"
+	"k8s.io/utils/ptr"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -27,23 +26,14 @@ const (
 	maxFailedSpecializes = 3
 )
 
-// specialization is a request to Fission's executor for a pod. It runs beside the passes.
+// specialization is how a request to Fission's executor for a pod ended.
 type specialization struct {
-	// failures counts those in a row, this one too once done is closed. err is the latest.
+	// failures counts those in a row, and err is the latest.
 	failures int
 	err      error
-	done     chan struct{}
-	cancel   context.CancelFunc
 }
 
-func (s *specialization) finished() bool {
-	select {
-	case <-s.done:
-		return true
-	default:
-		return false
-	}
-}
+func specializationKey(instance v1alpha1.Instance) string { return "specialize/" + instance.Name }
 
 // wake gives an instance that Fission lets sleep the pods that a rollout needs it to have.
 func (b assembly) wake(ctx context.Context) error {
@@ -71,39 +61,26 @@ func (b assembly) takePod(ctx context.Context) error {
 			return err
 		}
 	}
-	last := b.memory.specializations[b.instance.Name]
-	if has >= int(min(b.instance.Replicas, b.instance.MaxPods)) || last != nil && !last.finished() ||
+	key := specializationKey(b.instance)
+	last, started := outcomeOf[specialization](b.memory.jobs, key)
+	if has >= int(min(b.instance.Replicas, b.instance.MaxPods)) || started && last == nil ||
 		!b.pools[fission.PoolName(b.instance.Makeup)].hasReadyPod() {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, specializePatience)
-	request := &specialization{done: make(chan struct{}), cancel: cancel}
-	b.memory.specializations[b.instance.Name] = request
-	function = function.DeepCopy()
-	go func() {
+	b.memory.jobs.drop(key)
+	cluster, caller, function := b.Fission, b.Pods, function.DeepCopy()
+	_, err := inBackground(ctx, b.pass, key, nil, func(ctx context.Context) (*specialization, error) {
+		asking, cancel := context.WithTimeout(ctx, specializePatience)
 		defer cancel()
-		if request.err = b.Fission.Specialize(ctx, b.Pods, function, has > 0); request.err != nil && !errors.Is(request.err, context.Canceled) {
-			ctrl.LoggerFrom(ctx).Info("Fission's executor gave no pod", "function", function.Name, "error", request.err.Error())
-			if request.failures = 1; last != nil {
-				request.failures += last.failures
-			}
+		outcome := &specialization{err: cluster.Specialize(asking, caller, function, has > 0)}
+		if outcome.err != nil && ctx.Err() == nil {
+			ctrl.LoggerFrom(ctx).Info("Fission's executor gave no pod", "function", function.Name, "error", outcome.err.Error())
+			outcome.failures = ptr.Deref(last, specialization{}).failures + 1
 		}
-		time.AfterFunc(specializePause, func() {
-			close(request.done)
-			b.waker.wake(b.key)
-		})
-	}()
-	return nil
-}
-
-// dropSpecializations ends the requests of instances that no longer need a pod.
-func (p *pass) dropSpecializations() {
-	for name, request := range p.memory.specializations {
-		if !slices.ContainsFunc(p.app.Status.Instances, func(i v1alpha1.Instance) bool { return i.Name == name && rollout.Live(i) }) {
-			request.cancel()
-			delete(p.memory.specializations, name)
-		}
-	}
+		sleep(ctx, specializePause)
+		return outcome, nil
+	})
+	return err
 }
 
 // observePool adds what keeps a pooled instance from getting a pod.
@@ -114,8 +91,8 @@ func (p *pass) observePool(instance v1alpha1.Instance, facts *rollout.Instance) 
 		return
 	}
 	facts.Failure = pool.obstacle()
-	request := p.memory.specializations[instance.Name]
-	if instance.State == v1alpha1.InstanceStarting && request != nil && request.finished() && request.failures >= maxFailedSpecializes {
+	request, _ := outcomeOf[specialization](p.memory.jobs, specializationKey(instance))
+	if instance.State == v1alpha1.InstanceStarting && request != nil && request.failures >= maxFailedSpecializes {
 		facts.Failure = v1alpha1.Failuref(v1alpha1.ReasonPodRefused, "Fission's executor gave no pod from the pool: %v", request.err)
 	}
 }
