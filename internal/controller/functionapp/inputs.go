@@ -18,13 +18,6 @@ import (
 	"functionapp.dev/operator/internal/source"
 )
 
-func kindOf(ref source.Reference) string {
-	if ref.Secret {
-		return "Secret"
-	}
-	return "ConfigMap"
-}
-
 // versionOf returns the resource version of a Secret or ConfigMap, and nothing if it does not exist.
 func (p *pass) versionOf(ctx context.Context, kind, name string) (string, error) {
 	object := metadataOf(kind)
@@ -37,12 +30,12 @@ func (p *pass) versionOf(ctx context.Context, kind, name string) (string, error)
 func (p *pass) observeInputs(ctx context.Context, obs *rollout.Observation, revision *v1alpha1.FunctionRevision) (string, *v1alpha1.Failure, error) {
 	var versions, missing []string
 	for _, ref := range source.References(revision.Spec.Settings) {
-		version, err := p.versionOf(ctx, kindOf(ref), ref.Name)
+		version, err := p.versionOf(ctx, ref.Kind(), ref.Name)
 		if err != nil {
 			return "", nil, err
 		}
 		if versions = append(versions, version); version == "" && !ref.Optional {
-			missing = append(missing, kindOf(ref)+" "+ref.Name)
+			missing = append(missing, ref.Kind()+" "+ref.Name)
 		}
 	}
 	if len(versions) == 0 {

@@ -110,7 +110,7 @@ func addIndexes(ctx context.Context, indexer client.FieldIndexer) error {
 
 func reads(settings v1alpha1.Settings) (keys []string) {
 	for _, ref := range source.AllReferences(settings) {
-		keys = append(keys, kindOf(ref)+"/"+ref.Name)
+		keys = append(keys, ref.Kind()+"/"+ref.Name)
 	}
 	return keys
 }
