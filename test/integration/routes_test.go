@@ -94,7 +94,8 @@ var _ = Describe("Routes", func() {
 		Expect(kit.Client.Create(ctx, router)).To(Succeed())
 		DeferCleanup(kit.Client.Delete, ctx, router)
 
-		Expect(app.awaitReady().trigger().Spec.RouteConfig).To(Equal(&fv1.RouteConfig{
+		Eventually(asTimePasses(app.status)).Should(HaveField("Phase", v1alpha1.PhaseReady))
+		Expect(app.trigger().Spec.RouteConfig).To(Equal(&fv1.RouteConfig{
 			Provider: fv1.RouteProviderGateway, Path: app.defaultPath(),
 			Gateway: &fv1.GatewayRouteConfig{ParentRefs: []fv1.GatewayParentRef{{Name: "public", Namespace: "infra"}}},
 		}))

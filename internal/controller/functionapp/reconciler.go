@@ -124,16 +124,13 @@ func (r *Reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	p := &pass{Reconciler: r, app: app, key: request.NamespacedName, memory: r.memories.of(app)}
 	defer p.awaitCache(ctx)
 
-	poll, err := p.run(ctx)
+	err := p.run(ctx)
 	if err != nil && fault(err) == nil {
 		p.memory.stalePasses++
 		return ctrl.Result{RequeueAfter: min(10*time.Millisecond<<min(p.memory.stalePasses, 10), longestRetry)}, nil
 	}
 	p.memory.stalePasses = 0
-	if err != nil {
-		return ctrl.Result{}, fault(err)
-	}
-	return ctrl.Result{RequeueAfter: poll}, nil
+	return ctrl.Result{}, fault(err)
 }
 
 func (r *Reconciler) forget(app client.ObjectKey) {
@@ -155,50 +152,58 @@ type pass struct {
 	writes
 }
 
-// run returns how soon to look again at what no watch reports.
-func (p *pass) run(ctx context.Context) (time.Duration, error) {
+func (p *pass) run(ctx context.Context) error {
 	if err := p.readSurroundings(ctx); err != nil {
-		return 0, err
+		return err
 	}
 	switch deleting := p.app.DeletionTimestamp != nil; {
 	case deleting && !controllerutil.ContainsFinalizer(p.app, v1alpha1.DrainFinalizer):
-		return 0, nil
+		return nil
 	case deleting && slices.Contains(p.app.Finalizers, metav1.FinalizerOrphanDependents):
-		return 0, p.editFinalizer(ctx, controllerutil.RemoveFinalizer)
+		return p.editFinalizer(ctx, controllerutil.RemoveFinalizer)
 	case !deleting && p.terminating:
-		return 0, nil // Nothing can be created there, and the app's own deletion is on its way.
+		return nil // Nothing can be created there, and the app's own deletion is on its way.
 	case !deleting:
 		if err := p.editFinalizer(ctx, controllerutil.AddFinalizer); err != nil {
-			return 0, err
+			return err
 		}
 	}
 
 	obs, err := p.observe(ctx)
 	if err != nil {
-		return 0, err
+		return err
 	}
 	plan := rollout.Decide(obs)
 	if err := p.record(ctx, plan); err != nil {
-		return 0, err
+		return err
 	}
 	p.upgrades.want(p.key, plan.Upgrading)
 	p.underWay.note(p.app)
 
 	err = p.apply(ctx, obs, plan)
-	p.memory.setAlarm(p.Clock, p.memory.sooner(plan.WakeAt), func() { p.waker.wake(p.key) })
-	if err == nil {
+	wakeAt := p.memory.sooner(plan.WakeAt)
+	if err == nil { // After an error, the queue's backoff sets the pace.
 		p.memory.jobs.dropUnasked()
+		if poll, now := pollAfter(obs, plan), p.Clock.Now(); poll > 0 && (wakeAt.IsZero() || now.Add(poll).Before(wakeAt)) {
+			wakeAt = now.Add(poll)
+		}
 	}
+	p.memory.setAlarm(p.Clock, wakeAt, func() { p.waker.wake(p.key) })
 	if p.memory.noteOutcome(err) {
 		p.waker.wake(p.key)
 	}
+	return err
+}
+
+// pollAfter is how soon to look again at what no watch reports, or zero for never.
+func pollAfter(obs rollout.Observation, plan rollout.Plan) time.Duration {
 	switch {
 	case obs.Platform != nil:
-		return platformPoll, err
+		return platformPoll
 	case obs.Source.Failure != nil && obs.Source.Failure.Reason == v1alpha1.ReasonWriteFailed:
-		return longestRetry, err
+		return longestRetry
 	}
-	return plan.Poll, err
+	return plan.Poll
 }
 
 // record makes a decision durable. The optimistic lock refuses one that was made on a stale app.
