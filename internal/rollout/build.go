@@ -183,10 +183,12 @@ func (r *rollout) judgeBuild(build *v1alpha1.BuildStatus, facts Build) *v1alpha1
 		return late
 	case facts.Failure != nil:
 		return facts.Failure
+	case r.reached(deadline) && build.Stage == v1alpha1.BuildStartingBuilder && build.StartedAt.Time.Before(r.WatchedSince):
+		return v1alpha1.Failuref(v1alpha1.ReasonBuildInterrupted, "the operator was away before the build could begin")
 	case r.reached(deadline):
 		// What the operator could not write, such as the source, is not the code's fault.
 		return cmp.Or(r.WriteFailure, late)
-	case facts.Pods == 0 && build.Stage == v1alpha1.BuildStartingBuilder && r.WriteFailure == nil && r.reached(build.StartedAt.Add(executorPatience)):
+	case facts.Pods == 0 && build.Stage == v1alpha1.BuildStartingBuilder && r.WriteFailure == nil && r.waited(build.StartedAt.Time, executorPatience):
 		return v1alpha1.Failuref(v1alpha1.ReasonPodRefused,
 			"Fission made no builder within %s; see the log of its buildermgr, and any quota on Services or Deployments", executorPatience)
 	}

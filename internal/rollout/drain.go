@@ -37,7 +37,7 @@ func (r *rollout) retire() {
 		return instance.State == v1alpha1.InstanceRemoving && !exists
 	})
 	for _, instance := range r.inState(v1alpha1.InstanceRemoving) {
-		if r.Platform != nil || r.reached(instance.Since.Add(teardownPatience)) {
+		if r.Platform != nil || r.waited(instance.Since.Time, teardownPatience) {
 			r.Abandon = append(r.Abandon, instance.Name)
 		}
 	}
@@ -75,7 +75,7 @@ func (r *rollout) dismantle() {
 		r.withdraw(&r.Status.Instances[i])
 	}
 	for _, instance := range r.inState(v1alpha1.InstanceLeaving) {
-		if r.Platform != nil || r.reached(instance.Since.Add(teardownPatience)) {
+		if r.Platform != nil || r.waited(instance.Since.Time, teardownPatience) {
 			r.move(instance, v1alpha1.InstanceDraining)
 		}
 	}

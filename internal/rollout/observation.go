@@ -14,6 +14,8 @@ import (
 // Observation is all that is known about an app at one moment.
 type Observation struct {
 	Now time.Time
+	// WatchedSince is when this operator first looked at the app. Before that, it may have been down.
+	WatchedSince time.Time
 	// App carries the spec, the requests, and the status that the last pass recorded.
 	App *v1alpha1.FunctionApp
 	// MinReplicas and MaxReplicas are the app's scaling, defaults included.

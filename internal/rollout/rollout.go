@@ -120,6 +120,11 @@ func (r *rollout) reached(at time.Time) bool {
 	return false
 }
 
+// waited reports whether a patience has run out. It starts over with the operator, in whose absence nothing may have moved.
+func (r *rollout) waited(since time.Time, patience time.Duration) bool {
+	return r.reached(since.Add(patience)) && r.reached(r.WatchedSince.Add(patience))
+}
+
 // pollSince asks for another look: soon while the wait is young, then ever more rarely.
 func (r *rollout) pollSince(start time.Time, soonest time.Duration) {
 	after := min(max(r.Now.Sub(start)/10, soonest), 5*time.Second)

@@ -166,7 +166,7 @@ func (r *rollout) verify(release *v1alpha1.Release, instance *v1alpha1.Instance)
 	if facts.Failure != nil {
 		return r.setBack(release, instance, *facts.Failure)
 	}
-	if facts.Pods == 0 && !facts.PoolFilling && r.WriteFailure == nil && r.reached(instance.Since.Add(executorPatience)) &&
+	if facts.Pods == 0 && !facts.PoolFilling && r.WriteFailure == nil && r.waited(instance.Since.Time, executorPatience) &&
 		r.reached(facts.HandedOverAt.Add(executorPatience)) {
 		return r.setBack(release, instance, *v1alpha1.Failuref(v1alpha1.ReasonPodRefused,
 			"Fission made no pod within %s; see its executor's log, and any quota on Services or Deployments", executorPatience))
@@ -188,7 +188,7 @@ func (r *rollout) verify(release *v1alpha1.Release, instance *v1alpha1.Instance)
 		r.pollSince(instance.Since.Time, 100*time.Millisecond)
 	}
 	// The deadline does not run while the app is blocked or frozen.
-	if r.Status.BlockedAt == nil && !r.suspended() && r.reached(instance.Since.Add(r.progressDeadline())) {
+	if r.Status.BlockedAt == nil && !r.suspended() && r.waited(instance.Since.Time, r.progressDeadline()) {
 		return r.setBack(release, instance, *v1alpha1.Failuref(v1alpha1.ReasonDeadlineExceeded,
 			"still waiting for %s after %s; see kubectl describe pods -l %s=%s, or raise spec.progressDeadline",
 			awaited, r.progressDeadline(), v1alpha1.AppLabel, r.App.Name))
@@ -218,7 +218,7 @@ func (r *rollout) awaited(release *v1alpha1.Release, instance *v1alpha1.Instance
 
 // setBack gives up a starting instance: for now if the cause lies outside, else until something changes.
 func (r *rollout) setBack(release *v1alpha1.Release, instance *v1alpha1.Instance, failure v1alpha1.Failure) *v1alpha1.Failure {
-	if failure.Reason == v1alpha1.ReasonUnschedulable && !r.reached(instance.Since.Add(schedulingPatience)) {
+	if failure.Reason == v1alpha1.ReasonUnschedulable && !r.waited(instance.Since.Time, schedulingPatience) {
 		return &failure
 	}
 	r.withdraw(instance)

@@ -31,7 +31,9 @@ type reporter interface {
 type world struct {
 	t   reporter
 	now time.Time
-	app *v1alpha1.FunctionApp
+	// restarted is when the operator last came back.
+	restarted time.Time
+	app       *v1alpha1.FunctionApp
 
 	code          string
 	sourceFailure *v1alpha1.Failure
@@ -81,7 +83,7 @@ func (w *world) trigger() rollout.Routing { return w.written[len(w.written)-1] }
 func (w *world) observe() rollout.Observation {
 	wanted := rollout.Entrances{Routes: []v1alpha1.RouteStatus{{Path: "/ns/app"}}}
 	obs := rollout.Observation{
-		Now: w.now, App: w.app, MinReplicas: w.minReplicas, MaxReplicas: 10, WarmPeriod: warmPeriod,
+		Now: w.now, WatchedSince: w.restarted, App: w.app, MinReplicas: w.minReplicas, MaxReplicas: 10, WarmPeriod: warmPeriod,
 		Source:    rollout.Source{Failure: w.sourceFailure},
 		Route:     rollout.RouteChoice{Wanted: wanted, Held: rollout.EntrancesOf(&w.app.Status)},
 		Revisions: map[string]rollout.Revision{}, Instances: map[string]rollout.Instance{},

@@ -15,6 +15,8 @@ import (
 // memory is what is kept of an app between passes. Losing it costs only time.
 type memory struct {
 	uid types.UID
+	// since is the time of the first pass.
+	since time.Time
 
 	// source is what the spec came to when it, and its ConfigMap, were at sourceKey.
 	source    rollout.Source

@@ -1,6 +1,7 @@
 package functionapp
 
 import (
+	"cmp"
 	"context"
 
 	"functionapp.dev/operator/api/v1alpha1"
@@ -10,8 +11,10 @@ import (
 
 // observe gathers what the decision needs. Its only write is the spec's revision, which commits to nothing.
 func (p *pass) observe(ctx context.Context) (obs rollout.Observation, err error) {
+	now := p.Clock.Now()
+	p.memory.since = cmp.Or(p.memory.since, now)
 	obs = rollout.Observation{
-		Now: p.Clock.Now(), App: p.app, WarmPeriod: p.WarmPeriod, RouterURL: p.RouterURL,
+		Now: now, WatchedSince: p.memory.since, App: p.app, WarmPeriod: p.WarmPeriod, RouterURL: p.RouterURL,
 		WriteFailure: p.memory.writeFailure, Upgrade: p.upgrades.turn(p.key),
 	}
 	scale := p.scale()
