@@ -16,17 +16,19 @@ import (
 	"functionapp.dev/operator/internal/controller/cleanuppolicy"
 	"functionapp.dev/operator/internal/controller/functiontenant"
 	"functionapp.dev/operator/internal/fission"
+	"functionapp.dev/operator/internal/teardown"
 )
 
 // addTenancy adds the controllers that make and delete namespaces.
 func addTenancy(manager ctrl.Manager, options Options, cluster *fission.Cluster, observer *activity.Observer) error {
 	live, homes := manager.GetAPIReader(), fission.Homes{Operator: options.Namespace, Fission: options.FissionNamespace}
+	remover := &teardown.Remover{Client: manager.GetClient(), Live: live, Clock: options.Clock}
 	tenants := &functiontenant.Reconciler{
-		Client: manager.GetClient(), Live: live, Fission: cluster, Activity: observer, Clock: options.Clock,
+		Client: manager.GetClient(), Live: live, Fission: cluster, Activity: observer, Remover: remover, Clock: options.Clock,
 		Recorder: manager.GetEventRecorder("functiontenant"), Ceilings: options.TenantCeilings, Homes: homes,
 	}
 	cleanup := &cleanuppolicy.Reconciler{
-		Client: manager.GetClient(), Live: live, Activity: observer, Clock: options.Clock,
+		Client: manager.GetClient(), Live: live, Activity: observer, Remover: remover, Clock: options.Clock,
 		Recorder: manager.GetEventRecorder("namespacecleanuppolicy"), Homes: homes,
 	}
 	return errors.Join(tenants.SetupWithManager(manager, onClock(options.Clock)), cleanup.SetupWithManager(manager, onClock(options.Clock)))

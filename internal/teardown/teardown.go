@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	fissionv1 "github.com/fission/fission/pkg/apis/core/v1"
@@ -50,17 +51,31 @@ var (
 // +kubebuilder:rbac:groups=fission.io,resources=httptriggers,verbs=list;delete
 // +kubebuilder:rbac:groups=fission.io,resources=functions,verbs=list;delete;patch
 
-// Remover deletes namespaces. It holds no state and judges nothing: its callers have.
+// Remover deletes namespaces. It judges nothing: its callers have.
 type Remover struct {
 	Client client.Writer
 	// Live reads from the API server.
 	Live  client.Reader
 	Clock clock.PassiveClock
+
+	mutex    sync.Mutex
+	firstUse time.Time
+}
+
+// atWorkFor is how long this operator has been tearing down. Before that it may have been down, and no app could drain.
+func (r *Remover) atWorkFor() time.Duration {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	now := r.Clock.Now()
+	if r.firstUse.IsZero() || now.Before(r.firstUse) {
+		r.firstUse = now
+	}
+	return now.Sub(r.firstUse)
 }
 
 // Continue takes the next step of a teardown that began at since. It returns what it waits for, or
 // nothing once the namespace is deleted. That fails if the namespace has changed since it was read.
-func (r Remover) Continue(ctx context.Context, namespace *corev1.Namespace, since time.Time) (waitingFor string, err error) {
+func (r *Remover) Continue(ctx context.Context, namespace *corev1.Namespace, since time.Time) (waitingFor string, err error) {
 	for _, kind := range order {
 		names, err := r.remove(ctx, kind, namespace.Name, since)
 		if err != nil {
@@ -75,14 +90,15 @@ func (r Remover) Continue(ctx context.Context, namespace *corev1.Namespace, sinc
 }
 
 // remove deletes the objects of one kind, and names those worth waiting for.
-func (r Remover) remove(ctx context.Context, kind schema.GroupVersionKind, namespace string, since time.Time) ([]string, error) {
+func (r *Remover) remove(ctx context.Context, kind schema.GroupVersionKind, namespace string, since time.Time) ([]string, error) {
 	objects, err := r.list(ctx, kind, namespace)
 	if err != nil {
 		return nil, err
 	}
 	var waiting []string
+	mayGiveUp := r.atWorkFor() >= patience
 	for _, object := range objects {
-		if object.CreationTimestamp.After(since.Add(latecomers)) || r.overdue(&object, patience) {
+		if object.CreationTimestamp.After(since.Add(latecomers)) || mayGiveUp && r.overdue(&object, patience) {
 			continue
 		}
 		if object.DeletionTimestamp == nil {
@@ -99,7 +115,7 @@ func (r Remover) remove(ctx context.Context, kind schema.GroupVersionKind, names
 
 // Unstick looks after a terminating namespace. Once that is overdue, it removes Fission's finalizer, whose
 // only work is to delete objects in the same namespace, and says what holds the namespace.
-func (r Remover) Unstick(ctx context.Context, namespace *corev1.Namespace) (holders string, err error) {
+func (r *Remover) Unstick(ctx context.Context, namespace *corev1.Namespace) (holders string, err error) {
 	if !r.overdue(namespace, StuckAfter) {
 		return "", nil
 	}
@@ -135,13 +151,13 @@ func Holders(namespace *corev1.Namespace, now time.Time) string {
 	return strings.Join(causes, ". ")
 }
 
-func (r Remover) overdue(object metav1.Object, limit time.Duration) bool {
+func (r *Remover) overdue(object metav1.Object, limit time.Duration) bool {
 	deleted := object.GetDeletionTimestamp()
 	return deleted != nil && r.Clock.Since(deleted.Time) >= limit
 }
 
 // list finds nothing if the kind is not installed.
-func (r Remover) list(ctx context.Context, kind schema.GroupVersionKind, namespace string) ([]metav1.PartialObjectMetadata, error) {
+func (r *Remover) list(ctx context.Context, kind schema.GroupVersionKind, namespace string) ([]metav1.PartialObjectMetadata, error) {
 	var list metav1.PartialObjectMetadataList
 	list.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
 	if err := r.Live.List(ctx, &list, client.InNamespace(namespace)); err != nil && !meta.IsNoMatchError(err) {

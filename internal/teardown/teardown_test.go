@@ -30,7 +30,7 @@ type fixture struct {
 	t         *testing.T
 	cluster   client.Client
 	clock     *clocktesting.FakeClock
-	remover   teardown.Remover
+	remover   *teardown.Remover
 	namespace *corev1.Namespace
 	began     time.Time
 }
@@ -44,7 +44,7 @@ func setUp(t *testing.T, objects ...client.Object) *fixture {
 	scheme := runtime.NewScheme()
 	f.Expect(errors.Join(clientgoscheme.AddToScheme(scheme), fissionv1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme))).To(Succeed())
 	f.cluster, f.clock = fake.NewClientBuilder().WithScheme(scheme).WithObjects(append(objects, f.namespace)...).Build(), clocktesting.NewFakeClock(f.began)
-	f.remover = teardown.Remover{Client: f.cluster, Live: f.cluster, Clock: f.clock}
+	f.remover = &teardown.Remover{Client: f.cluster, Live: f.cluster, Clock: f.clock}
 	return f
 }
 
@@ -89,6 +89,17 @@ func TestNeitherAHangingNorAReturningAppHoldsATeardownForEver(t *testing.T) {
 	f.clock.Step(time.Hour)
 	f.Expect(f.step()).To(BeEmpty())
 	f.Expect(f.untouched(f.namespace)).To(BeFalse())
+}
+
+func TestAnAppGetsItsTimeToDrainAfterAnOutage(t *testing.T) {
+	f := setUp(t, &v1alpha1.FunctionApp{ObjectMeta: held("shop", v1alpha1.DrainFinalizer)})
+	f.Expect(f.step()).To(Equal("FunctionApp shop"))
+
+	f.clock.Step(5 * time.Minute)
+	f.remover = &teardown.Remover{Client: f.cluster, Live: f.cluster, Clock: f.clock}
+	f.Expect(f.step()).To(Equal("FunctionApp shop"))
+	f.clock.Step(2 * time.Minute)
+	f.Expect(f.step()).To(BeEmpty())
 }
 
 func TestANamespaceThatChangedSinceItWasJudgedIsNotDeleted(t *testing.T) {

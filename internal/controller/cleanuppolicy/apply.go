@@ -57,7 +57,7 @@ func (r *Reconciler) unstick(ctx context.Context, s *sweep, subject *subject) (e
 		subject.holders = teardown.Holders(subject.namespace, s.now)
 		return nil
 	}
-	subject.holders, err = r.remover().Unstick(ctx, subject.namespace)
+	subject.holders, err = r.Remover.Unstick(ctx, subject.namespace)
 	return err
 }
 
@@ -156,7 +156,7 @@ func (r *Reconciler) continueDeletion(ctx context.Context, s *sweep, policy *v1a
 	if verdict.Action != expiry.Delete || verdict.Enforcer.UID != policy.UID || now.Sub(deletion.At.Time) >= expiry.DecisionLifetime {
 		return calledOff, nil
 	}
-	switch waitingFor, err := r.remover().Continue(ctx, namespace, deletion.At.Time); {
+	switch waitingFor, err := r.Remover.Continue(ctx, namespace, deletion.At.Time); {
 	case err != nil:
 		return failed, fmt.Errorf("deleting namespace %s: %w", namespace.Name, err)
 	case waitingFor != "":

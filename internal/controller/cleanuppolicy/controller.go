@@ -42,6 +42,7 @@ type Reconciler struct {
 	// Live reads from the API server. No namespace is deleted on the cache's word.
 	Live     client.Reader
 	Activity *activity.Observer
+	Remover  *teardown.Remover
 	Recorder events.EventRecorder
 	Clock    clock.PassiveClock
 
@@ -152,8 +153,4 @@ func (s *sweep) wakeAfter(now time.Time) time.Duration {
 		return 0
 	}
 	return max(s.soonest.Sub(now), time.Millisecond)
-}
-
-func (r *Reconciler) remover() teardown.Remover {
-	return teardown.Remover{Client: r.Client, Live: r.Live, Clock: r.Clock}
 }

@@ -23,6 +23,7 @@ import (
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/activity"
 	"functionapp.dev/operator/internal/controller/cleanuppolicy"
+	"functionapp.dev/operator/internal/teardown"
 	"functionapp.dev/operator/internal/traffic"
 )
 
@@ -51,6 +52,7 @@ func setUp(t *testing.T) *fixture {
 		WithIndex(&v1alpha1.FunctionTenant{}, "metadata.name", func(tenant client.Object) []string { return []string{tenant.GetName()} }).Build()
 	f.reconciler = &cleanuppolicy.Reconciler{
 		Client: f.live, Live: f.live, Recorder: &events.FakeRecorder{}, Clock: f.clock,
+		Remover: &teardown.Remover{Client: f.live, Live: f.live, Clock: f.clock},
 		Activity: &activity.Observer{Live: f.live, Clock: f.clock, Counters: func(context.Context) ([]traffic.Counters, error) {
 			return []traffic.Counters{{Calls: map[types.NamespacedName]int64{{Namespace: "diag-1"}: f.calls}}}, nil
 		}},

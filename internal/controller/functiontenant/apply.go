@@ -10,7 +10,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/teardown"
 )
 
 // outcome is what a pass achieved.
@@ -26,7 +25,6 @@ type outcome struct {
 
 func (r *Reconciler) apply(ctx context.Context, seen observation, next plan) (done outcome, err error) {
 	tenant := seen.Tenant
-	remover := teardown.Remover{Client: r.Client, Live: r.Live, Clock: r.Clock}
 	switch next.action {
 	case provision:
 		if err := r.setFinalizer(ctx, tenant, tenant.Spec.DeletesNamespace()); err != nil {
@@ -39,9 +37,9 @@ func (r *Reconciler) apply(ctx context.Context, seen observation, next plan) (do
 	case withdraw:
 		_, err = r.applyContents(ctx, tenant, contents{})
 	case tearDown:
-		done.waitingFor, err = remover.Continue(ctx, seen.Namespace, next.since)
+		done.waitingFor, err = r.Remover.Continue(ctx, seen.Namespace, next.since)
 	case awaitTermination:
-		done.holders, err = remover.Unstick(ctx, seen.Namespace)
+		done.holders, err = r.Remover.Unstick(ctx, seen.Namespace)
 	case release:
 		done.released, err = true, r.release(ctx, seen, next.kept)
 	case deleteRecord:

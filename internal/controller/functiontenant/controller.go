@@ -42,6 +42,7 @@ type Reconciler struct {
 	Live     client.Reader
 	Fission  *fission.Cluster
 	Activity *activity.Observer
+	Remover  *teardown.Remover
 	Recorder events.EventRecorder
 	Clock    clock.PassiveClock
 

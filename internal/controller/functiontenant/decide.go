@@ -3,6 +3,8 @@ package functiontenant
 import (
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/expiry"
 	"functionapp.dev/operator/internal/teardown"
@@ -77,7 +79,7 @@ func whenExpired(seen observation, verdict expiry.TenantVerdict) action {
 		return tearDown
 	case verdict.DeleteRecord:
 		return deleteRecord
-	case seen.Tenant.Status.ExpiredAt == nil:
+	case !seen.Tenant.Status.ExpiredAt.Equal(&metav1.Time{Time: verdict.ExpiredAt}): // It is new, or made afresh after an outage.
 		return recordFirst
 	case seen.Namespace != nil && expiry.Created(seen.Tenant, seen.Namespace):
 		return awaitTermination
