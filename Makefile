@@ -79,6 +79,10 @@ test: test-tools ## Run the unit tests and the envtest suites.
 test-race: test-tools ## Run the tests of concurrent code under the race detector.
 	go test -race -vet=off $(RACE_PACKAGES)
 
+.PHONY: test-faults
+test-faults: test-tools ## Give each fault at each of the operator's writes a run of its own.
+	go test -timeout=40m ./test/integration/faults -singly
+
 .PHONY: compile-race
 compile-race:
 	go list -race -test -deps -export $(RACE_PACKAGES) >/dev/null
