@@ -4,6 +4,7 @@ package main
 import (
 	"flag"
 	"os"
+	"runtime/debug"
 
 	"k8s.io/klog/v2"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -12,7 +13,13 @@ import (
 	"functionapp.dev/operator/internal/manager"
 )
 
+// gcPercent is below Go's 100, since the heap is mostly caches that last, and the operator has CPU to spare.
+const gcPercent = 40
+
 func main() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 	options := manager.DefaultOptions()
 	options.BindFlags(flag.CommandLine)
 	var logging zap.Options
