@@ -14,7 +14,7 @@ import (
 )
 
 // gcPercent is below Go's 100, since the heap is mostly caches that last, and the operator has CPU to spare.
-const gcPercent = 40
+const gcPercent = 30
 
 func main() {
 	if os.Getenv("GOGC") == "" {

@@ -118,7 +118,7 @@ func (c *Cluster) discover() error {
 func (c *Cluster) newCache(ctx context.Context) (cache.Cache, error) {
 	objects, err := cache.New(c.manager.GetConfig(), cache.Options{
 		HTTPClient: c.manager.GetHTTPClient(), Scheme: c.manager.GetScheme(), Mapper: c.manager.GetRESTMapper(),
-		DefaultTransform: cache.TransformStripManagedFields(),
+		DefaultTransform: Compact,
 		ByObject: map[client.Object]cache.ByObject{
 			&fv1.Environment{}:   {Label: OfApps()},
 			&fv1.Function{}:      {Label: OfApps()},

@@ -41,10 +41,10 @@ func specDigest(object client.Object) string {
 // shedCode keeps Packages small in the cache, where only Edited looks at their code.
 func shedCode(object any) (any, error) {
 	if pkg, ok := object.(*fv1.Package); ok {
-		pkg.ManagedFields, pkg.Spec.Deployment = nil, withoutCode(pkg.Spec.Deployment)
+		pkg.Spec.Deployment = withoutCode(pkg.Spec.Deployment)
 		shedBuild(pkg)
 	}
-	return object, nil
+	return Compact(object)
 }
 
 func withoutCode(archive fv1.Archive) fv1.Archive {

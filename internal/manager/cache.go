@@ -33,6 +33,5 @@ func slim(object any) (any, error) {
 	if metadata, ok := object.(*metav1.PartialObjectMetadata); ok {
 		metadata.Annotations = nil
 	}
-	fission.ShedWorkload(object)
-	return cache.TransformStripManagedFields()(object)
+	return fission.Compact(object)
 }
