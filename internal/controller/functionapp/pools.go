@@ -9,6 +9,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
@@ -158,11 +159,40 @@ func (p *pass) removeUnusedPool(ctx context.Context, instance v1alpha1.Instance)
 	return p.delete(ctx, environment)
 }
 
-// itsAppOrPool also finds the apps that share a pool, for what belongs to none of them yet.
+// itsAppOrPool also finds the apps concerned with what belongs to a pool. A cold start changes several
+// of its objects, and a pass for each app of the pool would take the CPU from the pod that is starting.
 func (r *Reconciler) itsAppOrPool(ctx context.Context, child client.Object) []reconcile.Request {
-	labels := child.GetLabels()
-	if labels[v1alpha1.AppLabel] != "" || labels[v1alpha1.PoolLabel] == "" {
+	namespace, pool := child.GetNamespace(), child.GetLabels()[v1alpha1.PoolLabel]
+	if child.GetLabels()[v1alpha1.AppLabel] != "" || pool == "" {
 		return itsApp(ctx, child)
 	}
-	return r.find(ctx, child.GetNamespace(), fission.PoolIndex, labels[v1alpha1.PoolLabel])
+	routine := false
+	switch child := child.(type) {
+	case *appsv1.Deployment:
+		routine = fission.DeploymentObstacle(child) == nil
+	case *corev1.Pod:
+		if function := r.takerOf(ctx, child); function != nil && !fission.Specializing(child) {
+			return itsApp(ctx, function)
+		}
+		routine = fission.PodObstacle(child) == nil
+	}
+	if routine {
+		return r.find(ctx, namespace, needIndex, needsPool+pool)
+	}
+	return r.find(ctx, namespace, fission.PoolIndex, pool)
+}
+
+// takerOf returns the Function that has taken a pod from its pool, if any.
+func (r *Reconciler) takerOf(ctx context.Context, pod *corev1.Pod) *fv1.Function {
+	function, key := &fv1.Function{}, client.ObjectKey{Namespace: pod.Namespace, Name: pod.Labels[fv1.FUNCTION_NAME]}
+	if key.Name == "" || !r.Fission.Installed() || r.Fission.Reader().Get(ctx, key, function) != nil {
+		return nil
+	}
+	return function
+}
+
+// poolsAwaited leaves out the pools in which the app only serves, and takes a pod when it is called.
+func poolsAwaited(app *v1alpha1.FunctionApp) []string {
+	ready := meta.IsStatusConditionTrue(app.Status.Conditions, v1alpha1.ConditionReady)
+	return poolsOf(app, func(i v1alpha1.Instance) bool { return !ready || i.State != v1alpha1.InstanceServing || i.Replicas > 0 })
 }

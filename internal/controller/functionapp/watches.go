@@ -35,6 +35,7 @@ const (
 	needsRoom  = "room"
 	hasRoom    = "warm"
 	needsRoute = "route/"
+	needsPool  = "pool/"
 
 	firstRetry, longestRetry = 50 * time.Millisecond, 10 * time.Second
 )
@@ -121,6 +122,9 @@ func needsOf(app *v1alpha1.FunctionApp) (needs []string) {
 	}
 	if hasWarmInstance(app) {
 		needs = append(needs, hasRoom)
+	}
+	for _, pool := range poolsAwaited(app) {
+		needs = append(needs, needsPool+pool)
 	}
 	refused := hasReason(app, v1alpha1.ReasonRouteConflict) || hasReason(app, v1alpha1.ReasonRouteNotAllowed)
 	if refused {
