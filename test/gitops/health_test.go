@@ -38,7 +38,7 @@ var verdicts = []struct {
 
 	{"FunctionTenant", "Provisioned", Healthy, kstatus.CurrentStatus},
 	{"FunctionTenant", "unseen Provisioning", Progressing, kstatus.InProgressStatus},
-	{"FunctionTenant", "Expired", Suspended, kstatus.InProgressStatus},
+	{"FunctionTenant", "Expired", Suspended, kstatus.FailedStatus},
 	{"FunctionTenant", "QuotaTooSmall", Degraded, kstatus.FailedStatus},
 
 	{"NamespaceCleanupPolicy", "DryRun", Healthy, kstatus.CurrentStatus},
