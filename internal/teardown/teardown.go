@@ -20,6 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/fission"
 )
 
 const (
@@ -32,8 +33,6 @@ const (
 	patience = 2 * time.Minute
 	// latecomers are left to the namespace's own deletion, or a GitOps tool that puts apps back could hold it up for ever.
 	latecomers = 30 * time.Second
-
-	functionFinalizer = "fission.io/function-cleanup"
 )
 
 var (
@@ -123,7 +122,7 @@ func (r *Remover) Unstick(ctx context.Context, namespace *corev1.Namespace) (hol
 	for i := 0; err == nil && i < len(functions); i++ {
 		function := &functions[i]
 		patch := client.MergeFromWithOptions(function.DeepCopy(), client.MergeFromWithOptimisticLock{})
-		if controllerutil.RemoveFinalizer(function, functionFinalizer) {
+		if controllerutil.RemoveFinalizer(function, fission.FunctionFinalizer) {
 			log.FromContext(ctx).Info("Removing a finalizer that Fission left", "namespace", namespace.Name, "function", function.Name)
 			err = client.IgnoreNotFound(r.Client.Patch(ctx, function, patch))
 		}
