@@ -183,7 +183,7 @@ func (r *rollout) judgeBuild(build *v1alpha1.BuildStatus, facts Build) *v1alpha1
 		return late
 	case facts.Failure != nil:
 		return facts.Failure
-	case r.reached(deadline) && build.Stage == v1alpha1.BuildStartingBuilder && build.StartedAt.Time.Before(r.WatchedSince):
+	case r.reached(deadline) && build.Stage == v1alpha1.BuildStartingBuilder && build.StartedAt.Time.Before(r.WatchedSince.Truncate(time.Microsecond)):
 		return v1alpha1.Failuref(v1alpha1.ReasonBuildInterrupted, "the operator was away before the build could begin")
 	case r.reached(deadline):
 		// What the operator could not write, such as the source, is not the code's fault.
