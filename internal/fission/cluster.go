@@ -21,6 +21,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/paged"
 	"functionapp.dev/operator/internal/route"
 )
 
@@ -118,7 +119,7 @@ func (c *Cluster) discover() error {
 func (c *Cluster) newCache(ctx context.Context) (cache.Cache, error) {
 	objects, err := cache.New(c.manager.GetConfig(), cache.Options{
 		HTTPClient: c.manager.GetHTTPClient(), Scheme: c.manager.GetScheme(), Mapper: c.manager.GetRESTMapper(),
-		DefaultTransform: Compact,
+		DefaultTransform: Compact, NewInformer: paged.NewInformer,
 		ByObject: map[client.Object]cache.ByObject{
 			&fv1.Environment{}:   {Label: OfApps()},
 			&fv1.Function{}:      {Label: OfApps()},

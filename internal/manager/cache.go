@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/internal/fission"
+	"functionapp.dev/operator/internal/paged"
 )
 
 // cacheOptions keeps the cache to what the operator made, and to Fission's own pods and Deployments.
@@ -20,7 +21,7 @@ func cacheOptions(options Options) cache.Options {
 		options.FissionNamespace: {LabelSelector: labels.Everything()},
 	}}
 	return cache.Options{
-		DefaultTransform: slim,
+		DefaultTransform: slim, NewInformer: paged.NewInformer,
 		ByObject: map[client.Object]cache.ByObject{
 			&corev1.Pod{}: oursAndFissions, &appsv1.Deployment{}: oursAndFissions,
 			&rbacv1.RoleBinding{}: ofTenants(), &networkingv1.NetworkPolicy{}: ofTenants(),
