@@ -1,4 +1,4 @@
-"""Starts the stock server in a pool's pod, with the guard compiled before Fission brings it."""
+"""Starts the stock server in a pool's pod, after the work that would otherwise keep its first caller waiting."""
 
 import importlib
 import json
@@ -6,7 +6,10 @@ import os
 import runpy
 import sys
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from pathlib import Path
 from types import CodeType
+
+import flask
 
 PACKAGE = os.path.join(os.environ.get("USERFUNCVOL", "/userfunc"), "deployarchive")
 # By source, so that a package with another guard is compiled as usual.
@@ -29,8 +32,19 @@ class GuardFinder:
         return spec
 
 
-for needed in ("faulthandler", "wsgiref.types"):
-    importlib.import_module(needed)
+def rehearse() -> None:
+    """Flask and pathlib load and compile much on their first use."""
+    for needed in ("faulthandler", "signal", "wsgiref.types"):
+        importlib.import_module(needed)
+    app = flask.Flask("rehearsal")
+    app.add_url_rule("/<path:path>", "echo", lambda path: str(flask.request.get_json()), methods=["POST"])
+    app.test_client().post("/path", json={}).close()
+    nowhere = Path(PACKAGE, "_functionapp_nowhere")
+    for found in (nowhere.glob("*.py"), nowhere.rglob("*")):
+        list(found)
+
+
+rehearse()
 sys.meta_path.insert(0, GuardFinder())  # type: ignore[arg-type]
 sys.path[0] = os.getcwd()
 runpy.run_path(os.path.abspath("server.py"), run_name="__main__")

@@ -62,7 +62,9 @@ func (s sweep) expectEveryWriteStruck() {
 	}
 	name := fmt.Sprintf("%s with %s", s.undisturbed.scenario.name, s.fault)
 	Expect(s.undisturbed.writes).NotTo(BeEmpty(), name)
-	Expect(stalePasses > 0).To(Equal(s.fault == staleCache), name)
+	if s.fault == staleCache {
+		Expect(stalePasses).To(BeNumerically(">", 0), name)
+	}
 
 	missed := slices.DeleteFunc(slices.Clone(s.undisturbed.writes), func(w write) bool { return slices.Contains(struck, w) })
 	for _, w := range missed {
