@@ -83,7 +83,7 @@ func (p *pass) askGuards(ctx context.Context, instance v1alpha1.Instance, facts 
 		}
 		return nil
 	})
-	facts.Idle = true
+	facts.Idle = !fission.MayHoldCalls(pods, instance.Since.Time, p.Clock.Now())
 	for i, report := range reports {
 		pod := &pods[i]
 		ready, runtime := fission.PodReady(pod), fission.RuntimeStatus(pod)

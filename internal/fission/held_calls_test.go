@@ -1,0 +1,37 @@
+package fission_test
+
+import (
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"functionapp.dev/operator/internal/fission"
+)
+
+func TestRoutersMayHoldCallsForAPodThatComesLate(t *testing.T) {
+	leftRoute := time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
+	with := func(condition corev1.PodCondition) corev1.Pod {
+		return corev1.Pod{Status: corev1.PodStatus{Conditions: []corev1.PodCondition{condition}}}
+	}
+	readyAfter := func(delay time.Duration) corev1.Pod {
+		return with(corev1.PodCondition{Type: corev1.PodReady, Status: corev1.ConditionTrue, LastTransitionTime: metav1.NewTime(leftRoute.Add(delay))})
+	}
+	starting := corev1.Pod{}
+	unschedulable := with(corev1.PodCondition{Type: corev1.PodScheduled, Status: corev1.ConditionFalse, Reason: corev1.PodReasonUnschedulable})
+
+	for name, c := range map[string]struct {
+		pods []corev1.Pod
+		held bool
+	}{
+		"still starting":              {[]corev1.Pod{starting}, true},
+		"ready just now":              {[]corev1.Pod{readyAfter(9 * time.Second)}, true},
+		"ready for a while":           {[]corev1.Pod{readyAfter(2 * time.Second)}, false},
+		"beside one that had no gap":  {[]corev1.Pod{starting, readyAfter(-time.Minute)}, false},
+		"with no prospect of running": {[]corev1.Pod{unschedulable}, false},
+	} {
+		NewWithT(t).Expect(fission.MayHoldCalls(c.pods, leftRoute, leftRoute.Add(10*time.Second))).To(Equal(c.held), name)
+	}
+}
