@@ -30,6 +30,9 @@ func New(restConfig *rest.Config, options Options) (ctrl.Manager, error) {
 	if err := options.validate(); err != nil {
 		return nil, err
 	}
+	if err := awaitAPIServer(context.Background(), restConfig); err != nil {
+		return nil, fmt.Errorf("waiting for the API server: %w", err)
+	}
 	scheme := runtime.NewScheme()
 	if err := errors.Join(clientgoscheme.AddToScheme(scheme), fv1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
 		return nil, err
