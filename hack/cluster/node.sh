@@ -62,7 +62,7 @@ start_restartable() {
   chown --reference=. "$1.restart"
   while :; do
     "$@" &
-    read -r <"$1.restart" || true
+    until read -r <"$1.restart"; do :; done
     kill $! || true
     wait $! || true
   done >"log/$1.log" 2>&1 9<&- &
