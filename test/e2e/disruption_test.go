@@ -33,30 +33,18 @@ var _ = Describe("A serving app", Label("disruption"), func() {
 		Entry("Node.js", NodeSaying("hi", 200*time.Millisecond)),
 	)
 
-	It("loses no call when Fission's executor restarts", Serial, func() {
-		namespace := NewNamespace("executor")
-		apps := []App{
-			NewApp(namespace, "python", PythonSaying("hi", 25*time.Millisecond)),
-			NewApp(namespace, "node", NodeSaying("hi", 200*time.Millisecond)),
-		}
-		var traffic []Traffic
-		for _, app := range apps {
-			app.WaitReady()
-			traffic = append(traffic, app.StartTraffic(10, 0))
-		}
-		before := apps[0].Pods()[0]
+	It("loses no call that the routers hold for a candidate's next pod when that candidate is aborted", func() {
+		app := Deploy(NewNamespace("held"), "hello", NodeSaying("v1", 0))
+		candidate := app.Edit(NodeSaying("v2", 0), CanaryWeight(99), Unjudged).WaitReady().Candidate
+		traffic := app.StartTraffic(10, gentlePause)
 
-		Kubectl("rollout", "restart", "deployment/executor", "--namespace="+FissionNamespace)
-		Kubectl("rollout", "status", "deployment/executor", "--namespace="+FissionNamespace)
+		Expect(K8s.DeleteAllOf(Ctx, &corev1.Pod{}, client.InNamespace(app.Namespace),
+			client.MatchingLabels{v1alpha1.InstanceLabel: candidate.FunctionName})).To(Succeed())
+		// Each client soon makes a call that finds no pod.
+		time.Sleep(time.Second)
+		app.Ask(v1alpha1.RequestAbort, candidate.Revision).WaitFor(HaveField("Instances", HaveLen(1)))
 
-		By("waiting for the new executor to replace the pods that it adopts")
-		WaitGone(&before)
-		for i, app := range apps {
-			waitForReadyPods(app, 1)
-			traffic[i].Next(50)
-			traffic[i].ExpectNoLoss()
-			app.WaitReady()
-		}
+		traffic.ExpectNoLoss()
 	})
 
 	It("gets back each Fission object that someone deletes or edits", func() {
@@ -96,9 +84,8 @@ var _ = Describe("A serving app", Label("disruption"), func() {
 // waitForReadyPods waits until the app has that many pods, all ready and none stopping.
 func waitForReadyPods(app App, count int) {
 	GinkgoHelper()
-	ready := HaveField("Status.Conditions", ContainElement(And(HaveField("Type", corev1.PodReady), HaveField("Status", corev1.ConditionTrue))))
 	Eventually(func() []corev1.Pod { return List(&corev1.PodList{}, app.Owned()...).Items }).
-		Should(And(HaveLen(count), HaveEach(And(ready, HaveField("DeletionTimestamp", BeNil())))))
+		Should(And(HaveLen(count), HaveEach(BeReadyPod())))
 }
 
 // publicTrigger returns the trigger of the app's default route.

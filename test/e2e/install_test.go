@@ -65,9 +65,7 @@ var _ = It("The operator installs from each release file and from Git, and no ap
 	namespace, home := NewNamespace("install"), NewLabelledNamespace("chart", map[string]string{"pod-security.kubernetes.io/enforce": "restricted"})
 	DeferCleanup(func() {
 		uninstallOperator()
-		Kubectl("apply", "--server-side", "--force-conflicts", "--kustomize="+state+"/operator")
-		Kubectl("rollout", "status", "deployment/functionapp-operator", "--namespace="+OperatorNamespace)
-		expectWebhookAnswers(namespace)
+		installOperator(state + "/operator")
 	})
 
 	By("installing from install.yaml")

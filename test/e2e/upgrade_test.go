@@ -30,8 +30,7 @@ var _ = Describe("What an app runs on", Label("upgrade"), func() {
 		Expect(code.Spec.Environment).To(Equal(function.Spec.Environment))
 	})
 
-	It("follows a new image, a few apps at a time and under load, and never a broken one", Serial, func() {
-		const count, pace = 20, 5
+	DescribeTable("follows a new image, a few apps at a time and under load, and never a broken one", Serial, func(count, pace int) {
 		namespace := NewNamespace("upgrade")
 		if !imagesAreLocal(Deploy(namespace, "app-0", PythonSaying("hi", 0))) {
 			Skip("needs the local cluster's images")
@@ -68,7 +67,7 @@ var _ = Describe("What an app runs on", Label("upgrade"), func() {
 			listed := List(&v1alpha1.FunctionAppList{}, client.InNamespace(namespace)).Items
 			Expect(len(appsWhose(upgrading, listed))).To(BeNumerically("<=", pace))
 			return appsWhose(upgraded, listed)
-		}).WithTimeout(count / pace * Patience).WithPolling(500 * time.Millisecond).Should(HaveLen(count))
+		}).WithTimeout(time.Duration(count/pace) * Patience).WithPolling(500 * time.Millisecond).Should(HaveLen(count))
 
 		By("waiting for the old pods to go")
 		Eventually(func() []corev1.Pod { return List(&corev1.PodList{}, client.InNamespace(namespace)).Items }).
@@ -80,7 +79,10 @@ var _ = Describe("What an app runs on", Label("upgrade"), func() {
 		}
 		// Or the restored operator would move them all back.
 		Expect(K8s.DeleteAllOf(Ctx, &v1alpha1.FunctionApp{}, client.InNamespace(namespace))).To(Succeed())
-	})
+	},
+		Entry("4 apps, 2 at a time", 4, 2),
+		Entry("20 apps, 5 at a time", Label("extended"), 20, 5),
+	)
 })
 
 func imagesAreLocal(app App) bool {

@@ -173,6 +173,12 @@ func (a App) Pods() []corev1.Pod {
 	})
 }
 
+// BeReadyPod matches a pod that is ready and not stopping.
+func BeReadyPod() OmegaMatcher {
+	return And(HaveField("DeletionTimestamp", BeNil()),
+		HaveField("Status.Conditions", ContainElement(And(HaveField("Type", corev1.PodReady), HaveField("Status", corev1.ConditionTrue)))))
+}
+
 // Events returns the events about the app.
 func (a App) Events() []corev1.Event {
 	GinkgoHelper()

@@ -16,8 +16,6 @@ import (
 	. "github.com/onsi/gomega"
 	"github.com/prometheus/common/model"
 	coordinationv1 "k8s.io/api/coordination/v1"
-	corev1 "k8s.io/api/core/v1"
-	rbacv1 "k8s.io/api/rbac/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/test/load"
@@ -29,15 +27,9 @@ type Prometheus struct{ url string }
 // StartPrometheus scrapes with the token of a new service account in the namespace, and evaluates the rules.
 func StartPrometheus(namespace string, rules []byte) Prometheus {
 	GinkgoHelper()
-	Create(&corev1.ServiceAccount{ObjectMeta: Named(namespace, "prometheus")})
-	Create(&rbacv1.ClusterRoleBinding{
-		ObjectMeta: Named("", UniqueName("prometheus")),
-		RoleRef:    rbacv1.RoleRef{Kind: "ClusterRole", Name: "functionapp-metrics-reader"},
-		Subjects:   []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Namespace: namespace, Name: "prometheus"}},
-	})
 	metricsPort, webPort, folder := forwardMetrics(), freePort(), GinkgoT().TempDir()
 	for name, content := range map[string]string{
-		"token":      Kubectl("create", "token", "prometheus", "--namespace="+namespace),
+		"token":      metricsToken(namespace),
 		"rules.yaml": string(rules),
 		"prometheus.yaml": `
 global: {scrape_interval: 1s, evaluation_interval: 1s}

@@ -32,9 +32,15 @@ type Traffic struct{ *load.Run }
 // StartTraffic has the clients POST, which no router sends twice, and returns once answers come.
 func (a App) StartTraffic(clients int, pause time.Duration) Traffic {
 	GinkgoHelper()
-	traffic := Traffic{load.Start(load.Request{URL: a.URL(), Body: "ping"}, load.Options{Clients: clients, Pause: pause})}
+	return a.StartLoad(load.Options{Clients: clients, Pause: pause})
+}
+
+// StartLoad is StartTraffic with all options.
+func (a App) StartLoad(options load.Options) Traffic {
+	GinkgoHelper()
+	traffic := Traffic{load.Start(load.Request{URL: a.URL(), Body: "ping"}, options)}
 	DeferCleanup(func() { traffic.Stop() })
-	traffic.Next(clients)
+	traffic.Next(options.Clients)
 	return traffic
 }
 

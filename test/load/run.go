@@ -9,10 +9,10 @@ import (
 	"time"
 )
 
-// Every run stops by itself at these bounds.
+// Every run stops by itself.
 const (
-	maxCalls    = 200_000
-	maxDuration = 10 * time.Minute
+	maxCalls        = 200_000
+	defaultDuration = 10 * time.Minute
 )
 
 // Options shape a run.
@@ -23,6 +23,10 @@ type Options struct {
 	Pause time.Duration
 	// Calls ends the run after that many, in all.
 	Calls int
+	// For ends the run after that long.
+	For time.Duration
+	// Reconnect has each client take a new connection that often; by default it keeps its first.
+	Reconnect time.Duration
 }
 
 // Run is load in progress.
@@ -37,18 +41,23 @@ type Run struct {
 
 // Start sends the request again and again, until Stop or the end of options.Calls.
 func Start(request Request, options Options) *Run {
-	ctx, stop := context.WithTimeout(context.Background(), maxDuration)
+	ctx, stop := context.WithTimeout(context.Background(), cmp.Or(options.For, defaultDuration))
 	run := &Run{stop: stop, left: min(cmp.Or(options.Calls, maxCalls), maxCalls)}
 	for range max(options.Clients, 1) {
-		run.clients.Go(func() { run.client(ctx, request, options.Pause) })
+		run.clients.Go(func() { run.client(ctx, request, options) })
 	}
 	return run
 }
 
-func (r *Run) client(ctx context.Context, request Request, pause time.Duration) {
+func (r *Run) client(ctx context.Context, request Request, options Options) {
 	connection := &http.Transport{}
 	defer connection.CloseIdleConnections()
+	connected := time.Now()
 	for ctx.Err() == nil && r.claimCall() {
+		if options.Reconnect > 0 && time.Since(connected) > options.Reconnect {
+			connection.CloseIdleConnections()
+			connected = time.Now()
+		}
 		// A call that has begun is seen to its end, so stopping hides no failure.
 		answer := call(context.WithoutCancel(ctx), connection, request)
 		r.mu.Lock()
@@ -56,7 +65,7 @@ func (r *Run) client(ctx context.Context, request Request, pause time.Duration) 
 		r.mu.Unlock()
 		select {
 		case <-ctx.Done():
-		case <-time.After(pause):
+		case <-time.After(options.Pause):
 		}
 	}
 }
