@@ -35,7 +35,8 @@ var _ = Describe("A serving app", Label("disruption"), func() {
 
 	It("loses no call that the routers hold for a candidate's next pod when that candidate is aborted", func() {
 		app := Deploy(NewNamespace("held"), "hello", NodeSaying("v1", 0))
-		candidate := app.Edit(NodeSaying("v2", 0), CanaryWeight(99), Unjudged).WaitReady().Candidate
+		slowToLoad := Python("import time\n\ntime.sleep(3)\n\ndef main():\n    return 'v2'\n")
+		candidate := app.Edit(slowToLoad, CanaryWeight(99), Unjudged).WaitReady().Candidate
 		traffic := app.StartTraffic(10, gentlePause)
 
 		Expect(K8s.DeleteAllOf(Ctx, &corev1.Pod{}, client.InNamespace(app.Namespace),
