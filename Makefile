@@ -161,7 +161,10 @@ soak: ## Change apps at random under load for SOAK_FOR, while the same cluster i
 		hack/cluster/with-env.sh $(GINKGO) -v --silence-skips --timeout=24h --label-filter=soak $(GINKGO_FLAGS) ./test/e2e
 
 .PHONY: bench
-bench: ## Run the benchmarks on the same cluster as e2e, and write their figures into the docs.
+bench: bench-cluster bench-scale ## Run all the benchmarks, and write their figures into the docs.
+
+.PHONY: bench-cluster
+bench-cluster: ## Run those that need the same cluster as e2e.
 	FIGURES_PAGE=$(CURDIR)/docs/benchmarks.md hack/cluster/with-env.sh $(GINKGO) --timeout=90m $(GINKGO_FLAGS) ./test/bench
 
 .PHONY: bench-scale

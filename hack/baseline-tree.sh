@@ -5,7 +5,7 @@ source "$(dirname "$0")/lib.sh"
 
 commit=$(<"$REPO/hack/baseline")
 [[ $commit =~ ^[0-9a-f]{40}$ ]] || die "hack/baseline must hold a full commit id, as git rev-parse HEAD prints it"
-git -C "$REPO" cat-file -e "$commit^{commit}" 2>/dev/null ||
+git -C "$REPO" cat-file -e "$commit^{commit}" 2>/dev/null || git -C "$REPO" fetch --quiet origin "$commit" ||
   die "this clone lacks commit $commit, which hack/baseline names. If it is shallow, run git fetch --unshallow."
 
 tree=$CACHE/baseline-$commit

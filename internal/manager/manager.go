@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -42,8 +43,10 @@ func New(restConfig *rest.Config, options Options) (ctrl.Manager, error) {
 		Cache:  cacheOptions(options),
 		// Reading one of these through the cache would pull in the values of all.
 		Client: client.Options{Cache: &client.CacheOptions{DisableFor: []client.Object{&corev1.Secret{}, &corev1.ConfigMap{}}}},
-		// A test process starts the operator many times.
-		Controller:             config.Controller{SkipNameValidation: new(true)},
+		Controller: config.Controller{
+			SkipNameValidation: new(true),        // A test process starts the operator many times.
+			CacheSyncTimeout:   10 * time.Minute, // Thousands of apps on a slow API server can outlast the default.
+		},
 		Metrics:                metricsServer(options),
 		HealthProbeBindAddress: options.HealthAddress,
 		PprofBindAddress:       options.PprofAddress,
