@@ -133,6 +133,10 @@ func (b Blueprint) Environment(instance v1alpha1.Instance) *fv1.Environment {
 func (b Blueprint) GuardFiles(instance v1alpha1.Instance, secretEnv []string) map[string][]byte {
 	config := b.guardConfig(instance)
 	config.SecretEnv = secretEnv
+	// The pool of an older operator may not hold the guard.
+	if b.Language.PooledGuard != nil && instance.Pooled() && instance.Pool == b.PoolDigest() {
+		return b.Language.PooledGuard(config)
+	}
 	return b.Language.Guard(config)
 }
 

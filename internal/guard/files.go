@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
+	"maps"
 	"net/http"
 	"path"
 	"strings"
@@ -41,8 +42,13 @@ type Refusal struct {
 // Files returns a guard's embedded sources, without their folders, and its settings.
 func Files(sources fs.FS, c Config) map[string][]byte {
 	files := read[[]byte](sources)
-	files[settingsFile] = must(json.Marshal(c.settings()))
+	maps.Copy(files, Settings(c))
 	return files
+}
+
+// Settings returns the one file of Files that differs from app to app.
+func Settings(c Config) map[string][]byte {
+	return map[string][]byte{settingsFile: must(json.Marshal(c.settings()))}
 }
 
 // SourcesJSON returns a guard's embedded sources as one object, by file name.

@@ -35,6 +35,8 @@ type Language struct {
 	Container func(guard.Config) corev1.Container
 	// WarmUp, if set, has a pool's container prepare for the guard while it waits for an app.
 	WarmUp func(*corev1.Container)
+	// PooledGuard, if set, takes the place of Guard in such a container, to which WarmUp has given the rest.
+	PooledGuard func(guard.Config) map[string][]byte
 }
 
 // WarmUpVariable carries what a WarmUp needs into the container. The user's code does not see it.

@@ -120,7 +120,11 @@ func startPod(t *testing.T, name string, code files, options ...option) *pod {
 		code = p.built(code)
 	}
 	code = maps.Clone(code)
-	for name, content := range p.language.Guard(p.config) {
+	guardFiles := p.language.Guard
+	if p.pooled && p.language.PooledGuard != nil {
+		guardFiles = p.language.PooledGuard
+	}
+	for name, content := range guardFiles(p.config) {
 		code[name] = string(content)
 	}
 	for name, content := range code {

@@ -8,6 +8,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"functionapp.dev/operator/internal/guard"
 	"functionapp.dev/operator/internal/language"
 )
 
@@ -45,13 +46,15 @@ func TestAWarmedUpPodStopsARunawayFirstCall(t *testing.T) {
 	})
 }
 
-func TestPythonWarmsUpByCompilingTheGuard(t *testing.T) {
+func TestAWarmPythonPodHoldsTheGuard(t *testing.T) {
 	t.Parallel()
 	code := "import os\ndef main(): return os.environ.get('" + language.WarmUpVariable + "', 'unset')"
-	p := startPod(t, python, files{"main.py": code}, fromPool, func(p *pod) { p.env = []string{"PYTHONDONTWRITEBYTECODE="} })
-	p.Expect(p.get("/").body).To(Equal("unset"))
-	p.Expect(filepath.Glob(p.path("deployarchive/__pycache__/*"))).To(ConsistOf(ContainSubstring("/main.")),
-		"nothing but the user's code is compiled once it arrives")
+	p := startPod(t, python, files{"main.py": code}, fromPool)
+	p.Expect(filepath.Glob(p.path("deployarchive/*.py"))).To(HaveLen(1))
+
+	answer := p.get("/")
+	p.Expect(answer.header.Get(guard.RevisionHeader)).To(Equal("hello-1"))
+	p.Expect(answer.body).To(Equal("unset"))
 }
 
 func TestNodeWarmsUpByStartingTheWatchdogsThread(t *testing.T) {

@@ -33,10 +33,11 @@ func Language() language.Language {
 		GuardEntrypoint: "_functionapp_guard.handler",
 		Container:       guard.Container,
 		WarmUp:          warmUp,
+		PooledGuard:     guard.Settings,
 	}
 }
 
-// warmUp hands the pod the guard's sources, because compiling them is most of what the guard adds to a cold start.
+// warmUp hands the pod the guard's sources, because unpacking and compiling them would double a cold start.
 func warmUp(runtime *corev1.Container) {
 	runtime.Command = []string{"python3", "-c", warmUpScript}
 	runtime.Env = append(runtime.Env, corev1.EnvVar{Name: language.WarmUpVariable, Value: sourcesJSON})
