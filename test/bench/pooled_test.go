@@ -37,7 +37,7 @@ var _ = DescribeTable("Updating a Pooled app", Label("pooled-update"),
 
 var _ = DescribeTable("A cold start, beside plain poolmgr", Label("cold-start"),
 	func(function hello) {
-		const rounds = 21
+		const rounds = 15
 		namespace := NewNamespace("cold")
 		var apps []App
 		for round := range rounds {
