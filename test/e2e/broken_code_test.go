@@ -77,7 +77,8 @@ var _ = Describe("Broken code", Label("broken"), func() {
 	)
 
 	// Fission has ten workers for the whole cluster, and one waits two minutes for a Function that never gets ready.
-	It("in twelve apps at once does not keep a good one from deploying", func() {
+	// Thirteen pods that start at once starve a small node's control plane, which other specs do not allow for.
+	It("in twelve apps at once does not keep a good one from deploying", Serial, func() {
 		namespace := NewNamespace("twelve")
 		var broken []App
 		for i := range 12 {

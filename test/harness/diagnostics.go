@@ -36,10 +36,13 @@ func describe(namespace string) {
 		output, _ := TryKubectl("", append(command, "--namespace="+namespace)...) // The output holds any error.
 		section(command[0]+" in "+namespace, output)
 	}
-	lines := slices.DeleteFunc(strings.Split(OperatorLog(), "\n"), func(line string) bool {
-		return !strings.Contains(line, namespace)
-	})
-	section("the operator's log", strings.Join(lines, "\n"))
+	section("the operator's log", linesWith(namespace, OperatorLog()))
+	fissionLog, _ := TryKubectl("", "logs", "--namespace=fission", "--selector=svc in (router, executor)", "--prefix", "--tail=-1")
+	section("errors of Fission's routers and executor", linesWith(`"level":"error"`, linesWith(namespace, fissionLog)))
+}
+
+func linesWith(part, text string) string {
+	return strings.Join(slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return !strings.Contains(line, part) }), "\n")
 }
 
 func statusText(app *v1alpha1.FunctionApp) string {

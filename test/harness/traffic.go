@@ -5,6 +5,7 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"github.com/onsi/gomega/gcustom"
 
 	"functionapp.dev/operator/test/load"
 )
@@ -63,5 +64,6 @@ func (t Traffic) ExpectNoLoss() load.Answers {
 
 // Say matches a whole 2xx answer with this body.
 func Say(body string) OmegaMatcher {
-	return And(HaveField("OK()", true), HaveField("Body", body))
+	return gcustom.MakeMatcher(func(answer load.Answer) (bool, error) { return answer.OK() && answer.Body == body, nil }).
+		WithTemplate("Expected the answer\n\t{{.Actual}}\n{{.To}} be a whole 2xx that says {{printf \"%.200q\" .Data}}", body)
 }
