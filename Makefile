@@ -10,7 +10,9 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/arm64 windows/amd64
 # The packages that test covers.
 PACKAGES ?= ./...
 # Those that run the operator's or the plugin's goroutines.
-RACE_PACKAGES ?= $(addprefix ./internal/,activity cli controller/... fairqueue podlog probe tracing traffic) ./test/integration ./test/integration/tenancy
+RACE_PACKAGES ?= $(addprefix ./internal/,activity cli controller/... fairqueue podlog probe tracing traffic) ./test/integration/tenancy
+# The files of test/integration whose specs start work beside the passes. An empty pattern takes all.
+RACE_SPECS ?= (analysis|archives|pooled|rollout)_test
 # More flags for Ginkgo in e2e and bench, such as --focus=canary.
 GINKGO_FLAGS ?=
 E2E_PROCS ?= 4
@@ -78,6 +80,7 @@ test: test-tools ## Run the unit tests and the envtest suites.
 .PHONY: test-race
 test-race: test-tools ## Run the tests of concurrent code under the race detector.
 	go test -race -vet=off $(RACE_PACKAGES)
+	go test -race -vet=off -timeout=20m ./test/integration -ginkgo.focus-file='$(or $(RACE_SPECS),.)'
 
 .PHONY: test-faults
 test-faults: test-tools ## Give each fault at each of the operator's writes a run of its own.
@@ -85,7 +88,7 @@ test-faults: test-tools ## Give each fault at each of the operator's writes a ru
 
 .PHONY: compile-race
 compile-race:
-	go list -race -test -deps -export $(RACE_PACKAGES) >/dev/null
+	go list -race -test -deps -export $(RACE_PACKAGES) ./test/integration >/dev/null
 
 .PHONY: fuzz
 fuzz: test-tools ## Search for input that breaks a parser, for FUZZ_TIME each.
