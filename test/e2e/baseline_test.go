@@ -37,9 +37,9 @@ var _ = It("An upgrade from the baseline loses no call, makes no revision, and r
 	// Several languages, so that a change to some guards leaves others as they were.
 	apps := []App{
 		NewApp(tenant.Name, "node", NodeSaying("v1", 0)),
-		NewApp(tenant.Name, "perl", perlSaying("v1"), secretVariable("TOKEN", "api", "token"), secretFiles("api")),
+		NewApp(tenant.Name, "ruby", rubySaying("v1"), secretVariable("TOKEN", "api", "token"), secretFiles("api")),
 		NewApp(tenant.Name, "python", PythonSaying("v1", 0), Timeout("30s")),
-		NewApp(tenant.Name, "pooled-perl", perlSaying("v1"), Pooled("")),
+		NewApp(tenant.Name, "pooled-ruby", rubySaying("v1"), Pooled("")),
 	}
 	var traffic []Traffic
 	for _, app := range apps {
@@ -50,7 +50,7 @@ var _ = It("An upgrade from the baseline loses no call, makes no revision, and r
 	By("taking two canaries to a gate")
 	canaries, steps := apps[:2], CanarySteps(v1alpha1.CanaryStep{Weight: 50})
 	canaries[0].Edit(NodeSaying("v2", 0), steps, Unjudged)
-	canaries[1].Edit(perlSaying("v2"), steps, Unjudged)
+	canaries[1].Edit(rubySaying("v2"), steps, Unjudged)
 	for _, app := range canaries {
 		app.WaitFor(And(HaveReason(v1alpha1.ReasonAwaitingPromotion), HaveField("Candidate.StepStartedAt", Not(BeNil()))))
 	}
@@ -139,8 +139,8 @@ func expectUpgraded(app App, before deployed) {
 	}
 }
 
-func perlSaying(text string) Option {
-	return Files("perl", map[string]v1alpha1.FileText{"main.pl": v1alpha1.FileText(fmt.Sprintf("sub { return '%s' }", text))})
+func rubySaying(text string) Option {
+	return Files("ruby", map[string]v1alpha1.FileText{"main.rb": v1alpha1.FileText(fmt.Sprintf("def handler\n  '%s'\nend", text))})
 }
 
 // installOperator applies a kustomization, CRDs included, and returns once no earlier operator runs.
