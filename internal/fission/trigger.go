@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// markerLabel holds the state of the app's triggers that a marker follows.
+	// markerLabel holds what a marker is to prove.
 	markerLabel = "functionapp.dev/marker"
 	// weightScale hides that the router draws from one value more than the weights' sum.
 	weightScale = 100
@@ -97,6 +97,11 @@ func Marker(app *v1alpha1.FunctionApp, state, function string) *fv1.HTTPTrigger 
 	// Foreground deletion collects markers until nothing blocks it, and one is needed to finish it.
 	marker.OwnerReferences[0].BlockOwnerDeletion = nil
 	return marker
+}
+
+// Introduction is the marker that proves a router to have a Function, since it serves no trigger of one that it lacks.
+func Introduction(app *v1alpha1.FunctionApp, function *fv1.Function) *fv1.HTTPTrigger {
+	return Marker(app, string(function.UID), function.Name)
 }
 
 // IsMarker reports whether a trigger was made by Marker.

@@ -141,6 +141,20 @@ var _ = Describe("A rollout", func() {
 		app.retireOldRevisions()
 	})
 
+	DescribeTable("leaves the route alone until every router has heard of the new Function", func(canary ...specEdit) {
+		app := deployApp("hello")
+		app.keepCalling()
+		kit.Fission.HideNewFunctions(1, true)
+		DeferCleanup(kit.Fission.HideNewFunctions, 1, false)
+		app.edit(append(canary, release("v2"))...).awaitReason(v1alpha1.ReasonShifting)
+		Eventually(asTimePasses(app.status)).Should(HaveField("Conditions", ContainElement(HaveField("Message", ContainSubstring("router-1")))))
+		app.expectAllFrom("v1")
+
+		kit.Fission.HideNewFunctions(1, false)
+		Eventually(asTimePasses(func() bool { return app.holds(v1alpha1.ConditionReady) })).Should(BeTrue())
+		Expect(app.calls(100)).To(HaveKey("v2"))
+	}, Entry("in an update"), Entry("in a canary", canaryAt(50)))
+
 	Describe("drains the old revision", func() {
 		var app testApp
 		var old string

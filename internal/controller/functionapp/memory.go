@@ -26,8 +26,10 @@ type memory struct {
 	guards map[string]guardDigest
 
 	// awaited is the marker that routers have been asked for since awaitedSince.
-	awaited      string
+	awaited      types.UID
 	awaitedSince time.Time
+	// introduced holds the Functions that every router is known to have.
+	introduced map[types.UID]bool
 
 	// inspections are by pod.
 	inspections map[types.UID]*inspection

@@ -4,20 +4,15 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"time"
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/digest"
 	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/rollout"
 	"functionapp.dev/operator/internal/route"
 )
-
-// slowRouters is how long routers may take before status names them. They need some tens of milliseconds.
-const slowRouters = 2 * time.Second
 
 // wantedTriggers returns the triggers that the recorded status calls for, by name.
 func (p *pass) wantedTriggers() map[string]*fv1.HTTPTrigger {
@@ -54,56 +49,13 @@ func (p *pass) triggerState() string {
 	return digest.Of(16, versions)
 }
 
-// marker returns the trigger that would prove a state to have reached a router,
-// or nil if no Function that has had calls is left, so that there is nothing to prove.
-func (p *pass) marker(state string) *fv1.HTTPTrigger {
-	for _, serving := range []bool{true, false} {
-		for _, instance := range p.app.Status.Instances {
-			if instance.Served && instance.State != v1alpha1.InstanceRemoving && p.callable(instance.Name) &&
-				(instance.State == v1alpha1.InstanceServing) == serving {
-				return fission.Marker(p.app, state, instance.Name)
-			}
-		}
-	}
-	return nil
-}
-
-// observeRouters finds whether every router has the routing that was recorded.
-func (p *pass) observeRouters(ctx context.Context) (rollout.Routers, error) {
-	state := p.triggerState()
-	if state == "" || state == p.app.Status.ConfirmedRouting {
-		return rollout.Routers{Confirmed: state, CallersLag: p.callersLag()}, nil
-	}
-	wanted := p.marker(state)
-	if p.terminating || wanted == nil && len(p.wantedTriggers()) == 0 {
-		return rollout.Routers{Confirmed: state}, nil
-	}
-	if wanted == nil || p.triggers[wanted.Name] == nil {
-		return rollout.Routers{}, nil
-	}
-	marker := p.triggers[wanted.Name]
-	routers, err := p.Fission.Routers(ctx)
-	if err != nil {
-		return rollout.Routers{}, err
-	}
-	lagging := p.Fission.Lagging(ctx, p.Pods, routers, marker)
-	if lagging == "" {
-		return rollout.Routers{Confirmed: state, CallersLag: p.callersLag()}, nil
-	}
-	if p.memory.awaited != string(marker.UID) {
-		p.memory.awaited, p.memory.awaitedSince = string(marker.UID), time.Now()
-	}
-	waited := time.Since(p.memory.awaitedSince)
-	if waited < slowRouters {
-		lagging = ""
-	}
-	return rollout.Routers{Waited: waited, Lagging: lagging}, nil
-}
-
-// applyRouting writes the recorded routing, and then the marker that will confirm it.
+// applyRouting writes the recorded routing once the routers know its Functions, and then the marker that will confirm it.
 func (p *pass) applyRouting(ctx context.Context) error {
 	if !p.Fission.Installed() || p.app.Status.Stable == nil && p.app.DeletionTimestamp == nil {
 		return nil // A route that status does not know, as after a restore, serves until something can replace it.
+	}
+	if stranger := p.stranger(); stranger != nil {
+		return p.keepMarker(ctx, fission.Introduction(p.app, stranger))
 	}
 	wanted := p.wantedTriggers()
 	// New triggers come first and old ones go last, so that a path that moves between two is always on one.
@@ -123,17 +75,10 @@ func (p *pass) applyRouting(ctx context.Context) error {
 	if err := p.applyCallers(ctx); err != nil {
 		return err
 	}
-
-	var marker *fv1.HTTPTrigger
 	if state := p.triggerState(); state != "" && state != p.app.Status.ConfirmedRouting && !p.terminating {
-		marker = p.marker(state)
+		return p.keepMarker(ctx, p.confirmation(state))
 	}
-	if marker != nil && p.triggers[marker.Name] == nil {
-		if err := p.create(ctx, marker); err != nil {
-			return err
-		}
-	}
-	return p.deleteTriggers(ctx, func(t *fv1.HTTPTrigger) bool { return fission.IsMarker(t) && (marker == nil || t.Name != marker.Name) })
+	return p.keepMarker(ctx, nil)
 }
 
 func (p *pass) writeTrigger(ctx context.Context, wanted *fv1.HTTPTrigger) error {

@@ -15,6 +15,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"functionapp.dev/operator/internal/guard"
 )
@@ -26,6 +27,8 @@ type router struct {
 	lag   time.Duration
 	// unseen holds the changes that lag still keeps from the table, oldest first.
 	unseen []triggerChange
+	// functions, unless nil, are the only ones that it has heard of.
+	functions map[types.NamespacedName]*function
 
 	calls     *prometheus.CounterVec
 	durations *prometheus.HistogramVec
@@ -130,7 +133,7 @@ func (f *Fission) resolve(r *router, request *http.Request) (*fv1.HTTPTrigger, *
 	r.catchUp()
 	status := http.StatusNotFound
 	for _, trigger := range r.table.matching(request) {
-		if !f.resolves(trigger) {
+		if !f.resolves(r, trigger) {
 			continue
 		}
 		if status = http.StatusMethodNotAllowed; !allows(trigger, request.Method) {

@@ -96,9 +96,11 @@ func (f *Fission) draw(trigger *fv1.HTTPTrigger) *function {
 }
 
 // resolves reports whether a trigger is served: one missing Function drops the whole route.
-func (f *Fission) resolves(trigger *fv1.HTTPTrigger) bool {
+func (f *Fission) resolves(r *router, trigger *fv1.HTTPTrigger) bool {
 	names := FunctionsOf(trigger)
-	return len(names) > 0 && !slices.ContainsFunc(names, func(name types.NamespacedName) bool { return f.functions[name] == nil })
+	return len(names) > 0 && !slices.ContainsFunc(names, func(name types.NamespacedName) bool {
+		return f.functions[name] == nil || r.functions != nil && r.functions[name] == nil
+	})
 }
 
 // RoutesTo returns the triggers through which some router would call a Function now.

@@ -2,6 +2,7 @@ package simulator
 
 import (
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"time"
@@ -112,6 +113,16 @@ func (f *Fission) LagRouter(index int, lag time.Duration) {
 	f.locked(func() {
 		f.routers[index].catchUp()
 		f.routers[index].lag = lag
+	})
+}
+
+// HideNewFunctions keeps router 0 or 1 from hearing of new Functions while it still hears of triggers,
+// as after a restart of the API server. False lets it catch up.
+func (f *Fission) HideNewFunctions(index int, hidden bool) {
+	f.locked(func() {
+		if f.routers[index].functions = nil; hidden {
+			f.routers[index].functions = maps.Clone(f.functions)
+		}
 	})
 }
 
