@@ -3,6 +3,7 @@ package fission
 import (
 	"maps"
 	"path"
+	"strconv"
 	"time"
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
@@ -25,6 +26,9 @@ const (
 	// callsPerPooledPod is so high that calls queue in a pod. A router that
 	// counts all pods as full answers 429, even while another one starts.
 	callsPerPooledPod = 1000
+
+	// closedSizeAnnotation holds the size of a pool while it is closed.
+	closedSizeAnnotation = "functionapp.dev/closed-pool-size"
 
 	// managedLabel is "true" on a pool's warm pods, and "false" once a Function has taken one.
 	managedLabel = "managed"
@@ -90,6 +94,32 @@ func (b Blueprint) Pool(makeup v1alpha1.Makeup) *fv1.Environment {
 			TerminationGracePeriod: preStopSeconds,
 		},
 	})
+}
+
+// ClosePool sets a pool's size to zero, on which the executor forgets it. The pods that Functions have taken stay.
+func ClosePool(pool *fv1.Environment) {
+	metav1.SetMetaDataAnnotation(&pool.ObjectMeta, closedSizeAnnotation, strconv.Itoa(pool.Spec.Poolsize))
+	resize(pool, 0)
+}
+
+// PoolClosed reports whether a pool awaits ReopenPool.
+func PoolClosed(pool *fv1.Environment) bool {
+	return metav1.HasAnnotation(pool.ObjectMeta, closedSizeAnnotation)
+}
+
+// ReopenPool undoes ClosePool.
+func ReopenPool(pool *fv1.Environment) {
+	size, _ := strconv.Atoi(pool.Annotations[closedSizeAnnotation]) // A pool has at least one pod, whatever was written here.
+	delete(pool.Annotations, closedSizeAnnotation)
+	resize(pool, max(size, 1))
+}
+
+// resize is no edit, and hides none.
+func resize(pool *fv1.Environment, size int) {
+	edited := Edited(pool)
+	if pool.Spec.Poolsize = size; !edited {
+		pool.Annotations[specDigestAnnotation] = specDigest(pool)
+	}
 }
 
 // bringSettings has the guard set up what a Dedicated pod is born with. Fission's fetcher brings the copies.

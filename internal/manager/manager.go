@@ -20,6 +20,7 @@ import (
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/activity"
 	"functionapp.dev/operator/internal/controller/functionapp"
+	"functionapp.dev/operator/internal/controller/pool"
 	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/probe"
 	"functionapp.dev/operator/internal/traffic"
@@ -82,5 +83,6 @@ func addControllers(ctx context.Context, manager ctrl.Manager, options Options) 
 	if apps.Report, err = addMonitoring(manager, options, cluster, pods); err != nil {
 		return err
 	}
-	return errors.Join(apps.SetupWithManager(ctx, manager), addTenancy(manager, options, cluster, observer))
+	pools := &pool.Reconciler{Fission: cluster}
+	return errors.Join(apps.SetupWithManager(ctx, manager), pools.SetupWithManager(manager), addTenancy(manager, options, cluster, observer))
 }

@@ -10,6 +10,7 @@ import (
 	fissionv1 "github.com/fission/fission/pkg/apis/core/v1"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -78,6 +79,19 @@ def main():
 			traffic.Next(20)
 		}
 		Expect(traffic.ExpectNoLoss()).To(HaveEach(Say("from-the-secret from-the-secret")))
+	})
+
+	It("answers a call that waits for a pool whose Deployment is gone", func() {
+		app := Deploy(NewNamespace("lost-pool"), "hello", Pooled(""), NodeSaying("hi", 0))
+		inNamespace := client.InNamespace(app.Namespace)
+		Eventually(app.Pods).Should(HaveLen(1))
+		Expect(K8s.DeleteAllOf(Ctx, &appsv1.Deployment{}, inNamespace)).To(Succeed())
+		Eventually(func() []appsv1.ReplicaSet { return List(&appsv1.ReplicaSetList{}, inNamespace).Items }).Should(BeEmpty())
+		taken := app.Pods()[0]
+		Expect(K8s.DeleteAllOf(Ctx, &corev1.Pod{}, inNamespace)).To(Succeed())
+		WaitGone(&taken)
+
+		Expect(app.Call()).To(Say("hi"))
 	})
 
 	It("gets a new pod after a crash, and starts a revision with as many as it has, within its cap", Label("extended"), func() {
