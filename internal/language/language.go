@@ -3,6 +3,8 @@
 package language
 
 import (
+	"io/fs"
+
 	corev1 "k8s.io/api/core/v1"
 
 	"functionapp.dev/operator/internal/guard"
@@ -41,6 +43,12 @@ type Language struct {
 
 // WarmUpVariable carries what a WarmUp needs into the container. The user's code does not see it.
 const WarmUpVariable = "FUNCTIONAPP_WARM_UP"
+
+// HandOver returns a WarmUp that gives the container the guard's sources, since unpacking and compiling them would double a cold start.
+func HandOver(sources fs.FS) func(*corev1.Container) {
+	variable := corev1.EnvVar{Name: WarmUpVariable, Value: guard.SourcesJSON(sources)}
+	return func(runtime *corev1.Container) { runtime.Env = append(runtime.Env, variable) }
+}
 
 // FullName is the canonical spelling, with the variant if there is one.
 func (l Language) FullName() string {

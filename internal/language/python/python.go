@@ -16,7 +16,7 @@ var sources embed.FS
 //go:embed warm_up.py
 var warmUpScript string
 
-var sourcesJSON = guard.SourcesJSON(sources)
+var handOver = language.HandOver(sources)
 
 // Language describes Python.
 func Language() language.Language {
@@ -37,8 +37,7 @@ func Language() language.Language {
 	}
 }
 
-// warmUp hands the pod the guard's sources, because unpacking and compiling them would double a cold start.
 func warmUp(runtime *corev1.Container) {
 	runtime.Command = []string{"python3", "-c", warmUpScript}
-	runtime.Env = append(runtime.Env, corev1.EnvVar{Name: language.WarmUpVariable, Value: sourcesJSON})
+	handOver(runtime)
 }

@@ -3,8 +3,17 @@
 # Runs the stock server, but has it load the guard alone: by itself it would load every .rb file unguarded.
 
 volume = ENV.fetch('USERFUNCVOL', '/userfunc')
-guard = "#{volume}/deployarchive/_functionapp_guard.rb"
+sources = ENV.delete('FUNCTIONAPP_WARM_UP')
+guard = "#{volume}#{'/deployarchive' unless sources}/_functionapp_guard.rb"
 started = "#{volume}/_functionapp_started"
+
+# A pool's pod is given the guard ahead of any app.
+if sources
+  require 'json'
+  JSON.parse(sources.dup.force_encoding('UTF-8')).each { |name, source| File.write("#{volume}/#{name}", source) }
+  require "#{volume}/_functionapp_server.rb"
+  FunctionApp::GUARD.warm_up
+end
 
 module Fission
   module V2

@@ -8,10 +8,10 @@ module FunctionApp
     ASYNC = -1
     BUSY = {}.compare_by_identity
     # The router drops an idle connection after 90 s. Thin's 30 s could meet a call on its way.
-    IDLE_SECONDS = TIMEOUT + 120
+    IDLE_SECONDS = 120
 
     def receive_data(data)
-      @functionapp_idle_seconds ||= (self.comm_inactivity_timeout = IDLE_SECONDS)
+      @functionapp_idle_seconds ||= (self.comm_inactivity_timeout = TIMEOUT + IDLE_SECONDS)
       @functionapp_received = FunctionApp.now
       BUSY[self] = true
       super
@@ -45,7 +45,6 @@ module FunctionApp
 
   # Keeps a long reply from overtaking the router's thread that sent the request.
   module Hold
-    SECONDS = SETTINGS['replyHoldMillis'] / 1000.0
     # The router reads this much in one go. What it has read, it cannot lose.
     ROUTER_BUFFER = 4096
     THINS_OWN_HEAD = 128
@@ -59,9 +58,9 @@ module FunctionApp
 
       def after(arrival, needed:, &reply)
         waited = FunctionApp.now - arrival
-        return reply.call unless needed && (waited < SECONDS || (waited < 10 * SECONDS && threads_wait_for_cpu?))
+        return reply.call unless needed && (waited < REPLY_HOLD || (waited < 10 * REPLY_HOLD && threads_wait_for_cpu?))
 
-        EventMachine.add_timer(waited < SECONDS ? SECONDS - waited : SECONDS) { after(arrival, needed:, &reply) }
+        EventMachine.add_timer(waited < REPLY_HOLD ? REPLY_HOLD - waited : REPLY_HOLD) { after(arrival, needed:, &reply) }
       end
 
       private

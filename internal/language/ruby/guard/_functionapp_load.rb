@@ -16,17 +16,16 @@ module FunctionApp
   # Loads the user's files and finds their method, or says exactly why it cannot.
   module Loader
     DEFAULT_NAMES = %w[handler main].freeze
-    TOO_SLOW = format('loading took longer than %gs; move slow work from the top level into the method', LOAD_TIMEOUT)
     DIED = 'the runtime ended while it loaded the code; look for an exit at the top level, or raise resources.limits.memory'
     # Tells the next process that a load was fatal: by a hang, if it is not empty.
-    LOADING = "#{File.dirname(PACKAGE)}/_functionapp_loading".freeze
+    LOADING = "#{VOLUME}/_functionapp_loading".freeze
 
     class << self
       # Returns a lambda of the context. Raises nothing but Unloadable.
       def call(watchdog)
         FunctionApp.furnish
         FunctionApp.secrets # Read before the user's code can change the environment.
-        raise Unloadable.new(*File.empty?(LOADING) ? ['LoadFailed', DIED] : ['LoadTimeout', TOO_SLOW]) if File.exist?(LOADING)
+        raise Unloadable.new(*File.empty?(LOADING) ? ['LoadFailed', DIED] : ['LoadTimeout', too_slow]) if File.exist?(LOADING)
 
         File.write(LOADING, '')
         watchdog.run(LOAD_TIMEOUT) { find(SETTINGS['entrypoint'].strip) }
@@ -40,7 +39,11 @@ module FunctionApp
         File.unlink(LOADING) if File.exist?(LOADING)
       end
 
+      def warm_up = top_level_methods
+
       private
+
+      def too_slow = format('loading took longer than %gs; move slow work from the top level into the method', LOAD_TIMEOUT)
 
       def find(entrypoint)
         stem, _, name = entrypoint.rpartition('.')
@@ -91,7 +94,7 @@ module FunctionApp
         return syntax if syntax
 
         file, line = (error.backtrace || []).filter_map { |frame| place(frame) }.first
-        return Unloadable.new('LoadTimeout', TOO_SLOW, file, line) if error.is_a?(Expired)
+        return Unloadable.new('LoadTimeout', too_slow, file, line) if error.is_a?(Expired)
 
         cure = 'this happened while the file was loaded, before any call'
         cure = 'correct the require, or add the gem to a Gemfile' if error.is_a?(LoadError)

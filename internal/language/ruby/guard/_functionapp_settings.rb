@@ -4,11 +4,7 @@ require 'json'
 
 # What the operator tells the guard, and the log that keeps Secret values out.
 module FunctionApp
-  PACKAGE = __dir__
-  SETTINGS = JSON.parse(File.read("#{PACKAGE}/_functionapp.json", encoding: 'UTF-8'))
-  TIMEOUT = SETTINGS['timeoutMillis'] / 1000.0
-  LOAD_TIMEOUT = SETTINGS['loadTimeoutMillis'] / 1000.0
-  MAX_BODY = SETTINGS['maxRequestBytes']
+  VOLUME = ENV.fetch('USERFUNCVOL', '/userfunc')
 
   # Any run of this many bytes of a Secret is hidden, since errors often quote just a part.
   FRAGMENT = 12

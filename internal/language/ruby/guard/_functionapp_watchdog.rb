@@ -16,11 +16,11 @@ module FunctionApp
     SIGNAL = 'XCPU'
 
     def initialize
-      path = "#{File.writable?('/dev/shm') ? '/dev/shm' : File.dirname(PACKAGE)}/_functionapp_deadline_#{Process.pid}"
+      path = "#{File.writable?('/dev/shm') ? '/dev/shm' : VOLUME}/_functionapp_deadline_#{Process.pid}"
       @board = File.open(path, 'w+b')
       File.unlink(path)
       @armed = false
-      beat
+      post(Float::INFINITY)
       trap(SIGNAL) { interrupt }
       Sentinel.new(Process.pid, @board).start
     end
@@ -98,7 +98,7 @@ module FunctionApp
     rescue Errno::ESRCH
       nil
     rescue StandardError => e
-      FunctionApp.log("the watchdog failed: #{e.message}")
+      log("the watchdog failed: #{e.message}")
     ensure
       exit!(0)
     end
@@ -140,8 +140,11 @@ module FunctionApp
       TICK
     end
 
+    # It may be older than the settings, without which the guard's own log cannot hide Secrets. It quotes none.
+    def log(message) = $stderr.write("functionapp: #{message}\n")
+
     def give_up
-      FunctionApp.log('the code ran past its deadline and cannot be interrupted; restarting')
+      log('the code ran past its deadline and cannot be interrupted; restarting')
       File.exist?(Loader::LOADING) ? File.write(Loader::LOADING, 'hang') : FunctionApp.note_for_kubelet('hang')
       Process.kill('KILL', @server)
       exit!(0)
