@@ -26,11 +26,8 @@ while read -r file; do
   expect "$file syntax OK" perl -I"$(dirname "$file")/lib" -c "$file"
 done < <(git ls-files '*.pl' '*.pm' ':!internal/language/perl/guard')
 
-# Compiling Perl's guard loads all its parts, which read their settings.
-package=$(mktemp -d)
-trap 'rm -r "$package"' EXIT
-cp internal/language/perl/guard/* "$package"
-echo '{"timeoutMillis": 1, "loadTimeoutMillis": 1}' >"$package/_functionapp.json"
-expect "$package/_functionapp_guard.pl syntax OK" perl -c "$package/_functionapp_guard.pl"
+# Compiling Perl's guard loads all its parts.
+guard=$REPO/internal/language/perl/guard/_functionapp_guard.pl
+expect "$guard syntax OK" perl -c "$guard"
 
 exit $status

@@ -1,26 +1,33 @@
 # Runs the stock server, and adds the request by which Fission loads a package, which it lacks.
 
 use v5.36;
+use JSON::PP ();
 use Plack::Handler::Twiggy;
-
-# What the guard uses. A pool's pod has time to load it now, and its first caller has not.
-use B              ();
-use File::Basename ();
-use IO::Select     ();
-use JSON::PP       ();
-use POSIX          ();
-use Time::HiRes    ();
 
 my $volume  = $ENV{USERFUNCVOL} // '/userfunc';
 my $started = "$volume/_functionapp_started";
+my $sources = delete $ENV{FUNCTIONAPP_WARM_UP};
+my $home    = $sources ? $volume : "$volume/deployarchive";
+
+# A pool's pod is given the guard ahead of any app.
+sub warm_up ($stock) {
+    my $files = JSON::PP::decode_json($sources);
+    for my $name (keys %$files) {
+        open my $file, '>:utf8', "$home/$name" or die "cannot write $home/$name: $!\n";
+        print {$file} $files->{$name};
+    }
+    require "$home/_functionapp_guard.pl";
+    return FunctionApp::Guard::warm_up();
+}
 
 sub guard ($stock) {
-    require "$volume/deployarchive/_functionapp_guard.pl";
+    require "$home/_functionapp_guard.pl";
     open my $marker, '>', $started or die "cannot write $started: $!\n";
     return FunctionApp::Guard::wrap($stock);
 }
 
 sub with_specialize ($stock) {
+    warm_up($stock) if $sources;
     # Fission loads a function once per pod, so a restarted container does it itself.
     my $guarded = -e $started ? guard($stock) : undef;
     return sub ($env) {

@@ -13,8 +13,21 @@ use React\Http\Middleware\StreamingRequestMiddleware;
 require './server.php';
 
 $volume = getenv('USERFUNCVOL') ?: '/userfunc';
-$loadGuard = function () use ($volume, $logger): callable {
-    require "$volume/deployarchive/_functionapp_guard.php";
+$home = "$volume/deployarchive";
+
+// A pool's pod is given the guard ahead of any app.
+if ($sources = getenv('FUNCTIONAPP_WARM_UP')) {
+    putenv('FUNCTIONAPP_WARM_UP');
+    unset($_ENV['FUNCTIONAPP_WARM_UP'], $_SERVER['FUNCTIONAPP_WARM_UP']);
+    $home = $volume;
+    foreach (json_decode($sources) as $name => $source) {
+        file_put_contents("$home/$name", $source);
+    }
+    require "$home/_functionapp_server.php";
+}
+
+$loadGuard = function () use ($volume, $home, $logger): callable {
+    require "$home/_functionapp_guard.php";
     touch("$volume/_functionapp_started");
     return new FunctionApp\Guard($logger);
 };

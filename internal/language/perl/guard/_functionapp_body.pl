@@ -8,12 +8,13 @@ use Twiggy::Server;
 
 my $LONGEST_LINE = 8192;
 
-my $run_app = \&Twiggy::Server::_run_app;
-{
+sub take_over () {
+    my $run_app = \&Twiggy::Server::_run_app;
     no warnings 'redefine';
     *Twiggy::Server::_run_app = sub ($server, $app, $env, $socket) {
         return receive($env, $socket, sub { $run_app->($server, $app, $env, $socket) });
     };
+    return;
 }
 
 sub receive ($env, $socket, $then) {

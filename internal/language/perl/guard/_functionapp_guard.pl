@@ -1,5 +1,5 @@
 # The FunctionApp guard for Perl: it wraps the stock server's Dancer2 application.
-# Loading it never fails. The user's code is loaded at the first probe or call.
+# Loading it never fails, and needs no settings. The user's code is loaded at the first probe or call.
 package FunctionApp::Guard;
 
 use v5.36;
@@ -16,7 +16,12 @@ my ($function, $failure, $error, $ticker);
 # Dancer2's keywords, taken before the user's code can reuse their names.
 my %dancer;
 
+# Forks ahead of the first call.
+sub warm_up () { return FunctionApp::Watchdog::start() }
+
 sub wrap ($stock) {
+    FunctionApp::read_settings();
+    FunctionApp::Body::take_over();
     no warnings 'once';
     $App::Fission::Perl::userfunc = \&call_function;
     %dancer = map { $_ => App::Fission::Perl->can($_) } qw(any content_type request setting);

@@ -13,13 +13,18 @@ my $FRAGMENT = 12;
 my $WORD         = 4;
 my $LONGEST_TEXT = 16_000;
 
-our $JSON         = JSON::PP->new->utf8->canonical->allow_nonref;
-our $PACKAGE      = dirname(__FILE__);
-our $SETTINGS     = $JSON->decode(slurp("$PACKAGE/_functionapp.json"));
-our $TIMEOUT      = $SETTINGS->{timeoutMillis} / 1000;
-our $LOAD_TIMEOUT = $SETTINGS->{loadTimeoutMillis} / 1000;
+our $JSON   = JSON::PP->new->utf8->canonical->allow_nonref;
+our $VOLUME = $ENV{USERFUNCVOL} // '/userfunc';
 # Tells the next process that a load was fatal: by a hang, if it is not empty.
-our $LOADING = dirname($PACKAGE) . '/_functionapp_loading';
+our $LOADING = "$VOLUME/_functionapp_loading";
+our $PACKAGE = "$VOLUME/deployarchive";
+our ($SETTINGS, $TIMEOUT, $LOAD_TIMEOUT);
+
+sub read_settings () {
+    $SETTINGS = $JSON->decode(slurp("$PACKAGE/_functionapp.json"));
+    ($TIMEOUT, $LOAD_TIMEOUT) = map { $_ / 1000 } @{$SETTINGS}{qw(timeoutMillis loadTimeoutMillis)};
+    return;
+}
 
 sub now () { return Time::HiRes::clock_gettime(Time::HiRes::CLOCK_MONOTONIC()) }
 

@@ -8,7 +8,6 @@
 package FunctionApp::Watchdog;
 
 use v5.36;
-use File::Basename   qw(dirname);
 use IO::Select       ();
 use IO::Socket::INET ();
 use List::Util       qw(min);
@@ -26,18 +25,19 @@ our $armed;
 my ($board, $deadline, $stopped_at);
 
 sub start () {
-    my $path = (-w '/dev/shm' ? '/dev/shm' : dirname($FunctionApp::PACKAGE)) . "/_functionapp_deadline_$$";
+    return if $board;
+    my $path = (-w '/dev/shm' ? '/dev/shm' : $FunctionApp::VOLUME) . "/_functionapp_deadline_$$";
     open $board,     '+>:raw', $path or die "cannot write $path: $!\n";
     open my $reader, '<:raw',  $path or die "cannot read $path: $!\n";
     unlink $path;
-    beat();
+    post(9**9**9);
     $SIG{$SIGNAL} = \&interrupt;
     my $server = $$;
     # It runs as an orphan, since the user's code may wait for all its children.
     my $parent = fork // die "cannot start the watchdog: $!\n";
     return waitpid $parent, 0 if $parent;
     POSIX::_exit(0) if fork // 1;
-    eval { watch($server, $reader); 1 } or FunctionApp::log_line("the watchdog failed: $@");
+    eval { watch($server, $reader); 1 } or say_plainly("the watchdog failed: $@");
     return POSIX::_exit(0);
 }
 
@@ -106,8 +106,11 @@ sub watch ($server, $reader) {
     return;
 }
 
+# This process may be older than the settings, without which the guard's own log cannot hide Secrets. It quotes none.
+sub say_plainly ($message) { return syswrite STDERR, 'functionapp: ' . $message =~ s/\s*\z/\n/r }
+
 sub give_up ($server) {
-    FunctionApp::log_line('the code ran past its deadline and cannot be interrupted; restarting');
+    say_plainly('the code ran past its deadline and cannot be interrupted; restarting');
     -e $FunctionApp::LOADING ? FunctionApp::append($FunctionApp::LOADING, 'hang') : FunctionApp::note_for_kubelet('hang');
     return kill 'KILL', $server;
 }

@@ -16,7 +16,7 @@ final class Unloadable extends \Exception
 
     public function __construct(string $reason, string $message, string $path = '', int $line = 0)
     {
-        parent::__construct(substr(redact(str_replace(__DIR__ . '/', '', $message)), 0, self::LONGEST_MESSAGE));
+        parent::__construct(substr(redact(str_replace(PACKAGE . '/', '', $message)), 0, self::LONGEST_MESSAGE));
         $file = relative($path);
         $place = $file === '' ? [] : array_filter(['file' => $file, 'line' => $line]);
         $this->report = ['reason' => $reason, 'message' => $this->message, ...$place];
@@ -68,7 +68,7 @@ final class Unloadable extends \Exception
 /** Names a file as the user does. It is empty for a file that is not theirs. */
 function relative(string $path): string
 {
-    return preg_match('#^' . preg_quote(__DIR__, '#') . '/(?!_functionapp|vendor/)(.+)#s', $path, $match) ? $match[1] : '';
+    return preg_match('#^' . preg_quote(PACKAGE, '#') . '/(?!_functionapp|vendor/)(.+)#s', $path, $match) ? $match[1] : '';
 }
 
 /** Keeps the guard's variables from the user's file. A script finds these two, as in the stock server. */
@@ -101,8 +101,8 @@ final class Program
         };
         $path = self::locate($file);
         $declared = self::declarations($path);
-        if (is_file(__DIR__ . '/vendor/autoload.php')) {
-            require_once __DIR__ . '/vendor/autoload.php';
+        if (is_file(PACKAGE . '/vendor/autoload.php')) {
+            require_once PACKAGE . '/vendor/autoload.php';
         }
         $hasDefault = array_intersect(self::DEFAULT_NAMES, array_map(strtolower(...), $declared));
         if ($name === '' && !$hasDefault && ($file !== '' || !$declared)) {
@@ -116,11 +116,11 @@ final class Program
 
     private static function locate(string $file): string
     {
-        $top = array_map(basename(...), array_filter(glob(__DIR__ . '/*.php'), relative(...)));
+        $top = array_map(basename(...), array_filter(glob(PACKAGE . '/*.php'), relative(...)));
         $wanted = $file !== '' ? [$file, "$file.php"] : ['main.php', 'index.php', ...(count($top) === 1 ? $top : [])];
         foreach ($wanted as $name) {
-            if (is_file(__DIR__ . "/$name")) {
-                return realpath(__DIR__ . "/$name");
+            if (is_file(PACKAGE . "/$name")) {
+                return realpath(PACKAGE . "/$name");
             }
         }
         $found = implode(', ', $top) ?: 'no source file';

@@ -6,11 +6,6 @@ declare(strict_types=1);
 
 namespace FunctionApp;
 
-define('FunctionApp\SETTINGS', json_decode(file_get_contents(__DIR__ . '/_functionapp.json'), true));
-const TIMEOUT = SETTINGS['timeoutMillis'] / 1000;
-const LOAD_TIMEOUT = SETTINGS['loadTimeoutMillis'] / 1000;
-const MAX_BODY = SETTINGS['maxRequestBytes'];
-
 // Any run of this many bytes of a Secret is hidden, since errors often quote just a part.
 const FRAGMENT = 12;
 // A shorter Secret than this is hidden only as a word, or "1" would wreck every message.
