@@ -7,8 +7,8 @@ sed -i "1s/^$(printf '\357\273\277')//" go.mod
 [ -f go.sum ] || [ -d vendor ] || go mod tidy
 
 plugins=$(mktemp -d)
-# Without debugging data, linking takes half the time. Stack traces do not need it.
-go build -buildmode=plugin -buildvcs=false -ldflags=-w -o "$plugins/function.so" .
+# Without symbols and debugging data, linking takes half the time, and pods fetch less. Stack traces need neither.
+go build -buildmode=plugin -buildvcs=false -ldflags='-s -w' -o "$plugins/function.so" .
 pwd >"$plugins/function.root"
 
 # The stock server opens the first file by name.
@@ -16,7 +16,7 @@ pwd >"$plugins/function.root"
   cd _functionapp_guard || exit
   export GOFLAGS='' GOWORK=off
   go mod init functionapp.dev/guard 2>/dev/null
-  go build -buildmode=plugin -buildvcs=false -ldflags=-w -o "$plugins/0-guard.so" .
+  go build -buildmode=plugin -buildvcs=false -ldflags='-s -w' -o "$plugins/0-guard.so" .
 )
 
 find . -mindepth 1 -maxdepth 1 -exec rm -rf {} +
