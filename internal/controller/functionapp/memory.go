@@ -22,8 +22,8 @@ type memory struct {
 	source    rollout.Source
 	sourceKey string
 
-	// guards are by revision.
-	guards map[string]guardDigest
+	// digests are by revision.
+	digests map[string]digests
 
 	// awaited is the marker that routers have been asked for since awaitedSince.
 	awaited      types.UID
@@ -109,7 +109,7 @@ func (all *memories) of(app *v1alpha1.FunctionApp) *memory {
 	if m != nil {
 		m.close()
 	}
-	m = &memory{uid: app.UID, guards: map[string]guardDigest{}, jobs: jobs{}}
+	m = &memory{uid: app.UID, digests: map[string]digests{}, jobs: jobs{}}
 	all.byApp[key] = m
 	return m
 }

@@ -4,13 +4,17 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"functionapp.dev/operator/api/v1alpha1"
@@ -180,6 +184,30 @@ func (r *Reconciler) itsAppOrPool(ctx context.Context, child client.Object) []re
 		return r.find(ctx, namespace, needIndex, needsPool+pool)
 	}
 	return r.find(ctx, namespace, fission.PoolIndex, pool)
+}
+
+// coldStartGrace is ample for a cold start's first call, with which a pass would compete for the CPU.
+const coldStartGrace = time.Second
+
+// podEvents puts off the pass for a pod that a call has just taken. That pass only labels it.
+func (r *Reconciler) podEvents() handler.EventHandler {
+	atOnce := handler.EnqueueRequestsFromMapFunc(r.itsAppOrPool)
+	return handler.Funcs{
+		CreateFunc: atOnce.Create, DeleteFunc: atOnce.Delete,
+		UpdateFunc: func(ctx context.Context, change event.UpdateEvent, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) {
+			before, pod := change.ObjectOld.(*corev1.Pod), change.ObjectNew.(*corev1.Pod)
+			if !fission.Specializing(before) || fission.Specializing(pod) {
+				atOnce.Update(ctx, change, queue)
+				return
+			}
+			for _, app := range r.itsAppOrPool(ctx, before) {
+				queue.Add(app)
+			}
+			for _, app := range r.itsAppOrPool(ctx, pod) {
+				queue.AddAfter(app, coldStartGrace)
+			}
+		},
+	}
 }
 
 // takerOf returns the Function that has taken a pod from its pool, if any.

@@ -96,7 +96,7 @@ func hashCollision(revision *v1alpha1.FunctionRevision) *v1alpha1.Failure {
 // observeRevisions describes every revision, and what an instance of it would be made of if one may be wanted.
 func (p *pass) observeRevisions(ctx context.Context, obs *rollout.Observation) error {
 	obs.Revisions = map[string]rollout.Revision{}
-	maps.DeleteFunc(p.memory.guards, func(name string, _ guardDigest) bool { return !obs.MayRun(name) })
+	maps.DeleteFunc(p.memory.digests, func(name string, _ digests) bool { return !obs.MayRun(name) })
 	for name, stored := range p.revisions {
 		revision := rollout.Revision{Version: stored.Spec.Version, Timeout: stored.Spec.Timeout.Or(rollout.DefaultTimeout), Status: stored.Status}
 		if obs.MayRun(name) {
@@ -121,7 +121,7 @@ func (p *pass) observeMakeup(ctx context.Context, obs *rollout.Observation, stor
 		return nil
 	}
 	revision.Resources = blueprint.Resources
-	revision.Makeup = v1alpha1.Makeup{Image: images.Runtime, Guard: p.guardDigest(blueprint)}
+	revision.Makeup = v1alpha1.Makeup{Image: images.Runtime, Guard: p.digestsOf(blueprint).guard}
 	if err := p.observeScaling(ctx, blueprint, revision); err != nil {
 		return err
 	}
@@ -132,19 +132,19 @@ func (p *pass) observeMakeup(ctx context.Context, obs *rollout.Observation, stor
 	return err
 }
 
-// guardDigest is worth remembering, since it covers all of a guard's files.
-type guardDigest struct {
-	value string
+// digests are worth remembering, since each covers all of a guard's files.
+type digests struct {
+	guard, pool string
 	// resources are all that can change for a revision while the operator runs.
 	resources string
 }
 
-func (p *pass) guardDigest(blueprint fission.Blueprint) string {
+func (p *pass) digestsOf(blueprint fission.Blueprint) digests {
 	name, resources := blueprint.Revision.Name, digest.Of(16, blueprint.Resources)
-	if p.memory.guards[name].resources != resources {
-		p.memory.guards[name] = guardDigest{blueprint.GuardDigest(), resources}
+	if p.memory.digests[name].resources != resources {
+		p.memory.digests[name] = digests{blueprint.GuardDigest(), blueprint.PoolDigest(), resources}
 	}
-	return p.memory.guards[name].value
+	return p.memory.digests[name]
 }
 
 // observeScaling adds the part of the app's scaling that is fixed for an instance's life.
@@ -154,7 +154,7 @@ func (p *pass) observeScaling(ctx context.Context, blueprint fission.Blueprint, 
 	if !scale.Pooled {
 		return nil
 	}
-	makeup.Pool, makeup.MaxPods = blueprint.PoolDigest(), scale.Most
+	makeup.Pool, makeup.MaxPods = p.digestsOf(blueprint).pool, scale.Most
 	pool, err := p.poolEnvironment(ctx, fission.PoolName(*makeup))
 	if pool == nil {
 		revision.PoolPods = blueprint.PoolSize

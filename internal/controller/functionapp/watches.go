@@ -59,7 +59,7 @@ func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager)
 		For(&v1alpha1.FunctionApp{}).
 		Watches(&v1alpha1.FunctionApp{}, each(r.warmNeighbours)).
 		Watches(&v1alpha1.FunctionRevision{}, each(itsApp)).
-		Watches(&corev1.Pod{}, each(r.itsAppOrPool)).
+		Watches(&corev1.Pod{}, r.podEvents()).
 		Watches(&appsv1.Deployment{}, each(r.itsAppOrPool)).
 		Watches(&appsv1.Deployment{}, each(r.allIfExecutor), specChanged).
 		WatchesMetadata(&corev1.Secret{}, each(r.readersOf("Secret"))).
