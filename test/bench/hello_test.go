@@ -10,7 +10,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/quota"
 	. "functionapp.dev/operator/test/harness"
 	"functionapp.dev/operator/test/plainfission"
@@ -41,32 +40,21 @@ func (h hello) saying(word string) Option {
 	return Files(h.language, map[string]v1alpha1.FileText{h.file: v1alpha1.FileText(fmt.Sprintf(h.code, word))})
 }
 
-// deployBeside makes plain Fission functions that say "hi", with the app's image and resources, and returns their URLs.
-// They share a Package and an Environment, which is a pool if it is given a name.
-func (h hello) deployBeside(app App, pool string, count int) (urls []string) {
+// deployBeside makes a plain Fission function that says "hi", with the app's image and resources, and returns its URL.
+// Its Environment is a pool if that is given a name.
+func (h hello) deployBeside(app App, pool string) string {
 	GinkgoHelper()
 	plain := plainfission.Function{
-		Namespace: app.Namespace, Pool: pool, Image: app.Status().Instances[0].Image, File: h.file, Code: fmt.Sprintf(h.code, "hi"),
+		Namespace: app.Namespace, Name: "plain", Pool: pool, Image: app.Status().Instances[0].Image, File: h.file, Code: fmt.Sprintf(h.code, "hi"),
 	}
-	var pkg *fissionv1.Package
-	for i := range count {
-		plain.Name = fmt.Sprint("plain-", i)
-		objects, err := plain.Objects()
-		Expect(err).NotTo(HaveOccurred())
-		if pkg == nil {
-			pkg = objects[1].(*fissionv1.Package)
-			h.prepare(plain, objects[0].(*fissionv1.Environment), pkg)
-		}
-		function := objects[2].(*fissionv1.Function)
-		function.Spec.Package.PackageRef.Name, function.Spec.Package.FunctionName = pkg.Name, h.entrypoint
-		Create(function)
-		Create(objects[3])
-		if pool != "" {
-			settle(function)
-		}
-		urls = append(urls, RouterURL+plain.Path())
-	}
-	return urls
+	objects, err := plain.Objects()
+	Expect(err).NotTo(HaveOccurred())
+	h.prepare(plain, objects[0].(*fissionv1.Environment), objects[1].(*fissionv1.Package))
+	function := objects[2].(*fissionv1.Function)
+	function.Spec.Package.FunctionName = h.entrypoint
+	Create(function)
+	Create(objects[3])
+	return RouterURL + plain.Path()
 }
 
 func (h hello) prepare(plain plainfission.Function, environment *fissionv1.Environment, pkg *fissionv1.Package) {
@@ -86,14 +74,4 @@ func (h hello) prepare(plain plainfission.Function, environment *fissionv1.Envir
 		err := K8s.Get(Ctx, client.ObjectKeyFromObject(pkg), pkg)
 		return pkg.Status.BuildStatus, err
 	}).Should(Or(BeEquivalentTo(fissionv1.BuildStatusNone), BeEquivalentTo(fissionv1.BuildStatusSucceeded)))
-}
-
-// settle writes the status that Fission would write during the function's first call, which would flatter the app.
-func settle(function *fissionv1.Function) {
-	GinkgoHelper()
-	Eventually(func(g Gomega) {
-		g.Expect(K8s.Get(Ctx, client.ObjectKeyFromObject(function), function)).To(Succeed())
-		fission.Settle(function)
-		g.Expect(K8s.Status().Update(Ctx, function)).To(Succeed())
-	}).Should(Succeed())
 }

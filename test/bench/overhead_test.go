@@ -17,7 +17,7 @@ var _ = DescribeTable("A warm GET, beside plain Fission", Label("overhead"),
 	func(function hello) {
 		const warmUp, rounds = 500, 2000
 		app := Deploy(NewNamespace("overhead"), "guarded", function.saying("hi"))
-		plainURL := function.deployBeside(app, "", 1)[0]
+		plainURL := function.deployBeside(app, "")
 		waitForAnswer(plainURL)
 
 		// One connection, so that both go through the same router.

@@ -37,32 +37,37 @@ var _ = DescribeTable("Updating a Pooled app", Label("pooled-update"),
 
 var _ = DescribeTable("A cold start, beside plain poolmgr", Label("cold-start"),
 	func(function hello) {
-		const rounds = 15
-		namespace := NewNamespace("cold")
-		var apps []App
-		for round := range rounds {
-			apps = append(apps, Deploy(namespace, fmt.Sprint("app-", round), Pooled("10s"), function.saying("hi")))
-		}
-		plainURLs := function.deployBeside(apps[0], "plain", rounds)
-		Eventually(func() []corev1.Pod {
-			return List(&corev1.PodList{}, client.InNamespace(namespace), client.HasLabels{fissionv1.SERVED_LABEL}).Items
-		}).Should(BeEmpty())
+		const rounds = 21
+		app := Deploy(NewNamespace("cold"), "app", Pooled(""), function.saying("hi"))
+		plainURL := function.deployBeside(app, "plain")
 
 		coldStart := func(url string) time.Duration {
-			waitForWarmPods(namespace)
+			removeTakenPods(app.Namespace)
+			waitForWarmPods(app.Namespace)
 			return timed(func() { Expect(Call(load.Request{URL: url})).To(Say("hi")) })
 		}
+		coldStart(plainURL) // Fission does more for a function's very first pod, which the app has had.
 		var plain, guarded figures.Samples
-		for round := range rounds {
+		for range rounds {
 			inRandomOrder(
-				func() { plain = append(plain, coldStart(plainURLs[round])) },
-				func() { guarded = append(guarded, coldStart(apps[round].URL())) },
+				func() { plain = append(plain, coldStart(plainURL)) },
+				func() { guarded = append(guarded, coldStart(app.URL())) },
 			)
 		}
 		figures.RecordRatio("Cold start, "+function.name, guarded, 1.25, "plain poolmgr", plain)
 	},
 	hellos,
 )
+
+// removeTakenPods returns once no function of the namespace has a pod.
+func removeTakenPods(namespace string) {
+	GinkgoHelper()
+	taken := client.HasLabels{fissionv1.FUNCTION_NAME}
+	for _, pod := range List(&corev1.PodList{}, client.InNamespace(namespace), taken).Items {
+		Expect(client.IgnoreNotFound(K8s.Delete(Ctx, &pod, client.GracePeriodSeconds(1)))).To(Succeed())
+		WaitGone(&pod)
+	}
+}
 
 // waitForWarmPods returns once the namespace's pools are full again, and the executor has heard so.
 func waitForWarmPods(namespace string) {
