@@ -33,9 +33,13 @@ func TestTerminationFinishesCallsFirst(t *testing.T) {
 	})
 }
 
-func TestARestartedRuntimeLoadsItsCodeAgain(t *testing.T) {
+func TestARestartedRuntimeLoadsItsCodeAgain(t *testing.T) { testRestart(t) }
+
+func TestARestartedPooledRuntimeLoadsItsCodeAgain(t *testing.T) { testRestart(t, fromPool) }
+
+func testRestart(t *testing.T, options ...option) {
 	eachInterpreter(t, func(t *testing.T, name string) {
-		p := startSample(t, name)
+		p := startSample(t, name, options...)
 		if name == php {
 			// An exit ends only its worker.
 			p.Expect((<-p.begin("/?do=crash")).err).To(HaveOccurred())

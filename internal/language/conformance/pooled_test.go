@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"fmt"
 	"net/http"
 	"path/filepath"
 	"testing"
@@ -10,6 +11,7 @@ import (
 
 	"functionapp.dev/operator/internal/guard"
 	"functionapp.dev/operator/internal/language"
+	"functionapp.dev/operator/internal/language/catalogue"
 )
 
 func TestAPooledPodIsFurnishedBeforeItsCodeLoads(t *testing.T) {
@@ -46,15 +48,37 @@ func TestAWarmedUpPodStopsARunawayFirstCall(t *testing.T) {
 	})
 }
 
-func TestAWarmPythonPodHoldsTheGuard(t *testing.T) {
+func TestAWatchdogThatIsOlderThanItsAppEndsAHungRuntime(t *testing.T) {
 	t.Parallel()
-	code := "import os\ndef main(): return os.environ.get('" + language.WarmUpVariable + "', 'unset')"
-	p := startPod(t, python, files{"main.py": code}, fromPool)
-	p.Expect(filepath.Glob(p.path("deployarchive/*.py"))).To(HaveLen(1))
+	for _, name := range []string{ruby, perl} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p := startSample(t, name, fromPool, withTimeout(500*time.Millisecond))
+			p.begin("/?do=hang")
+			p.Expect(guard.ExplainRestart(p.ended()).Message).To(ContainSubstring("hung past its timeout"))
+		})
+	}
+}
 
-	answer := p.get("/")
-	p.Expect(answer.header.Get(guard.RevisionHeader)).To(Equal("hello-1"))
-	p.Expect(answer.body).To(Equal("unset"))
+func TestAWarmPodHoldsTheGuardOutOfTheCodesSight(t *testing.T) {
+	t.Parallel()
+	for name, code := range map[string]string{
+		python: "import os\ndef main(): return os.environ.get('%s', 'unset')",
+		ruby:   "def handler = ENV.fetch('%s', 'unset')",
+		perl:   "sub { $ENV{%s} // 'unset' }",
+		php:    "<?php function handler() { return getenv('%[1]s') ?: $_SERVER['%[1]s'] ?? 'unset'; }",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			l, _ := catalogue.Find(name)
+			p := startPod(t, name, files{l.InlineFile: fmt.Sprintf(code, language.WarmUpVariable)}, fromPool)
+			p.Expect(filepath.Glob(p.path("deployarchive/*" + filepath.Ext(l.InlineFile)))).To(HaveLen(1))
+
+			answer := p.get("/")
+			p.Expect(answer.header.Get(guard.RevisionHeader)).To(Equal("hello-1"))
+			p.Expect(answer.body).To(Equal("unset"))
+		})
+	}
 }
 
 func TestNodeWarmsUpByStartingTheWatchdogsThread(t *testing.T) {
