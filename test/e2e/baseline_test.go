@@ -40,6 +40,7 @@ var _ = It("An upgrade from the baseline loses no call, makes no revision, and r
 		NewApp(tenant.Name, "ruby", rubySaying("v1"), secretVariable("TOKEN", "api", "token"), secretFiles("api")),
 		NewApp(tenant.Name, "python", PythonSaying("v1", 0), Timeout("30s")),
 		NewApp(tenant.Name, "pooled-ruby", rubySaying("v1"), Pooled("")),
+		NewApp(tenant.Name, "pooled-perl", Files("perl", map[string]v1alpha1.FileText{"main.pl": "sub { 'v1' }"}), Pooled("")),
 	}
 	var traffic []Traffic
 	for _, app := range apps {
@@ -74,10 +75,12 @@ var _ = It("An upgrade from the baseline loses no call, makes no revision, and r
 		g.Expect(K8s.Get(Ctx, client.ObjectKeyFromObject(policy), policy)).To(Succeed())
 		g.Expect(policy.Status).To(And(HaveField("ObservedGeneration", policy.Generation), HaveReason(v1alpha1.ReasonDryRun)))
 	}).Should(Succeed())
+	kept := 0
 	for i, app := range apps {
 		app.WaitFor(HaveCondition(v1alpha1.ConditionUpToDate, metav1.ConditionTrue))
-		expectUpgraded(app, before[i])
+		kept += expectUpgraded(app, before[i])
 	}
+	Expect(kept).NotTo(BeZero(), "every guard has changed, so nothing shows that pods are kept; name a later commit in hack/baseline")
 
 	By("finishing the canaries")
 	for i, app := range canaries {
@@ -117,7 +120,8 @@ func (d deployed) guardOf(release *v1alpha1.Release) string {
 	return d.status.Instances[slices.IndexFunc(d.status.Instances, func(i v1alpha1.Instance) bool { return i.Name == release.FunctionName })].Guard
 }
 
-func expectUpgraded(app App, before deployed) {
+// expectUpgraded returns how many revisions have kept their guard, and so their pods.
+func expectUpgraded(app App, before deployed) (kept int) {
 	GinkgoHelper()
 	after := deployedOf(app)
 	Expect(after.revisions).To(Equal(before.revisions), app.Name)
@@ -130,13 +134,14 @@ func expectUpgraded(app App, before deployed) {
 		}
 		Expect(now.FunctionName).To(Equal(old.FunctionName))
 		Expect(after.pods[now.FunctionName]).To(And(Not(BeEmpty()), ConsistOf(before.pods[old.FunctionName])), "the pods of %s", now.Revision)
-		GinkgoWriter.Printf("%s has kept its guard and its pods\n", now.Revision)
+		kept++
 	}
 	expectSame(before.status.Stable, after.status.Stable)
 	if candidate := before.status.Candidate; candidate != nil {
 		Expect(after.status.Candidate).To(And(HaveField("Step", candidate.Step), HaveField("StepStartedAt", Equal(candidate.StepStartedAt))))
 		expectSame(&candidate.Release, &after.status.Candidate.Release)
 	}
+	return kept
 }
 
 func rubySaying(text string) Option {

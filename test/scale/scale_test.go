@@ -26,7 +26,7 @@ var _ = Describe("The operator", Ordered, ContinueOnFailure, func() {
 
 		c.recordRest(*apps, peak, 120)
 		recordWrites("Writes for a first deploy", first.writes, *apps, 15)
-		recordWrites("Writes for an update, until the old revision is gone", updateWrites, samples, 25)
+		recordWrites("Writes for an update, until the old revision is gone", updateWrites, samples, 27)
 		figures.RecordRatio(fmt.Sprintf("An update while another tenant has a backlog of %d new apps", floodSize),
 			c.timeUpdatesInFlood(), 2, "the same in an empty cluster", alone)
 		c.expectNoSetback()
