@@ -2,6 +2,7 @@ package conformance
 
 import (
 	"net/http"
+	"syscall"
 	"testing"
 	"time"
 
@@ -31,6 +32,34 @@ func TestTerminationFinishesCallsFirst(t *testing.T) {
 		p.Expect(p.ended().ExitCode).To(BeZero(), "idle connections must not keep it")
 		p.Expect(p.path("cleaned-up")).To(BeAnExistingFile(), "the code's own handler runs last")
 	})
+}
+
+func TestARuntimeThatIsExitingTakesNoCall(t *testing.T) {
+	t.Parallel()
+	for name, code := range map[string]files{
+		python: {"main.py": `import os, signal, time
+def clean_up(*_):
+    open(os.environ["USERFUNCVOL"] + "/exiting", "w").close()
+    time.sleep(60)
+signal.signal(signal.SIGTERM, clean_up)
+def main(): return "hi"`},
+		nodejs: {"main.js": `process.on("SIGTERM", () => {
+  require("fs").writeFileSync(process.env.USERFUNCVOL + "/exiting", "");
+  for (;;);
+});
+module.exports = () => "hi";`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p := startPod(t, name, code)
+			p.Expect(p.get("/").body).To(Equal("hi"))
+			p.process.Terminate()
+			p.await("exiting")
+			// The first try may still come upon the connection that was closed.
+			p.Eventually(func() error { return p.try("POST", "/", nil).err }).Should(MatchError(syscall.ECONNREFUSED))
+			p.Expect(p.process.ExitCode()).To(Equal(-1))
+		})
+	}
 }
 
 func TestARestartedRuntimeLoadsItsCodeAgain(t *testing.T) { testRestart(t) }

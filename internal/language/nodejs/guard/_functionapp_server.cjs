@@ -35,6 +35,8 @@ const CLEAN_UP_MILLIS = 2000;
 const inFlight = new Map();
 let callsBegun = 0;
 let draining = false;
+/** @type {Server} */
+let serving;
 /** @type {Function | undefined} */
 let usersFunction;
 /** @type {{state: "loading" | "loaded" | "failed", error?: object}} */
@@ -59,6 +61,7 @@ function handler({ response }, _callback) {
  */
 function takeOver(server, specialized) {
   const [app] = /** @type {http.RequestListener[]} */ (server.listeners("request"));
+  serving = server;
   server.keepAliveTimeout = KEEP_ALIVE_MILLIS;
   server.removeListener("request", app).on("request", (request, response) => {
     if (isProbe(request)) answerProbe(response);
@@ -140,6 +143,8 @@ async function drain() {
     await sleep(POLL_MILLIS);
     quiet = inFlight.size > 0 || callsBegun > begun ? 0 : quiet + 1;
   }
+  // Exiting takes time, in which a router could still send a call. One that is refused, it sends again.
+  serving.close();
   const cleanUp = Promise.all(usersSignalHandlers.map(async (listener) => listener("SIGTERM")));
   await Promise.race([cleanUp.catch((error) => log("a SIGTERM handler failed", error)), sleep(CLEAN_UP_MILLIS)]);
   process.exit(0);

@@ -16,6 +16,7 @@ KERNEL_TICK_MILLIS = 10
 
 
 class Connection(NamedTuple):
+    fd: int
     peer: str  # Empty for the listener.
     unread: bool
     unanswered: bool
@@ -43,16 +44,24 @@ def describe(connection: socket.SocketType) -> Connection:
     poll.register(connection, select.POLLIN)
     unread = bool(poll.poll(0))
     if connection.getsockopt(socket.SOL_SOCKET, socket.SO_ACCEPTCONN):
-        return Connection("", unread, unread, 0)
+        return Connection(connection.fileno(), "", unread, unread, 0)
     info = connection.getsockopt(socket.IPPROTO_TCP, socket.TCP_INFO, TCP_INFO.size)
     since_sent, since_received, sent, received = TCP_INFO.unpack(info)
     unanswered = unread or since_received < since_sent or (received > 0 and sent == 0)
-    return Connection(connection.getpeername()[0], unread, unanswered, (since_received - KERNEL_TICK_MILLIS) / 1000)
+    silent_seconds = (since_received - KERNEL_TICK_MILLIS) / 1000
+    return Connection(connection.fileno(), connection.getpeername()[0], unread, unanswered, silent_seconds)
 
 
 def waiting_requests(*, but_from: tuple[str, ...] = ()) -> int:
     """Counts the requests that are queued, still arriving or being worked on."""
     return sum(each.unanswered for each in connections() if each.peer not in but_from)
+
+
+def hang_up() -> None:
+    """Closes the listener and all connections behind the server's back: each becomes a pipe that stays silent."""
+    silent, _ = os.pipe()
+    for each in connections():
+        os.dup2(silent, each.fd)
 
 
 def least_wait(peer: str) -> float:

@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable
 from types import FrameType
 
-from _functionapp_connections import waiting_requests
+from _functionapp_connections import hang_up, waiting_requests
 
 POLL = 0.05
 QUIET_POLLS = 4
@@ -41,6 +41,9 @@ class Drain:
         while quiet < QUIET_POLLS:
             time.sleep(POLL)
             quiet = 0 if self.busy() or waiting_requests() else quiet + 1
+        # Exiting takes time, in which a router could still send a call. One that is refused, it sends again.
+        with contextlib.suppress(OSError):
+            hang_up()
         with contextlib.suppress(BaseException):
             if callable(self.users_handler):
                 self.users_handler(signal.SIGTERM, None)
