@@ -1,17 +1,25 @@
 package fission
 
 import (
+	"slices"
 	"time"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 )
 
 // releasePeriod lets the executor, which looks once a second, see a ready pod, and the routers send it what they held.
 const releasePeriod = 5 * time.Second
 
-// MayHoldCalls reports whether routers may still hold calls for a Function with these pods, which left the route at a
-// given time. They hold each call that comes while no pod is ready, and no guard can count those.
-func MayHoldCalls(pods []corev1.Pod, leftRoute, now time.Time) bool {
+// Unavailable reports whether a Deployment counts no ready pod. The executor goes by that count, which lags behind
+// the pods while Kubernetes' controllers are busy or reconnect, and has the routers hold calls until it rises.
+func Unavailable(deployment *appsv1.Deployment) bool {
+	return deployment != nil && deployment.Status.AvailableReplicas == 0
+}
+
+// MayHoldCalls reports whether routers may still hold calls for a Function that left the route at a given time.
+// They hold each call that comes while no pod counts as ready, and no guard can count those. A pooled one has no Deployment.
+func MayHoldCalls(deployment *appsv1.Deployment, pods []corev1.Pod, leftRoute, now time.Time) bool {
 	arriving := false
 	for i := range pods {
 		pod := &pods[i]
@@ -19,14 +27,25 @@ func MayHoldCalls(pods []corev1.Pod, leftRoute, now time.Time) bool {
 			arriving = arriving || PodObstacle(pod) == nil && RuntimeStatus(pod).RestartCount == 0
 			continue
 		}
-		// The condition's time is rounded down to a second.
-		readyBy := readySince(pod).Add(time.Second)
-		if readyBy.Before(leftRoute) || now.Sub(readyBy) >= releasePeriod {
+		// The conditions' times are rounded down to a second.
+		readyBy := slices.MaxFunc([]time.Time{readySince(pod), availableSince(deployment)}, time.Time.Compare).Add(time.Second)
+		if !Unavailable(deployment) && (readyBy.Before(leftRoute) || now.Sub(readyBy) >= releasePeriod) {
 			return false
 		}
 		arriving = true
 	}
 	return arriving
+}
+
+func availableSince(deployment *appsv1.Deployment) time.Time {
+	if deployment != nil {
+		for _, condition := range deployment.Status.Conditions {
+			if condition.Type == appsv1.DeploymentAvailable {
+				return condition.LastTransitionTime.Time
+			}
+		}
+	}
+	return time.Time{}
 }
 
 func readySince(pod *corev1.Pod) time.Time {

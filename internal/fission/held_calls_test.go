@@ -5,6 +5,7 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -32,6 +33,17 @@ func TestRoutersMayHoldCallsForAPodThatComesLate(t *testing.T) {
 		"beside one that had no gap":  {[]corev1.Pod{starting, readyAfter(-time.Minute)}, false},
 		"with no prospect of running": {[]corev1.Pod{unschedulable}, false},
 	} {
-		NewWithT(t).Expect(fission.MayHoldCalls(c.pods, leftRoute, leftRoute.Add(10*time.Second))).To(Equal(c.held), name)
+		NewWithT(t).Expect(fission.MayHoldCalls(nil, c.pods, leftRoute, leftRoute.Add(10*time.Second))).To(Equal(c.held), name)
 	}
+
+	counted := func(pods int32, delay time.Duration) bool {
+		deployment := &appsv1.Deployment{Status: appsv1.DeploymentStatus{AvailableReplicas: pods, Conditions: []appsv1.DeploymentCondition{
+			{Type: appsv1.DeploymentAvailable, LastTransitionTime: metav1.NewTime(leftRoute.Add(delay))},
+		}}}
+		return fission.MayHoldCalls(deployment, []corev1.Pod{readyAfter(-time.Minute)}, leftRoute, leftRoute.Add(10*time.Second))
+	}
+	g := NewWithT(t)
+	g.Expect(counted(0, -time.Minute)).To(BeTrue(), "its Deployment does not count it yet")
+	g.Expect(counted(1, 9*time.Second)).To(BeTrue(), "its Deployment has only just counted it")
+	g.Expect(counted(1, -time.Minute)).To(BeFalse())
 }

@@ -96,6 +96,8 @@ type Instance struct {
 	Revision string
 	// Pods counts those that are not being deleted; Ready, those of them in service.
 	Pods, Ready int32
+	// Unavailable says that its Deployment counts none of them as ready yet, so that Fission would hold its calls.
+	Unavailable bool
 	// HandedOverAt is when Fission last got one of its objects, or now while the next step is the operator's.
 	HandedOverAt time.Time
 	// Started says that a pod has a node and its images.

@@ -31,6 +31,14 @@ func TestOldRevisionStaysUntilEveryRouterHasSwitched(t *testing.T) {
 	g.Expect(w.wait(time.Second).functions).To(HaveLen(1))
 }
 
+func TestTrafficWaitsUntilADeploymentCountsItsPod(t *testing.T) {
+	w, g := serving(t)
+	w.deploymentsLag = true
+	g.Expect(w.push("app-b").reason()).To(Equal(v1alpha1.ReasonVerifying))
+	w.deploymentsLag = false
+	g.Expect(w.rest().app.Status.Stable.Revision).To(Equal("app-b"))
+}
+
 func TestOldRevisionWaitsAMinuteAtMostForTimersAndQueuesToHear(t *testing.T) {
 	w, g := serving(t)
 	w.pressure, w.callersLag = true, true

@@ -208,7 +208,7 @@ func (r *rollout) verify(release *v1alpha1.Release, instance *v1alpha1.Instance)
 func (r *rollout) awaited(release *v1alpha1.Release, instance *v1alpha1.Instance) string {
 	facts, needed := r.Instances[instance.Name], r.replicasToStart(release)
 	switch {
-	case facts.Ready < needed || !instance.Served && facts.Loaded < needed:
+	case facts.Ready < needed || facts.Unavailable || !instance.Served && facts.Loaded < needed:
 		return "its pods to start and load the code"
 	case r.AwaitsChecks(*instance) && !facts.ChecksPassed:
 		return "its checks"

@@ -43,6 +43,8 @@ type world struct {
 	upgrade       rollout.UpgradeTurn
 	pressure      bool
 	callersLag    bool
+	// deploymentsLag says that no Deployment counts its ready pods.
+	deploymentsLag bool
 	// trouble is what befalls new pods, by revision or by image.
 	trouble map[string]*v1alpha1.Failure
 
@@ -115,7 +117,7 @@ func (w *world) observe() rollout.Observation {
 }
 
 func (w *world) read(obs *rollout.Observation, name string, f *function) rollout.Instance {
-	facts := rollout.Instance{Revision: f.revision, Pods: f.pods, Failure: f.failure, Started: f.loaded}
+	facts := rollout.Instance{Revision: f.revision, Pods: f.pods, Failure: f.failure, Started: f.loaded, Unavailable: w.deploymentsLag}
 	if f.loaded {
 		facts.Ready = f.pods
 	}

@@ -46,7 +46,9 @@ func (p *pass) observeInstances(ctx context.Context, obs *rollout.Observation) (
 }
 
 func readPods(objects *instanceObjects) rollout.Instance {
-	facts := rollout.Instance{Revision: objects.revision, Stranded: fission.Stranded(objects.deployment, objects.environment)}
+	facts := rollout.Instance{
+		Revision: objects.revision, Stranded: fission.Stranded(objects.deployment, objects.environment), Unavailable: fission.Unavailable(objects.deployment),
+	}
 	if objects.deployment != nil {
 		facts.Failure = fission.DeploymentObstacle(objects.deployment)
 	}
@@ -83,7 +85,7 @@ func (p *pass) askGuards(ctx context.Context, instance v1alpha1.Instance, facts 
 		}
 		return nil
 	})
-	facts.Idle = !fission.MayHoldCalls(pods, instance.Since.Time, p.Clock.Now())
+	facts.Idle = !fission.MayHoldCalls(p.objectsOf(instance.Name).deployment, pods, instance.Since.Time, p.Clock.Now())
 	for i, report := range reports {
 		pod := &pods[i]
 		ready, runtime := fission.PodReady(pod), fission.RuntimeStatus(pod)
