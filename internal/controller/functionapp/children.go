@@ -146,6 +146,10 @@ func sortInto[T any, P interface {
 	}
 }
 
+func finished(pod *corev1.Pod) bool {
+	return pod.Status.Phase == corev1.PodFailed || pod.Status.Phase == corev1.PodSucceeded
+}
+
 func (c *children) attachWorkloads(deployments []appsv1.Deployment, pods []corev1.Pod) {
 	slices.SortFunc(pods, func(a, b corev1.Pod) int { return strings.Compare(a.Name, b.Name) })
 	for _, objects := range c.instances {
@@ -155,8 +159,7 @@ func (c *children) attachWorkloads(deployments []appsv1.Deployment, pods []corev
 			}
 		}
 		for _, pod := range pods {
-			finished := pod.Status.Phase == corev1.PodFailed || pod.Status.Phase == corev1.PodSucceeded
-			if fission.MadeFor(&pod, objects.function) && pod.DeletionTimestamp == nil && !finished {
+			if fission.MadeFor(&pod, objects.function) && pod.DeletionTimestamp == nil && !finished(&pod) {
 				objects.pods = append(objects.pods, pod)
 			}
 		}

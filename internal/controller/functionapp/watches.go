@@ -15,6 +15,7 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	runnable "sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
@@ -64,6 +65,7 @@ func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager)
 		Watches(&appsv1.Deployment{}, each(r.allIfExecutor), specChanged).
 		WatchesMetadata(&corev1.Secret{}, each(r.readersOf("Secret"))).
 		WatchesMetadata(&corev1.ConfigMap{}, each(r.readersOf("ConfigMap"))).
+		Watches(&corev1.Pod{}, each(r.waitingForRoom), builder.WithPredicates(freesRoom)).
 		Watches(&corev1.ResourceQuota{}, each(r.waitingForRoom)).
 		Watches(&corev1.LimitRange{}, each(r.waitingForRoom)).
 		Watches(&corev1.Namespace{}, each(r.inOrUnderNamespace)).
@@ -72,6 +74,7 @@ func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager)
 		WatchesRawSource(r.Fission.Source(&fv1.Package{}, each(itsApp))).
 		WatchesRawSource(r.Fission.Source(&fv1.Function{}, each(itsApp))).
 		WatchesRawSource(r.Fission.Source(&corev1.Pod{}, each(itsApp))).
+		WatchesRawSource(r.Fission.Source(&corev1.Pod{}, each(r.waitingForRoom))).
 		WatchesRawSource(r.Fission.Source(&appsv1.Deployment{}, each(itsApp))).
 		WatchesRawSource(r.Fission.Source(&fv1.HTTPTrigger{}, each(r.concernedByTrigger))).
 		WatchesRawSource(r.Fission.Source(&fv1.TimeTrigger{}, each(itsApp))).
@@ -190,8 +193,14 @@ func (r *Reconciler) warmNeighbours(ctx context.Context, app client.Object) []re
 	return r.find(ctx, app.GetNamespace(), needIndex, hasRoom)
 }
 
-func (r *Reconciler) waitingForRoom(ctx context.Context, limit client.Object) []reconcile.Request {
-	return r.find(ctx, limit.GetNamespace(), needIndex, needsRoom)
+// freesRoom passes the end of a pod. A budget counts pods too, and the quota's status may have dropped this one earlier.
+var freesRoom = predicate.Funcs{
+	CreateFunc: func(event.CreateEvent) bool { return false },
+	UpdateFunc: func(change event.UpdateEvent) bool { return finished(change.ObjectNew.(*corev1.Pod)) },
+}
+
+func (r *Reconciler) waitingForRoom(ctx context.Context, changed client.Object) []reconcile.Request {
+	return r.find(ctx, changed.GetNamespace(), needIndex, needsRoom)
 }
 
 func (r *Reconciler) inOrUnderNamespace(ctx context.Context, named client.Object) []reconcile.Request {

@@ -2,6 +2,7 @@ package kube
 
 import (
 	"context"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -76,7 +77,8 @@ func (q quotas) usage(ctx context.Context, namespace string) (corev1.ResourceLis
 		}
 	}
 	for _, pod := range pods.Items {
-		if pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed {
+		pastGrace := pod.DeletionTimestamp != nil && pod.DeletionTimestamp.Time.Before(time.Now())
+		if pastGrace || pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed {
 			continue
 		}
 		add("", corev1.ResourceList{corev1.ResourcePods: count(1)})
