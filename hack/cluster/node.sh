@@ -85,7 +85,8 @@ start_control_plane() {
 }
 
 start_node() {
-  start kubelet --kubeconfig="$KUBECONFIG" --config=config/kubelet.yaml --node-ip="$NODE_IP"
+  # With one, its collector can take a container that is about to start for the last dead one, and drop why the other ended.
+  start kubelet --kubeconfig="$KUBECONFIG" --config=config/kubelet.yaml --node-ip="$NODE_IP" --maximum-dead-containers-per-container=2
   # The zeros leave alone what only the host may set.
   start kube-proxy --kubeconfig="$KUBECONFIG" --cluster-cidr="$POD_CIDR" --oom-score-adj=0 \
     --conntrack-max-per-core=0 --conntrack-tcp-timeout-established=0 --conntrack-tcp-timeout-close-wait=0

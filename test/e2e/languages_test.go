@@ -69,7 +69,10 @@ var _ = Describe("Every language, side by side in a tenant with 4 CPUs", Label("
 	for _, c := range conformers {
 		Describe(c.language, Label(c.language), func() {
 			var app App
-			BeforeEach(func() { app = App{Namespace: tenant.Name, Name: c.language} })
+			BeforeEach(func() {
+				app = App{Namespace: tenant.Name, Name: c.language}
+				DescribeOnFailure(tenant.Name) // The tenant's own runs only after the last spec.
+			})
 			conform(c, &app)
 		})
 	}
