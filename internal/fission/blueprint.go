@@ -134,8 +134,8 @@ func (b Blueprint) GuardFiles(instance v1alpha1.Instance, secretEnv []string) ma
 	config := b.guardConfig(instance)
 	config.SecretEnv = secretEnv
 	// The pool of an older operator may not hold the guard.
-	if b.Language.PooledGuard != nil && instance.Pooled() && instance.Pool == b.PoolDigest() {
-		return b.Language.PooledGuard(config)
+	if b.Language.HeldGuard != nil && instance.Pooled() && instance.Pool == b.PoolDigest() {
+		return guard.Settings(config)
 	}
 	return b.Language.Guard(config)
 }

@@ -11,18 +11,15 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/digest"
 	"functionapp.dev/operator/internal/guard"
 	"functionapp.dev/operator/internal/inputs"
+	"functionapp.dev/operator/internal/language"
 )
 
 const (
-	// PoolIndex finds pods and Deployments by PoolLabel.
-	PoolIndex = "pool"
-
 	// callsPerPooledPod is so high that calls queue in a pod. A router that
 	// counts all pods as full answers 429, even while another one starts.
 	callsPerPooledPod = 1000
@@ -30,17 +27,8 @@ const (
 	// closedSizeAnnotation holds the size of a pool while it is closed.
 	closedSizeAnnotation = "functionapp.dev/closed-pool-size"
 
-	// managedLabel is "true" on a pool's warm pods, and "false" once a Function has taken one.
-	managedLabel = "managed"
+	heldGuardKey = "guard.json"
 )
-
-// IndexByPool is the function of PoolIndex.
-func IndexByPool(o client.Object) []string {
-	if pool := o.GetLabels()[v1alpha1.PoolLabel]; pool != "" {
-		return []string{pool}
-	}
-	return nil
-}
 
 // PoolName names the Environment that instances of a makeup share, and is empty for Dedicated ones.
 func PoolName(makeup v1alpha1.Makeup) string {
@@ -53,7 +41,11 @@ func PoolName(makeup v1alpha1.Makeup) string {
 // PoolDigest is the same for all revisions that can run in each other's pods, given the same image.
 func (b Blueprint) PoolDigest() string {
 	pool := b.Pool(v1alpha1.Makeup{})
-	return digest.Of(16, pool.Annotations, pool.Spec)
+	parts := []any{pool.Annotations, pool.Spec}
+	if held := b.Language.HeldGuard; held != nil {
+		parts = append(parts, guard.SourcesJSON(held))
+	}
+	return digest.Of(16, parts...)
 }
 
 // Pool is an Environment that keeps warm pods. They know nothing of any app, so it has no owner.
@@ -63,6 +55,11 @@ func (b Blueprint) Pool(makeup v1alpha1.Makeup) *fv1.Environment {
 	container.Name = name
 	if b.Language.WarmUp != nil {
 		b.Language.WarmUp(&container)
+	}
+	if b.Language.HeldGuard != nil {
+		container.Env = append(container.Env, corev1.EnvVar{Name: language.WarmUpVariable, ValueFrom: &corev1.EnvVarSource{
+			SecretKeyRef: &corev1.SecretKeySelector{LocalObjectReference: corev1.LocalObjectReference{Name: name}, Key: heldGuardKey},
+		}})
 	}
 	// Until a Function takes the pod, there is no guard to answer the usual probes.
 	container.LivenessProbe, container.ReadinessProbe = nil, nil
@@ -82,11 +79,7 @@ func (b Blueprint) Pool(makeup v1alpha1.Makeup) *fv1.Environment {
 	annotations := map[string]string{defaultContainerAnnotation: name}
 	maps.Copy(annotations, place(pod, b.Revision.Spec.Pod))
 	return sealed(&fv1.Environment{
-		ObjectMeta: metav1.ObjectMeta{
-			Namespace: b.App.Namespace, Name: name, Annotations: annotations,
-			// The empty AppLabel brings the pool and its pods into the operator's cache.
-			Labels: map[string]string{v1alpha1.AppLabel: "", v1alpha1.PoolLabel: name},
-		},
+		ObjectMeta: metav1.ObjectMeta{Namespace: b.App.Namespace, Name: name, Annotations: annotations, Labels: poolLabels(name)},
 		Spec: fv1.EnvironmentSpec{
 			Version: 3, Poolsize: int(b.PoolSize),
 			Runtime:                fv1.Runtime{Image: makeup.Image, Container: &container, PodSpec: pod},
@@ -94,6 +87,23 @@ func (b Blueprint) Pool(makeup v1alpha1.Makeup) *fv1.Environment {
 			TerminationGracePeriod: preStopSeconds,
 		},
 	})
+}
+
+// HeldGuard is the Secret, named as its pool, from which the warm pods get the guard. Nothing in it is secret.
+// In their spec, its 30 KB would slow every write of a cold start.
+func (b Blueprint) HeldGuard(pool *fv1.Environment) *corev1.Secret {
+	return &corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: pool.Namespace, Name: pool.Name, Labels: poolLabels(pool.Name),
+			OwnerReferences: []metav1.OwnerReference{{APIVersion: fv1.SchemeGroupVersion.String(), Kind: "Environment", Name: pool.Name, UID: pool.UID}},
+		},
+		Immutable: new(true), Data: map[string][]byte{heldGuardKey: guard.SourcesJSON(b.Language.HeldGuard)},
+	}
+}
+
+// poolLabels has an empty AppLabel, which brings the pool and its pods into the operator's cache.
+func poolLabels(pool string) map[string]string {
+	return map[string]string{v1alpha1.AppLabel: "", v1alpha1.PoolLabel: pool}
 }
 
 // ClosePool sets a pool's size to zero, on which the executor forgets it. The pods that Functions have taken stay.
@@ -166,32 +176,4 @@ func Settle(function *fv1.Function) bool {
 		Type: fv1.FunctionConditionReady, Status: metav1.ConditionTrue, Reason: fv1.FunctionReasonReady,
 		ObservedGeneration: function.Generation, Message: "function takes pods from its pool when it is called",
 	})
-}
-
-// Warm reports whether a pod waits in its pool.
-func Warm(pod *corev1.Pod) bool {
-	return pod.Labels[managedLabel] == "true" && pod.DeletionTimestamp == nil
-}
-
-// Specializing reports whether a Function has taken a pod from its pool, which does not have the code yet.
-func Specializing(pod *corev1.Pod) bool {
-	return pod.Labels[managedLabel] == "false" && pod.Annotations[fv1.ANNOTATION_SVC_HOST] == ""
-}
-
-// Released reports whether Fission has taken an idle pooled pod off the route. It would keep it for minutes more.
-func Released(pod *corev1.Pod) bool {
-	return pod.Annotations[fv1.ANNOTATION_SVC_HOST] != "" && pod.Labels[fv1.SERVED_LABEL] == ""
-}
-
-// Enrol gives a pod from a pool the labels and the owner that a Dedicated one has, and reports whether it lacked them.
-func Enrol(pod *corev1.Pod, function *fv1.Function) bool {
-	if pod.Labels[v1alpha1.InstanceLabel] != "" || Specializing(pod) {
-		return false
-	}
-	for _, key := range []string{v1alpha1.AppLabel, v1alpha1.RevisionLabel, v1alpha1.InstanceLabel} {
-		pod.Labels[key] = function.Labels[key]
-	}
-	pod.OwnerReferences = append(pod.OwnerReferences,
-		metav1.OwnerReference{APIVersion: fv1.SchemeGroupVersion.String(), Kind: "Function", Name: function.Name, UID: function.UID})
-	return true
 }

@@ -51,10 +51,8 @@ func Settings(c Config) map[string][]byte {
 	return map[string][]byte{settingsFile: must(json.Marshal(c.settings()))}
 }
 
-// SourcesJSON returns a guard's embedded sources as one object, by file name, in which the kubelet finds nothing to expand.
-func SourcesJSON(sources fs.FS) string {
-	return strings.NewReplacer("$$", `\u0024\u0024`, "$(", `\u0024(`).Replace(string(must(json.Marshal(read[string](sources)))))
-}
+// SourcesJSON returns a guard's embedded sources as one object, by file name.
+func SourcesJSON(sources fs.FS) []byte { return must(json.Marshal(read[string](sources))) }
 
 func read[Text string | []byte](sources fs.FS) map[string]Text {
 	files := map[string]Text{}

@@ -37,18 +37,13 @@ type Language struct {
 	Container func(guard.Config) corev1.Container
 	// WarmUp, if set, has a pool's container prepare for the guard while it waits for an app.
 	WarmUp func(*corev1.Container)
-	// PooledGuard, if set, takes the place of Guard in such a container, to which WarmUp has given the rest.
-	PooledGuard func(guard.Config) map[string][]byte
+	// HeldGuard, if set, is the guard's sources. A pool's container finds them in WarmUpVariable, and its package
+	// then brings only the settings: unpacking and compiling the guard would double a cold start.
+	HeldGuard fs.FS
 }
 
-// WarmUpVariable carries what a WarmUp needs into the container. The user's code does not see it.
+// WarmUpVariable carries into a pool's container what it needs to warm up. The user's code does not see it.
 const WarmUpVariable = "FUNCTIONAPP_WARM_UP"
-
-// HandOver returns a WarmUp that gives the container the guard's sources, since unpacking and compiling them would double a cold start.
-func HandOver(sources fs.FS) func(*corev1.Container) {
-	variable := corev1.EnvVar{Name: WarmUpVariable, Value: guard.SourcesJSON(sources)}
-	return func(runtime *corev1.Container) { runtime.Env = append(runtime.Env, variable) }
-}
 
 // FullName is the canonical spelling, with the variant if there is one.
 func (l Language) FullName() string {

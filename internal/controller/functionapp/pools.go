@@ -25,20 +25,16 @@ import (
 type pool struct {
 	// environment is nil if it does not exist.
 	environment *fv1.Environment
-	deployments []appsv1.Deployment
-	// pods holds the warm ones, and those that Functions have taken.
-	pods []corev1.Pod
+	fission.PoolWorkloads
 }
 
 func (p *pass) readPool(ctx context.Context, name string) (pool, error) {
-	var (
-		deployments appsv1.DeploymentList
-		pods        corev1.PodList
-	)
-	ofPool := []client.ListOption{client.InNamespace(p.app.Namespace), client.MatchingFields{fission.PoolIndex: name}, client.UnsafeDisableDeepCopy}
 	environment, err := p.poolEnvironment(ctx, name)
-	err = errors.Join(err, p.cache.List(ctx, &deployments, ofPool...), p.cache.List(ctx, &pods, ofPool...))
-	return pool{environment, deployments.Items, pods.Items}, err
+	if err != nil {
+		return pool{}, err
+	}
+	workloads, err := fission.ReadPoolWorkloads(ctx, p.cache, client.ObjectKey{Namespace: p.app.Namespace, Name: name})
+	return pool{environment, workloads}, err
 }
 
 func (p *pass) poolEnvironment(ctx context.Context, name string) (*fv1.Environment, error) {
@@ -59,7 +55,7 @@ func (p *pass) readPools(ctx context.Context) (pods []corev1.Pod, err error) {
 		if p.pools[name], err = p.readPool(ctx, name); err != nil {
 			return nil, err
 		}
-		for _, pod := range p.pools[name].pods {
+		for _, pod := range p.pools[name].Pods {
 			if app := pod.Labels[v1alpha1.AppLabel]; app == "" || app == p.app.Name {
 				pods = append(pods, *pod.DeepCopy())
 			}
@@ -82,32 +78,6 @@ func indexByPoolsUsed(app client.Object) []string {
 	return poolsOf(app.(*v1alpha1.FunctionApp), func(i v1alpha1.Instance) bool { return i.State != v1alpha1.InstanceRemoving })
 }
 
-func (p pool) hasReadyPod() bool {
-	return slices.ContainsFunc(p.pods, func(pod corev1.Pod) bool { return fission.Warm(&pod) && fission.PodReady(&pod) })
-}
-
-func (p pool) filling() bool {
-	return slices.ContainsFunc(p.pods, func(pod corev1.Pod) bool { return fission.Warm(&pod) && !fission.PodReady(&pod) })
-}
-
-// obstacle is what keeps the pool empty.
-func (p pool) obstacle() *v1alpha1.Failure {
-	if p.hasReadyPod() {
-		return nil
-	}
-	for i := range p.pods {
-		if obstacle := fission.PodObstacle(&p.pods[i]); obstacle != nil && fission.Warm(&p.pods[i]) {
-			return obstacle
-		}
-	}
-	for i := range p.deployments {
-		if obstacle := fission.DeploymentObstacle(&p.deployments[i]); obstacle != nil && !p.filling() {
-			return obstacle
-		}
-	}
-	return nil
-}
-
 // ensurePool makes an instance's pool, unless another app has.
 func (b assembly) ensurePool(ctx context.Context) error {
 	wanted := b.blueprint.Pool(b.instance.Makeup)
@@ -117,17 +87,30 @@ func (b assembly) ensurePool(ctx context.Context) error {
 		err := b.store(ctx, "creating", wanted, func() error { return b.client.Create(ctx, wanted) })
 		if apierrors.IsAlreadyExists(err) {
 			return b.reclaimPool(ctx, wanted)
+		} else if err != nil {
+			return err
 		}
-		return err
+		live = wanted
 	case fission.Edited(live):
 		live.Spec, live.Annotations = wanted.Spec, merged(live.Annotations, wanted.Annotations)
-		err := b.update(ctx, live)
-		if err == nil {
-			b.tellHealed(live, "edited")
+		if err := b.update(ctx, live); err != nil {
+			return err
 		}
+		b.tellHealed(live, "edited")
+	}
+	return b.ensureHeldGuard(ctx, live)
+}
+
+// ensureHeldGuard leaves the Secret of a deleted pool to the garbage collector, whose work brings another pass.
+func (b assembly) ensureHeldGuard(ctx context.Context, pool *fv1.Environment) error {
+	if b.blueprint.Language.HeldGuard == nil {
+		return nil
+	}
+	if version, err := b.versionOf(ctx, "Secret", pool.Name); version != "" || err != nil {
 		return err
 	}
-	return nil
+	secret := b.blueprint.HeldGuard(pool)
+	return client.IgnoreAlreadyExists(b.store(ctx, "creating", secret, func() error { return b.client.Create(ctx, secret) }))
 }
 
 // reclaimPool brings back into the cache a pool from which someone took our labels.

@@ -64,7 +64,7 @@ func (b assembly) takePod(ctx context.Context) error {
 	key := specializationKey(b.instance)
 	last, started := outcomeOf[specialization](b.memory.jobs, key)
 	if has >= int(min(b.instance.Replicas, b.instance.MaxPods)) || started && last == nil ||
-		!b.pools[fission.PoolName(b.instance.Makeup)].hasReadyPod() {
+		!b.pools[fission.PoolName(b.instance.Makeup)].HasReadyPod() {
 		return nil
 	}
 	b.memory.jobs.drop(key)
@@ -86,11 +86,11 @@ func (b assembly) takePod(ctx context.Context) error {
 // observePool adds what keeps a pooled instance from getting a pod.
 func (p *pass) observePool(instance v1alpha1.Instance, facts *rollout.Instance) {
 	pool := p.pools[fission.PoolName(instance.Makeup)]
-	facts.PoolFilling = pool.filling()
+	facts.PoolFilling = pool.Filling()
 	if facts.Failure != nil || facts.Pods >= max(instance.Replicas, 1) || !rollout.Live(instance) {
 		return
 	}
-	facts.Failure = pool.obstacle()
+	facts.Failure = pool.Obstacle()
 	request, _ := outcomeOf[specialization](p.memory.jobs, specializationKey(instance))
 	if instance.State == v1alpha1.InstanceStarting && request != nil && request.failures >= maxFailedSpecializes {
 		facts.Failure = v1alpha1.Failuref(v1alpha1.ReasonPodRefused, "Fission's executor gave no pod from the pool: %v", request.err)

@@ -173,7 +173,7 @@ func itsApp(_ context.Context, child client.Object) []reconcile.Request {
 func (r *Reconciler) readersOf(kind string) handler.MapFunc {
 	return func(ctx context.Context, object client.Object) []reconcile.Request {
 		key := kind + "/" + object.GetName()
-		requests := slices.Concat(itsApp(ctx, object), r.find(ctx, object.GetNamespace(), readsIndex, key))
+		requests := slices.Concat(r.itsAppOrPool(ctx, object), r.find(ctx, object.GetNamespace(), readsIndex, key))
 		var revisions v1alpha1.FunctionRevisionList
 		err := r.cache.List(ctx, &revisions, client.InNamespace(object.GetNamespace()), client.MatchingFields{readsIndex: key}, client.UnsafeDisableDeepCopy)
 		if err != nil && ctx.Err() == nil {

@@ -4,8 +4,6 @@ package pool
 
 import (
 	"context"
-	"errors"
-	"slices"
 	"time"
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
@@ -60,12 +58,12 @@ func (r *Reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 		delete(r.outages, request.NamespacedName)
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
-	exists, err := r.exists(ctx, environment)
+	workloads, err := fission.ReadPoolWorkloads(ctx, r.cache, request.NamespacedName)
 	if err != nil {
 		return ctrl.Result{}, err
 	}
 	now := time.Now()
-	seen := observation{now: now, created: environment.CreationTimestamp.Time, closed: fission.PoolClosed(environment), exists: exists}
+	seen := observation{now: now, created: environment.CreationTimestamp.Time, closed: fission.PoolClosed(environment), exists: workloads.Exist()}
 	next, step := decide(r.outages[request.NamespacedName], seen)
 	if err := r.take(ctx, step, environment); apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
 		return ctrl.Result{}, nil // The change that the cache lacks brings another pass.
@@ -78,16 +76,6 @@ func (r *Reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 	}
 	r.outages[request.NamespacedName] = next
 	return ctrl.Result{RequeueAfter: next.due.Sub(now)}, nil
-}
-
-func (r *Reconciler) exists(ctx context.Context, environment *fv1.Environment) (bool, error) {
-	var (
-		deployments appsv1.DeploymentList
-		pods        corev1.PodList
-	)
-	ofPool := []client.ListOption{client.InNamespace(environment.Namespace), client.MatchingFields{fission.PoolIndex: environment.Name}, client.UnsafeDisableDeepCopy}
-	err := errors.Join(r.cache.List(ctx, &deployments, ofPool...), r.cache.List(ctx, &pods, ofPool...))
-	return len(deployments.Items) > 0 || slices.ContainsFunc(pods.Items, func(pod corev1.Pod) bool { return fission.Warm(&pod) }), err
 }
 
 func (r *Reconciler) take(ctx context.Context, step step, environment *fv1.Environment) error {

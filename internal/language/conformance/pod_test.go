@@ -121,8 +121,9 @@ func startPod(t *testing.T, name string, code files, options ...option) *pod {
 	}
 	code = maps.Clone(code)
 	guardFiles := p.language.Guard
-	if p.pooled && p.language.PooledGuard != nil {
-		guardFiles = p.language.PooledGuard
+	if p.pooled && p.language.HeldGuard != nil {
+		guardFiles = guard.Settings
+		p.env = append(p.env, language.WarmUpVariable+"="+string(guard.SourcesJSON(p.language.HeldGuard)))
 	}
 	for name, content := range guardFiles(p.config) {
 		code[name] = string(content)

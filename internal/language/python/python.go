@@ -16,8 +16,6 @@ var sources embed.FS
 //go:embed warm_up.py
 var warmUpScript string
 
-var handOver = language.HandOver(sources)
-
 // Language describes Python.
 func Language() language.Language {
 	return language.Language{
@@ -33,11 +31,10 @@ func Language() language.Language {
 		GuardEntrypoint: "_functionapp_guard.handler",
 		Container:       guard.Container,
 		WarmUp:          warmUp,
-		PooledGuard:     guard.Settings,
+		HeldGuard:       sources,
 	}
 }
 
 func warmUp(runtime *corev1.Container) {
 	runtime.Command = []string{"python3", "-c", warmUpScript}
-	handOver(runtime)
 }
