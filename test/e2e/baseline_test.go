@@ -116,8 +116,10 @@ func deployedOf(app App) deployed {
 	return d
 }
 
+// guardOf includes the pool, whose pods may hold the guard.
 func (d deployed) guardOf(release *v1alpha1.Release) string {
-	return d.status.Instances[slices.IndexFunc(d.status.Instances, func(i v1alpha1.Instance) bool { return i.Name == release.FunctionName })].Guard
+	instance := d.status.Instances[slices.IndexFunc(d.status.Instances, func(i v1alpha1.Instance) bool { return i.Name == release.FunctionName })]
+	return instance.Guard + instance.Pool
 }
 
 // expectUpgraded returns how many revisions have kept their guard, and so their pods.

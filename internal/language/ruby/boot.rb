@@ -25,6 +25,7 @@ Fission::V2::Specializer.singleton_class.prepend(Module.new do
   define_method(:call) do |_env|
     require guard
     File.write(started, '')
+    FunctionApp::GUARD.start_after_reply
     [201, { 'content-length' => '0' }, []]
   end
 end)

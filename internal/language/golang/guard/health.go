@@ -1,10 +1,11 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"log"
-	"net/http"
+	"net"
 	"os"
 	"os/signal"
 	"sync/atomic"
@@ -17,6 +18,8 @@ const (
 	timeToStop = 2 * time.Second
 	// timeToLeaveRoute covers the readiness probe's period, and the way of its verdict to the routers.
 	timeToLeaveRoute = 3 * time.Second
+	// probePatience is as long as the kubelet waits for the readiness probe.
+	probePatience = 30 * time.Second
 
 	poll       = 50 * time.Millisecond
 	quietPolls = 4
@@ -31,19 +34,37 @@ var (
 func leaving() bool { return terminating.Load() || runaways.Load() > 0 }
 
 // answerKubelet serves the liveness probe, and at /ready the readiness probe.
+// An http.Server would add over 2 MB to the plugin, which every cold start fetches.
 func answerKubelet() {
 	address := os.Getenv("FUNCTIONAPP_HEALTH_ADDRESS")
 	if address == "" {
 		return
 	}
-	go func() {
-		err := http.ListenAndServe(address, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			if r.URL.Path == "/ready" && runaways.Load() > 0 {
-				http.Error(w, "a call runs on past its timeout", http.StatusServiceUnavailable)
-			}
-		}))
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
 		log.Println("functionapp: cannot answer the kubelet:", err)
+		return
+	}
+	go func() {
+		for {
+			if peer, err := listener.Accept(); err == nil {
+				go answerProbe(peer)
+			} else {
+				time.Sleep(poll) // The code may have used up the file descriptors for now.
+			}
+		}
 	}()
+}
+
+func answerProbe(peer net.Conn) {
+	defer peer.Close()
+	_ = peer.SetDeadline(time.Now().Add(probePatience))
+	request, status := make([]byte, 4096), "200 OK"
+	length, _ := peer.Read(request)
+	if bytes.HasPrefix(request[:length], []byte("GET /ready ")) && runaways.Load() > 0 {
+		status = "503 A call runs on past its timeout"
+	}
+	_, _ = fmt.Fprintf(peer, "HTTP/1.1 %s\r\nContent-Length: 0\r\nConnection: close\r\n\r\n", status)
 }
 
 // drainOnSIGTERM takes the signal over from the stock server, which dies with calls unanswered.

@@ -1,5 +1,5 @@
 # The FunctionApp guard for Perl: it wraps the stock server's Dancer2 application.
-# Loading it never fails, and needs no settings. The user's code is loaded at the first probe or call.
+# Loading it never fails, and needs no settings. The user's code is loaded once Fission has its answer.
 package FunctionApp::Guard;
 
 use v5.36;
@@ -16,8 +16,15 @@ my ($function, $failure, $error, $ticker);
 # Dancer2's keywords, taken before the user's code can reuse their names.
 my %dancer;
 
-# Forks ahead of the first call.
-sub warm_up () { return FunctionApp::Watchdog::start() }
+# Uses what a cold start will, since much of it is slow the first time.
+sub rehearse () {
+    $FunctionApp::JSON->decode('{"text":"a\n\"","number":1,"more":{}}');
+    FunctionApp::contents($FunctionApp::VOLUME);
+    return FunctionApp::Load::subs_of('App::Fission::Perl', '');
+}
+
+# Loads the code while Fission is still busy with the pod.
+sub start_after_reply () { return FunctionApp::Reply::after(0, \&start) }
 
 sub wrap ($stock) {
     FunctionApp::read_settings();
@@ -36,7 +43,7 @@ sub answer ($env, $stock) {
     if ($env->{PATH_INFO} =~ m{\A(?:/v2)?/specialize\z}) {
         return is_routed($env) ? FunctionApp::Reply::text(404, 'Not Found') : FunctionApp::Reply::text(200, '');
     }
-    start() if !$ticker;
+    start();
     return FunctionApp::Reply::json($failure ? 503 : 200, report()) if is_probe($env);
     return FunctionApp::Reply::refusal('notLoaded')                 if $failure;
     return FunctionApp::Reply::refusal('tooLarge') if ($env->{CONTENT_LENGTH} || 0) > $FunctionApp::SETTINGS->{maxRequestBytes};
@@ -62,6 +69,7 @@ sub call_function ($request) {
 }
 
 sub start () {
+    return if $ticker;
     FunctionApp::Watchdog::start();
     my ($draining, $quiet, $server) = (0, 0, $$);
     # A process that the user's code forks inherits this.

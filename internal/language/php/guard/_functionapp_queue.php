@@ -11,6 +11,7 @@ use React\Http\Message\Response;
 /** Gives the worker one call at a time, keeps their deadlines, and replaces a worker that ends. */
 final class Queue
 {
+    private const SECONDS_TO_ANSWER_FISSION = 0.002;
     private const SECONDS_TO_CLEAN_UP = 0.3;
     private const SECONDS_TO_EXPLAIN = 2.0;
 
@@ -30,7 +31,7 @@ final class Queue
 
     public function __construct(private readonly object $logger)
     {
-        Loop::futureTick($this->startWorker(...));
+        Loop::addTimer(self::SECONDS_TO_ANSWER_FISSION, $this->startWorker(...));
     }
 
     public function add(Call $call): void

@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 # The FunctionApp guard for Ruby: what the runtime loads in place of the user's code.
-# Loading it never fails. The user's code is loaded at the first probe or call.
+# Loading it never fails. The user's code is loaded once Fission has its answer.
 
 require_relative '_functionapp_server'
 

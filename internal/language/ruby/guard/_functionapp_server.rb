@@ -29,8 +29,11 @@ module FunctionApp
       GC.start
     end
 
+    # Loads the code while Fission is still busy with the pod. The reply is written between the two timers.
+    def start_after_reply = EventMachine.add_timer(0) { EventMachine.add_timer(0.001) { start } }
+
     def call(env)
-      start unless @ticker
+      start
       return json(@failure ? 503 : 200, report) if probe?(env)
       return refusal('notLoaded') if @failure
       return refusal('tooLarge') if env[Body::TOO_LARGE]
@@ -44,6 +47,8 @@ module FunctionApp
     private
 
     def start
+      return if @ticker
+
       @watchdog ||= Watchdog.new
       server = Process.pid
       # A process that the user's code forks inherits this.
