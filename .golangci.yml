@@ -47,7 +47,7 @@ linters:
         # Pure packages import only each other and libraries of values, so no client can come in by way of a third.
         decisions-are-pure:
           files:
-            - "${config-path}/internal/{analysis,build,digest,expiry,guard,inputs,quota,rollout,route,source,timeline}/**"
+            - "${config-path}/internal/{analysis,build,digest,expiry,guard,inputs,podphase,quota,rollout,route,source,timeline}/**"
             - "${config-path}/internal/language/**"
             - "!${config-path}/internal/language/{golang/guard,nodejs/syntax}/**"
             - "!$test"
@@ -61,6 +61,7 @@ linters:
             - functionapp.dev/operator/internal/guard$
             - functionapp.dev/operator/internal/inputs$
             - functionapp.dev/operator/internal/language
+            - functionapp.dev/operator/internal/podphase$
             - functionapp.dev/operator/internal/quota$
             - functionapp.dev/operator/internal/route$
             - functionapp.dev/operator/internal/source$
@@ -72,7 +73,7 @@ linters:
             - k8s.io/utils/ptr$
         decisions-do-no-io:
           files:
-            - "${config-path}/internal/{analysis,build,digest,expiry,guard,inputs,quota,rollout,route,source,timeline}/**"
+            - "${config-path}/internal/{analysis,build,digest,expiry,guard,inputs,podphase,quota,rollout,route,source,timeline}/**"
             - "!$test"
           list-mode: lax
           deny:
@@ -177,7 +178,7 @@ linters:
       # A Ginkgo container is one closure, however simple its specs are.
       - path: _test\.go
         linters: [forbidigo, gocognit, unparam]
-      - path-except: ^internal/(analysis|build|digest|expiry|guard|inputs|quota|rollout|route|source|timeline)/
+      - path-except: ^internal/(analysis|build|digest|expiry|guard|inputs|podphase|quota|rollout|route|source|timeline)/
         linters: [forbidigo]
 formatters:
   enable: [gofmt, goimports]

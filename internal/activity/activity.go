@@ -17,6 +17,7 @@ import (
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/digest"
 	"functionapp.dev/operator/internal/expiry"
+	"functionapp.dev/operator/internal/podphase"
 	"functionapp.dev/operator/internal/traffic"
 )
 
@@ -111,7 +112,7 @@ func (s Survey) Read(ctx context.Context, namespace string) expiry.Reading {
 		return unreadable(ctx, namespace, "pods", err)
 	}
 	for _, pod := range pods.Items {
-		if pod.Status.Phase != corev1.PodSucceeded && pod.Status.Phase != corev1.PodFailed {
+		if !podphase.Ended(&pod) {
 			return expiry.Reading{Note: "pod " + pod.Name + " has not finished"}
 		}
 		objects[pod.UID] = "" // A job that came and went between two readings leaves its pod.

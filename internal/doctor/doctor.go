@@ -10,6 +10,7 @@ import (
 	networkingv1 "k8s.io/api/networking/v1"
 
 	"functionapp.dev/operator/internal/fission"
+	"functionapp.dev/operator/internal/podphase"
 )
 
 // Installation is what the checks look at.
@@ -85,8 +86,7 @@ const executor, router, storage, timer = "executor", "router", "storagesvc", "ti
 // podsOf leaves out pods that are on their way out, since their settings no longer count.
 func (i Installation) podsOf(program string) []corev1.Pod {
 	return slices.DeleteFunc(slices.Clone(i.Pods), func(pod corev1.Pod) bool {
-		return pod.Labels["svc"] != program || pod.DeletionTimestamp != nil || len(pod.Spec.Containers) == 0 ||
-			pod.Status.Phase == corev1.PodFailed || pod.Status.Phase == corev1.PodSucceeded
+		return pod.Labels["svc"] != program || pod.DeletionTimestamp != nil || len(pod.Spec.Containers) == 0 || podphase.Ended(&pod)
 	})
 }
 

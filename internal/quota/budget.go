@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/podphase"
 )
 
 // These keep a message well within the size of a condition.
@@ -33,9 +34,7 @@ func NewBudget(quotas []corev1.ResourceQuota, ranges []corev1.LimitRange, functi
 	budget.quotas = slices.DeleteFunc(budget.quotas, func(quota corev1.ResourceQuota) bool {
 		return len(quota.Spec.Scopes) > 0 || quota.Spec.ScopeSelector != nil
 	})
-	budget.pods = slices.DeleteFunc(budget.pods, func(pod corev1.Pod) bool {
-		return pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
-	})
+	budget.pods = slices.DeleteFunc(budget.pods, func(pod corev1.Pod) bool { return podphase.Ended(&pod) })
 	slices.SortFunc(budget.quotas, func(a, b corev1.ResourceQuota) int { return cmp.Compare(a.Name, b.Name) })
 	slices.SortFunc(budget.ranges, func(a, b corev1.LimitRange) int { return cmp.Compare(a.Name, b.Name) })
 	slices.SortFunc(budget.pods, func(a, b corev1.Pod) int { return cmp.Compare(a.Name, b.Name) })

@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"functionapp.dev/operator/internal/analysis"
+	"functionapp.dev/operator/internal/podphase"
 )
 
 const (
@@ -35,7 +36,7 @@ type byPath map[string]analysis.Sample
 type selection func(metric string, function types.NamespacedName) bool
 
 func running(pod corev1.Pod) bool {
-	return pod.Status.PodIP != "" && pod.Status.Phase != corev1.PodSucceeded && pod.Status.Phase != corev1.PodFailed
+	return pod.Status.PodIP != "" && !podphase.Ended(&pod)
 }
 
 func scrape(ctx context.Context, client *http.Client, router corev1.Pod, wanted selection) (read reading, err error) {

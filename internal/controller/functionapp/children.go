@@ -15,6 +15,7 @@ import (
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/fission"
+	"functionapp.dev/operator/internal/podphase"
 )
 
 // children are the objects that belong to an app, by name.
@@ -146,10 +147,6 @@ func sortInto[T any, P interface {
 	}
 }
 
-func finished(pod *corev1.Pod) bool {
-	return pod.Status.Phase == corev1.PodFailed || pod.Status.Phase == corev1.PodSucceeded
-}
-
 func (c *children) attachWorkloads(deployments []appsv1.Deployment, pods []corev1.Pod) {
 	slices.SortFunc(pods, func(a, b corev1.Pod) int { return strings.Compare(a.Name, b.Name) })
 	for _, objects := range c.instances {
@@ -159,7 +156,7 @@ func (c *children) attachWorkloads(deployments []appsv1.Deployment, pods []corev
 			}
 		}
 		for _, pod := range pods {
-			if fission.MadeFor(&pod, objects.function) && pod.DeletionTimestamp == nil && !finished(&pod) {
+			if fission.MadeFor(&pod, objects.function) && pod.DeletionTimestamp == nil && !podphase.Ended(&pod) {
 				objects.pods = append(objects.pods, pod)
 			}
 		}

@@ -91,13 +91,14 @@ func (p *pass) noteRoutedFunctions() {
 // Such a router would drop the whole route: it watches Functions and triggers apart, and either watch can fall behind.
 func (p *pass) stranger() *fv1.Function {
 	routing := rollout.RoutingOf(&p.app.Status)
-	for _, name := range append(slices.Sorted(maps.Keys(routing.Weights)), routing.Stable, routing.PreviewFunction) {
-		if function := p.objectsOf(name).function; p.callable(name) && !p.memory.introduced[function.UID] &&
-			!p.terminating && p.hasCallsToLose(routing) && p.triggerState() == "" {
-			return function
-		}
+	names := append(slices.Sorted(maps.Keys(routing.Weights)), routing.Stable, routing.PreviewFunction)
+	at := slices.IndexFunc(names, func(name string) bool {
+		return p.callable(name) && !p.memory.introduced[p.objectsOf(name).function.UID]
+	})
+	if at < 0 || p.terminating || !p.hasCallsToLose(routing) || p.triggerState() != "" {
+		return nil
 	}
-	return nil
+	return p.objectsOf(names[at]).function
 }
 
 // hasCallsToLose is false for a first deploy that takes nothing over.

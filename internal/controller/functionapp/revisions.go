@@ -135,16 +135,21 @@ func (p *pass) observeMakeup(ctx context.Context, obs *rollout.Observation, stor
 // digests are worth remembering, since each covers all of a guard's files.
 type digests struct {
 	guard, pool string
-	// resources are all that can change for a revision while the operator runs.
-	resources string
+	// basis covers all that can change for a revision while the operator runs.
+	basis string
 }
 
 func (p *pass) digestsOf(blueprint fission.Blueprint) digests {
-	name, resources := blueprint.Revision.Name, digest.Of(16, blueprint.Resources)
-	if p.memory.digests[name].resources != resources {
-		p.memory.digests[name] = digests{blueprint.GuardDigest(), blueprint.PoolDigest(), resources}
+	name, pooled := blueprint.Revision.Name, p.scale().Pooled
+	known := p.memory.digests[name]
+	if basis := digest.Of(16, blueprint.Resources, pooled); known.basis != basis {
+		known = digests{guard: blueprint.GuardDigest(), basis: basis}
+		if pooled {
+			known.pool = blueprint.PoolDigest()
+		}
+		p.memory.digests[name] = known
 	}
-	return p.memory.digests[name]
+	return known
 }
 
 // observeScaling adds the part of the app's scaling that is fixed for an instance's life.

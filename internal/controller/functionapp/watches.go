@@ -23,6 +23,7 @@ import (
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/fission"
+	"functionapp.dev/operator/internal/podphase"
 	"functionapp.dev/operator/internal/route"
 	"functionapp.dev/operator/internal/source"
 	"functionapp.dev/operator/internal/traffic"
@@ -196,7 +197,7 @@ func (r *Reconciler) warmNeighbours(ctx context.Context, app client.Object) []re
 // freesRoom passes the end of a pod. A budget counts pods too, and the quota's status may have dropped this one earlier.
 var freesRoom = predicate.Funcs{
 	CreateFunc: func(event.CreateEvent) bool { return false },
-	UpdateFunc: func(change event.UpdateEvent) bool { return finished(change.ObjectNew.(*corev1.Pod)) },
+	UpdateFunc: func(change event.UpdateEvent) bool { return podphase.Ended(change.ObjectNew.(*corev1.Pod)) },
 }
 
 func (r *Reconciler) waitingForRoom(ctx context.Context, changed client.Object) []reconcile.Request {
