@@ -6,6 +6,8 @@ tenancy: {mode: cluster}
 storagesvc:
   # The pruner knows only the namespaces that the chart lists, and deletes the built code of all others.
   archivePruner: {enabled: false}
+  # Every new pod of a built or large app fetches its code from here. With no request, it waits while other pods start.
+  resources: {requests: {cpu: 50m}}
 
 router:
   # With one, every call fails while its node is down.

@@ -12,6 +12,7 @@ sub take_over () {
     my $run_app = \&Twiggy::Server::_run_app;
     no warnings 'redefine';
     *Twiggy::Server::_run_app = sub ($server, $app, $env, $socket) {
+        FunctionApp::read_settings();
         return receive($env, $socket, sub { $run_app->($server, $app, $env, $socket) });
     };
     return;

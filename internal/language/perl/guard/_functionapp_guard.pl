@@ -27,7 +27,6 @@ sub rehearse () {
 sub start_after_reply () { return FunctionApp::Reply::after(0, \&start) }
 
 sub wrap ($stock) {
-    FunctionApp::read_settings();
     FunctionApp::Body::take_over();
     no warnings 'once';
     $App::Fission::Perl::userfunc = \&call_function;
@@ -70,6 +69,7 @@ sub call_function ($request) {
 
 sub start () {
     return if $ticker;
+    FunctionApp::read_settings();
     FunctionApp::Watchdog::start();
     my ($draining, $quiet, $server) = (0, 0, $$);
     # A process that the user's code forks inherits this.

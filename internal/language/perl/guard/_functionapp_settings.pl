@@ -20,7 +20,9 @@ our $LOADING = "$VOLUME/_functionapp_loading";
 our $PACKAGE = "$VOLUME/deployarchive";
 our ($SETTINGS, $TIMEOUT, $LOAD_TIMEOUT);
 
+# JSON::PP is slow, so this waits until Fission has its answer.
 sub read_settings () {
+    return if $SETTINGS;
     $SETTINGS = $JSON->decode(slurp("$PACKAGE/_functionapp.json"));
     ($TIMEOUT, $LOAD_TIMEOUT) = map { $_ / 1000 } @{$SETTINGS}{qw(timeoutMillis loadTimeoutMillis)};
     return;
