@@ -32,8 +32,8 @@ import (
 const (
 	// AppIndex finds objects by AppLabel.
 	AppIndex = "app"
-	// RootIndex finds HTTPTriggers by route.Root.
-	RootIndex      = "root"
+	// PathIndex finds HTTPTriggers by route.IndexKeys.
+	PathIndex      = "path"
 	namespaceIndex = "spec.namespace"
 
 	discoveryPeriod = time.Second
@@ -144,8 +144,8 @@ func (c *Cluster) newCache(ctx context.Context) (cache.Cache, error) {
 		objects.IndexField(ctx, &fv1.TimeTrigger{}, AppIndex, IndexByApp),
 		objects.IndexField(ctx, &fv1.MessageQueueTrigger{}, AppIndex, IndexByApp),
 		objects.IndexField(ctx, &fv1.KubernetesWatchTrigger{}, AppIndex, IndexByApp),
-		objects.IndexField(ctx, &fv1.HTTPTrigger{}, RootIndex, func(o client.Object) []string {
-			return []string{route.Root(RouteOf(o.(*fv1.HTTPTrigger)).Path)}
+		objects.IndexField(ctx, &fv1.HTTPTrigger{}, PathIndex, func(o client.Object) []string {
+			return route.IndexKeys(RouteOf(o.(*fv1.HTTPTrigger)).Path)
 		}),
 		objects.IndexField(ctx, &fv1.FissionTenant{}, namespaceIndex, func(o client.Object) []string {
 			return []string{o.(*fv1.FissionTenant).Spec.Namespace}

@@ -96,6 +96,7 @@ func (c *cluster) deploy(count int) deployment {
 // timeUpdates changes the code of one app after the other, and times each until it is Ready with the new code.
 func (c *cluster) timeUpdates(between func()) (timings figures.Samples) {
 	GinkgoHelper()
+	used := usageNow(c.operator)
 	for _, app := range draftApps(samples, timedTenant) {
 		between()
 		start := time.Now()
@@ -105,7 +106,7 @@ func (c *cluster) timeUpdates(between func()) (timings figures.Samples) {
 		timings = append(timings, time.Since(start))
 		Expect(c.Fission.Get(app.Status.Path).Body).To(Equal(code))
 	}
-	say("An update takes %v", timings)
+	say("An update takes %v; %v", timings, usageNow(c.operator).since(used))
 	return timings
 }
 
@@ -127,7 +128,7 @@ func (c *cluster) updateAlone() (timings figures.Samples, written writes) {
 	Eventually(c.census.ready).Should(Equal(samples))
 	c.awaitLastWrite()
 	written = c.writesDuring(func() {
-		timings = c.timeUpdates(func() {})
+		timings = c.timeUpdates(c.awaitQuiet)
 		c.awaitDrains()
 		c.awaitLastWrite()
 	})

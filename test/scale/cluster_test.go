@@ -106,3 +106,14 @@ func (c *cluster) awaitLastWrite() {
 		return c.logged() - before
 	}).Should(BeZero())
 }
+
+// awaitQuiet returns once the cores are free. After the operator's restart, the API server is busy for longer than the operator.
+func (c *cluster) awaitQuiet() {
+	GinkgoHelper()
+	Eventually(func() float64 {
+		before := usageNow(c.operator)
+		time.Sleep(500 * time.Millisecond)
+		used := usageNow(c.operator).since(before)
+		return used.operator + used.apiServer + used.simulator
+	}).Should(BeNumerically("<", 0.1))
+}

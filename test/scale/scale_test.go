@@ -56,7 +56,7 @@ var _ = Describe("The operator", Ordered, ContinueOnFailure, func() {
 		}
 		figures.Record(what, fmt.Sprintf("%.0f s: %.1f×. %v", tenfold.took.Seconds(), ratio, tenfold.usage), target, ratio <= 12)
 		c.recordRest(count, peak, 600)
-		figures.RecordRatio(fmt.Sprintf("An update among %d apps", count), c.timeUpdates(func() {}), 2, "the same in an empty cluster", alone)
+		figures.RecordRatio(fmt.Sprintf("An update among %d apps", count), c.timeUpdates(c.awaitQuiet), 2, "the same in an empty cluster", alone)
 		c.expectNoSetback()
 	})
 })

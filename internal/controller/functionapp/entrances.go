@@ -162,21 +162,20 @@ func (p *pass) police(ctx context.Context, name string, wanted v1alpha1.RouteSta
 	if slices.ContainsFunc(own, func(t *fv1.HTTPTrigger) bool { return route.SameMatch(wanted, fission.RouteOf(t)) }) {
 		return live, nil, nil
 	}
-	root := route.Root(wanted.Path)
-	absent := p.cache.Get(ctx, client.ObjectKey{Name: root}, &corev1.Namespace{})
-	table, err := p.routesOfOthers(ctx, root, name)
+	absent := p.cache.Get(ctx, client.ObjectKey{Name: route.Root(wanted.Path)}, &corev1.Namespace{})
+	table, err := p.routesOfOthers(ctx, wanted.Path, name)
 	if err := errors.Join(client.IgnoreNotFound(absent), err); err != nil {
 		return live, nil, err
 	}
 	return live, route.Available(claim, absent == nil, table), nil
 }
 
-// routesOfOthers returns those that could overlap a path of a root, but for the app's own and the named trigger.
-func (p *pass) routesOfOthers(ctx context.Context, root, except string) (table []route.Held, _ error) {
+// routesOfOthers returns those that could overlap a path, but for the app's own and the named trigger.
+func (p *pass) routesOfOthers(ctx context.Context, path, except string) (table []route.Held, _ error) {
 	stem := fission.TriggerName(p.app)
-	for _, root := range []string{root, route.AnyRoot} {
+	for _, key := range route.RivalKeys(path) {
 		var triggers fv1.HTTPTriggerList
-		if err := p.Fission.Reader().List(ctx, &triggers, client.MatchingFields{fission.RootIndex: root}, client.UnsafeDisableDeepCopy); err != nil {
+		if err := p.Fission.Reader().List(ctx, &triggers, client.MatchingFields{fission.PathIndex: key}, client.UnsafeDisableDeepCopy); err != nil {
 			return nil, err
 		}
 		for i := range triggers.Items {
