@@ -107,7 +107,7 @@ func (c *cluster) awaitLastWrite() {
 	}).Should(BeZero())
 }
 
-// awaitQuiet returns once the cores are free. After the operator's restart, the API server is busy for longer than the operator.
+// awaitQuiet returns once the cores are free. With many objects, the API server can take both for a minute while the operator rests.
 func (c *cluster) awaitQuiet() {
 	GinkgoHelper()
 	Eventually(func() float64 {
