@@ -99,8 +99,7 @@ func (b Blueprint) Environment(instance v1alpha1.Instance) *fv1.Environment {
 	container.Name = instance.Name // Fission merges containers by name.
 	for _, variable := range b.Revision.Spec.Env {
 		if variable.ValueFrom == nil {
-			// The kubelet would expand $(NAME), and turns $$ into $.
-			container.Env = append(container.Env, corev1.EnvVar{Name: variable.Name, Value: strings.ReplaceAll(variable.Value, "$", "$$")})
+			container.Env = append(container.Env, literalEnv(variable))
 		}
 	}
 	pod := &corev1.PodSpec{
@@ -127,6 +126,11 @@ func (b Blueprint) Environment(instance v1alpha1.Instance) *fv1.Environment {
 		Resources:              b.Resources,
 		TerminationGracePeriod: preStopSeconds,
 	}})
+}
+
+// literalEnv keeps a value as it was written: the kubelet would expand $(NAME), and turns $$ into $.
+func literalEnv(variable v1alpha1.EnvVar) corev1.EnvVar {
+	return corev1.EnvVar{Name: variable.Name, Value: strings.ReplaceAll(variable.Value, "$", "$$")}
 }
 
 // GuardFiles go beside the user's. The guard is told the names of the variables that come from Secrets.

@@ -70,7 +70,7 @@ func addBuildEnv(pod *corev1.PodSpec, container *corev1.Container, env []v1alpha
 	for _, variable := range env {
 		switch from := variable.ValueFrom; {
 		case from == nil:
-			container.Env = append(container.Env, corev1.EnvVar{Name: variable.Name, Value: strings.ReplaceAll(variable.Value, "$", "$$")})
+			container.Env = append(container.Env, literalEnv(variable))
 		case from.ConfigMapKeyRef != nil:
 			ref := from.ConfigMapKeyRef
 			container.Env = append(container.Env, corev1.EnvVar{Name: variable.Name, ValueFrom: &corev1.EnvVarSource{
