@@ -168,7 +168,7 @@ bench: bench-cluster bench-scale ## Run all the benchmarks, and write their figu
 
 .PHONY: bench-cluster
 bench-cluster: ## Run those that need the same cluster as e2e.
-	FIGURES_PAGE=$(CURDIR)/docs/benchmarks.md hack/cluster/with-env.sh $(GINKGO) --timeout=90m $(GINKGO_FLAGS) ./test/bench
+	FIGURES_PAGE=$(CURDIR)/docs/benchmarks.md hack/cluster/with-env.sh $(GINKGO) --timeout=3h $(GINKGO_FLAGS) ./test/bench
 
 .PHONY: bench-scale
 bench-scale: ## Measure the operator with 1,000 and 10,000 apps, on envtest. SCALE_FLAGS has other sizes.

@@ -37,7 +37,7 @@ var _ = DescribeTable("Updating a Pooled app", Label("pooled-update"),
 
 var _ = DescribeTable("A cold start, beside plain poolmgr", Label("cold-start"),
 	func(function hello) {
-		const rounds = 21
+		const rounds = 61
 		app := Deploy(NewNamespace("cold"), "app", Pooled(""), function.saying("hi"))
 		plainURL := function.deployBeside(app, "plain")
 
