@@ -47,7 +47,7 @@ linters:
         # Pure packages import only each other and libraries of values, so no client can come in by way of a third.
         decisions-are-pure:
           files:
-            - "${config-path}/internal/{analysis,build,digest,expiry,guard,inputs,podphase,quota,rollout,route,source,timeline}/**"
+            - "${config-path}/internal/{analysis,build,condition,digest,expiry,guard,inputs,podphase,quota,rollout,route,source,timeline,words}/**"
             - "${config-path}/internal/language/**"
             - "!${config-path}/internal/language/{golang/guard,nodejs/syntax}/**"
             - "!$test"
@@ -56,6 +56,7 @@ linters:
             - $gostd
             - functionapp.dev/operator/api/
             - functionapp.dev/operator/internal/analysis$
+            - functionapp.dev/operator/internal/condition$
             - functionapp.dev/operator/internal/digest$
             - functionapp.dev/operator/internal/expiry$
             - functionapp.dev/operator/internal/guard$
@@ -65,6 +66,7 @@ linters:
             - functionapp.dev/operator/internal/quota$
             - functionapp.dev/operator/internal/route$
             - functionapp.dev/operator/internal/source$
+            - functionapp.dev/operator/internal/words$
             - github.com/fission/fission/pkg/apis/
             - github.com/robfig/cron/
             - golang.org/x/net/http/httpguts$
@@ -73,7 +75,7 @@ linters:
             - k8s.io/utils/ptr$
         decisions-do-no-io:
           files:
-            - "${config-path}/internal/{analysis,build,digest,expiry,guard,inputs,podphase,quota,rollout,route,source,timeline}/**"
+            - "${config-path}/internal/{analysis,build,condition,digest,expiry,guard,inputs,podphase,quota,rollout,route,source,timeline,words}/**"
             - "!$test"
           list-mode: lax
           deny:
@@ -178,7 +180,7 @@ linters:
       # A Ginkgo container is one closure, however simple its specs are.
       - path: _test\.go
         linters: [forbidigo, gocognit, unparam]
-      - path-except: ^internal/(analysis|build|digest|expiry|guard|inputs|podphase|quota|rollout|route|source|timeline)/
+      - path-except: ^internal/(analysis|build|condition|digest|expiry|guard|inputs|podphase|quota|rollout|route|source|timeline|words)/
         linters: [forbidigo]
 formatters:
   enable: [gofmt, goimports]

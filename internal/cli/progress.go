@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/rollout"
 )
 
 // outcome is what an app's status means for someone who waits for it.
@@ -46,7 +47,7 @@ func progressOf(app *v1alpha1.FunctionApp) progress {
 		p.analysis = fmt.Sprintf("%s: %s", analysis.Verdict, oneLine(analysis.Message))
 	}
 	ready := meta.FindStatusCondition(app.Status.Conditions, v1alpha1.ConditionReady)
-	if ready == nil || app.Status.ObservedGeneration != app.Generation || hasUnansweredRequest(app) {
+	if ready == nil || app.Status.ObservedGeneration != app.Generation || rollout.HasPendingRequest(app) {
 		p.stage, p.detail = "Pending", "Waiting for the operator to see the latest change"
 		return p
 	}

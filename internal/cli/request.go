@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -92,15 +91,6 @@ func answerTo(app *v1alpha1.FunctionApp, kind v1alpha1.RequestType, value string
 		}
 	}
 	return nil
-}
-
-// hasUnansweredRequest reports whether status is behind a request, which the generation does not show.
-func hasUnansweredRequest(app *v1alpha1.FunctionApp) bool {
-	const longestEchoed = 512
-	return slices.ContainsFunc(v1alpha1.RequestTypes(), func(kind v1alpha1.RequestType) bool {
-		value := app.Annotations[kind.Annotation()]
-		return value != "" && len(value) <= longestEchoed && answerTo(app, kind, value) == nil
-	})
 }
 
 func newPromoteCommand(s *session) *cobra.Command {

@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/words"
 )
 
 // BOM is the byte order mark that some editors put at the start of UTF-8.
@@ -117,17 +118,12 @@ func RequireFile(files map[string][]byte, wanted []string, cure string, top []st
 
 // List joins names for a message, and keeps it short. With no names, it gives none.
 func List(names []string, none string) string {
-	const most = 8
 	if len(names) == 0 {
 		return none
 	}
-	shown := make([]string, min(len(names), most))
-	for i := range shown {
-		shown[i] = fmt.Sprintf("%.80s", names[i])
+	shown := make([]string, len(names))
+	for i, name := range names {
+		shown[i] = fmt.Sprintf("%.80s", name)
 	}
-	list := strings.Join(shown, ", ")
-	if len(names) > most {
-		list += fmt.Sprintf(" and %d more", len(names)-most)
-	}
-	return list
+	return words.Some(shown, 8)
 }

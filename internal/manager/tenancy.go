@@ -16,6 +16,7 @@ import (
 	"functionapp.dev/operator/internal/controller/cleanuppolicy"
 	"functionapp.dev/operator/internal/controller/functiontenant"
 	"functionapp.dev/operator/internal/fission"
+	"functionapp.dev/operator/internal/notice"
 	"functionapp.dev/operator/internal/teardown"
 )
 
@@ -25,11 +26,11 @@ func addTenancy(manager ctrl.Manager, options Options, cluster *fission.Cluster,
 	remover := &teardown.Remover{Client: manager.GetClient(), Live: live, Clock: options.Clock}
 	tenants := &functiontenant.Reconciler{
 		Client: manager.GetClient(), Live: live, Fission: cluster, Activity: observer, Remover: remover, Clock: options.Clock,
-		Recorder: manager.GetEventRecorder("functiontenant"), Ceilings: options.TenantCeilings, Homes: homes,
+		Recorder: notice.Fitting(manager.GetEventRecorder("functiontenant")), Ceilings: options.TenantCeilings, Homes: homes,
 	}
 	cleanup := &cleanuppolicy.Reconciler{
 		Client: manager.GetClient(), Live: live, Activity: observer, Remover: remover, Clock: options.Clock,
-		Recorder: manager.GetEventRecorder("namespacecleanuppolicy"), Homes: homes,
+		Recorder: notice.Fitting(manager.GetEventRecorder("namespacecleanuppolicy")), Homes: homes,
 	}
 	return errors.Join(tenants.SetupWithManager(manager, onClock(options.Clock)), cleanup.SetupWithManager(manager, onClock(options.Clock)))
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/words"
 )
 
 // A request does what was asked of a revision and says so, or says why not.
@@ -27,9 +28,14 @@ var requests = []request{
 
 const maxRequestValue = 512
 
+// HasPendingRequest reports whether status is behind a request, which the generation does not show.
+func HasPendingRequest(app *v1alpha1.FunctionApp) bool {
+	return slices.ContainsFunc(requests, func(req request) bool { return pendingRequest(app, req.kind) != "" })
+}
+
 // pendingRequest returns the value of a request that has not been answered yet, or nothing.
 func pendingRequest(app *v1alpha1.FunctionApp, kind v1alpha1.RequestType) string {
-	value := clip(app.Annotations[kind.Annotation()], maxRequestValue)
+	value := words.Clip(app.Annotations[kind.Annotation()], maxRequestValue)
 	if last := lastHandled(app.Status.Requests, kind); last >= 0 && app.Status.Requests[last].Value == value {
 		return ""
 	}

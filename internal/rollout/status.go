@@ -5,13 +5,14 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/condition"
+	"functionapp.dev/operator/internal/words"
 )
 
-// The bounds of the schema. One longer string would make the whole status unwritable.
-const maxMessage, maxFile = 4000, 500
+// The bounds of the schema.
+const maxMessage, maxFile = condition.MaxMessage, 500
 
 // summary is the one story that the phase and the conditions tell.
 type summary struct {
@@ -53,8 +54,8 @@ func (r *rollout) summarise() {
 	r.setCondition(v1alpha1.ConditionReady, s.ready, s.state)
 	r.setServing()
 	r.setUpToDate()
-	r.setWhile(v1alpha1.ConditionReconciling, !s.ready && !stalled, s.state)
-	r.setWhile(v1alpha1.ConditionStalled, stalled, s.state)
+	r.conditions().SetWhile(v1alpha1.ConditionReconciling, !s.ready && !stalled, s.reason, s.message)
+	r.conditions().SetWhile(v1alpha1.ConditionStalled, stalled, s.reason, s.message)
 }
 
 // summary picks the most pressing thing to say.
@@ -78,7 +79,7 @@ func (r *rollout) summary() summary {
 	case status.Rejection != nil && status.Rejection.Revision == target:
 		s := failed(&status.Rejection.Failure)
 		s.message = fmt.Sprintf("%s. Revision %s is not tried again until the spec changes, or you run kubectl fnapp retry %s",
-			strings.TrimSuffix(clip(s.message, maxMessage-400), "."), target, r.App.Name)
+			strings.TrimSuffix(words.Clip(s.message, maxMessage-400), "."), target, r.App.Name)
 		return s
 	case r.suspended() && r.frozenShort(target):
 		return summary{state: state{v1alpha1.ReasonSuspended, "Changes wait until spec.suspend is removed"}}
@@ -161,7 +162,7 @@ func (r *rollout) announce(s summary) {
 		return
 	}
 	was := meta.FindStatusCondition(r.Status.Conditions, v1alpha1.ConditionReady)
-	if was == nil || was.Reason != s.reason || !s.failure.Blocked() && was.Message != clip(s.message, maxMessage) {
+	if was == nil || was.Reason != s.reason || !s.failure.Blocked() && was.Message != words.Clip(s.message, maxMessage) {
 		r.warn(s.reason, "%s", s.message)
 	}
 }
@@ -193,34 +194,15 @@ func (r *rollout) setUpToDate() {
 	}
 }
 
-func (r *rollout) setCondition(kind string, holds bool, s state) {
-	condition := metav1.Condition{
-		Type: kind, Status: metav1.ConditionFalse, Reason: s.reason, Message: clip(s.message, maxMessage),
-		ObservedGeneration: r.App.Generation, LastTransitionTime: metav1.NewTime(r.Now),
-	}
-	if holds {
-		condition.Status = metav1.ConditionTrue
-	}
-	meta.SetStatusCondition(&r.Status.Conditions, condition)
+func (r *rollout) conditions() condition.Writer {
+	return condition.Writer{Conditions: &r.Status.Conditions, Generation: r.App.Generation, Now: r.Now}
 }
 
-// setWhile keeps a condition that kstatus wants present only while it is True.
-func (r *rollout) setWhile(kind string, holds bool, s state) {
-	if holds {
-		r.setCondition(kind, true, s)
-	} else {
-		meta.RemoveStatusCondition(&r.Status.Conditions, kind)
-	}
+func (r *rollout) setCondition(kind string, holds bool, s state) {
+	r.conditions().Set(kind, holds, s.reason, s.message)
 }
 
 func clipFailure(failure v1alpha1.Failure) v1alpha1.Failure {
-	failure.Message, failure.File = clip(failure.Message, maxMessage), clip(failure.File, maxFile)
+	failure.Message, failure.File = words.Clip(failure.Message, maxMessage), words.Clip(failure.File, maxFile)
 	return failure
-}
-
-func clip(text string, limit int) string {
-	if len(text) > limit {
-		text = text[:limit-3] + "..."
-	}
-	return strings.ToValidUTF8(text, "")
 }

@@ -4,6 +4,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/words"
 )
 
 // Comparison is a release that live traffic should judge, and what against.
@@ -112,6 +113,6 @@ func (r *rollout) publishVerdict() {
 		// The routers have not been read since a restart.
 		r.Status.Analysis = r.App.Status.Analysis.DeepCopy()
 	} else if verdict != nil {
-		r.Status.Analysis = &v1alpha1.AnalysisStatus{Verdict: verdict.Verdict, Message: clip(verdict.Message, maxMessage)}
+		r.Status.Analysis = &v1alpha1.AnalysisStatus{Verdict: verdict.Verdict, Message: words.Clip(verdict.Message, maxMessage)}
 	}
 }

@@ -4,7 +4,6 @@ package teardown
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -21,6 +20,7 @@ import (
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/fission"
+	"functionapp.dev/operator/internal/words"
 )
 
 const (
@@ -81,7 +81,7 @@ func (r *Remover) Continue(ctx context.Context, namespace *corev1.Namespace, sin
 			return "", fmt.Errorf("deleting each %s in %s: %w", kind.Kind, namespace.Name, err)
 		}
 		if len(names) > 0 {
-			return kind.Kind + " " + Some(names, 3), nil
+			return kind.Kind + " " + words.Some(names, 3), nil
 		}
 	}
 	unchanged := client.Preconditions{UID: &namespace.UID, ResourceVersion: &namespace.ResourceVersion}
@@ -142,7 +142,7 @@ func Holders(namespace *corev1.Namespace, now time.Time) string {
 		}
 	}
 	if len(namespace.Finalizers) > 0 {
-		causes = append(causes, "The namespace has finalizers: "+Some(namespace.Finalizers, 3))
+		causes = append(causes, "The namespace has finalizers: "+words.Some(namespace.Finalizers, 3))
 	}
 	if len(causes) == 0 {
 		return "Kubernetes' namespace controller has given no cause"
@@ -166,13 +166,4 @@ func (r *Remover) list(ctx context.Context, kind schema.GroupVersionKind, namesp
 		list.Items[i].SetGroupVersionKind(kind)
 	}
 	return list.Items, nil
-}
-
-// Some lists at most limit of the names, and counts the rest.
-func Some(names []string, limit int) string {
-	names = slices.Sorted(slices.Values(names))
-	if len(names) <= limit {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:limit], ", "), len(names)-limit)
 }

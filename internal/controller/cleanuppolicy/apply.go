@@ -16,6 +16,7 @@ import (
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/activity"
 	"functionapp.dev/operator/internal/expiry"
+	"functionapp.dev/operator/internal/notice"
 	"functionapp.dev/operator/internal/teardown"
 )
 
@@ -32,9 +33,7 @@ func (r *Reconciler) annotate(ctx context.Context, subject *subject) error {
 	}
 	subject.namespace = after
 
-	// The event goes inside the namespace, where its users look.
-	inside := after.DeepCopy()
-	inside.Namespace = inside.Name
+	inside := notice.Inside(after)
 	switch mark := after.Annotations[v1alpha1.MarkedAtAnnotation]; mark {
 	case before.Annotations[v1alpha1.MarkedAtAnnotation]:
 	case "":

@@ -14,8 +14,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/condition"
 	"functionapp.dev/operator/internal/expiry"
-	"functionapp.dev/operator/internal/teardown"
+	"functionapp.dev/operator/internal/words"
 )
 
 const (
@@ -55,41 +56,33 @@ func summarize(s *sweep, policy *v1alpha1.NamespaceCleanupPolicy) v1alpha1.Names
 		}
 	}
 
-	ready := readiness(policy, status, problem, s.failures[policy.Name], stuck)
-	ready.Type, ready.ObservedGeneration, ready.LastTransitionTime = v1alpha1.ConditionReady, policy.Generation, metav1.NewTime(s.now)
-	meta.SetStatusCondition(&status.Conditions, ready)
-	if stalled := ready; ready.Reason == v1alpha1.ReasonInvalidPolicy || ready.Reason == v1alpha1.ReasonNamespaceStuck {
-		stalled.Type, stalled.Status = v1alpha1.ConditionStalled, metav1.ConditionTrue
-		meta.SetStatusCondition(&status.Conditions, stalled)
-	} else {
-		meta.RemoveStatusCondition(&status.Conditions, v1alpha1.ConditionStalled)
-	}
+	reason, message := readiness(policy, status, problem, s.failures[policy.Name], stuck)
+	conditions := condition.Writer{Conditions: &status.Conditions, Generation: policy.Generation, Now: s.now}
+	conditions.Set(v1alpha1.ConditionReady, reason == v1alpha1.ReasonDryRun || reason == v1alpha1.ReasonEnforcing, reason, message)
+	conditions.SetWhile(v1alpha1.ConditionStalled, reason == v1alpha1.ReasonInvalidPolicy || reason == v1alpha1.ReasonNamespaceStuck, reason, message)
 	return status
 }
 
-func readiness(policy *v1alpha1.NamespaceCleanupPolicy, status v1alpha1.NamespaceCleanupPolicyStatus, problem, failure error, stuck []*subject) metav1.Condition {
-	condition := func(holds metav1.ConditionStatus, reason, format string, args ...any) metav1.Condition {
-		return metav1.Condition{Status: holds, Reason: reason, Message: fmt.Sprintf("%.4000s", fmt.Sprintf(format, args...))}
-	}
+func readiness(policy *v1alpha1.NamespaceCleanupPolicy, status v1alpha1.NamespaceCleanupPolicyStatus, problem, failure error, stuck []*subject) (reason, message string) {
 	switch {
 	case problem != nil:
-		return condition(metav1.ConditionFalse, v1alpha1.ReasonInvalidPolicy,
+		return v1alpha1.ReasonInvalidPolicy, fmt.Sprintf(
 			"spec.match is invalid: %v. Until it is corrected, no policy deletes a namespace that this one might mean.", problem)
 	case failure != nil:
-		return condition(metav1.ConditionFalse, v1alpha1.ReasonWriteFailed, "The sweep goes on, but failed at %v", failure)
+		return v1alpha1.ReasonWriteFailed, fmt.Sprintf("The sweep goes on, but failed at %v", failure)
 	case len(stuck) > 0:
 		names := make([]string, len(stuck))
 		for i, subject := range stuck {
 			names[i] = subject.namespace.Name
 		}
-		return condition(metav1.ConditionFalse, v1alpha1.ReasonNamespaceStuck,
-			"Stuck in Terminating: %s. What holds %s: %s", teardown.Some(names, 10), names[0], stuck[0].holders)
+		return v1alpha1.ReasonNamespaceStuck, fmt.Sprintf(
+			"Stuck in Terminating: %s. What holds %s: %s", words.Some(names, 10), names[0], stuck[0].holders)
 	case policy.Spec.Mode != v1alpha1.CleanupDelete:
-		return condition(metav1.ConditionTrue, v1alpha1.ReasonDryRun,
+		return v1alpha1.ReasonDryRun, fmt.Sprintf(
 			"%d of %d matching namespaces have expired. This policy deletes none until spec.mode is Delete; kubectl fnapp cleanup plan lists them.",
 			status.Expired, status.Matched)
 	}
-	return condition(metav1.ConditionTrue, v1alpha1.ReasonEnforcing, "%d of %d matching namespaces have expired.", status.Expired, status.Matched)
+	return v1alpha1.ReasonEnforcing, fmt.Sprintf("%d of %d matching namespaces have expired.", status.Expired, status.Matched)
 }
 
 // trimmed drops the oldest records beyond recordsKept, but none that the rate limit still counts.
@@ -131,7 +124,7 @@ func (r *Reconciler) report(ctx context.Context, before, after *v1alpha1.Namespa
 	}
 	was, ready := meta.FindStatusCondition(before.Status.Conditions, v1alpha1.ConditionReady), meta.FindStatusCondition(after.Status.Conditions, v1alpha1.ConditionReady)
 	if ready.Status == metav1.ConditionFalse && (was == nil || was.Reason != ready.Reason) {
-		r.Recorder.Eventf(after, nil, corev1.EventTypeWarning, ready.Reason, "Sweep", "%.900s", ready.Message)
+		r.Recorder.Eventf(after, nil, corev1.EventTypeWarning, ready.Reason, "Sweep", "%s", ready.Message)
 	}
 	return nil
 }

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -101,12 +100,8 @@ type Reconciler struct {
 	routeTable route.Locks
 }
 
-const (
-	// platformPoll is how often an app looks whether Fission has come. It reads only caches.
-	platformPoll = 2 * time.Second
-	// maxEventNote is the API server's limit.
-	maxEventNote = 1024
-)
+// platformPoll is how often an app looks whether Fission has come. It reads only caches.
+const platformPoll = 2 * time.Second
 
 // Reconcile takes one app one step further.
 func (r *Reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
@@ -229,11 +224,7 @@ func (p *pass) record(ctx context.Context, plan rollout.Plan) error {
 		if p.terminating {
 			continue // The namespace takes no new event.
 		}
-		note := event.Message
-		if len(note) > maxEventNote {
-			note = strings.ToValidUTF8(note[:maxEventNote-3], "") + "..."
-		}
-		p.events.Eventf(p.app, nil, event.Type, event.Reason, "Reconcile", "%s", note)
+		p.events.Eventf(p.app, nil, event.Type, event.Reason, "Reconcile", "%s", event.Message)
 	}
 	return nil
 }

@@ -23,6 +23,7 @@ import (
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/fission"
+	"functionapp.dev/operator/internal/notice"
 	"functionapp.dev/operator/internal/podphase"
 	"functionapp.dev/operator/internal/route"
 	"functionapp.dev/operator/internal/source"
@@ -45,7 +46,7 @@ const (
 // SetupWithManager indexes what apps depend on, and watches it.
 func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager) error {
 	r.client, r.cache, r.live = manager.GetClient(), manager.GetCache(), manager.GetAPIReader()
-	r.events = manager.GetEventRecorder("functionapp")
+	r.events = notice.Fitting(manager.GetEventRecorder("functionapp"))
 	r.memories.byApp = map[client.ObjectKey]*memory{}
 	r.upgrades = newPacer(r.UpgradePolicy, r.UpgradeConcurrency, r.waker.wake)
 	r.monitor = traffic.NewMonitor(r.Fission.Routers, r.Pods, r.waker.wake)

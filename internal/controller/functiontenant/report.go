@@ -2,7 +2,6 @@ package functiontenant
 
 import (
 	"context"
-	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -12,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/notice"
 )
 
 // report writes the status if it changed, and then announces what changed in it.
@@ -63,18 +63,11 @@ func changedReason(before, after v1alpha1.FunctionTenantStatus, kind string) (*m
 // announce also logs, since events last only an hour.
 func (r *Reconciler) announce(ctx context.Context, seen observation, kind, reason, message string) {
 	log.FromContext(ctx).Info(message, "reason", reason)
-	r.Recorder.Eventf(seen.Tenant, nil, kind, reason, "Reconcile", "%s", note(message))
+	r.Recorder.Eventf(seen.Tenant, nil, kind, reason, "Reconcile", "%s", message)
 }
 
-// warnOwners puts the warning inside the namespace, as owners cannot read the events of a cluster-scoped object.
 func (r *Reconciler) warnOwners(seen observation, message string) {
-	if seen.Namespace == nil {
-		return
+	if seen.Namespace != nil {
+		r.Recorder.Eventf(notice.Inside(seen.Namespace), nil, corev1.EventTypeWarning, "Expiring", "Reconcile", "%s", message)
 	}
-	inside := seen.Namespace.DeepCopy()
-	inside.Namespace = inside.Name
-	r.Recorder.Eventf(inside, nil, corev1.EventTypeWarning, "Expiring", "Reconcile", "%s", note(message))
 }
-
-// note fits a message into an event, which holds 1 kB.
-func note(message string) string { return fmt.Sprintf("%.900s", message) }

@@ -9,9 +9,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/condition"
 	"functionapp.dev/operator/internal/expiry"
 	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/quota"
@@ -52,31 +52,14 @@ func statusFor(seen observation, next plan, done outcome, applyErr error) v1alph
 		status.Allowed, status.Used = nil, nil
 	}
 
-	set := func(kind string, holds bool, reason, message string) {
-		condition := metav1.Condition{
-			Type: kind, Status: metav1.ConditionFalse, Reason: reason, Message: fmt.Sprintf("%.4000s", message),
-			ObservedGeneration: tenant.Generation, LastTransitionTime: metav1.NewTime(seen.Now),
-		}
-		if holds {
-			condition.Status = metav1.ConditionTrue
-		}
-		meta.SetStatusCondition(&status.Conditions, condition)
-	}
-	flag := func(kind string, holds bool, reason, message string) {
-		if holds {
-			set(kind, true, reason, message)
-		} else {
-			meta.RemoveStatusCondition(&status.Conditions, kind)
-		}
-	}
-
+	conditions := condition.Writer{Conditions: &status.Conditions, Generation: tenant.Generation, Now: seen.Now}
 	now := standingOf(seen, next, done, applyErr)
 	status.Phase = now.phase
-	set(v1alpha1.ConditionReady, now.phase == v1alpha1.TenantReady, now.reason, now.message)
+	conditions.Set(v1alpha1.ConditionReady, now.phase == v1alpha1.TenantReady, now.reason, now.message)
 	// An expired tenant stays so until someone renews it. Without Stalled, kstatus would wait for it.
 	stalled := now.phase == v1alpha1.TenantFailed || now.phase == v1alpha1.TenantExpired || now.reason == v1alpha1.ReasonNamespaceStuck
-	flag(v1alpha1.ConditionStalled, stalled, now.reason, now.message)
-	flag(v1alpha1.ConditionReconciling, now.phase == v1alpha1.TenantProvisioning && !stalled, now.reason, now.message)
+	conditions.SetWhile(v1alpha1.ConditionStalled, stalled, now.reason, now.message)
+	conditions.SetWhile(v1alpha1.ConditionReconciling, now.phase == v1alpha1.TenantProvisioning && !stalled, now.reason, now.message)
 	if tenant.DeletionTimestamp != nil {
 		return status
 	}
@@ -87,7 +70,7 @@ func statusFor(seen observation, next plan, done outcome, applyErr error) v1alph
 		return status
 	}
 	reason, message := describeExpiry(seen, next.expiry)
-	set(v1alpha1.ConditionExpiring, reason == reasonDeadlineNear || reason == v1alpha1.ReasonExpired, reason, message)
+	conditions.Set(v1alpha1.ConditionExpiring, reason == reasonDeadlineNear || reason == v1alpha1.ReasonExpired, reason, message)
 	if reason == reasonDeadlineNear && status.Phase == v1alpha1.TenantReady {
 		status.Phase = v1alpha1.TenantExpiring
 	}
