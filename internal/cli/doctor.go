@@ -10,6 +10,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"functionapp.dev/operator/internal/doctor"
+	"functionapp.dev/operator/internal/fission"
 )
 
 func newDoctorCommand(s *session) *cobra.Command {
@@ -69,7 +70,7 @@ func checkOperator(operator *appsv1.Deployment, err error) doctor.Finding {
 		finding.Result, finding.Message = doctor.Unknown, err.Error()
 		finding.Cure = "Run this as someone who may list deployments in all namespaces"
 	case operator == nil:
-		finding.Result, finding.Message = doctor.Warning, fmt.Sprintf("No Deployment has the label %s", doctor.OperatorLabels)
+		finding.Result, finding.Message = doctor.Warning, fmt.Sprintf("No Deployment has the label %s", fission.OperatorLabels)
 		finding.Cure = "Install the operator, unless it runs outside the cluster"
 	case operator.Status.AvailableReplicas == 0:
 		finding.Result, finding.Message = doctor.Failed, "The operator has no ready pod; apps keep serving, but nothing rolls out"

@@ -10,11 +10,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"functionapp.dev/operator/internal/doctor"
+	"functionapp.dev/operator/internal/fission"
 )
 
 func TestDoctorLooksWhereTheOperatorDoesAndPrintsTheCure(t *testing.T) {
-	operator := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: "ops", Name: "operator", Labels: doctor.OperatorLabels}}
+	operator := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: "ops", Name: "operator", Labels: fission.OperatorLabels}}
 	operator.Spec.Template.Spec.Containers = []corev1.Container{{Args: []string{"--leader-elect", "--fission-namespace", "faas"}}}
 	operator.Status.AvailableReplicas = 2
 	executor := &corev1.Pod{

@@ -10,24 +10,19 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"functionapp.dev/operator/internal/doctor"
 	"functionapp.dev/operator/internal/fission"
 )
 
-const (
-	fissionNamespaceFlag     = "fission-namespace"
-	defaultFissionNamespace  = "fission"
-	defaultOperatorNamespace = "functionapp-system"
-)
+const fissionNamespaceFlag = "fission-namespace"
 
 func addFissionNamespaceFlag(cmd *cobra.Command, value *string) {
-	cmd.Flags().StringVar(value, fissionNamespaceFlag, "", "Where Fission runs; by default as the operator is told, or "+defaultFissionNamespace)
+	cmd.Flags().StringVar(value, fissionNamespaceFlag, "", "Where Fission runs; by default as the operator is told, or "+fission.DefaultHomes.Fission)
 }
 
 // findOperator returns the operator's Deployment, or nil if it has none.
 func findOperator(ctx context.Context, c client.Reader) (*appsv1.Deployment, error) {
 	var deployments appsv1.DeploymentList
-	if err := c.List(ctx, &deployments, client.MatchingLabels(doctor.OperatorLabels)); err != nil || len(deployments.Items) == 0 {
+	if err := c.List(ctx, &deployments, client.MatchingLabels(fission.OperatorLabels)); err != nil || len(deployments.Items) == 0 {
 		return nil, err
 	}
 	return &deployments.Items[0], nil
@@ -40,7 +35,7 @@ func (s *session) fissionNamespace(ctx context.Context, chosen string) string {
 
 // homesOf prefers the namespace that the user chose, then what the operator is told, then the defaults.
 func homesOf(operator *appsv1.Deployment, fissionNamespace string) fission.Homes {
-	homes := fission.Homes{Fission: defaultFissionNamespace, Operator: defaultOperatorNamespace}
+	homes := fission.DefaultHomes
 	if operator != nil {
 		homes.Operator = operator.Namespace
 		for _, container := range operator.Spec.Template.Spec.Containers {

@@ -14,10 +14,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/fission"
+	"functionapp.dev/operator/internal/guard"
 )
-
-// OperatorLabels are on the operator's Deployment and pods.
-var OperatorLabels = labels.Set{"app.kubernetes.io/name": "functionapp-operator"}
 
 // functionLabels are those that all pods of apps have. No policy can have foreseen the values of the others.
 var functionLabels = labels.Set{"executorType": "newdeploy", v1alpha1.AppLabel: "", v1alpha1.InstanceLabel: ""}
@@ -69,7 +68,7 @@ func some(items []string) string {
 }
 
 func (i Installation) links(namespaces []string) (links []link) {
-	operator := party{name: "the operator", namespace: i.Operator, labels: OperatorLabels}
+	operator := party{name: "the operator", namespace: i.Operator, labels: fission.OperatorLabels}
 	routers, hasRouters := i.party(router, "the routers")
 	if hasRouters {
 		links = append(links, link{operator, routers, 8888}, link{operator, routers, 8080})
@@ -82,9 +81,9 @@ func (i Installation) links(namespaces []string) (links []link) {
 	}
 	for _, namespace := range slices.DeleteFunc(namespaces, func(name string) bool { return name == i.Fission }) {
 		functions := party{name: "function pods", namespace: namespace, labels: functionLabels}
-		links = append(links, link{operator, functions, 8888})
+		links = append(links, link{operator, functions, guard.Port})
 		if hasRouters {
-			links = append(links, link{routers, functions, 8888})
+			links = append(links, link{routers, functions, guard.Port})
 		}
 	}
 	return links

@@ -5,6 +5,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -21,6 +22,12 @@ const (
 
 // Homes are the namespaces that Fission and the operator run in.
 type Homes struct{ Fission, Operator string }
+
+// DefaultHomes are where Fission's chart and the operator's manifests install them.
+var DefaultHomes = Homes{Fission: "fission", Operator: "functionapp-system"}
+
+// OperatorLabels are on the operator's Deployment and pods.
+var OperatorLabels = labels.Set{"app.kubernetes.io/name": "functionapp-operator"}
 
 // Executors selects the executor's Deployment and pods.
 func Executors() client.MatchingLabels { return client.MatchingLabels{"svc": ExecutorName} }

@@ -14,6 +14,7 @@ import (
 	"functionapp.dev/operator/internal/archive"
 	"functionapp.dev/operator/internal/controller/functionapp"
 	"functionapp.dev/operator/internal/controller/functiontenant"
+	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/probe"
 	"functionapp.dev/operator/internal/tracing"
 	"functionapp.dev/operator/internal/webhook"
@@ -52,7 +53,7 @@ func DefaultOptions() Options {
 			Archives:    archive.Fetcher{Timeout: 5 * time.Minute},
 			SweepPeriod: time.Minute,
 		},
-		Namespace: "functionapp-system", FissionNamespace: "fission",
+		Namespace: fission.DefaultHomes.Operator, FissionNamespace: fission.DefaultHomes.Fission,
 		HealthAddress: "0", MetricsAddress: "0", PprofAddress: "0", MetricsSecure: true,
 		Clock: clock.RealClock{},
 		Dial:  (&net.Dialer{Timeout: 5 * time.Second}).DialContext,

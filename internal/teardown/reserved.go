@@ -28,7 +28,7 @@ func Reserved(ctx context.Context, live client.Reader, homes fission.Homes) (exp
 	if err := live.List(ctx, &executors, fission.Executors()); err != nil {
 		return nil, fmt.Errorf("finding Fission's namespaces: %w", err)
 	}
-	if err := live.List(ctx, &operators, client.MatchingLabels{"app.kubernetes.io/name": "functionapp-operator"}); err != nil {
+	if err := live.List(ctx, &operators, client.MatchingLabels(fission.OperatorLabels)); err != nil {
 		return nil, fmt.Errorf("finding the operator's namespace: %w", err)
 	}
 
