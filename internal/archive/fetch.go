@@ -17,6 +17,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/language"
 )
 
 const (
@@ -37,7 +38,7 @@ type Fetcher struct {
 // Authorization returns the header that a Secret's data stands for. Its failure shows no value.
 func Authorization(secret string, data map[string][]byte) (string, *v1alpha1.Failure) {
 	// A value that came from a file or from echo ends in a line break.
-	value := func(key string) string { return strings.TrimSpace(strings.TrimPrefix(string(data[key]), "\ufeff")) }
+	value := func(key string) string { return strings.TrimSpace(strings.TrimPrefix(string(data[key]), language.BOM)) }
 	switch token, user := value("token"), value("username"); {
 	case token != "" && !httpguts.ValidHeaderFieldValue(token):
 		return "", invalid("the token in Secret %q holds a line break or a control character; store the token alone", secret)

@@ -79,7 +79,7 @@ func survey(walk walker) (paths []string, err error) {
 		if failure := source.CheckPaths([]string{e.name}); failure != nil {
 			return refusal("in the archive, " + failure.Message)
 		}
-		if !litter(e.name) {
+		if !source.IsLitter(e.name) { // It would hide that there is a single folder.
 			paths = append(paths, path.Clean(e.name))
 		}
 		return nil
@@ -94,12 +94,6 @@ func survey(walk walker) (paths []string, err error) {
 		return nil, refusal("in the archive, " + failure.Message)
 	}
 	return paths, nil
-}
-
-// litter is what macOS adds to archives. It would hide that there is a single folder.
-func litter(name string) bool {
-	base := path.Base(name)
-	return strings.HasPrefix(path.Clean(name), "__MACOSX/") || base == ".DS_Store" || strings.HasPrefix(base, "._")
 }
 
 // rootOf returns the folder that wraps all files, as in a forge's download. A
@@ -127,7 +121,7 @@ func write(walk walker, root string, out *output) error {
 	})
 	buffer := make([]byte, 64<<10)
 	err := walk(func(e entry) error {
-		if e.mode.IsDir() || litter(e.name) {
+		if e.mode.IsDir() || source.IsLitter(e.name) {
 			return nil
 		}
 		header := &zip.FileHeader{Name: strings.TrimPrefix(path.Clean(e.name), root+"/"), Method: zip.Deflate}

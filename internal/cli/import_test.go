@@ -98,7 +98,7 @@ func TestImportFindsTheCodeAndItsBuild(t *testing.T) {
 	}{
 		"no route stays no route": {"", func(*plain) {}, And(HaveField("Route.Enabled", HaveValue(BeFalse())), HaveField("Scaling.Mode", v1alpha1.ScalingPooled))},
 		"source before what was built": {"", func(p *plain) {
-			p.pkg.Spec.Source, p.pkg.Spec.BuildCommand = zipped(source.Files{"main.py": main, "make": []byte("true"), "__MACOSX/._main.py": {0}}), "./make all"
+			p.pkg.Spec.Source, p.pkg.Spec.BuildCommand = zipped(source.Files{"main.py": main, "make": []byte("true"), "__MACOSX/._main.py": {0}, "._main.py": {0}}), "./make all"
 		}, And(HaveField("Code.Files", HaveLen(2)), HaveField("Build.Command", "chmod +x ./make && ./make all"))},
 		"no build where Fission made none": {"", func(p *plain) {
 			p.pkg.Spec.Deployment = zipped(source.Files{"main.py": main, "requirements.txt": []byte("flask")})

@@ -28,6 +28,8 @@ func keepf(reason, format string, args ...any) *Keep {
 	return &Keep{Reason: reason, Message: fmt.Sprintf(format, args...)}
 }
 
+var protectedTenant = keepf(ReasonProtected, "the tenant has the label %s", v1alpha1.ProtectedLabel)
+
 // Reserved maps the namespaces that Fission and the operator need to whose they are.
 type Reserved map[string]string
 
@@ -64,7 +66,7 @@ func KeepFromTenant(tenant *v1alpha1.FunctionTenant, namespace *corev1.Namespace
 		return keep
 	}
 	if Protected(tenant) {
-		return keepf(ReasonProtected, "the tenant has the label %s", v1alpha1.ProtectedLabel)
+		return protectedTenant
 	}
 	if !Created(tenant, namespace) {
 		return keepf(ReasonNotCreated, "this tenant did not create it")

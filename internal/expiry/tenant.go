@@ -76,7 +76,7 @@ func JudgeTenant(facts TenantFacts) TenantVerdict {
 		}
 	}
 	if keep == nil && Protected(tenant) {
-		keep = keepf(ReasonProtected, "the tenant has the label %s", v1alpha1.ProtectedLabel)
+		keep = protectedTenant
 	}
 	if keep != nil {
 		return TenantVerdict{Keep: keep}

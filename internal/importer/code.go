@@ -110,7 +110,7 @@ func (c *conversion) takeZip(content []byte, built bool) error {
 	c.Files = source.Files{}
 	room := int64(source.MaxBytes)
 	for _, entry := range archive.File {
-		if entry.FileInfo().IsDir() || isLitter(entry.Name) {
+		if entry.FileInfo().IsDir() || source.IsLitter(entry.Name) || slices.Contains(strings.Split(entry.Name, "/"), "__pycache__") {
 			continue
 		}
 		content, err := readAtMost(entry, room+1)
@@ -132,13 +132,6 @@ func (c *conversion) takeZip(content []byte, built bool) error {
 		}
 	}
 	return nil
-}
-
-// isLitter recognises what a laptop leaves in a zip.
-func isLitter(name string) bool {
-	return slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool {
-		return part == "__MACOSX" || part == ".DS_Store" || part == "__pycache__"
-	})
 }
 
 func readAtMost(entry *zip.File, limit int64) ([]byte, error) {

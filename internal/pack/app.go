@@ -2,9 +2,6 @@ package pack
 
 import (
 	"context"
-	"fmt"
-	"maps"
-	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -25,10 +22,5 @@ func App(ctx context.Context, app *v1alpha1.FunctionApp, files source.Files) (_ 
 			return Packed{}, nil, err
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if privateKey.Match(files[name]) {
-			notes = append(notes, fmt.Sprintf("Warning: %s holds a private key, which all who can read the manifest will see; move it to a Secret", name))
-		}
-	}
-	return finish(ctx, packed, notes)
+	return finish(ctx, packed, warnOfKeys(files, "move it to a Secret"))
 }

@@ -77,6 +77,7 @@ func Pack(ctx context.Context, folderName string, options Options) (_ Packed, no
 		spec["language"] = lang.Name
 	}
 	notes = append(notes, tidy(found.files, lang)...)
+	notes = append(notes, warnOfKeys(found.files, "move it to a Secret, and list it in "+IgnoreFile)...)
 
 	packed := Packed{App: app}
 	spec["code"] = packed.hold(found.files, options.ArchiveURL)
@@ -99,8 +100,6 @@ func finish(ctx context.Context, packed Packed, notes []string) (_ Packed, _ []s
 	return packed, notes, errors.Join(faults...)
 }
 
-var privateKey = regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY-----(?:\s|\\n)+[A-Za-z0-9+/]{32}`)
-
 // tidy gives code the same bytes on every system, and so the same revision. Data files stay as they are.
 func tidy(files source.Files, lang language.Language) (warnings []string) {
 	for _, name := range slices.Sorted(maps.Keys(files)) {
@@ -109,9 +108,16 @@ func tidy(files source.Files, lang language.Language) (warnings []string) {
 		} else if extension := path.Ext(name); isSource(lang, name) {
 			warnings = append(warnings, fmt.Sprintf("Warning: %s is taken for data; as source, it must end in %s", name, strings.ToLower(extension)))
 		}
+	}
+	return warnings
+}
+
+var privateKey = regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY-----(?:\s|\\n)+[A-Za-z0-9+/]{32}`)
+
+func warnOfKeys(files source.Files, cure string) (warnings []string) {
+	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if privateKey.Match(files[name]) {
-			warnings = append(warnings, fmt.Sprintf(
-				"Warning: %s holds a private key, which all who can read the app will see; move it to a Secret, and list it in %s", name, IgnoreFile))
+			warnings = append(warnings, fmt.Sprintf("Warning: %s holds a private key, which all who can read the app will see; %s", name, cure))
 		}
 	}
 	return warnings
@@ -125,7 +131,7 @@ func (p *Packed) hold(files source.Files, archiveURL string) map[string]any {
 	}
 	texts := map[string]any{}
 	for name, content := range files {
-		if !isText(content) {
+		if !source.IsText(content) {
 			return p.holdInConfigMap(files)
 		}
 		texts[name] = string(content)
@@ -144,7 +150,7 @@ func (p *Packed) holdInConfigMap(files source.Files) map[string]any {
 		if notInKeys.MatchString(name) || strings.HasPrefix(name, "..") {
 			key = fmt.Sprintf("%s-%.200s", digest.Of(8, name), notInKeys.ReplaceAllString(name, "_"))
 		}
-		if content := files[name]; isText(content) {
+		if content := files[name]; source.IsText(content) {
 			data[key] = string(content)
 		} else {
 			binaryData[key] = base64.StdEncoding.EncodeToString(content)

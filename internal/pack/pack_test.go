@@ -203,7 +203,7 @@ func FuzzTextSurvivesYAML(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if !isText([]byte(text)) {
+		if !source.IsText([]byte(text)) {
 			t.Skip()
 		}
 		object := map[string]any{"files": map[string]any{"a": text, "z": text}, "list": []any{text}}

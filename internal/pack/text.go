@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"functionapp.dev/operator/internal/language"
+	"functionapp.dev/operator/internal/source"
 )
 
 // lockFiles are read by installers, beside each language's manifest.
@@ -18,14 +19,14 @@ var lockFiles = []string{"package-lock.json", "go.sum", "Gemfile.lock", "compose
 func isCode(name string, content []byte, lang language.Language) bool {
 	return slices.Contains(lang.Extensions, path.Ext(name)) || slices.Contains(lockFiles, name) ||
 		isManifest(lang, name) ||
-		path.Ext(name) == ".sh" || isText(content) && bytes.HasPrefix(bytes.TrimPrefix(content, []byte(language.BOM)), []byte("#!"))
+		path.Ext(name) == ".sh" || source.IsText(content) && bytes.HasPrefix(bytes.TrimPrefix(content, []byte(language.BOM)), []byte("#!"))
 }
 
 // plainText undoes how other systems save text: UTF-16, a byte order mark, and lines that end in CRLF or CR. Anything else stays as it is.
 func plainText(content []byte) []byte {
 	if bytes.HasPrefix(content, []byte{0xff, 0xfe}) || bytes.HasPrefix(content, []byte{0xfe, 0xff}) {
 		decoded, err := unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(content)
-		if err != nil || bytes.ContainsRune(decoded, utf8.RuneError) || !isText(decoded) {
+		if err != nil || bytes.ContainsRune(decoded, utf8.RuneError) || !source.IsText(decoded) {
 			return content
 		}
 		content = decoded
@@ -39,6 +40,3 @@ func plainText(content []byte) []byte {
 	}
 	return bytes.ReplaceAll(bytes.TrimPrefix(content, []byte(language.BOM)), []byte(lineEnd), []byte("\n"))
 }
-
-// isText reports whether content can be a string of the API.
-func isText(content []byte) bool { return utf8.Valid(content) && !bytes.Contains(content, []byte{0}) }

@@ -85,13 +85,16 @@ func (f Files) names() []string {
 // storeIn is the inverse of FilesOf. Content alone decides which map a file goes to.
 func (f Files) storeIn(spec *v1alpha1.FunctionRevisionSpec) {
 	for name, content := range f {
-		if utf8.Valid(content) && !bytes.Contains(content, []byte{0}) {
+		if IsText(content) {
 			spec.Files = with(spec.Files, name, v1alpha1.FileText(content))
 		} else {
 			spec.BinaryFiles = with(spec.BinaryFiles, name, v1alpha1.FileBytes(bytes.Clone(content)))
 		}
 	}
 }
+
+// IsText reports whether content can be a string of the API.
+func IsText(content []byte) bool { return utf8.Valid(content) && !bytes.Contains(content, []byte{0}) }
 
 func with[V any](m map[string]V, key string, value V) map[string]V {
 	if m == nil {

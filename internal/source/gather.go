@@ -102,6 +102,12 @@ func CheckPaths(paths []string) *v1alpha1.Failure {
 	return nil
 }
 
+// IsLitter reports whether a path is of what macOS adds to an archive.
+func IsLitter(name string) bool {
+	base := path.Base(name)
+	return slices.Contains(strings.Split(name, "/"), "__MACOSX") || base == ".DS_Store" || strings.HasPrefix(base, "._")
+}
+
 func pathFault(name string) string {
 	segments := strings.Split(name, "/")
 	switch {
