@@ -105,7 +105,8 @@ def main():
 		Eventually(app.Events).Should(ContainElement(HaveField("Message", ContainSubstring("exited with code 3"))))
 		Eventually(app.Call).Should(Say("fine"))
 
-		first := app.Edit(NodeSaying("v2", 50*time.Millisecond)).WaitReady().Stable.FunctionName
+		// A new pod that shares two cores with other specs' builds can take over 2 s for 30 calls at once.
+		first := app.Edit(NodeSaying("v2", 50*time.Millisecond), Timeout("60s")).WaitReady().Stable.FunctionName
 		Eventually(podsOfFunction).WithArguments(namespace, first).Should(BeEmpty())
 		before := podsByFunction()[first]
 		traffic := app.StartTraffic(30, gentlePause)
