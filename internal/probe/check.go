@@ -13,7 +13,6 @@ import (
 	"k8s.io/utils/ptr"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/words"
 )
 
 const maxExcerpt = 200
@@ -32,7 +31,7 @@ func Checks(ctx context.Context, client *http.Client, pod *corev1.Pod, checks []
 		}
 		if wanted := unmet(ptr.Deref(check.Expect, v1alpha1.Expectation{}), status, body); wanted != "" {
 			return v1alpha1.Failuref(v1alpha1.ReasonCheckFailed, "checks[%d] (%s) expected %s, but got status %d with body %q",
-				i, request.Method, wanted, status, words.Clip(redact(string(body)), maxExcerpt)), nil
+				i, request.Method, wanted, status, excerpt(redact(string(body)))), nil
 		}
 	}
 	return nil, nil
@@ -75,4 +74,12 @@ func unmet(expect v1alpha1.Expectation, status int, body []byte) string {
 		return fmt.Sprintf("a body containing %q", expect.BodyContains)
 	}
 	return ""
+}
+
+// excerpt, unlike words.Clip, leaves a short body the bytes that are not UTF-8, which may be why its check failed.
+func excerpt(text string) string {
+	if len(text) > maxExcerpt {
+		return strings.ToValidUTF8(text[:maxExcerpt], "") + "..."
+	}
+	return text
 }
