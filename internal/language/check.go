@@ -118,12 +118,13 @@ func RequireFile(files map[string][]byte, wanted []string, cure string, top []st
 
 // List joins names for a message, and keeps it short. With no names, it gives none.
 func List(names []string, none string) string {
+	const most = 8
 	if len(names) == 0 {
 		return none
 	}
-	shown := make([]string, len(names))
-	for i, name := range names {
-		shown[i] = fmt.Sprintf("%.80s", name)
+	shown := slices.Clone(names)
+	for i := range min(len(names), most) {
+		shown[i] = fmt.Sprintf("%.80s", names[i])
 	}
-	return words.Some(shown, 8)
+	return words.Some(shown, most)
 }
