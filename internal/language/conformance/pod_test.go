@@ -57,12 +57,14 @@ type pod struct {
 	language language.Language
 	config   guard.Config
 	pooled   bool
-	env      []string
-	dir      string
-	address  string
-	health   string
-	process  *gexec.Session
-	client   *http.Client
+	// whileWarm runs before the pod is specialized.
+	whileWarm func()
+	env       []string
+	dir       string
+	address   string
+	health    string
+	process   *gexec.Session
+	client    *http.Client
 }
 
 type option func(*pod)
@@ -132,6 +134,9 @@ func startPod(t *testing.T, name string, code files, options ...option) *pod {
 		p.write("deployarchive/"+name, content)
 	}
 	p.run()
+	if p.whileWarm != nil {
+		p.whileWarm()
+	}
 	p.Expect(p.specialize().status).To(BeNumerically("<", 300))
 	return p
 }

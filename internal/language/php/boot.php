@@ -15,7 +15,7 @@ require './server.php';
 $volume = getenv('USERFUNCVOL') ?: '/userfunc';
 $home = "$volume/deployarchive";
 
-// A pool's pod is given the guard ahead of any app.
+// A pool's pod is given the guard ahead of any app, and forks its worker while nobody waits.
 if ($sources = getenv('FUNCTIONAPP_WARM_UP')) {
     putenv('FUNCTIONAPP_WARM_UP');
     unset($_ENV['FUNCTIONAPP_WARM_UP'], $_SERVER['FUNCTIONAPP_WARM_UP']);
@@ -24,6 +24,7 @@ if ($sources = getenv('FUNCTIONAPP_WARM_UP')) {
         file_put_contents("$home/$name", $source);
     }
     require "$home/_functionapp_server.php";
+    FunctionApp\Fork::ahead($logger);
 }
 
 $loadGuard = function () use ($volume, $home, $logger): callable {

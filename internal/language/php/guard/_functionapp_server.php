@@ -11,11 +11,10 @@ use React\EventLoop\Loop;
 use React\EventLoop\TimerInterface;
 use React\Http\HttpServer;
 use React\Http\Message\Response;
-use React\Http\Message\ServerRequest;
 use React\Promise\PromiseInterface;
 use React\Socket\SocketServer;
 
-foreach (['settings', 'load', 'runner', 'worker', 'call', 'queue'] as $part) {
+foreach (['settings', 'load', 'runner', 'fork', 'worker', 'call', 'queue'] as $part) {
     require __DIR__ . "/_functionapp_$part.php";
 }
 
@@ -30,13 +29,6 @@ final class Guard
 
     public function __construct(object $logger)
     {
-        // The container's limit is the one that the user has set.
-        ini_set('memory_limit', '-1');
-        // The user's vendor folder may hold other versions of the interfaces that these implement.
-        new ServerRequest('GET', 'http://localhost/');
-        new Response();
-        class_exists('React\Http\Io\UploadedFile');
-
         $this->queue = new Queue($logger);
         Loop::addSignal(SIGTERM, $this->drain(...));
         if ($address = getenv('FUNCTIONAPP_HEALTH_ADDRESS')) {

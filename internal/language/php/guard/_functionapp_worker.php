@@ -55,31 +55,12 @@ final class Worker
 
     public function __construct(object $logger, \Closure $onMessage, private readonly \Closure $onEnd)
     {
-        [$ours, $theirs] = stream_socket_pair(STREAM_PF_UNIX, STREAM_SOCK_STREAM, 0);
-        $this->pid = pcntl_fork();
-        if ($this->pid < 0) {
-            throw new \RuntimeException('cannot start a worker: ' . pcntl_strerror(pcntl_get_last_error()));
-        }
-        if ($this->pid === 0) {
-            self::closeSockets(except: [$theirs, STDIN, STDOUT, STDERR]);
-            (new Runner(new Channel($theirs), $logger))->run();
-        }
-        fclose($theirs);
-        $this->channel = new Channel($ours);
-        Loop::addReadStream($ours, function () use ($onMessage): void {
+        $fork = Fork::start($logger);
+        [$this->pid, $this->channel] = [$fork->pid, new Channel($fork->stream)];
+        Loop::addReadStream($fork->stream, function () use ($onMessage): void {
             $message = $this->channel->receive();
             $message === null ? $this->end() : $onMessage($message);
         });
-    }
-
-    /** A copy of a socket would keep a connection open that the server has closed. */
-    private static function closeSockets(array $except): void
-    {
-        foreach (get_resources('stream') as $stream) {
-            if (!in_array($stream, $except, true) && str_contains(stream_get_meta_data($stream)['stream_type'], 'socket')) {
-                fclose($stream);
-            }
-        }
     }
 
     public function send(object $request): void
