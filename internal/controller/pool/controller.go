@@ -12,8 +12,11 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/tools/events"
 	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	"functionapp.dev/operator/internal/fission"
 )
@@ -43,10 +46,15 @@ func (r *Reconciler) SetupWithManager(manager ctrl.Manager) error {
 	})
 	return ctrl.NewControllerManagedBy(manager).Named("pool").
 		WatchesRawSource(r.Fission.Source(&fv1.Environment{}, itsPool)).
-		Watches(&appsv1.Deployment{}, itsPool).
-		Watches(&corev1.Pod{}, itsPool).
+		Watches(&appsv1.Deployment{}, itsPool, builder.WithPredicates(joinsOrLeaves)).
+		Watches(&corev1.Pod{}, itsPool, builder.WithPredicates(joinsOrLeaves)).
 		Complete(r)
 }
+
+// joinsOrLeaves drops changes of status, of which each cold start brings several.
+var joinsOrLeaves = predicate.Or[client.Object](predicate.LabelChangedPredicate{}, predicate.Funcs{
+	UpdateFunc: func(change event.UpdateEvent) bool { return change.ObjectNew.GetDeletionTimestamp() != nil },
+})
 
 // Reconcile looks after one pool.
 func (r *Reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
