@@ -4,21 +4,18 @@ package main
 import (
 	"flag"
 	"os"
-	"runtime/debug"
 
 	"k8s.io/klog/v2"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 
+	"functionapp.dev/operator/internal/gcpace"
 	"functionapp.dev/operator/internal/manager"
 )
 
-// gcPercent is below Go's 100, since the heap is mostly caches that last, and the operator has CPU to spare.
-const gcPercent = 30
-
 func main() {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
+		gcpace.Start()
 	}
 	options := manager.DefaultOptions()
 	options.BindFlags(flag.CommandLine)
