@@ -10,7 +10,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/digest"
@@ -53,6 +52,7 @@ func (b Blueprint) Pool(makeup v1alpha1.Makeup) *fv1.Environment {
 	name := PoolName(makeup)
 	container := b.Language.Container(guard.Config{MaxRequestBytes: b.guardConfig(v1alpha1.Instance{}).MaxRequestBytes})
 	container.Name = name
+	guard.FitToPool(&container)
 	if b.Language.WarmUp != nil {
 		b.Language.WarmUp(&container)
 	}
@@ -60,12 +60,6 @@ func (b Blueprint) Pool(makeup v1alpha1.Makeup) *fv1.Environment {
 		container.Env = append(container.Env, corev1.EnvVar{Name: language.WarmUpVariable, ValueFrom: &corev1.EnvVarSource{
 			SecretKeyRef: &corev1.SecretKeySelector{LocalObjectReference: corev1.LocalObjectReference{Name: name}, Key: heldGuardKey},
 		}})
-	}
-	// Until a Function takes the pod, there is no guard to answer the usual probes.
-	container.LivenessProbe, container.ReadinessProbe = nil, nil
-	container.StartupProbe = &corev1.Probe{
-		ProbeHandler:  corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromInt32(guard.Port)}},
-		PeriodSeconds: 1, FailureThreshold: 120,
 	}
 	// Timeouts are rounded up, so that most apps share one pool.
 	longestCall := time.Minute

@@ -2,6 +2,7 @@ package guard
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,6 +14,8 @@ const (
 	// HealthPort is where a guard's watchdog thread answers the kubelet. A probe
 	// of Port would wait behind calls, and could not tell busy from stuck.
 	HealthPort = 18888
+	// HealthVariable tells a guard to listen there.
+	HealthVariable = "FUNCTIONAPP_HEALTH_ADDRESS"
 
 	// FailureLinger is the least time for which a failed load can be read by
 	// probe. Then the kubelet restarts the container, which tries again.
@@ -35,9 +38,19 @@ func Container(c Config) corev1.Container {
 	startup := patientProbe(Port, time.Second, loadTimeout+FailureLinger)
 	startup.HTTPGet.HTTPHeaders = []corev1.HTTPHeader{{Name: ProbeHeader, Value: c.ProbeToken}}
 	return corev1.Container{
-		Env:           []corev1.EnvVar{{Name: "FUNCTIONAPP_HEALTH_ADDRESS", Value: fmt.Sprintf(":%d", HealthPort)}},
+		Env:           []corev1.EnvVar{{Name: HealthVariable, Value: fmt.Sprintf(":%d", HealthPort)}},
 		StartupProbe:  startup,
 		LivenessProbe: patientProbe(HealthPort, livenessPeriod, timeout+frozenAfter),
+	}
+}
+
+// FitToPool changes a Container for a pool's pods. Until a Function takes one, there is no guard to answer the usual probes.
+func FitToPool(container *corev1.Container) {
+	container.Env = slices.DeleteFunc(container.Env, func(variable corev1.EnvVar) bool { return variable.Name == HealthVariable })
+	container.LivenessProbe, container.ReadinessProbe = nil, nil
+	container.StartupProbe = &corev1.Probe{
+		ProbeHandler:  corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromInt32(Port)}},
+		PeriodSeconds: 1, FailureThreshold: 120,
 	}
 }
 

@@ -145,6 +145,9 @@ func startPod(t *testing.T, name string, code files, options ...option) *pod {
 func (p *pod) run() {
 	p.write("termination-log", "")
 	container := p.language.Container(p.config)
+	if p.pooled {
+		guard.FitToPool(&container)
+	}
 	if p.pooled && p.language.WarmUp != nil {
 		p.language.WarmUp(&container)
 	}
@@ -162,12 +165,14 @@ func (p *pod) run() {
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	command.Env = append(os.Environ(), p.env...)
 	for _, variable := range container.Env {
+		if variable.Name == guard.HealthVariable {
+			variable.Value = p.health
+		}
 		command.Env = append(command.Env, variable.Name+"="+variable.Value)
 	}
 	command.Env = append(command.Env, "RUNTIME_HOST="+host, "RUNTIME_PORT="+port, "USERFUNCVOL="+p.dir,
 		"PYTHONUNBUFFERED=1", "RUBYLIB=lib", "PERL5LIB=lib",
-		"FUNCTIONAPP_HEALTH_ADDRESS="+p.health, "FUNCTIONAPP_SECRETS="+p.path("secrets"),
-		"FUNCTIONAPP_TERMINATION_LOG="+p.path("termination-log"))
+		"FUNCTIONAPP_SECRETS="+p.path("secrets"), "FUNCTIONAPP_TERMINATION_LOG="+p.path("termination-log"))
 
 	process, err := gexec.Start(command, nil, nil)
 	p.Expect(err).NotTo(HaveOccurred(), "`make test` puts the interpreters on PATH")
