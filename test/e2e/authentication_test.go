@@ -36,9 +36,7 @@ func requireTokens() {
 		Update(features, func() { features.Data["config.yaml"] = config })
 		Update(router, func() { router.Spec.Template.Spec.Containers[0].Env = env })
 		Kubectl("rollout", "status", "deployment/router", "--namespace="+FissionNamespace)
-		Eventually(func() []corev1.Pod {
-			return List(&corev1.PodList{}, client.InNamespace(FissionNamespace), client.MatchingLabelsSelector{Selector: fission.RouterPods()}).Items
-		}).Should(HaveEach(HaveField("DeletionTimestamp", BeNil())))
+		Eventually(routerPods).Should(HaveEach(HaveField("DeletionTimestamp", BeNil())))
 	}
 	DeferCleanup(restartWith, features.Data["config.yaml"], router.DeepCopy().Spec.Template.Spec.Containers[0].Env)
 

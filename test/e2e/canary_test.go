@@ -116,7 +116,7 @@ var _ = Describe("A canary", Label("canary"), func() {
 		RestartOperator()
 
 		By("changing both specs in a way that only the new process can have seen")
-		touch := func(spec *v1alpha1.FunctionAppSpec) { spec.ProgressDeadline = "11m" }
+		touch := progressDeadline("11m")
 		Expect(app.Edit(touch).WaitFor(HaveField("Candidate", Not(BeNil()))).Candidate).To(Equal(before.Candidate))
 		after := rejected.Edit(touch).WaitReason(v1alpha1.ReasonCanaryRejected)
 		Expect(after.Rejection).To(Equal(verdict.Rejection))

@@ -10,7 +10,6 @@ import (
 	. "github.com/onsi/gomega"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
 	. "functionapp.dev/operator/test/harness"
@@ -71,9 +70,7 @@ var _ = Describe("Expiry", Label("tenants"), func() {
 			Kubectl("rollout", "status", "deployment/router", "--namespace="+FissionNamespace)
 		}
 		DeferCleanup(restore)
-		Eventually(func() []corev1.Pod {
-			return List(&corev1.PodList{}, client.InNamespace(FissionNamespace), client.MatchingLabels{"svc": "router"}).Items
-		}).Should(BeEmpty())
+		Eventually(routerPods).Should(BeEmpty())
 
 		tenant.Edit(expireWhenIdle()).WaitFor(HaveField("Conditions", ContainElement(HaveField("Message", ContainSubstring("cannot be read")))))
 		Consistently(tenant.Status, 2*idleFor).Should(notExpired)

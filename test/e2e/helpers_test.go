@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/fission"
 	. "functionapp.dev/operator/test/harness"
 	"functionapp.dev/operator/test/load"
 )
@@ -39,6 +40,10 @@ func everythingIn(namespace string) []string {
 		names = append(names, fmt.Sprintf("%T %s", object, object.GetName()))
 	}
 	return names
+}
+
+func routerPods() []corev1.Pod {
+	return List(&corev1.PodList{}, client.InNamespace(FissionNamespace), client.MatchingLabelsSelector{Selector: fission.RouterPods()}).Items
 }
 
 // waitOnlyStableRemains waits until every other Function has gone and its pods have stopped.

@@ -82,7 +82,7 @@ var _ = Describe("Recording the statuses of", Label("record"), func() {
 			return FromConfigMap("python", name)
 		}
 		slow := Python("import time\ntime.sleep(600)\ndef main(): pass\n")
-		deadline := func(spec *v1alpha1.FunctionAppSpec) { spec.ProgressDeadline = "5s" }
+		deadline := progressDeadline("5s")
 		contested := Route(v1alpha1.Route{Path: "/" + namespace + "/contested"})
 		Deploy(namespace, "holder", good, contested)
 		causes := map[string][]Option{

@@ -41,10 +41,7 @@ func TestTenancy(t *testing.T) {
 }
 
 var _ = BeforeSuite(func() {
-	var err error
-	kit, err = testkit.Start(testkit.Options{Log: GinkgoWriter})
-	Expect(err).NotTo(HaveOccurred())
-	DeferCleanup(kit.Stop)
+	kit = testkit.New(GinkgoT(), testkit.Options{Log: GinkgoWriter})
 })
 
 var _ = AfterEach(func() {
@@ -52,6 +49,7 @@ var _ = AfterEach(func() {
 		Expect(kit.Client.DeleteAllOf(ctx, kind)).To(Succeed())
 	}
 	kit.Clock.Rewind()
+	Expect(kit.Violations()).To(BeEmpty())
 })
 
 func unique(prefix string) string { return prefix + "-" + rand.String(5) }
