@@ -31,7 +31,7 @@ fill_go() {
 fill_go_cache() {
   local warm=$CACHE/go-plugins
   GOCACHE=$warm GOFLAGS='' go list -export -deps -buildmode=plugin \
-    net/http plugin encoding/json os/signal regexp runtime/debug runtime/cgo >/dev/null
+    net/http plugin archive/zip encoding/json os/signal regexp runtime/debug runtime/cgo >/dev/null
   mkdir -p root/.cache
   cp --recursive "$warm" root/.cache/go-build
 }

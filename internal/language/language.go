@@ -40,6 +40,9 @@ type Language struct {
 	// HeldGuard, if set, is the guard's sources. A pool's container finds them in WarmUpVariable, and its package
 	// then brings only the settings: unpacking and compiling the guard would double a cold start.
 	HeldGuard fs.FS
+	// PooledHead, if set, names a built file that the stock server can load with the rest of the package behind it. A pool's
+	// pod gets the package in that form, which Fission does not unpack while the first caller waits.
+	PooledHead string
 }
 
 // WarmUpVariable carries into a pool's container what it needs to warm up. The user's code does not see it.

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
 
@@ -23,6 +24,8 @@ type Recipe struct {
 	// Base is a zip: a stored one, or a literal of any size.
 	Base  fv1.Archive
 	Files map[string][]byte
+	// Head, if Base has an entry of that name, takes it out and puts its content before the zip, as in a self-extracting one.
+	Head string
 }
 
 // Literal wraps a zip.
@@ -76,10 +79,15 @@ func (r Recipe) write(to io.Writer, content *io.SectionReader) error {
 		return err
 	}
 	buffered := bufio.NewWriterSize(to, 64<<10)
+	head, headSize, err := r.writeHead(buffered, base)
+	if err != nil {
+		return err
+	}
 	archive := zip.NewWriter(buffered)
+	archive.SetOffset(headSize)
 	buffer := make([]byte, 32<<10)
 	for _, entry := range base.File {
-		if _, replaced := r.Files[entry.Name]; replaced {
+		if _, replaced := r.Files[entry.Name]; replaced || entry == head {
 			continue
 		}
 		if err := copyEntry(archive, entry, buffer); err != nil {
@@ -87,6 +95,19 @@ func (r Recipe) write(to io.Writer, content *io.SectionReader) error {
 		}
 	}
 	return errors.Join(source.Files(r.Files).AddTo(archive), archive.Close(), buffered.Flush())
+}
+
+func (r Recipe) writeHead(to io.Writer, base *zip.Reader) (head *zip.File, size int64, err error) {
+	at := slices.IndexFunc(base.File, func(entry *zip.File) bool { return entry.Name == r.Head })
+	if r.Head == "" || at < 0 {
+		return nil, 0, nil
+	}
+	content, err := base.File[at].Open()
+	if err != nil {
+		return nil, 0, err
+	}
+	size, err = io.Copy(to, content)
+	return base.File[at], size, errors.Join(err, content.Close())
 }
 
 // copyEntry is the zip writer's Copy, which would allocate a buffer for each file.

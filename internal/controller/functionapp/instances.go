@@ -109,7 +109,11 @@ func (b assembly) ensurePackage(ctx context.Context) error {
 		return err
 	}
 	guard := b.blueprint.GuardFiles(b.instance, slices.Sorted(maps.Keys(copies[inputs.SecretEnv])))
-	archive, ready, err := b.pack(ctx, b.instance.Name, storage.Recipe{Base: code, Files: guard})
+	recipe := storage.Recipe{Base: code, Files: guard}
+	if b.instance.Pooled() {
+		recipe.Head = b.blueprint.Language.PooledHead
+	}
+	archive, ready, err := b.pack(ctx, b.instance.Name, recipe)
 	if !ready {
 		return err
 	}

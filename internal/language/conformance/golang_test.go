@@ -81,10 +81,12 @@ func (p *pod) restart() {
 
 func TestGoReportsAnExitInInitAfterTheRestart(t *testing.T) {
 	t.Parallel()
-	p := startPod(t, golang, goSample(t), atInit("exit"))
-	p.ended()
-	p.restart()
-	p.expectLoadError(guard.LoadError{Reason: "LoadFailed", Message: "look for an exit"})
+	for _, options := range [][]option{{atInit("exit")}, {atInit("exit"), fromPool}} {
+		p := startPod(t, golang, goSample(t), options...)
+		p.ended()
+		p.restart()
+		p.expectLoadError(guard.LoadError{Reason: "LoadFailed", Message: "look for an exit"})
+	}
 }
 
 func TestGoRecoversAPanicAndRedactsIt(t *testing.T) {
@@ -150,14 +152,21 @@ func TestGoFinishesCallsBeforeItTerminates(t *testing.T) {
 
 func TestGoCodeFromAPoolHasItsVariablesAtInit(t *testing.T) {
 	t.Parallel()
-	p := startSample(t, golang, func(p *pod) { p.config.Env = map[string]string{"GREETING": "from the settings"} })
+	p := startSample(t, golang, fromPool, func(p *pod) { p.config.Env = map[string]string{"GREETING": "from the settings"} })
 	p.Expect(p.get("/?do=greeting").body).To(Equal("from the settings"))
 
-	p = startSample(t, golang, func(p *pod) {
+	p = startSample(t, golang, fromPool, func(p *pod) {
 		p.write("copy/GREETING", "from a file")
 		p.config.EnvDirs = []string{p.path("copy"), p.path("absent")}
 		p.config.Links = map[string]string{p.path("mounts/api"): p.path("copy")}
 	})
 	p.Expect(p.get("/?do=greeting").body).To(Equal("from a file"))
 	p.Expect(p.read("mounts/api/GREETING")).To(Equal("from a file"))
+}
+
+func TestGoCodeFromAPoolIsNamedByFileAndLine(t *testing.T) {
+	t.Parallel()
+	p := startPod(t, golang, goSample(t), atInit("panic"), fromPool)
+	p.Expect(p.path("deployarchive")).To(BeARegularFile())
+	p.Expect(p.settled().Error).To(And(HaveField("File", "main.go"), HaveField("Line", Not(BeZero()))))
 }

@@ -26,6 +26,7 @@ import (
 	"functionapp.dev/operator/internal/guard"
 	"functionapp.dev/operator/internal/language"
 	"functionapp.dev/operator/internal/language/catalogue"
+	"functionapp.dev/operator/internal/source"
 )
 
 const (
@@ -130,15 +131,29 @@ func startPod(t *testing.T, name string, code files, options ...option) *pod {
 	for name, content := range guardFiles(p.config) {
 		code[name] = string(content)
 	}
-	for name, content := range code {
-		p.write("deployarchive/"+name, content)
-	}
+	p.fetch(code)
 	p.run()
 	if p.whileWarm != nil {
 		p.whileWarm()
 	}
 	p.Expect(p.specialize().status).To(BeNumerically("<", 300))
 	return p
+}
+
+// fetch leaves the package as Fission's fetcher would.
+func (p *pod) fetch(code files) {
+	if head := p.language.PooledHead; p.pooled && head != "" {
+		rest := source.Files{}
+		for name, content := range code {
+			rest[name] = []byte(content)
+		}
+		delete(rest, head)
+		p.write("deployarchive", code[head]+string(rest.Zip()))
+		return
+	}
+	for name, content := range code {
+		p.write("deployarchive/"+name, content)
+	}
 }
 
 // run starts the container, or starts it again.

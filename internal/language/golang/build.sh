@@ -16,7 +16,7 @@ pwd >"$plugins/function.root"
   cd _functionapp_guard || exit
   export GOFLAGS='' GOWORK=off
   go mod init functionapp.dev/guard 2>/dev/null
-  go build -buildmode=plugin -buildvcs=false -ldflags='-s -w' -o "$plugins/0-guard.so" .
+  go build -buildmode=plugin -buildvcs=false -ldflags='-s -w' -o "$plugins/0-functionapp.so" .
 )
 
 find . -mindepth 1 -maxdepth 1 -exec rm -rf {} +

@@ -28,6 +28,7 @@ func Language() language.Language {
 		// The build has made the guard, so only its settings are left to add.
 		Guard:           func(c guard.Config) map[string][]byte { return guard.Files(embed.FS{}, c) },
 		GuardEntrypoint: "Handler",
+		PooledHead:      "0-functionapp.so",
 		Container:       container,
 	}
 }

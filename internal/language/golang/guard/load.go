@@ -91,7 +91,12 @@ func openUsersPlugin(done chan<- outcome) {
 		done <- result
 	}()
 
-	code, err := plugin.Open(filepath.Join(packageDir, "function.so"))
+	path, err := unpacked("function.so")
+	if err != nil {
+		result.failure = failedAt("", "LoadFailed", "the compiled code cannot be unpacked: %v", err)
+		return
+	}
+	code, err := plugin.Open(path)
 	if err != nil {
 		result.failure = failedAt("", "LoadFailed",
 			"%v; build with the runtime's version of Go, and without flags such as -trimpath or -race", err)

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,11 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"time"
-)
-
-var (
-	volume     = cmp.Or(os.Getenv("USERFUNCVOL"), "/userfunc")
-	packageDir = filepath.Join(volume, "deployarchive")
 )
 
 // settings is what the operator tells the guard.
@@ -38,7 +32,7 @@ type millis int64
 func (m millis) duration() time.Duration { return time.Duration(m) * time.Millisecond }
 
 func readSettings() {
-	content, err := os.ReadFile(filepath.Join(packageDir, "_functionapp.json"))
+	content, err := readPackageFile("_functionapp.json")
 	if err == nil {
 		err = json.Unmarshal(content, &settings)
 	}

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"os"
-	"path/filepath"
 	"runtime"
 	"strconv"
 	"strings"
@@ -11,7 +9,7 @@ import (
 
 // sourceRoot starts the path of each of the user's files in a stack trace.
 var sourceRoot = sync.OnceValue(func() string {
-	root, _ := os.ReadFile(filepath.Join(packageDir, "function.root"))
+	root, _ := readPackageFile("function.root")
 	return "\t" + strings.TrimSpace(string(root)) + "/"
 })
 
