@@ -10,8 +10,8 @@ import (
 const (
 	// leastPercent is below Go's 100, since a large heap is mostly caches that last.
 	leastPercent = 30
-	// leastGrowth spares a small heap a collection in each burst of events, such as a cold start's, when the CPU is short.
-	leastGrowth = 12 << 20
+	// leastGoal spares a small heap a collection in each burst of events, such as a cold start's, when the CPU is short.
+	leastGoal = 20 << 20
 	// mostPercent is needed because Go scales its smallest heap by the percentage too.
 	mostPercent = 200
 )
@@ -31,5 +31,6 @@ func pace(current int) {
 }
 
 func percentFor(liveBytes uint64) int {
-	return int(min(max(100*leastGrowth/max(liveBytes, 1), leastPercent), mostPercent))
+	toLeastGoal := int(100*leastGoal/max(liveBytes, 1)) - 100
+	return min(max(toLeastGoal, leastPercent), mostPercent)
 }

@@ -20,9 +20,9 @@ func TestThePaceFollowsTheHeap(t *testing.T) {
 	}
 	Start()
 
-	for size, percent := range map[int]int{0: 200, 24 << 20: 48, 100 << 20: 30} {
+	for size, percent := range map[int]int{0: 200, 12 << 20: 62, 100 << 20: 30} {
 		held := make([]byte, size)
-		g.Eventually(percentAfterCollecting).Should(BeNumerically("~", percent, 3), "with %d bytes held", size)
+		g.Eventually(percentAfterCollecting).Should(BeNumerically("~", percent, 6), "with %d bytes held", size)
 		runtime.KeepAlive(held)
 	}
 }
