@@ -9,14 +9,11 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 
-	"functionapp.dev/operator/internal/gcpace"
 	"functionapp.dev/operator/internal/manager"
 )
 
 func main() {
-	if os.Getenv("GOGC") == "" {
-		gcpace.Start()
-	}
+	manager.PaceCollector()
 	options := manager.DefaultOptions()
 	options.BindFlags(flag.CommandLine)
 	var logging zap.Options
