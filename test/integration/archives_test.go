@@ -19,6 +19,10 @@ import (
 	"functionapp.dev/operator/test/testkit"
 )
 
+// briskSweeps also sets how long an upload may go unnamed: two periods. With less than
+// a pass takes, which is up to a second under the race detector, no upload would survive.
+const briskSweeps = 1500 * time.Millisecond
+
 // archiveHost serves what specs publish. A path under /private needs the token "hush", and one under /slow never ends.
 type archiveHost struct {
 	*httptest.Server
@@ -66,7 +70,7 @@ var _ = Describe("Large code", Label("archives"), Ordered, ContinueOnFailure, fu
 	host := &archiveHost{}
 	allowed := func(o *testkit.OperatorOptions) {
 		Expect(o.Archives.Hosts.Set(host.URL)).To(Succeed())
-		o.SweepPeriod, o.Workers = 200*time.Millisecond, 1
+		o.SweepPeriod, o.Workers = briskSweeps, 1
 	}
 	BeforeAll(func() {
 		host.Server = httptest.NewServer(host)

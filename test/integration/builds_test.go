@@ -89,7 +89,7 @@ var _ = Describe("A build", func() {
 	})
 
 	It("is not made again for settings, a rotation, a new guard or a way back, and its output goes with its last revision", func() {
-		restartOperator(func(o *testkit.OperatorOptions) { o.SweepPeriod = 100 * time.Millisecond })
+		restartOperator(func(o *testkit.OperatorOptions) { o.SweepPeriod = briskSweeps })
 		secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: ns, Name: "api"}, StringData: map[string]string{"TOKEN": "first"}}
 		Expect(kit.Client.Create(ctx, secret)).To(Succeed())
 		app := deployApp("hello", builtRelease("v1"))
@@ -107,7 +107,7 @@ var _ = Describe("A build", func() {
 		})
 		replacedBy(func() { patch(secret, func() { secret.Data["TOKEN"] = []byte("second") }) })
 		replacedBy(func() {
-			restartOperator(func(o *testkit.OperatorOptions) { o.SweepPeriod, o.ReplyHold = 100*time.Millisecond, time.Second })
+			restartOperator(func(o *testkit.OperatorOptions) { o.SweepPeriod, o.ReplyHold = briskSweeps, time.Second })
 		})
 		Expect(app.builds()).To(Equal(1))
 
