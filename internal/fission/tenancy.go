@@ -36,7 +36,7 @@ type Tenancy struct {
 // Tenancy reads the executor's settings.
 func (c *Cluster) Tenancy(ctx context.Context) (Tenancy, error) {
 	var executor appsv1.Deployment
-	err := c.manager.GetCache().Get(ctx, client.ObjectKey{Namespace: c.namespace, Name: ExecutorName}, &executor)
+	err := c.manager.GetCache().Get(ctx, client.ObjectKey{Namespace: c.namespace, Name: ExecutorName}, &executor, client.UnsafeDisableDeepCopy)
 	if err != nil || !c.Installed() {
 		return Tenancy{}, client.IgnoreNotFound(err)
 	}
@@ -77,7 +77,7 @@ func (c *Cluster) Serves(ctx context.Context, namespace string) (*v1alpha1.Failu
 
 func (c *Cluster) onboarded(ctx context.Context, namespace string, mode TenancyMode) (*v1alpha1.Failure, error) {
 	var tenants fv1.FissionTenantList
-	if err := c.Reader().List(ctx, &tenants, client.MatchingFields{namespaceIndex: namespace}); err != nil {
+	if err := c.Reader().List(ctx, &tenants, client.MatchingFields{namespaceIndex: namespace}, client.UnsafeDisableDeepCopy); err != nil {
 		return nil, err
 	}
 	for _, tenant := range tenants.Items {

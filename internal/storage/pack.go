@@ -62,7 +62,8 @@ func (c *Client) Pack(ctx context.Context, namespace string, recipe Recipe) (fv1
 		return fv1.Archive{}, err
 	}
 	defer packed.Close()
-	if err := recipe.write(packed, base); err != nil {
+	buffered := bufio.NewWriterSize(packed, 64<<10)
+	if err := errors.Join(recipe.write(buffered, base), buffered.Flush()); err != nil {
 		return fv1.Archive{}, fmt.Errorf("packing the code: %w", err)
 	}
 	if content := packed.Content(); fits(content.Size()) {
@@ -78,14 +79,13 @@ func (r Recipe) write(to io.Writer, content *io.SectionReader) error {
 	if err != nil {
 		return err
 	}
-	buffered := bufio.NewWriterSize(to, 64<<10)
-	head, headSize, err := r.writeHead(buffered, base)
+	head, headSize, err := r.writeHead(to, base)
 	if err != nil {
 		return err
 	}
-	archive := zip.NewWriter(buffered)
+	archive := zip.NewWriter(to)
 	archive.SetOffset(headSize)
-	buffer := make([]byte, 32<<10)
+	buffer := make([]byte, min(content.Size(), 32<<10))
 	for _, entry := range base.File {
 		if _, replaced := r.Files[entry.Name]; replaced || entry == head {
 			continue
@@ -94,7 +94,7 @@ func (r Recipe) write(to io.Writer, content *io.SectionReader) error {
 			return err
 		}
 	}
-	return errors.Join(source.Files(r.Files).AddTo(archive), archive.Close(), buffered.Flush())
+	return errors.Join(source.Files(r.Files).AddTo(archive), archive.Close())
 }
 
 func (r Recipe) writeHead(to io.Writer, base *zip.Reader) (head *zip.File, size int64, err error) {
