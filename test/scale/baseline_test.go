@@ -2,7 +2,6 @@ package scale
 
 import (
 	"reflect"
-	"slices"
 	"strings"
 	"time"
 
@@ -67,13 +66,13 @@ func (c *cluster) endState() endState {
 }
 
 // replay times a new API server, which nothing watches, on one create for each object and one update for each status.
-func (s endState) replay() (took time.Duration, objects int) {
+func (s endState) replay() (took time.Duration, used usage, objects int) {
 	GinkgoHelper()
 	environment := &envtest.Environment{
 		Scheme: s.scheme, CRDs: s.crds, UseExistingCluster: new(false), CRDInstallOptions: envtest.CRDInstallOptions{MaxTime: time.Minute},
 		ControlPlaneStartTimeout: time.Minute, ControlPlaneStopTimeout: time.Minute,
 	}
-	environment.ControlPlane.GetAPIServer().Configure().Set("enable-priority-and-fairness", "false")
+	configureAPIServer(environment)
 	config, err := environment.Start()
 	defer func() { Expect(environment.Stop()).To(Succeed()) }()
 	Expect(err).NotTo(HaveOccurred())
@@ -84,13 +83,11 @@ func (s endState) replay() (took time.Duration, objects int) {
 		Expect(plain.List(ctx, list)).To(Succeed(), "the API server sets a kind up when it is first asked for")
 	}
 
-	start, used := time.Now(), usageNow(nil)
+	start, before := time.Now(), usageNow(nil)
 	for _, batch := range [][]client.Object{s.clusterWide, s.namespaced} {
 		concurrently(batch, func(object client.Object) error { return store(plain, object) })
 	}
-	took, objects = time.Since(start), len(slices.Concat(s.clusterWide, s.namespaced))
-	say("The API server alone stores the same %d objects in %.1f s; %v", objects, took.Seconds(), usageNow(nil).since(used))
-	return took, objects
+	return time.Since(start), usageNow(nil).since(before), len(s.clusterWide) + len(s.namespaced)
 }
 
 func store(plain client.Client, object client.Object) error {

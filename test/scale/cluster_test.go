@@ -37,7 +37,7 @@ func startCluster(name string) *cluster {
 	}
 	c := &cluster{auditLog: file("audit.log", nil)}
 	c.Kit = testkit.New(GinkgoT(), testkit.Options{WithoutFission: true, WithoutOperator: true, Environment: func(e *envtest.Environment) {
-		e.ControlPlane.GetAPIServer().Configure().Set("audit-policy-file", file("audit.json", []byte(auditPolicy))).
+		configureAPIServer(e).Set("audit-policy-file", file("audit.json", []byte(auditPolicy))).
 			Set("audit-log-path", c.auditLog).Set("audit-log-maxsize", "4000")
 	}})
 	storageURL := c.Fission.UseLoopback()
@@ -50,6 +50,13 @@ func startCluster(name string) *cluster {
 	c.operator = startOperator(filepath.Join(cmp.Or(*outputs, folder), name), "--kubeconfig="+file("kubeconfig", kubeconfig), "--storage-url="+storageURL)
 	c.census = startCensus(c.Kit)
 	return c
+}
+
+// configureAPIServer sets what all the suite's API servers share. Their check of the cache against etcd is off:
+// it reads every object every few minutes, so it would burden only the runs that last that long.
+func configureAPIServer(e *envtest.Environment) *envtest.Arguments {
+	return e.ControlPlane.GetAPIServer().Configure().
+		Set("enable-priority-and-fairness", "false").Set("feature-gates", "DetectCacheInconsistency=false")
 }
 
 func (c *cluster) stop() {

@@ -32,11 +32,12 @@ var _ = Describe("The operator", Ordered, ContinueOnFailure, func() {
 		c.expectNoSetback()
 		c.stop()
 
-		baseline, objects := state.replay()
+		baseline, used, objects := state.replay()
 		ratio := first.took.Seconds() / baseline.Seconds()
 		figures.Record(fmt.Sprintf("%d apps in %d tenants are Ready", *apps, *tenants),
 			fmt.Sprintf("%.1f s: %.2f×. %v", first.took.Seconds(), ratio, first.usage),
-			fmt.Sprintf("at most 1.5× the API server alone on the same %d objects, %.1f s", objects, baseline.Seconds()), ratio <= 1.5)
+			fmt.Sprintf("at most 1.5× the API server alone on the same %d objects, %.1f s, for %.1f s of its CPU", objects, baseline.Seconds(), used.apiServer),
+			ratio <= 1.5)
 	})
 
 	It("runs ten times as many", Label("scale-tenfold"), func() {
