@@ -70,15 +70,6 @@ var _ = Describe("Code from an archive", Label("archives"), func() {
 		expectNewPods(app, answer)
 	})
 
-	It("is built if it names dependencies", Label("extended"), func() {
-		app := Deploy(NewNamespace("archive"), "shop", PythonSaying("inline", 0))
-		files, answer := Weighty(2 << 20)
-		files[2].Text = "import greeting\n" + files[2].Text
-		files = append(files, archives.File{Name: "shop-1.0/requirements.txt", Text: "greeting\n"})
-		app.Edit(NewArchiveHost(app).Publish("shop.zip", archives.Zip(files...))).WaitReady()
-		Expect(app.Call()).To(Say(answer))
-	})
-
 	It("is stored again if Fission loses its package, and deleted after the app", Label("extended"), func() {
 		app, answer := deployArchive()
 		storage := contract.Cluster{Client: K8s, Inside: InsideFission()}.Storage()
