@@ -31,6 +31,17 @@ func TestOnlyTheStartupProbeGoesWhereCallsQueue(t *testing.T) {
 	g.Expect(container.ReadinessProbe).To(BeNil())
 }
 
+func TestAPoolsPodExpectsNoGuardBeforeItIsTaken(t *testing.T) {
+	g := NewWithT(t)
+	container := Container(Config{})
+	g.Expect(container.Env).To(ContainElement(HaveField("Name", HealthVariable)))
+	FitToPool(&container)
+	g.Expect(container.Env).NotTo(ContainElement(HaveField("Name", HealthVariable)))
+	g.Expect(container.LivenessProbe).To(BeNil())
+	g.Expect(container.StartupProbe.HTTPGet).To(BeNil())
+	g.Expect(container.StartupProbe.TCPSocket.Port.IntValue()).To(Equal(Port))
+}
+
 func TestRestartsAreExplainedWithoutQuotingTheContainer(t *testing.T) {
 	g := NewWithT(t)
 	for _, c := range []struct {

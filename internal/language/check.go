@@ -63,9 +63,7 @@ func SyntaxError(file string, line int, message, text string, offset int) *v1alp
 	if start := min(offset-longestQuote/2, len(text)-longestQuote); start > 0 {
 		text = "..." + text[start:]
 	}
-	if text = printable(text); len(text) > longestQuote+len("...") {
-		text = strings.ToValidUTF8(text[:longestQuote], "") + "..."
-	}
+	text = words.Clip(printable(text), longestQuote+len("..."))
 	message = printable(fmt.Sprintf("%.*s", longestMessage, message))
 	if text != "" {
 		message += ": " + text

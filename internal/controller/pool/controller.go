@@ -19,6 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	"functionapp.dev/operator/internal/fission"
+	"functionapp.dev/operator/internal/notice"
 )
 
 // +kubebuilder:rbac:groups=fission.io,resources=environments,verbs=get;list;watch;update
@@ -36,7 +37,7 @@ type Reconciler struct {
 
 // SetupWithManager needs the manager's cache to have fission.PoolIndex.
 func (r *Reconciler) SetupWithManager(manager ctrl.Manager) error {
-	r.client, r.cache, r.events = manager.GetClient(), manager.GetCache(), manager.GetEventRecorder("pool")
+	r.client, r.cache, r.events = manager.GetClient(), manager.GetCache(), notice.Fitting(manager.GetEventRecorder("pool"))
 	r.outages = map[client.ObjectKey]outage{}
 	itsPool := handler.EnqueueRequestsFromMapFunc(func(_ context.Context, object client.Object) (pools []ctrl.Request) {
 		for _, name := range fission.IndexByPool(object) {
