@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/internal/expiry"
@@ -23,12 +24,25 @@ const (
 // +kubebuilder:rbac:groups=apps,resources=deployments,verbs=list
 
 // Reserved finds the namespaces that Fission and the operator need: their homes, if those are known, and what their Deployments show.
+// It can make the API server decode every Deployment in the cluster, so only a deletion is worth it.
 func Reserved(ctx context.Context, live client.Reader, homes fission.Homes) (expiry.Reserved, error) {
+	return reservedAt(ctx, live, homes, "")
+}
+
+// RecentlyReserved is Reserved as the API server's own cache has it, which is cheap and may be behind.
+func RecentlyReserved(ctx context.Context, live client.Reader, homes fission.Homes) (expiry.Reserved, error) {
+	return reservedAt(ctx, live, homes, "0")
+}
+
+func reservedAt(ctx context.Context, live client.Reader, homes fission.Homes, resourceVersion string) (expiry.Reserved, error) {
+	list := func(into *appsv1.DeploymentList, labels client.MatchingLabels) error {
+		return live.List(ctx, into, labels, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: resourceVersion}})
+	}
 	var executors, operators appsv1.DeploymentList
-	if err := live.List(ctx, &executors, fission.Executors()); err != nil {
+	if err := list(&executors, fission.Executors()); err != nil {
 		return nil, fmt.Errorf("finding Fission's namespaces: %w", err)
 	}
-	if err := live.List(ctx, &operators, client.MatchingLabels(fission.OperatorLabels)); err != nil {
+	if err := list(&operators, client.MatchingLabels(fission.OperatorLabels)); err != nil {
 		return nil, fmt.Errorf("finding the operator's namespace: %w", err)
 	}
 

@@ -101,7 +101,9 @@ func (r *Reconciler) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result
 type sweep struct {
 	now      time.Time
 	policies []v1alpha1.NamespaceCleanupPolicy
-	reserved expiry.Reserved
+	// reserved is read again, exactly, before the sweep's first deletion.
+	reserved        expiry.Reserved
+	reservedIsExact bool
 	// subjects are in the order of their expiry.
 	subjects []*subject
 

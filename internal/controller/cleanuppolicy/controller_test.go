@@ -8,6 +8,7 @@ import (
 
 	fissionv1 "github.com/fission/fission/pkg/apis/core/v1"
 	. "github.com/onsi/gomega"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -23,11 +24,12 @@ import (
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/activity"
 	"functionapp.dev/operator/internal/controller/cleanuppolicy"
+	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/teardown"
 	"functionapp.dev/operator/internal/traffic"
 )
 
-// fixture holds a namespace that is due for deletion, and a cache that has stopped at that moment.
+// fixture holds a namespace that is due for deletion, and caches, ours and the API server's, that have stopped at that moment.
 type fixture struct {
 	*WithT
 	ctx        context.Context
@@ -64,6 +66,14 @@ func setUp(t *testing.T) *fixture {
 	f.Expect(f.exists()).To(BeTrue())
 
 	cache := fake.NewClientBuilder().WithScheme(scheme).WithObjects(f.namespace.DeepCopy(), f.policy.DeepCopy()).Build()
+	f.reconciler.Live = interceptor.NewClient(f.live, interceptor.Funcs{
+		List: func(ctx context.Context, live client.WithWatch, list client.ObjectList, options ...client.ListOption) error {
+			if (&client.ListOptions{}).ApplyOptions(options).AsListOptions().ResourceVersion == "0" {
+				return cache.List(ctx, list, options...)
+			}
+			return live.List(ctx, list, options...)
+		},
+	})
 	f.reconciler.Client = interceptor.NewClient(f.live, interceptor.Funcs{
 		List: func(ctx context.Context, _ client.WithWatch, list client.ObjectList, options ...client.ListOption) error {
 			return cache.List(ctx, list, options...)
@@ -128,6 +138,9 @@ func TestWhatTheCacheHasNotSeenStillKeepsANamespace(t *testing.T) {
 		"a deleted policy": func(f *fixture) { f.Expect(f.live.Delete(f.ctx, f.policy)).To(Succeed()) },
 		"a tenant": func(f *fixture) {
 			f.Expect(f.live.Create(f.ctx, &v1alpha1.FunctionTenant{ObjectMeta: metav1.ObjectMeta{Name: "diag-1"}})).To(Succeed())
+		},
+		"an installation of Fission": func(f *fixture) {
+			f.Expect(f.live.Create(f.ctx, &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: "diag-1", Name: "executor", Labels: fission.Executors()}})).To(Succeed())
 		},
 		"a new namespace of that name": func(f *fixture) {
 			f.Expect(f.live.Delete(f.ctx, f.namespace)).To(Succeed())

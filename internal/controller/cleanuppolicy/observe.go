@@ -69,7 +69,7 @@ func (r *Reconciler) readPolicies(ctx context.Context, s *sweep) (err error) {
 		return err
 	}
 	s.policies = live.Items
-	s.reserved, err = teardown.Reserved(ctx, r.Live, r.Homes)
+	s.reserved, err = teardown.RecentlyReserved(ctx, r.Live, r.Homes)
 	return err
 }
 
@@ -93,6 +93,14 @@ func (r *Reconciler) reread(ctx context.Context, s *sweep, name string, uid type
 		return now.UID == then.UID && now.Generation == then.Generation
 	}) {
 		return nil, expiry.Rules{}, errOutdated
+	}
+
+	if !s.reservedIsExact {
+		reserved, err := teardown.Reserved(ctx, r.Live, r.Homes)
+		if err != nil {
+			return nil, expiry.Rules{}, err
+		}
+		s.reserved, s.reservedIsExact = reserved, true
 	}
 
 	var tenants v1alpha1.FunctionTenantList

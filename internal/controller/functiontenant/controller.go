@@ -109,6 +109,12 @@ func (r *Reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 		return ctrl.Result{}, err
 	}
 	next := decide(seen, r.Ceilings)
+	if next.action == tearDown {
+		if seen.Reserved, err = teardown.Reserved(ctx, r.Live, r.Homes); err != nil {
+			return ctrl.Result{}, err
+		}
+		next = decide(seen, r.Ceilings)
+	}
 	done, applyErr := r.apply(ctx, seen, next)
 	if done.released {
 		return ctrl.Result{}, applyErr

@@ -29,7 +29,7 @@ type observation struct {
 
 func (r *Reconciler) observe(ctx context.Context, tenant *v1alpha1.FunctionTenant) (seen observation, err error) {
 	seen.Tenant, seen.Now, seen.homes = tenant, r.Clock.Now(), r.Homes
-	if seen.Reserved, err = teardown.Reserved(ctx, r.Live, r.Homes); err != nil {
+	if seen.Reserved, err = teardown.RecentlyReserved(ctx, r.Live, r.Homes); err != nil {
 		return seen, err
 	}
 	namespace := &corev1.Namespace{}

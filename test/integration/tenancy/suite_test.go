@@ -41,7 +41,7 @@ func TestTenancy(t *testing.T) {
 }
 
 var _ = BeforeSuite(func() {
-	kit = testkit.New(GinkgoT(), testkit.Options{Log: GinkgoWriter})
+	kit = testkit.New(GinkgoT(), testkit.Options{Log: GinkgoWriter, Transport: searches.wrap})
 })
 
 var _ = AfterEach(func() {
