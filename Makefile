@@ -33,6 +33,10 @@ export KUBEBUILDER_ASSETS ?= $(TOOLS)/kubernetes/bin
 export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/cache/golangci-lint
 
 CONTROLLER_GEN := go tool -modfile=hack/tools/go.mod controller-gen
+# Lint runs vet. Here it would read every dependency once more.
+GO_TEST := go test -vet=off
+# The detector needs all packages compiled anew, which takes a third less without inlining.
+RACE := -race -gcflags=all=-l
 GINKGO := go run github.com/onsi/ginkgo/v2/ginkgo
 NODE_MODULES := test/runtimes/nodejs/node_modules
 JS_LINT := hack/jslint/node_modules
@@ -75,20 +79,20 @@ check-compatibility: ## Fail if the CRDs or the exported Go API break users of t
 
 .PHONY: test
 test: test-tools ## Run the unit tests and the envtest suites.
-	go test $(PACKAGES)
+	$(GO_TEST) $(PACKAGES)
 
 .PHONY: test-race
 test-race: test-tools ## Run the tests of concurrent code under the race detector.
-	go test -race -vet=off $(RACE_PACKAGES)
-	go test -race -vet=off -timeout=20m ./test/integration -ginkgo.focus-file='$(or $(RACE_SPECS),.)'
+	$(GO_TEST) $(RACE) $(RACE_PACKAGES)
+	$(GO_TEST) $(RACE) -timeout=20m ./test/integration -ginkgo.focus-file='$(or $(RACE_SPECS),.)'
 
 .PHONY: test-faults
 test-faults: test-tools ## Give each fault at each of the operator's writes a run of its own.
-	go test -timeout=40m ./test/integration/faults -singly
+	$(GO_TEST) -timeout=40m ./test/integration/faults -singly
 
 .PHONY: compile-race
 compile-race:
-	go list -race -test -deps -export $(RACE_PACKAGES) ./test/integration >/dev/null
+	go list $(RACE) -test -deps -export $(RACE_PACKAGES) ./test/integration >/dev/null
 
 .PHONY: fuzz
 fuzz: test-tools ## Search for input that breaks a parser, for FUZZ_TIME each.
