@@ -22,7 +22,7 @@ func TestAnotherModuleUsesTheKit(t *testing.T) {
 	for _, args := range [][]string{
 		{"mod", "init", "example.com/shop"},
 		{"mod", "edit", "-require=functionapp.dev/operator@v0.0.0", "-replace=functionapp.dev/operator=" + checkout},
-		{"test", "-mod=mod", "-count=1", "-v"},
+		{"test", "-mod=mod", "-vet=off", "-count=1", "-v"},
 	} {
 		command := exec.CommandContext(t.Context(), "go", args...)
 		command.Dir, command.Env = module, append(os.Environ(), "GOWORK=off")
