@@ -10,9 +10,11 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/arm64 windows/amd64
 # The packages that test covers.
 PACKAGES ?= ./...
 # Those that run the operator's or the plugin's goroutines.
-RACE_PACKAGES ?= $(addprefix ./internal/,activity cli controller/... fairqueue podlog probe tracing traffic) ./test/integration/tenancy
-# The files of test/integration whose specs start work beside the passes. An empty pattern takes all.
-RACE_SPECS ?= (analysis|archives|pooled|rollout)_test
+RACE_PACKAGES ?= $(addprefix ./internal/,activity cli controller/... fairqueue podlog probe tracing traffic)
+# These wait much, so they run side by side.
+RACE_SUITES := ./test/integration ./test/integration/tenancy
+# Their files whose specs start work beside the passes. An empty pattern takes all.
+RACE_SPECS ?= (analysis|archives|pooled|rollout)_test|tenancy/
 # More flags for Ginkgo in e2e and bench, such as --focus=canary.
 GINKGO_FLAGS ?=
 E2E_PROCS ?= 4
@@ -84,7 +86,7 @@ test: test-tools ## Run the unit tests and the envtest suites.
 .PHONY: test-race
 test-race: test-tools ## Run the tests of concurrent code under the race detector.
 	$(GO_TEST) $(RACE) $(RACE_PACKAGES)
-	$(GO_TEST) $(RACE) -timeout=20m ./test/integration -ginkgo.focus-file='$(or $(RACE_SPECS),.)'
+	$(GO_TEST) $(RACE) -timeout=20m $(RACE_SUITES) -ginkgo.focus-file='$(or $(RACE_SPECS),.)'
 
 .PHONY: test-faults
 test-faults: test-tools ## Give each fault at each of the operator's writes a run of its own.
@@ -92,7 +94,7 @@ test-faults: test-tools ## Give each fault at each of the operator's writes a ru
 
 .PHONY: compile-race
 compile-race:
-	go list $(RACE) -test -deps -export $(RACE_PACKAGES) ./test/integration >/dev/null
+	go list $(RACE) -test -deps -export $(RACE_PACKAGES) $(RACE_SUITES) >/dev/null
 
 .PHONY: fuzz
 fuzz: test-tools ## Search for input that breaks a parser, for FUZZ_TIME each.

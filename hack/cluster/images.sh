@@ -114,9 +114,9 @@ load_standin() {
     libc busybox "$1" "$1-server"
 }
 
-# Python and Node.js are loaded under two tags, so that tests can change an image.
+# Python and Node.js get two tags, so that tests can change an image.
 load_runtime_images() {
-  local runtimes=$REPO/test/runtimes path=PATH=/usr/local/bin:/usr/bin:/bin tag
+  local runtimes=$REPO/test/runtimes path=PATH=/usr/local/bin:/usr/bin:/bin name
   layer python "$(readlink "$TOOLS/python")" fill_interpreter python
   layer node "$(readlink "$TOOLS/node")" fill_interpreter node
   layer ruby "$(readlink "$TOOLS/ruby")" fill_lean_interpreter ruby bin/{ruby,gem,bundle} lib/ruby
@@ -124,13 +124,14 @@ load_runtime_images() {
   layer php "$(readlink "$TOOLS/php")" fill_lean_interpreter php bin/php
   files_layer python-server /app "$runtimes"/python/*.py
   files_layer node-server /usr/src/app "$runtimes"/nodejs/{server.js,package.json,node_modules}
-  for tag in local next; do
-    image "localhost/python-env:$tag" \
-      "\"WorkingDir\": \"/app\", \"Env\": [\"$path\", \"PYTHONUNBUFFERED=1\"], \"Entrypoint\": [\"python3\"], \"Cmd\": [\"server.py\"]" \
-      libc busybox python python-server
-    image "localhost/node-env:$tag" \
-      "\"WorkingDir\": \"/usr/src/app\", \"Env\": [\"$path\", \"NPM_CONFIG_UPDATE_NOTIFIER=false\"], \"Cmd\": [\"npm\", \"start\"]" \
-      libc busybox node node-server
+  image localhost/python-env:local \
+    "\"WorkingDir\": \"/app\", \"Env\": [\"$path\", \"PYTHONUNBUFFERED=1\"], \"Entrypoint\": [\"python3\"], \"Cmd\": [\"server.py\"]" \
+    libc busybox python python-server
+  image localhost/node-env:local \
+    "\"WorkingDir\": \"/usr/src/app\", \"Env\": [\"$path\", \"NPM_CONFIG_UPDATE_NOTIFIER=false\"], \"Cmd\": [\"npm\", \"start\"]" \
+    libc busybox node node-server
+  for name in localhost/{python,node}-env; do
+    in_node ctr --namespace k8s.io images tag --force "$name:local" "$name:next" >/dev/null
   done
   load_standin ruby server.rb RUBYLIB=/app/lib RUBYOPT=-EUTF-8
   load_standin perl server.pl PERL5LIB=/app/lib

@@ -103,6 +103,8 @@ export KUBECONFIG=/run/node/config/kubeconfig HOME=/run/node
 ./forward /proc/self/fd/9 "$NODE_IP:6443" >api.address &
 ./forward /proc/self/fd/9 "$NODE_IP:$ROUTER_NODE_PORT" >router.address &
 start containerd --config=config/containerd.toml
+# At Go's default pace, a third of the API server's CPU goes to its collector. Pods do not inherit this.
+export GOGC=300
 start_control_plane
 start_node
 wait
