@@ -114,7 +114,7 @@ func (c *cluster) awaitLastWrite() {
 	}).Should(BeZero())
 }
 
-// awaitQuiet returns once the cores are free. With many objects, the API server can take both for a minute while the operator rests.
+// awaitQuiet returns once the cores are free. The API server can be busy with requests for which the operator only waits.
 func (c *cluster) awaitQuiet() {
 	GinkgoHelper()
 	Eventually(func() float64 {

@@ -70,20 +70,22 @@ func (c *cluster) recordRest(count int, peak, mostMiB float64) {
 	share := (c.operator.cpuSeconds() - before) / idleTime.Seconds()
 
 	var took time.Duration
+	var used usage
 	restart := c.writesDuring(func() {
 		c.operator.stop()
-		start := time.Now()
+		start, before := time.Now(), usageNow(nil)
 		c.operator.start()
 		c.operator.awaitRest(count + samples)
-		took = time.Since(start)
+		c.awaitQuiet()
+		took, used = time.Since(start), usageNow(c.operator).since(before)
 	})
-	used, again := c.operator.cpuSeconds(), c.operator.peakMiB()
+	again := c.operator.peakMiB()
 	say("Peak memory is %.0f MiB, and %.0f MiB after a restart; writes while idle: %v, after the restart: %v", peak, again, idle, restart)
 
 	figures.Record(fmt.Sprintf("The operator's peak memory with %d apps", count), fmt.Sprintf("%.0f MiB; %.0f MiB after a restart", peak, again),
 		fmt.Sprintf("at most %g MiB", mostMiB), max(peak, again) <= mostMiB)
 	figures.Record(fmt.Sprintf("Writes in %g idle seconds", idleTime.Seconds()), fmt.Sprintf("%d, at %.1f%% of a core", idle.total(), 100*share), "none", len(idle) == 0)
-	figures.Record("Writes after a restart", fmt.Sprintf("%d; at rest again after %.1f s, for %.1f s of CPU", restart.total(), took.Seconds(), used), "none", len(restart) == 0)
+	figures.Record("Writes after a restart", fmt.Sprintf("%d; all is at rest again after %.1f s. %v", restart.total(), took.Seconds(), used), "none", len(restart) == 0)
 }
 
 func recordWrites(what string, written writes, rollouts int, most float64) {
