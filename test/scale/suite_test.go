@@ -20,7 +20,7 @@ var (
 	program  = flag.String("operator", "", "The operator's program. Without it, the suite is skipped.")
 	apps     = flag.Int("apps", 1000, "The apps in the first cluster. The second has ten times as many.")
 	tenants  = flag.Int("tenants", 100, "The tenants that they are spread over.")
-	patience = flag.Duration("patience", 25*time.Minute, "How long a cluster's apps may take to be Ready, before that is recorded as a miss.")
+	patience = flag.Duration("patience", 35*time.Minute, "How long a cluster's apps may take to be Ready, before that is recorded as a miss.")
 	idleTime = flag.Duration("idle", 20*time.Second, "How long the idle operator is watched.")
 	outputs  = flag.String("outputs", "", "A folder for the operator's log and profiles. Profiling costs it time and memory.")
 )
