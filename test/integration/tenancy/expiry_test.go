@@ -57,6 +57,8 @@ var _ = Describe("A tenant with an expiry", func() {
 		Expect(kit.RestartOperator()).To(Succeed())
 		stepTo(deadline.Add(-10 * time.Minute))
 		Eventually(current(tenant)).Should(And(havePhase(v1alpha1.TenantExpiring), haveDeadline))
+		// Events are sent apart from each other, and a restart drops one that is still on its way.
+		Eventually(eventsAbout(metav1.NamespaceDefault, tenant.Name)).Should(ContainElement("Expiring"))
 		Eventually(eventsAbout(tenant.Name, tenant.Name)).Should(ContainElement("Expiring"), "its owners are warned too")
 
 		stepTo(deadline.Add(-2 * time.Minute))
@@ -71,7 +73,7 @@ var _ = Describe("A tenant with an expiry", func() {
 		content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(read(tenant))
 		Expect(err).NotTo(HaveOccurred())
 		Expect(kstatus.Compute(&unstructured.Unstructured{Object: content})).To(HaveField("Status", kstatus.FailedStatus), "Flux does not wait for it")
-		Eventually(eventsAbout(metav1.NamespaceDefault, tenant.Name)).Should(ContainElements("Expiring", v1alpha1.ReasonExpired))
+		Eventually(eventsAbout(metav1.NamespaceDefault, tenant.Name)).Should(ContainElement(v1alpha1.ReasonExpired))
 
 		kit.Clock.Step(25 * time.Hour)
 		waitGone(tenant)
