@@ -35,6 +35,8 @@ const (
 	ReasonSuspended         = "Suspended"
 	ReasonUnavailable       = "Unavailable"
 	ReasonDeleting          = "Deleting"
+	ReasonAwaitingQuota     = "AwaitingQuota"
+	ReasonRestoring         = "Restoring"
 )
 
 // Reasons why an app is blocked from outside. It resumes by itself.
@@ -46,6 +48,7 @@ const (
 	ReasonPodRefused          = "PodRefused"
 	ReasonWriteFailed         = "WriteFailed"
 	ReasonStorageUnavailable  = "StorageUnavailable"
+	ReasonExecutorUnavailable = "ExecutorUnavailable"
 	ReasonFetchFailed         = "FetchFailed"
 	ReasonRouteConflict       = "RouteConflict"
 	ReasonNamespaceNotServed  = "NamespaceNotServed"
@@ -75,6 +78,7 @@ const (
 	ReasonInvalidSchedule    = "InvalidSchedule"
 	ReasonRevisionNotFound   = "RevisionNotFound"
 	ReasonCanaryRejected     = "CanaryRejected"
+	ReasonReleaseFailing     = "ReleaseFailing"
 	ReasonAborted            = "Aborted"
 	ReasonRolledBack         = "RolledBack"
 	ReasonDeadlineExceeded   = "DeadlineExceeded"
@@ -92,7 +96,7 @@ const (
 func (f Failure) Blocked() bool {
 	switch f.Reason {
 	case ReasonReferenceNotFound, ReasonQuotaExceeded, ReasonImagePullFailed, ReasonUnschedulable, ReasonPodRefused,
-		ReasonFetching, ReasonFetchFailed, ReasonStorageUnavailable,
+		ReasonFetching, ReasonFetchFailed, ReasonStorageUnavailable, ReasonExecutorUnavailable,
 		ReasonWriteFailed, ReasonRouteConflict, ReasonNamespaceNotServed, ReasonFissionNotInstalled:
 		return true
 	case ReasonNoBuilder, ReasonBuildInterrupted:

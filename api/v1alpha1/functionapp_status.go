@@ -1,6 +1,11 @@
 package v1alpha1
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	"cmp"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+)
 
 // Phase sums up an app for people. Programs should read the conditions.
 // +kubebuilder:validation:MaxLength=32
@@ -114,6 +119,12 @@ type FunctionAppStatus struct {
 	// +optional
 	InstancesStarted int64 `json:"instancesStarted,omitempty"`
 
+	// OriginalUID is the UID that the app had before it was first restored from a backup.
+	// +kubebuilder:validation:MaxLength=64
+	// +kubebuilder:validation:Type=string
+	// +optional
+	OriginalUID types.UID `json:"originalUID,omitempty"`
+
 	// BlockedAt is when the app began to wait on something outside itself.
 	// +optional
 	BlockedAt *metav1.MicroTime `json:"blockedAt,omitempty"`
@@ -129,6 +140,9 @@ type FunctionAppStatus struct {
 	// +optional
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
 }
+
+// Identity is the app's UID, except that it outlasts a restore from backup.
+func (a *FunctionApp) Identity() types.UID { return cmp.Or(a.Status.OriginalUID, a.UID) }
 
 // Release is a live revision and its share of the traffic.
 type Release struct {

@@ -76,10 +76,9 @@ func (e *evidence) compare(calls contrast, allowance float64) {
 	e.play(calls, func(harm float64) float64 { return math.Exp(calls.logChance(harm*allowance) - fair) })
 }
 
-// exceed bets that the candidate's rate of bad calls is above limit.
-func (e *evidence) exceed(calls contrast, limit float64) {
-	seen := calls.candidate
-	if seen.calls == 0 {
+// exceed bets that the rate of bad calls among those seen is above limit. calls is kept for the grounds.
+func (e *evidence) exceed(calls contrast, seen tally, limit float64) {
+	if calls.candidate.calls == 0 {
 		return
 	}
 	e.play(calls, func(harm float64) float64 {

@@ -16,6 +16,10 @@ var Bounds = [...]time.Duration{
 type Sample struct {
 	// Failed counts the calls that ended in a 5xx, and Answered all others.
 	Failed, Answered int64
+	// Broken counts the failed calls that ended in 500, 502 or 504, which code does not answer on purpose.
+	Broken int64
+	// Abandoned counts the answered calls whose caller hung up first.
+	Abandoned int64
 	// Within counts the answered calls that took no longer than each of Bounds. Failures are
 	// left out, or a release that mends a quick failure would look slow.
 	Within [len(Bounds)]int64
@@ -24,10 +28,15 @@ type Sample struct {
 // Calls is the number of calls in the sample.
 func (s Sample) Calls() int64 { return s.Failed + s.Answered }
 
+// delivered is the number of calls whose caller got what the code meant to answer.
+func (s Sample) delivered() int64 { return s.Calls() - s.Broken - s.Abandoned }
+
 // Plus returns both samples together.
 func (s Sample) Plus(other Sample) Sample {
 	s.Failed += other.Failed
 	s.Answered += other.Answered
+	s.Broken += other.Broken
+	s.Abandoned += other.Abandoned
 	for i, count := range other.Within {
 		s.Within[i] += count
 	}
@@ -39,7 +48,9 @@ func (s Sample) Plus(other Sample) Sample {
 func (s Sample) Since(earlier Sample) (Sample, bool) {
 	s.Failed -= earlier.Failed
 	s.Answered -= earlier.Answered
-	possible := s.Failed >= 0 && s.Answered >= 0
+	s.Broken -= earlier.Broken
+	s.Abandoned -= earlier.Abandoned
+	possible := s.Failed >= 0 && s.Answered >= 0 && s.Broken >= 0 && s.Abandoned >= 0
 	for i, count := range earlier.Within {
 		s.Within[i] -= count
 		possible = possible && s.Within[i] >= 0 && s.Within[i] <= s.Answered

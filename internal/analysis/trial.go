@@ -44,7 +44,12 @@ type Trial struct {
 	recalled Sample
 	judged   int64
 
-	proof string
+	// serving counts the calls of the side that has all traffic, since it got it.
+	serving  Sample
+	wentBack bool
+
+	// proof gives the numbers that reject the release, and acquittal those that show stable to fail alike.
+	proof, acquittal string
 }
 
 // NewTrial starts a trial at weight 0.
@@ -65,11 +70,22 @@ func (t *Trial) SetWeight(weight int32, now time.Time) {
 	t.weight = weight
 }
 
+// GoBack says that a promoted release was rejected, and that stable has all traffic again.
+func (t *Trial) GoBack() {
+	if !t.wentBack {
+		t.wentBack, t.serving = true, Sample{}
+	}
+}
+
 // Observe takes the calls that both sides finished in one and the same period.
 func (t *Trial) Observe(stable, candidate Sample, now time.Time) {
+	if t.wentBack || t.weight >= 100 && t.proof != "" {
+		t.compareReturned(stable, candidate)
+		return
+	}
 	t.stableEver = t.stableEver.Plus(stable)
 	if t.weight >= 100 {
-		t.compareWithRecord(candidate)
+		t.compareWithRecord(stable, candidate)
 		return
 	}
 	if t.stableLately[1].Calls() >= latelyCalls {
@@ -95,15 +111,39 @@ func (t *Trial) Recall(stable, candidate Sample) {
 	t.recalled = t.recalled.Plus(candidate)
 }
 
-// Verdict says what the calls so far show. Worse is final, and only its message has counts.
+// Finding is a verdict, with what it takes to know whether more calls are worth waiting for.
+type Finding struct {
+	v1alpha1.AnalysisStatus
+	// Answered and Failed count the calls of the side that has all traffic, since it got it.
+	Answered, Failed int64
+	// InUse says that stable was being called before it lost its traffic.
+	InUse bool
+}
+
+// Finding returns the verdict so far, and those counts.
+func (t *Trial) Finding() Finding {
+	return Finding{
+		AnalysisStatus: t.Verdict(), Answered: t.serving.delivered(), Failed: t.serving.Calls() - t.serving.delivered(),
+		InUse: t.stableLately != [2]Sample{},
+	}
+}
+
+// Verdict says what the calls so far show. Worse is final, unless stable gets the traffic back and fails alike.
+// Only those two verdicts have counts in their message.
 func (t *Trial) Verdict() v1alpha1.AnalysisStatus {
 	switch {
-	case t.proof != "":
+	case t.wentBack && t.acquittal != "":
+		return v1alpha1.AnalysisStatus{Verdict: v1alpha1.VerdictNoWorse, Message: t.acquittal}
+	case t.wentBack || t.proof != "":
 		return v1alpha1.AnalysisStatus{Verdict: v1alpha1.VerdictWorse, Message: t.proof}
-	case t.enoughCalls() && !slices.ContainsFunc(t.symptoms, func(s symptom) bool { return s.suspected() }):
+	case t.enoughCalls() && !slices.ContainsFunc(t.symptoms, func(s symptom) bool { return !s.untilFirstAnswer && s.suspected() }):
+		harm := "more errors or slower answers"
+		if t.rules.BrokenOnly {
+			harm = "failing"
+		}
 		return v1alpha1.AnalysisStatus{
 			Verdict: v1alpha1.VerdictNoWorse,
-			Message: fmt.Sprintf("The new revision shows no sign of more errors or slower answers after %d calls or more.", t.rules.MinCalls),
+			Message: fmt.Sprintf("The new revision shows no sign of %s after %d calls or more.", harm, t.rules.MinCalls),
 		}
 	}
 	return v1alpha1.AnalysisStatus{
@@ -117,7 +157,7 @@ func (t *Trial) enoughCalls() bool {
 		return true
 	}
 	return t.judged+t.recalled.Calls() >= t.rules.MinCalls &&
-		!slices.ContainsFunc(t.symptoms, func(s symptom) bool { return s.shownBy(t.stableEver, t.recalled) })
+		!slices.ContainsFunc(t.symptoms, func(s symptom) bool { return !s.untilFirstAnswer && s.shownBy(t.stableEver, t.recalled) })
 }
 
 func (t *Trial) closeRound(now time.Time) {
@@ -133,17 +173,35 @@ func (t *Trial) closeRound(now time.Time) {
 	t.judge(candidate, func(s *symptom) { s.compare(stable, candidate, lately, allowance) })
 }
 
-func (t *Trial) compareWithRecord(candidate Sample) {
+func (t *Trial) compareWithRecord(stable, candidate Sample) {
 	if candidate.Calls() == 0 {
 		return
 	}
+	t.setLimits()
+	t.serving = t.serving.Plus(candidate)
+	t.judge(candidate, func(s *symptom) {
+		if !s.untilFirstAnswer || t.serving.delivered() == 0 {
+			s.compareWithRecord(stable, candidate)
+		}
+	})
+}
+
+func (t *Trial) compareReturned(stable, candidate Sample) {
+	t.setLimits()
+	t.serving = t.serving.Plus(stable)
+	for i := 0; i < len(t.symptoms) && t.acquittal == ""; i++ {
+		t.symptoms[i].compareReturned(stable, candidate, t.recalled)
+		t.acquittal = t.symptoms[i].sharedByStable()
+	}
+}
+
+func (t *Trial) setLimits() {
 	if t.judgedOn == nil || *t.judgedOn != t.stableEver {
 		t.judgedOn = new(t.stableEver)
 		for i := range t.symptoms {
 			t.symptoms[i].setLimit(t.stableEver, t.stableLately[0].Plus(t.stableLately[1]))
 		}
 	}
-	t.judge(candidate, func(s *symptom) { s.compareWithRecord(candidate) })
 }
 
 func (t *Trial) judge(candidate Sample, weigh func(*symptom)) {

@@ -53,7 +53,7 @@ func (b Blueprint) GuardDigest() string {
 
 // ProbeToken is known only to those who can read the app.
 func ProbeToken(app *v1alpha1.FunctionApp, instance string) string {
-	return digest.Of(32, "probe", app.UID, instance)
+	return digest.Of(32, "probe", app.Identity(), instance)
 }
 
 func (b Blueprint) guardConfig(instance v1alpha1.Instance) guard.Config {

@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/analysis"
 	"functionapp.dev/operator/internal/quota"
 )
 
@@ -27,6 +28,8 @@ type Observation struct {
 
 	// Platform is why Fission cannot run anything in this namespace.
 	Platform *v1alpha1.Failure
+	// Executor is set while Fission's executor is down, without which no call finds a pod and no pod is made.
+	Executor *v1alpha1.Failure
 	// WriteFailure is why the last plan could not be carried out.
 	WriteFailure *v1alpha1.Failure
 
@@ -40,7 +43,7 @@ type Observation struct {
 	Builds map[string]Build
 
 	// Analysis answers ComparisonOf for the recorded status.
-	Analysis *v1alpha1.AnalysisStatus
+	Analysis *analysis.Finding
 	Budget   quota.Budget
 	// QuotaPressure says that some app of the namespace waits for room.
 	QuotaPressure bool

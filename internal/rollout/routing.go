@@ -154,5 +154,5 @@ func (r *rollout) previewPath(revision string) string {
 	if slices.ContainsFunc(r.Status.Routes(), func(held v1alpha1.RouteStatus) bool { return route.Stem(held.Path) != held.Path }) {
 		root = route.MarkerRoot
 	}
-	return root + "/preview-" + digest.Of(32, "preview", r.App.UID, revision)
+	return root + "/preview-" + digest.Of(32, "preview", r.App.Identity(), revision)
 }

@@ -67,6 +67,8 @@ func (r *rollout) summary() summary {
 		return summary{phase: v1alpha1.PhaseDeleting, state: state{v1alpha1.ReasonDeleting, "Closing the route and letting calls finish"}}
 	case r.Platform != nil:
 		return failed(r.Platform)
+	case r.Executor != nil:
+		return failed(r.Executor)
 	case r.WriteFailure != nil:
 		return failed(r.WriteFailure)
 	case r.shifting():
@@ -172,6 +174,8 @@ func (r *rollout) setServing() {
 	switch {
 	case stable == nil:
 		r.setCondition(v1alpha1.ConditionServing, false, state{v1alpha1.ReasonUnavailable, "No revision is live"})
+	case r.Executor != nil:
+		r.setCondition(v1alpha1.ConditionServing, false, failed(r.Executor).state)
 	case !r.available(stable):
 		r.setCondition(v1alpha1.ConditionServing, false, r.unavailable(stable))
 	case r.shifting() && !meta.IsStatusConditionTrue(r.Status.Conditions, v1alpha1.ConditionServing):

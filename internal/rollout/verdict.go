@@ -4,6 +4,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/analysis"
 	"functionapp.dev/operator/internal/words"
 )
 
@@ -48,7 +49,7 @@ func analysisEnabled(canary *v1alpha1.Canary) bool {
 }
 
 // verdict returns the analysis if it is about the release that is on trial now.
-func (r *rollout) verdict() *v1alpha1.AnalysisStatus {
+func (r *rollout) verdict() *analysis.Finding {
 	asked, current := ComparisonOf(r.Observation), r.comparison()
 	if asked == nil || current == nil || asked.Revision != current.Revision {
 		return nil

@@ -6,6 +6,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/quota"
 )
 
 const (
@@ -111,9 +112,13 @@ func (r *rollout) hindrance(release *v1alpha1.Release, makeup v1alpha1.Makeup) *
 	if setback != nil && setback.RetryAt == nil {
 		return &setback.Failure
 	}
+	if r.Executor != nil {
+		return r.Executor
+	}
 	if r.lingering(release.Revision, makeup) == nil {
 		revision := r.Revisions[release.Revision]
-		if failure := r.Budget.Fit(revision.Resources, r.replicasToStart(release)+revision.PoolPods); failure != nil {
+		need := quota.Need{Resources: revision.Resources, Pods: r.replicasToStart(release), Pooled: makeup.Pooled(), PoolPods: revision.PoolPods}
+		if failure := r.Budget.FitInstance(need); failure != nil {
 			return failure
 		}
 	}
@@ -165,6 +170,9 @@ func (r *rollout) verify(release *v1alpha1.Release, instance *v1alpha1.Instance)
 	facts := r.Instances[instance.Name]
 	if facts.Failure != nil {
 		return r.setBack(release, instance, *facts.Failure)
+	}
+	if facts.Pods == 0 && r.Executor != nil {
+		return r.setBack(release, instance, *r.Executor)
 	}
 	if facts.Pods == 0 && !facts.PoolFilling && r.WriteFailure == nil && r.waited(instance.Since.Time, executorPatience) &&
 		r.reached(facts.HandedOverAt.Add(executorPatience)) {

@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/analysis"
 	"functionapp.dev/operator/internal/rollout"
 )
 
@@ -111,7 +112,7 @@ func (w *world) observe() rollout.Observation {
 		obs.Routers.Confirmed, obs.Routers.CallersLag = fmt.Sprint("write-", w.writes), w.callersLag
 	}
 	if rollout.ComparisonOf(obs) != nil {
-		obs.Analysis = &v1alpha1.AnalysisStatus{Verdict: w.verdict, Message: "by the numbers"}
+		obs.Analysis = &analysis.Finding{AnalysisStatus: v1alpha1.AnalysisStatus{Verdict: w.verdict, Message: "by the numbers"}}
 	}
 	return obs
 }

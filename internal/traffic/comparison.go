@@ -17,17 +17,17 @@ type Comparison struct {
 	Stable, Candidate string
 	// Weight is the candidate's share in percent. At 100 it is promoted, and still watched.
 	Weight int32
+	// WentBack says that it was rejected after its promotion, and that stable has the traffic on trial.
+	WentBack bool
 	// IgnorePath is the preview path, whose calls stable has no match for.
 	IgnorePath string
-	// Settings may be nil.
-	Settings *v1alpha1.Analysis
+	Rules      analysis.Rules
 }
 
 // openComparison turns the routers' running totals into the periods that a trial takes.
 type openComparison struct {
 	Comparison
 	namespace string
-	rules     analysis.Rules
 	trial     *analysis.Trial
 	// baselines holds the last reading of each router.
 	baselines map[types.UID]*baseline
@@ -80,11 +80,11 @@ func (c *openComparison) growth(last *baseline, function string, current byPath)
 	return c.routed(current), false
 }
 
-// routed sums the calls that the router shared out at random.
+// routed sums the calls that the router shared out at random. Without a canary nothing is shared out, so internal calls count too.
 func (c *openComparison) routed(paths byPath) analysis.Sample {
 	var sum analysis.Sample
 	for path, calls := range paths {
-		if path != "" && path != c.IgnorePath {
+		if path == "" && c.Rules.BrokenOnly || path != "" && path != c.IgnorePath {
 			sum = sum.Plus(calls)
 		}
 	}

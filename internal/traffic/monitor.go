@@ -24,8 +24,8 @@ const (
 
 var unavailable = v1alpha1.AnalysisStatus{
 	Verdict: v1alpha1.VerdictUnavailable,
-	Message: "There are no figures from the routers. If this lasts, check that the operator can reach port " +
-		metricsPort + " of Fission's router pods; its log has the error.",
+	Message: "There are no figures from the routers. If this lasts, see the error in the operator's log, and check that it can reach port " +
+		metricsPort + " of Fission's router pods.",
 }
 
 // Monitor judges releases on the routers' counters. It reads them only while a comparison is open.
@@ -63,15 +63,13 @@ func NewMonitor(routers func(context.Context) ([]corev1.Pod, error), client *htt
 
 // Compare opens or continues the app's comparison and returns the verdict so far. It does no I/O.
 // The verdict is empty until the routers have been tried once, so that a restart need not change status.
-func (m *Monitor) Compare(app types.NamespacedName, c Comparison) v1alpha1.AnalysisStatus {
+func (m *Monitor) Compare(app types.NamespacedName, c Comparison) analysis.Finding {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 
-	open, rules := m.comparisons[app], analysis.RulesFor(c.Settings)
-	if open == nil || open.ID != c.ID || open.rules != rules {
-		open = &openComparison{
-			namespace: app.Namespace, rules: rules, trial: analysis.NewTrial(rules), baselines: map[types.UID]*baseline{},
-		}
+	open := m.comparisons[app]
+	if retried := open != nil && open.WentBack && !c.WentBack; open == nil || open.ID != c.ID || open.Rules != c.Rules || retried {
+		open = &openComparison{namespace: app.Namespace, trial: analysis.NewTrial(c.Rules), baselines: map[types.UID]*baseline{}}
 		m.comparisons[app] = open
 	}
 	if open.Stable != c.Stable || open.Candidate != c.Candidate {
@@ -85,9 +83,13 @@ func (m *Monitor) Compare(app types.NamespacedName, c Comparison) v1alpha1.Analy
 	open.Comparison = c
 	open.trial.SetWeight(c.Weight, time.Now())
 
-	status := m.verdict(open)
-	open.told = status.Verdict
-	return status
+	if c.WentBack {
+		open.trial.GoBack()
+	}
+	finding := open.trial.Finding()
+	finding.AnalysisStatus = m.verdict(open)
+	open.told = finding.Verdict
+	return finding
 }
 
 // Forget closes the app's comparison, if it has one.
@@ -127,7 +129,7 @@ func (m *Monitor) scrapeSoon() {
 // verdict stands on any router that can be read, since each one sees a fair share of both sides.
 func (m *Monitor) verdict(c *openComparison) v1alpha1.AnalysisStatus {
 	status := c.trial.Verdict()
-	if status.Verdict == v1alpha1.VerdictWorse || c.Weight == 0 {
+	if status.Verdict == v1alpha1.VerdictWorse || c.Weight == 0 || c.WentBack {
 		return status
 	}
 	if c.briefed = c.briefed || m.triedAll(c); !c.briefed {

@@ -19,6 +19,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/analysis"
 )
 
 var app = types.NamespacedName{Namespace: "team", Name: "hello"}
@@ -44,7 +45,7 @@ type world struct {
 func inWorld(t *testing.T, test func(w *world)) {
 	synctest.Test(t, func(t *testing.T) {
 		w := &world{WithT: NewWithT(t), routers: map[string]*fakeRouter{}}
-		w.comparison = Comparison{ID: "1", Stable: "old", Candidate: "new", IgnorePath: "/preview"}
+		w.comparison = Comparison{ID: "1", Stable: "old", Candidate: "new", IgnorePath: "/preview", Rules: analysis.RulesFor(nil)}
 		w.start("a")
 		w.start("b")
 		w.monitor = NewMonitor(w.pods, &http.Client{Transport: w}, func(types.NamespacedName) { w.change(func() { w.wakes++ }) })
@@ -112,7 +113,7 @@ func (w *world) settle() v1alpha1.AnalysisStatus {
 	w.monitor.Compare(app, w.comparison)
 	time.Sleep((failuresTolerated + 1) * scrapeInterval)
 	synctest.Wait()
-	return w.monitor.Compare(app, w.comparison)
+	return w.monitor.Compare(app, w.comparison).AnalysisStatus
 }
 
 func (w *world) setWeight(weight int32) {
@@ -276,7 +277,7 @@ func TestAnOperatorRestartKeepsOnlyAnEarnedPass(t *testing.T) {
 			w.calls("a", "old", 200, 900)
 			w.calls("a", "new", code, 100)
 			w.comparison.Weight = 10
-			w.Expect(w.monitor.Compare(app, w.comparison)).To(BeZero())
+			w.Expect(w.monitor.Compare(app, w.comparison).AnalysisStatus).To(BeZero())
 			w.expect(verdict)
 		})
 	}

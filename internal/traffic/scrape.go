@@ -8,6 +8,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -20,7 +21,12 @@ import (
 const (
 	metricsPort   = "8080"
 	scrapeTimeout = 5 * time.Second
+	// statusClientClosed is what a router records for a caller that hung up.
+	statusClientClosed = 499
 )
+
+// brokenCodes are those of an uncaught exception, a crash and a timeout.
+var brokenCodes = []int{http.StatusInternalServerError, http.StatusBadGateway, http.StatusGatewayTimeout}
 
 // reading is one router's counters at one moment.
 type reading struct {
@@ -84,8 +90,14 @@ func (r reading) add(s series) {
 	switch count, failed := int64(s.value()), s.code() >= http.StatusInternalServerError; {
 	case s.metric == countMetric && failed:
 		calls.Failed = count
+		if slices.Contains(brokenCodes, s.code()) {
+			calls.Broken = count
+		}
 	case s.metric == countMetric:
 		calls.Answered = count
+		if s.code() == statusClientClosed {
+			calls.Abandoned = count
+		}
 	case !failed:
 		if i, known := s.bound(); known {
 			calls.Within[i] = count

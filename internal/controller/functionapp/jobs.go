@@ -21,7 +21,7 @@ const (
 type job struct {
 	cancel context.CancelFunc
 	asked  bool
-	turns  lane
+	turns  *lane
 
 	mutex  sync.Mutex
 	result any
@@ -32,24 +32,26 @@ type job struct {
 type jobs map[string]*job
 
 // lane bounds how many jobs of a kind run at once, and so the scratch space that they take. A nil one bounds nothing.
-type lane chan struct{}
+type lane struct{ turns chan struct{} }
+
+func newLane(width int) *lane { return &lane{turns: make(chan struct{}, width)} }
 
 // enter waits for a turn, and reports whether it came before ctx ended.
-func (l lane) enter(ctx context.Context) bool {
+func (l *lane) enter(ctx context.Context) bool {
 	if l == nil {
 		return true
 	}
 	select {
-	case l <- struct{}{}:
+	case l.turns <- struct{}{}:
 		return true
 	case <-ctx.Done():
 		return false
 	}
 }
 
-func (l lane) leave() {
+func (l *lane) leave() {
 	if l != nil {
-		<-l
+		<-l.turns
 	}
 }
 
@@ -65,7 +67,7 @@ func (s *setback) Error() string { return s.failure.Describe() }
 // inBackground starts a job or looks at it, and wakes the app after each try. Until
 // one succeeds, the result is nil and the error is that of the last, if there was one.
 // work must not use the pass.
-func inBackground[T any](ctx context.Context, p *pass, key string, turns lane, work func(context.Context) (*T, error)) (*T, error) {
+func inBackground[T any](ctx context.Context, p *pass, key string, turns *lane, work func(context.Context) (*T, error)) (*T, error) {
 	if p.memory.jobs[key] == nil {
 		j := &job{turns: turns}
 		ctx, j.cancel = context.WithCancel(ctx)

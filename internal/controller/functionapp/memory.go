@@ -34,6 +34,9 @@ type memory struct {
 	// inspections are by pod.
 	inspections map[types.UID]*inspection
 
+	outages outageMemory
+	heals   healMemory
+
 	jobs  jobs
 	alarm clock.Timer
 
@@ -58,16 +61,6 @@ func (m *memory) noteOutcome(err error) bool {
 		}
 	}
 	return had != (m.writeFailure != nil)
-}
-
-// sooner returns a time, which may be zero for never, or that of an inspection that comes before it.
-func (m *memory) sooner(at time.Time) time.Time {
-	for _, inspection := range m.inspections {
-		if at.IsZero() || inspection.due.Before(at) {
-			at = inspection.due
-		}
-	}
-	return at
 }
 
 // setAlarm replaces the app's timer. The zero time sets none.

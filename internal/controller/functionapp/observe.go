@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 
-	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/analysis"
 	"functionapp.dev/operator/internal/rollout"
 	"functionapp.dev/operator/internal/traffic"
 )
@@ -20,6 +20,9 @@ func (p *pass) observe(ctx context.Context) (obs rollout.Observation, err error)
 	scale := p.scale()
 	obs.MinReplicas, obs.MaxReplicas = scale.Least, scale.Most
 	if obs.Platform, err = p.Fission.Serves(ctx, p.app.Namespace); err != nil {
+		return obs, err
+	}
+	if obs.Executor, err = p.observeExecutor(ctx); err != nil {
 		return obs, err
 	}
 	if err = p.readChildren(ctx); err != nil {
@@ -64,7 +67,7 @@ func (p *pass) observeWishes(ctx context.Context, obs *rollout.Observation) (err
 	return err
 }
 
-func (p *pass) observeTraffic(obs rollout.Observation) *v1alpha1.AnalysisStatus {
+func (p *pass) observeTraffic(obs rollout.Observation) *analysis.Finding {
 	comparison := rollout.ComparisonOf(obs)
 	if comparison == nil {
 		p.monitor.Forget(p.key)
@@ -73,7 +76,7 @@ func (p *pass) observeTraffic(obs rollout.Observation) *v1alpha1.AnalysisStatus 
 	verdict := p.monitor.Compare(p.key, traffic.Comparison{
 		ID:     comparison.Revision + "/" + string(p.app.UID),
 		Stable: comparison.Stable, Candidate: comparison.Candidate, Weight: comparison.Weight,
-		IgnorePath: comparison.PreviewPath, Settings: p.app.Spec.Canary.Analysis,
+		IgnorePath: comparison.PreviewPath, Rules: analysis.RulesFor(p.app.Spec.Canary.Analysis),
 	})
 	return &verdict
 }

@@ -93,8 +93,9 @@ type Reconciler struct {
 	memories    memories
 	underWay    underWay
 	waker       waker
+	outages     outageWatch
 
-	packLane, fetchLane lane
+	packLane, fetchLane *lane
 
 	// routeTable is locked from seeing that a route is free until the cache shows it taken.
 	routeTable route.Locks
@@ -141,10 +142,19 @@ type pass struct {
 	app    *v1alpha1.FunctionApp
 	key    client.ObjectKey
 	memory *memory
+	// wakeAt is when the app needs its next pass, and zero if no time calls for one.
+	wakeAt time.Time
 
 	surroundings
 	children
 	writes
+}
+
+// wakeBy asks for another pass no later than a time. The zero time asks for none.
+func (p *pass) wakeBy(at time.Time) {
+	if !at.IsZero() && (p.wakeAt.IsZero() || at.Before(p.wakeAt)) {
+		p.wakeAt = at
+	}
 }
 
 func (p *pass) run(ctx context.Context) error {
@@ -176,14 +186,17 @@ func (p *pass) run(ctx context.Context) error {
 	p.underWay.note(p.app)
 
 	err = p.apply(ctx, obs, plan)
-	wakeAt := p.memory.sooner(plan.WakeAt)
+	p.wakeBy(plan.WakeAt)
+	for _, inspection := range p.memory.inspections {
+		p.wakeBy(inspection.due)
+	}
 	if err == nil { // After an error, the queue's backoff sets the pace.
 		p.memory.jobs.dropUnasked()
-		if poll, now := pollAfter(obs, plan), p.Clock.Now(); poll > 0 && (wakeAt.IsZero() || now.Add(poll).Before(wakeAt)) {
-			wakeAt = now.Add(poll)
+		if poll := pollAfter(obs, plan); poll > 0 {
+			p.wakeBy(p.Clock.Now().Add(poll))
 		}
 	}
-	p.memory.setAlarm(p.Clock, wakeAt, func() { p.waker.wake(p.key) })
+	p.memory.setAlarm(p.Clock, p.wakeAt, func() { p.waker.wake(p.key) })
 	if p.memory.noteOutcome(err) {
 		p.waker.wake(p.key)
 	}
@@ -238,7 +251,7 @@ func (p *pass) apply(ctx context.Context, obs rollout.Observation, plan rollout.
 		return nil
 	}
 	err := errors.Join(p.applyBuilds(ctx, obs), p.buildInstances(ctx, obs), p.applyRouting(ctx), p.tendPooledPods(ctx),
-		p.removeInstances(ctx, plan), p.deleteRevisions(ctx, plan.Prune))
+		p.replaceStuckPods(ctx), p.removeInstances(ctx, plan), p.deleteRevisions(ctx, plan.Prune))
 	if err != nil || !deleting || len(p.app.Status.Instances) > 0 {
 		return err
 	}

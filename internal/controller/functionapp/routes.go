@@ -7,6 +7,8 @@ import (
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"functionapp.dev/operator/internal/digest"
 	"functionapp.dev/operator/internal/fission"
@@ -126,4 +128,9 @@ func (p *pass) deleteTriggers(ctx context.Context, match func(*fv1.HTTPTrigger) 
 		}
 	}
 	return nil
+}
+
+func (r *Reconciler) concernedByTrigger(ctx context.Context, trigger client.Object) []reconcile.Request {
+	root := route.Root(fission.RouteOf(trigger.(*fv1.HTTPTrigger)).Path)
+	return slices.Concat(itsApp(ctx, trigger), r.find(ctx, "", needIndex, needsRoute+root))
 }

@@ -76,6 +76,10 @@ func hasWarmInstance(app *v1alpha1.FunctionApp) bool {
 	return slices.ContainsFunc(app.Status.Instances, func(i v1alpha1.Instance) bool { return i.Warm })
 }
 
+func lacksRoom(app *v1alpha1.FunctionApp) bool {
+	return hasReason(app, v1alpha1.ReasonQuotaExceeded) || hasReason(app, v1alpha1.ReasonAwaitingQuota)
+}
+
 func hasReason(app *v1alpha1.FunctionApp, reason string) bool {
 	return slices.ContainsFunc([]string{v1alpha1.ConditionReady, v1alpha1.ConditionUpToDate}, func(kind string) bool {
 		condition := meta.FindStatusCondition(app.Status.Conditions, kind)

@@ -50,7 +50,7 @@ func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager)
 	r.memories.byApp = map[client.ObjectKey]*memory{}
 	r.upgrades = newPacer(r.UpgradePolicy, r.UpgradeConcurrency, r.waker.wake)
 	r.monitor = traffic.NewMonitor(r.Fission.Routers, r.Pods, r.waker.wake)
-	r.Storage, r.packLane, r.fetchLane = r.Fission.Storage(r.Pods), make(lane, packsAtOnce), make(lane, fetchesAtOnce)
+	r.Storage, r.packLane, r.fetchLane = r.Fission.Storage(r.Pods), newLane(packsAtOnce), newLane(fetchesAtOnce)
 	r.Storage.URL = cmp.Or(r.StorageURL, r.Storage.URL)
 	if err := errors.Join(manager.Add(r.monitor), manager.Add(runnable.RunnableFunc(r.sweepStorage)), addIndexes(ctx, manager.GetFieldIndexer())); err != nil {
 		return err
@@ -122,7 +122,7 @@ func reads(settings v1alpha1.Settings) (keys []string) {
 }
 
 func needsOf(app *v1alpha1.FunctionApp) (needs []string) {
-	if hasReason(app, v1alpha1.ReasonQuotaExceeded) {
+	if lacksRoom(app) {
 		needs = append(needs, needsRoom)
 	}
 	if hasWarmInstance(app) {
@@ -189,7 +189,7 @@ func (r *Reconciler) readersOf(kind string) handler.MapFunc {
 }
 
 func (r *Reconciler) warmNeighbours(ctx context.Context, app client.Object) []reconcile.Request {
-	if !hasReason(app.(*v1alpha1.FunctionApp), v1alpha1.ReasonQuotaExceeded) {
+	if !lacksRoom(app.(*v1alpha1.FunctionApp)) {
 		return nil
 	}
 	return r.find(ctx, app.GetNamespace(), needIndex, hasRoom)
@@ -218,11 +218,6 @@ func (r *Reconciler) allIfExecutor(ctx context.Context, deployment client.Object
 		return nil
 	}
 	return r.find(ctx, "", "", "")
-}
-
-func (r *Reconciler) concernedByTrigger(ctx context.Context, trigger client.Object) []reconcile.Request {
-	root := route.Root(fission.RouteOf(trigger.(*fv1.HTTPTrigger)).Path)
-	return slices.Concat(itsApp(ctx, trigger), r.find(ctx, "", needIndex, needsRoute+root))
 }
 
 // waker is a source through which timers, checks and verdicts ask for a pass. It never blocks.
