@@ -9,6 +9,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/utils/ptr"
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/podphase"
@@ -25,6 +26,8 @@ type Budget struct {
 	quotas []corev1.ResourceQuota
 	ranges []corev1.LimitRange
 	pods   []corev1.Pod
+	// sidecar is Fission's fetcher in the newest function pod, if there is one.
+	sidecar *corev1.ResourceRequirements
 }
 
 // NewBudget takes a namespace's quotas and LimitRanges, and the pods of its apps.
@@ -38,28 +41,37 @@ func NewBudget(quotas []corev1.ResourceQuota, ranges []corev1.LimitRange, functi
 	slices.SortFunc(budget.quotas, func(a, b corev1.ResourceQuota) int { return cmp.Compare(a.Name, b.Name) })
 	slices.SortFunc(budget.ranges, func(a, b corev1.LimitRange) int { return cmp.Compare(a.Name, b.Name) })
 	slices.SortFunc(budget.pods, func(a, b corev1.Pod) int { return cmp.Compare(a.Name, b.Name) })
+	budget.sidecar = fetcherOf(budget.pods)
 	return budget
 }
 
-// Fit returns nil if that many more function pods fit, each with Fission's fetcher beside the runtime.
-func (b Budget) Fit(runtime corev1.ResourceRequirements, replicas int32) *v1alpha1.Failure {
-	if replicas <= 0 {
-		return nil
-	}
-	return b.fit(runtime, replicas, morePods(replicas), "spec.resources or the replicas")
+// demand is what something new would take from a quota.
+type demand struct {
+	// main is the container beside the fetcher.
+	main    corev1.ResourceRequirements
+	pods    int32
+	objects corev1.ResourceList
+	// what names it in a message, and setting is how to make it smaller.
+	what, setting string
 }
 
-func (b Budget) fit(runtime corev1.ResourceRequirements, replicas int32, what, setting string) *v1alpha1.Failure {
+func (b Budget) fit(d demand) *v1alpha1.Failure {
 	for _, quota := range b.quotas {
-		if name, found := unstated(quota, b.fetcher()); found {
+		fetcher := b.fetcher()
+		if name, found := unstated(quota, fetcher); found {
 			return v1alpha1.Failuref(v1alpha1.ReasonQuotaExceeded,
 				"%s bounds %s, so it refuses Fission's fetcher container, which states none. "+
 					"Add a LimitRange with container defaults, or make the namespace a FunctionTenant.", title(quota), name)
 		}
-		if shortage := b.shortage(quota, runtime, replicas); shortage != "" {
+		pods := times(podCost(admitted(d.main, b.ranges), fetcher), d.pods)
+		if b.shortage(quota, pods) != "" {
 			return v1alpha1.Failuref(v1alpha1.ReasonQuotaExceeded,
 				"%s has no room for %s. %s. Raise the quota, lower %s, or delete an app.",
-				title(quota), what, shortage, setting)
+				title(quota), d.what, b.shortage(quota, sum(pods, d.objects)), d.setting)
+		}
+		if shortage := b.shortage(quota, d.objects); shortage != "" {
+			return v1alpha1.Failuref(v1alpha1.ReasonQuotaExceeded,
+				"%s has no room for the objects that come with %s. %s. Raise the quota, or delete an app.", title(quota), d.what, shortage)
 		}
 	}
 	return nil
@@ -68,10 +80,13 @@ func (b Budget) fit(runtime corev1.ResourceRequirements, replicas int32, what, s
 // TooSmall says by how much a tenant's quota, with nothing in it, falls short of one function pod. It is empty if one fits.
 func TooSmall(hard corev1.ResourceList, runtime corev1.ResourceRequirements) string {
 	empty := Budget{ranges: []corev1.LimitRange{{Spec: corev1.LimitRangeSpec{Limits: []corev1.LimitRangeItem{ContainerDefaults()}}}}}
-	return empty.shortage(corev1.ResourceQuota{Spec: corev1.ResourceQuotaSpec{Hard: hard}}, runtime, 1)
+	pod := podCost(admitted(runtime, empty.ranges), empty.fetcher())
+	return empty.shortage(corev1.ResourceQuota{Spec: corev1.ResourceQuotaSpec{Hard: hard}}, pod)
 }
 
-func (b Budget) fetcher() corev1.ResourceRequirements { return admitted(fetcherOf(b.pods), b.ranges) }
+func (b Budget) fetcher() corev1.ResourceRequirements {
+	return admitted(ptr.Deref(b.sidecar, corev1.ResourceRequirements{Requests: fetcherRequests}), b.ranges)
+}
 
 func unstated(quota corev1.ResourceQuota, container corev1.ResourceRequirements) (corev1.ResourceName, bool) {
 	stated := podCost(container)
@@ -84,8 +99,7 @@ func unstated(quota corev1.ResourceQuota, container corev1.ResourceRequirements)
 	return "", false
 }
 
-func (b Budget) shortage(quota corev1.ResourceQuota, runtime corev1.ResourceRequirements, replicas int32) string {
-	cost := podCost(admitted(runtime, b.ranges), b.fetcher())
+func (b Budget) shortage(quota corev1.ResourceQuota, cost corev1.ResourceList) string {
 	var shortages []string
 	for _, name := range slices.Sorted(maps.Keys(cost)) {
 		allowed, bounded := enforced(quota, name)
@@ -93,7 +107,7 @@ func (b Budget) shortage(quota corev1.ResourceQuota, runtime corev1.ResourceRequ
 			continue
 		}
 		holders, used := b.holders(name, quota.Status.Used[name])
-		needed, free := times(cost[name], replicas), remainder(allowed, used)
+		needed, free := cost[name], remainder(allowed, used)
 		if needed.Cmp(free) <= 0 {
 			continue
 		}
@@ -121,8 +135,13 @@ func enforced(quota corev1.ResourceQuota, name corev1.ResourceName) (resource.Qu
 func (b Budget) holders(name corev1.ResourceName, reported resource.Quantity) ([]string, resource.Quantity) {
 	held := map[string]resource.Quantity{}
 	var total resource.Quantity
+	counted := map[string]bool{}
 	for _, pod := range b.pods {
 		app, share := pod.Labels[v1alpha1.AppLabel], costOf(pod)[name]
+		if owner, objects := objectsBehind(pod); pod.DeletionTimestamp == nil && !counted[owner] {
+			counted[owner] = true
+			share.Add(objects[name])
+		}
 		if app == "" || share.IsZero() {
 			continue
 		}
@@ -144,7 +163,7 @@ func (b Budget) holders(name corev1.ResourceName, reported resource.Quantity) ([
 		rest = remainder(rest, held[app])
 	}
 	if !rest.IsZero() {
-		holders = append(holders, fmt.Sprintf("other pods hold %s", &rest))
+		holders = append(holders, fmt.Sprintf("others hold %s", &rest))
 	}
 	return holders, total
 }
@@ -172,11 +191,4 @@ func title(quota corev1.ResourceQuota) string {
 		return "The quota of FunctionTenant " + tenant
 	}
 	return "ResourceQuota " + quota.Name
-}
-
-func morePods(count int32) string {
-	if count == 1 {
-		return "1 more pod"
-	}
-	return fmt.Sprintf("%d more pods", count)
 }

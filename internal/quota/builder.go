@@ -34,5 +34,5 @@ func boundsCPULimits(quota corev1.ResourceQuota) bool {
 
 // FitBuilder returns nil if one more builder fits, with Fission's fetcher beside it.
 func (b Budget) FitBuilder(builder corev1.ResourceRequirements) *v1alpha1.Failure {
-	return b.fit(builder, 1, "a builder", "spec.build.resources")
+	return b.fit(demand{main: builder, pods: 1, objects: builderObjects, what: "a builder", setting: "spec.build.resources"})
 }

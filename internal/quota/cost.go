@@ -20,8 +20,7 @@ var mandatory = []corev1.ResourceName{
 
 // podCost is what a pod with these containers takes from a quota, by the quota's own names.
 func podCost(containers ...corev1.ResourceRequirements) corev1.ResourceList {
-	one := *resource.NewQuantity(1, resource.DecimalSI)
-	cost := corev1.ResourceList{corev1.ResourcePods: one, countPods: one}
+	cost := oneEach(corev1.ResourcePods, countPods)
 	for _, container := range containers {
 		for name, request := range container.Requests {
 			add(cost, name, request)
@@ -35,14 +34,27 @@ func podCost(containers ...corev1.ResourceRequirements) corev1.ResourceList {
 }
 
 func add(list corev1.ResourceList, name corev1.ResourceName, amount resource.Quantity) {
-	sum := amount.DeepCopy()
-	sum.Add(list[name])
-	list[name] = sum
+	total := amount.DeepCopy()
+	total.Add(list[name])
+	list[name] = total
 }
 
-func times(amount resource.Quantity, count int32) resource.Quantity {
-	product := amount.DeepCopy()
-	product.Mul(int64(count))
+func sum(lists ...corev1.ResourceList) corev1.ResourceList {
+	total := corev1.ResourceList{}
+	for _, list := range lists {
+		for name, amount := range list {
+			add(total, name, amount)
+		}
+	}
+	return total
+}
+
+func times(list corev1.ResourceList, count int32) corev1.ResourceList {
+	product := list.DeepCopy()
+	for name, amount := range product {
+		amount.Mul(int64(count))
+		product[name] = amount
+	}
 	return product
 }
 
@@ -72,16 +84,16 @@ func fill(list, defaults corev1.ResourceList) {
 	}
 }
 
-// fetcherOf returns the resources of Fission's sidecar. The chart can change
-// them, so the newest pod is a better witness than the chart's defaults.
-func fetcherOf(pods []corev1.Pod) corev1.ResourceRequirements {
-	if len(pods) > 0 {
+// fetcherOf returns the resources of Fission's sidecar, or nil. The chart can change them,
+// so the newest pod is a better witness than the chart's defaults. A builder's are the operator's choice.
+func fetcherOf(pods []corev1.Pod) *corev1.ResourceRequirements {
+	if pods = slices.DeleteFunc(slices.Clone(pods), isBuilder); len(pods) > 0 {
 		newest := slices.MaxFunc(pods, func(a, b corev1.Pod) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) })
 		for _, container := range newest.Spec.Containers {
 			if container.Name == fetcherContainer {
-				return container.Resources
+				return &container.Resources
 			}
 		}
 	}
-	return corev1.ResourceRequirements{Requests: fetcherRequests}
+	return nil
 }

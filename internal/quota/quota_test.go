@@ -93,7 +93,7 @@ func TestAShortageGivesTheNumbersTheHoldersAndTheCure(t *testing.T) {
 	NewWithT(t).Expect(failure).To(Equal(&v1alpha1.Failure{
 		Reason: v1alpha1.ReasonQuotaExceeded,
 		Message: "ResourceQuota compute has no room for 2 more pods. " +
-			"limits.cpu: needs 1100m, but 250m of 2 is free (app shop holds 1100m, app cart holds 550m, other pods hold 100m). " +
+			"limits.cpu: needs 1100m, but 250m of 2 is free (app shop holds 1100m, app cart holds 550m, others hold 100m). " +
 			"Raise the quota, lower spec.resources or the replicas, or delete an app.",
 	}))
 }

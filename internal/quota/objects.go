@@ -1,0 +1,48 @@
+package quota
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	"functionapp.dev/operator/api/v1alpha1"
+)
+
+const builderContainer = "builder"
+
+// These are the objects that come with pods, by a quota's names for them.
+// A Pooled instance's Service is left out, since Fission does without it if it is refused.
+var (
+	pooledObjects    = oneEach("count/functions.fission.io", "count/packages.fission.io")
+	poolObjects      = oneEach("count/environments.fission.io", "count/deployments.apps", "count/replicasets.apps")
+	serviceObjects   = oneEach(corev1.ResourceServices, "count/services", "count/endpointslices.discovery.k8s.io")
+	dedicatedObjects = sum(pooledObjects, poolObjects, serviceObjects, oneEach("count/horizontalpodautoscalers.autoscaling"))
+	builderObjects   = sum(poolObjects, serviceObjects, oneEach("count/packages.fission.io"))
+)
+
+func oneEach(names ...corev1.ResourceName) corev1.ResourceList {
+	list := corev1.ResourceList{}
+	for _, name := range names {
+		list[name] = *resource.NewQuantity(1, resource.DecimalSI)
+	}
+	return list
+}
+
+// objectsBehind returns the objects that a pod was made from, and a name that all their pods share.
+func objectsBehind(pod corev1.Pod) (owner string, objects corev1.ResourceList) {
+	instance := pod.Labels[v1alpha1.InstanceLabel]
+	switch {
+	case isBuilder(pod):
+		return pod.Name, builderObjects
+	case instance == "":
+		return "", nil
+	case pod.Labels[v1alpha1.PoolLabel] != "":
+		return instance, pooledObjects
+	}
+	return instance, dedicatedObjects
+}
+
+func isBuilder(pod corev1.Pod) bool {
+	return slices.ContainsFunc(pod.Spec.Containers, func(c corev1.Container) bool { return c.Name == builderContainer })
+}
