@@ -42,8 +42,15 @@ type Client struct {
 	// MasterKey returns Fission's internal key, or nothing if its services take unsigned calls.
 	MasterKey func(context.Context) ([]byte, error)
 
-	// lost holds, by ID, when an archive was found missing or deleted.
+	// lost holds a loss for each ID that has one.
 	lost sync.Map
+}
+
+// loss is the finding that an archive is missing, deleted or damaged.
+type loss struct {
+	at time.Time
+	// damaged says that it is there, so that only a sound download can disprove the loss.
+	damaged bool
 }
 
 // Upload stores a file, and returns what a Package needs to name it.
@@ -87,23 +94,50 @@ func (c *Client) Upload(ctx context.Context, namespace string, content *io.Secti
 
 // Download writes an archive, and then checks its checksum if it has one.
 func (c *Client) Download(ctx context.Context, namespace string, archive fv1.Archive, to io.Writer) error {
+	sum, err := c.get(ctx, namespace, archive, to)
+	if err == nil && (archive.Checksum.Sum == "" || archive.Checksum.Sum == sum) {
+		c.lost.Delete(ID(archive))
+		return nil
+	}
+	if err != nil && !errors.Is(err, ErrNotFound) {
+		return err
+	}
+	// A backend that fails midway cuts a reply short, so a loss is believed only if it shows twice.
+	switch again, second := c.get(ctx, namespace, archive, io.Discard); {
+	case err != nil && errors.Is(second, ErrNotFound):
+		c.noteLoss(archive, false)
+		return err
+	case err == nil && second == nil && again == sum:
+		c.noteLoss(archive, true)
+		return fmt.Errorf("%w as it was stored: its checksum differs", ErrNotFound)
+	}
+	return errors.New("the service gave two different answers for one archive")
+}
+
+// get writes an archive, and returns its SHA-256.
+func (c *Client) get(ctx context.Context, namespace string, archive fv1.Archive, to io.Writer) (string, error) {
 	sum := sha256.New()
 	err := c.call(ctx, http.MethodGet, namespace, c.urlOf(ID(archive)), func(body io.Reader) error {
 		_, err := io.Copy(io.MultiWriter(to, sum), body)
 		return err
 	})
-	if want := archive.Checksum.Sum; err == nil && want != "" && want != hex.EncodeToString(sum.Sum(nil)) {
-		err = fmt.Errorf("%w as it was stored: its checksum differs", ErrNotFound)
-	}
-	c.noteLoss(archive, err)
-	return err
+	return hex.EncodeToString(sum.Sum(nil)), err
 }
 
 // Exists reports whether the service has an archive.
 func (c *Client) Exists(ctx context.Context, namespace string, archive fv1.Archive) (bool, error) {
-	err := c.call(ctx, http.MethodHead, namespace, c.urlOf(ID(archive)), nil)
-	if c.noteLoss(archive, err); errors.Is(err, ErrNotFound) {
+	id := ID(archive)
+	err := c.call(ctx, http.MethodHead, namespace, c.urlOf(id), nil)
+	if errors.Is(err, ErrNotFound) {
+		// HEAD also answers 404 for any error of the backend. GET tells them apart.
+		err = c.call(ctx, http.MethodGet, namespace, c.urlOf(id), nil)
+	}
+	if errors.Is(err, ErrNotFound) {
+		c.noteLoss(archive, false)
 		return false, nil
+	}
+	if known, lost := c.lost.Load(id); err == nil && lost && !known.(loss).damaged {
+		c.lost.CompareAndDelete(id, known)
 	}
 	return err == nil, err
 }
@@ -112,7 +146,7 @@ func (c *Client) Exists(ctx context.Context, namespace string, archive fv1.Archi
 func (c *Client) Delete(ctx context.Context, namespace string, archive fv1.Archive) error {
 	err := c.call(ctx, http.MethodDelete, namespace, c.urlOf(ID(archive)), nil)
 	if err == nil {
-		c.noteLoss(archive, ErrNotFound) // Its upload may still be waiting for a Package to name it.
+		c.noteLoss(archive, false) // Its upload may still be waiting for a Package to name it.
 		return nil
 	}
 	// The service answers 400 for what it does not have.
@@ -133,22 +167,22 @@ func (c *Client) List(ctx context.Context) ([]fv1.Archive, error) {
 	return archives, err
 }
 
-// Lost reports whether an earlier call found an archive missing, or deleted it. It makes no call itself.
+// Lost reports whether an earlier call found an archive missing or deleted it, and none has seen it since. It makes no call itself.
 func (c *Client) Lost(archive fv1.Archive) bool {
 	_, lost := c.lost.Load(ID(archive))
 	return lost
 }
 
-func (c *Client) noteLoss(archive fv1.Archive, err error) {
-	if id := ID(archive); id != "" && errors.Is(err, ErrNotFound) {
-		c.lost.Store(id, time.Now())
+func (c *Client) noteLoss(archive fv1.Archive, damaged bool) {
+	if id := ID(archive); id != "" {
+		c.lost.Store(id, loss{time.Now(), damaged})
 	}
 }
 
 // forgetLosses drops the old ones of archives that nothing names.
 func (c *Client) forgetLosses(named map[string]fv1.Archive) {
-	c.lost.Range(func(id, at any) bool {
-		if _, needed := named[id.(string)]; !needed && time.Since(at.(time.Time)) > lossMemory {
+	c.lost.Range(func(id, known any) bool {
+		if _, needed := named[id.(string)]; !needed && time.Since(known.(loss).at) > lossMemory {
 			c.lost.Delete(id)
 		}
 		return true

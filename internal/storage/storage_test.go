@@ -6,8 +6,10 @@ import (
 	"context"
 	"io"
 	"io/fs"
+	"net/http"
 	"net/http/httptest"
 	"slices"
+	"sync/atomic"
 	"testing"
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
@@ -118,4 +120,75 @@ func TestTheSweeperDeletesOnlyWhatIsOursAndLongUnused(t *testing.T) {
 	g.Expect(client.Lost(unused)).To(BeTrue(), "an app that was slow to name its upload must make another")
 	g.Expect(client.Exists(t.Context(), "a", unused)).To(BeFalse())
 	g.Expect(lists).To(Equal(1), "others' archives are looked into once")
+}
+
+// meddle lets a test answer in the service's place. answer reports whether it did.
+func meddle(t *testing.T, answer func(http.ResponseWriter, *http.Request) bool) (*simulator.Storage, *storage.Client) {
+	service, client := start(t, "", "")
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !answer(w, r) {
+			service.Handler(nil).ServeHTTP(w, r)
+		}
+	}))
+	t.Cleanup(server.Close)
+	client.URL = server.URL
+	return service, client
+}
+
+func TestOneBadAnswerIsNoLoss(t *testing.T) {
+	for name, status := range map[string]int{"not found": http.StatusNotFound, "cut short": http.StatusOK} {
+		t.Run(name, func(t *testing.T) {
+			g := NewWithT(t)
+			var bad atomic.Bool
+			service, client := meddle(t, func(w http.ResponseWriter, _ *http.Request) bool {
+				if !bad.Swap(false) {
+					return false
+				}
+				w.WriteHeader(status)
+				return true
+			})
+			stored := service.Put("team", []byte("content"))
+			bad.Store(true)
+			g.Expect(client.Exists(t.Context(), "team", stored)).To(BeTrue())
+			bad.Store(true)
+			g.Expect(client.Download(t.Context(), "team", stored, io.Discard)).NotTo(Succeed())
+			g.Expect(client.Lost(stored)).To(BeFalse())
+		})
+	}
+}
+
+func TestAFailingBackendIsNoLoss(t *testing.T) {
+	g := NewWithT(t)
+	service, client := meddle(t, func(w http.ResponseWriter, r *http.Request) bool {
+		w.WriteHeader(map[string]int{http.MethodHead: http.StatusNotFound, http.MethodGet: http.StatusBadRequest}[r.Method])
+		return true
+	})
+	stored := service.Put("team", []byte("content"))
+	g.Expect(client.Exists(t.Context(), "team", stored)).Error().To(MatchError(ContainSubstring("400")))
+	g.Expect(client.Lost(stored)).To(BeFalse())
+}
+
+func TestAnArchiveThatComesBackIsNoLongerLostUnlessItIsDamaged(t *testing.T) {
+	g := NewWithT(t)
+	var unmounted atomic.Bool
+	service, client := meddle(t, func(w http.ResponseWriter, r *http.Request) bool {
+		if !unmounted.Load() {
+			return false
+		}
+		http.NotFound(w, r)
+		return true
+	})
+	back, damaged := service.Put("team", []byte("content")), service.Put("team", []byte("content"))
+	damaged.Checksum.Sum = archives.Sum(nil)
+	g.Expect(client.Download(t.Context(), "team", damaged, io.Discard)).NotTo(Succeed())
+	unmounted.Store(true)
+	g.Expect(client.Exists(t.Context(), "team", back)).To(BeFalse())
+	g.Expect(client.Lost(back)).To(BeTrue())
+
+	unmounted.Store(false)
+	sweeper := storage.Sweeper{Client: client, Ours: func(context.Context) ([]fv1.Archive, error) { return []fv1.Archive{back, damaged}, nil }}
+	g.Expect(sweeper.Sweep(t.Context())).To(ContainElement(back), "its app must hear of it")
+	g.Expect(client.Lost(back)).To(BeFalse())
+	g.Expect(client.Lost(damaged)).To(BeTrue())
+	g.Expect(sweeper.Sweep(t.Context())).NotTo(ContainElement(back))
 }

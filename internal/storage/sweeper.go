@@ -33,7 +33,7 @@ type Sweeper struct {
 	foreign map[string]bool
 }
 
-// Sweep makes one round, and returns the archives that are named but missing.
+// Sweep makes one round, and returns the archives that are named but lost, or were until now.
 func (s *Sweeper) Sweep(ctx context.Context) (lost []fv1.Archive, err error) {
 	named, err := s.Ours(ctx)
 	if err != nil {
@@ -46,12 +46,13 @@ func (s *Sweeper) Sweep(ctx context.Context) (lost []fv1.Archive, err error) {
 	ours, stored := byID(named), byID(listed)
 	s.Client.forgetLosses(ours)
 	for id, archive := range ours {
-		if _, found := stored[id]; found {
+		wasLost := s.Client.Lost(archive)
+		if _, found := stored[id]; found && !wasLost {
 			continue
 		}
 		if exists, err := s.Client.Exists(ctx, "", archive); err != nil {
 			return lost, err
-		} else if !exists {
+		} else if !exists || wasLost {
 			lost = append(lost, archive)
 		}
 	}
