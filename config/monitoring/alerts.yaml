@@ -8,7 +8,10 @@ spec:
     - name: functionapp-apps
       rules:
         - alert: FunctionAppNotServing
-          expr: max by (namespace, app) (functionapp_serving) == 0
+          # An outage of Fission is one alert, not one for each app.
+          expr: |
+            max by (namespace, app) (functionapp_serving) == 0
+            unless on (namespace, app) functionapp_status{reason=~"ExecutorUnavailable|StorageUnavailable"}
           for: 2m
           labels: {severity: critical}
           annotations:
@@ -36,8 +39,8 @@ spec:
             summary: "{{ $labels.namespace }}/{{ $labels.app }} runs out of time in {{ $value | humanizePercentage }} of its calls."
             description: "Run kubectl fnapp logs {{ $labels.app }} -n {{ $labels.namespace }}"
         - alert: FunctionAppStalled
-          # Whoever aborted or rolled back knows.
-          expr: max by (namespace, app, reason) (functionapp_status{phase="Failed", reason!~"Aborted|RolledBack"})
+          # Whoever aborted or rolled back knows, and Fission's outages have their own alerts.
+          expr: max by (namespace, app, reason) (functionapp_status{phase="Failed", reason!~"Aborted|RolledBack|ExecutorUnavailable|StorageUnavailable"})
           for: 5m
           labels: {severity: warning}
           annotations:
@@ -91,6 +94,20 @@ spec:
           annotations:
             summary: The operator cannot read the counters of all of Fission's routers.
             description: Calls go uncounted, and canaries may go unjudged. Run kubectl fnapp doctor
+        - alert: FissionExecutorDown
+          expr: count(max by (namespace, app) (functionapp_status{reason="ExecutorUnavailable"}))
+          for: 1m
+          labels: {severity: critical}
+          annotations:
+            summary: "Fission's executor has no ready pod, so calls stall. Apps affected: {{ $value }}."
+            description: Run kubectl describe deployments -A -l svc=executor
+        - alert: FissionStorageUnavailable
+          expr: count(max by (namespace, app) (functionapp_status{reason="StorageUnavailable"}))
+          for: 2m
+          labels: {severity: critical}
+          annotations:
+            summary: "New pods cannot get their code from Fission's storage service. Apps affected: {{ $value }}."
+            description: Run kubectl describe deployments -A -l svc=storagesvc
         - alert: FissionMisconfigured
           expr: max by (check) (functionapp_doctor_check{result="Failed"})
           for: 15m

@@ -145,3 +145,36 @@ tests:
             exp_annotations:
               summary: No replica of the FunctionApp operator leads, or Prometheus cannot scrape it.
               description: Apps keep serving, but nothing rolls out and no other alert fires. Run kubectl fnapp doctor
+
+  - name: an outage of Fission's executor or storage is one alert that names it, and none for each app
+    interval: 1m
+    input_series:
+      - {series: 'functionapp_status{namespace="a", app="one", phase="Failed", reason="ExecutorUnavailable"}', values: 1+0x10}
+      - {series: 'functionapp_status{namespace="b", app="one", phase="Pending", reason="ExecutorUnavailable"}', values: 1+0x10}
+      - {series: 'functionapp_status{namespace="a", app="large", phase="Failed", reason="StorageUnavailable"}', values: 1+0x10}
+      - {series: 'functionapp_status{namespace="a", app="fine", phase="Ready", reason="Deployed"}', values: 1+0x10}
+      - {series: 'functionapp_serving{namespace="a", app="one"}', values: 0+0x10}
+      - {series: 'functionapp_serving{namespace="a", app="large"}', values: 0+0x10}
+    alert_rule_test:
+      - eval_time: 0m
+        alertname: FissionExecutorDown
+      - eval_time: 1m
+        alertname: FissionExecutorDown
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: "Fission's executor has no ready pod, so calls stall. Apps affected: 2."
+              description: Run kubectl describe deployments -A -l svc=executor
+      - eval_time: 1m
+        alertname: FissionStorageUnavailable
+      - eval_time: 2m
+        alertname: FissionStorageUnavailable
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: "New pods cannot get their code from Fission's storage service. Apps affected: 1."
+              description: Run kubectl describe deployments -A -l svc=storagesvc
+      - eval_time: 8m
+        alertname: FunctionAppNotServing
+      - eval_time: 8m
+        alertname: FunctionAppStalled
