@@ -177,6 +177,12 @@ spec:
           - patch
           - watch
         - apiGroups:
+          - ""
+          resources:
+          - pods/log
+          verbs:
+          - get
+        - apiGroups:
           - apiextensions.k8s.io
           resourceNames:
           - functiontenants.functionapp.dev

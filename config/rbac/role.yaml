@@ -47,6 +47,12 @@ rules:
   - patch
   - watch
 - apiGroups:
+  - ""
+  resources:
+  - pods/log
+  verbs:
+  - get
+- apiGroups:
   - apiextensions.k8s.io
   resourceNames:
   - functiontenants.functionapp.dev

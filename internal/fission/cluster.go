@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/selection"
 	"k8s.io/apimachinery/pkg/util/wait"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -43,6 +44,7 @@ const (
 // kinds have a cache of their own, since none can be made before their CRDs exist.
 type Cluster struct {
 	manager   ctrl.Manager
+	core      corev1client.CoreV1Interface
 	namespace string
 
 	cache atomic.Pointer[cache.Cache]
@@ -54,7 +56,11 @@ type Cluster struct {
 
 // NewCluster adds to a manager the Fission whose programs run in a namespace.
 func NewCluster(manager ctrl.Manager, namespace string) (*Cluster, error) {
-	c := &Cluster{manager: manager, namespace: namespace, looked: make(chan struct{}), found: make(chan struct{})}
+	core, err := corev1client.NewForConfigAndClient(manager.GetConfig(), manager.GetHTTPClient())
+	if err != nil {
+		return nil, err
+	}
+	c := &Cluster{manager: manager, core: core, namespace: namespace, looked: make(chan struct{}), found: make(chan struct{})}
 	return c, manager.Add(c)
 }
 

@@ -32,6 +32,15 @@ var OperatorLabels = labels.Set{"app.kubernetes.io/name": "functionapp-operator"
 // Executors selects the executor's Deployment and pods.
 func Executors() client.MatchingLabels { return client.MatchingLabels{"svc": ExecutorName} }
 
+// ExecutorDeployment returns nil if there is none. It is the cache's own, so do not change it.
+func (c *Cluster) ExecutorDeployment(ctx context.Context) (*appsv1.Deployment, error) {
+	executor := &appsv1.Deployment{}
+	if err := c.manager.GetCache().Get(ctx, client.ObjectKey{Namespace: c.namespace, Name: ExecutorName}, executor, client.UnsafeDisableDeepCopy); err != nil {
+		return nil, client.IgnoreNotFound(err)
+	}
+	return executor, nil
+}
+
 // Setting returns a variable that the chart gave one of Fission's Deployments, or nothing.
 func Setting(deployment *appsv1.Deployment, name string) string {
 	for _, container := range deployment.Spec.Template.Spec.Containers {

@@ -1,8 +1,11 @@
 package fission
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
 	appsv1 "k8s.io/api/apps/v1"
@@ -26,12 +29,44 @@ func PodReady(pod *corev1.Pod) bool {
 
 // RuntimeStatus returns the status of the container that runs the code, empty if there is none yet.
 func RuntimeStatus(pod *corev1.Pod) corev1.ContainerStatus {
+	return containerStatus(pod, pod.Labels[fv1.ENVIRONMENT_NAME])
+}
+
+func containerStatus(pod *corev1.Pod, name string) corev1.ContainerStatus {
 	for _, status := range pod.Status.ContainerStatuses {
-		if status.Name == pod.Labels[fv1.ENVIRONMENT_NAME] {
+		if status.Name == name {
 			return status
 		}
 	}
 	return corev1.ContainerStatus{}
+}
+
+// MemoryKill is the end of a container for want of memory.
+type MemoryKill struct {
+	At time.Time
+	// Recovered says that the container is ready again.
+	Recovered bool
+	// Message names the container and the cure.
+	Message string
+}
+
+// SidecarKill returns the latest among a function pod's containers other than the runtime, or nil.
+func SidecarKill(pod *corev1.Pod) (kill *MemoryKill) {
+	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+		end := cmp.Or(status.State.Terminated, status.LastTerminationState.Terminated)
+		if status.Name == pod.Labels[fv1.ENVIRONMENT_NAME] || end == nil || end.Reason != "OOMKilled" || kill != nil && kill.At.After(end.FinishedAt.Time) {
+			continue
+		}
+		cure := "raise its memory limit where it is added to the pod"
+		if status.Name == fetcherName {
+			cure = "ask the administrator to raise fetcher.resource.mem.limits in Fission's chart"
+		}
+		kill = &MemoryKill{
+			At: end.FinishedAt.Time, Recovered: status.Ready && !Specializing(pod),
+			Message: fmt.Sprintf("container %s ran out of memory; %s, or the default limit in the namespace's LimitRange", status.Name, cure),
+		}
+	}
+	return kill
 }
 
 // PodObstacle says what outside a pod keeps it from starting.

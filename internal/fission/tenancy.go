@@ -3,6 +3,7 @@ package fission
 import (
 	"cmp"
 	"context"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -35,21 +36,29 @@ type Tenancy struct {
 
 // Tenancy reads the executor's settings.
 func (c *Cluster) Tenancy(ctx context.Context) (Tenancy, error) {
-	var executor appsv1.Deployment
-	err := c.manager.GetCache().Get(ctx, client.ObjectKey{Namespace: c.namespace, Name: ExecutorName}, &executor, client.UnsafeDisableDeepCopy)
-	if err != nil || !c.Installed() {
-		return Tenancy{}, client.IgnoreNotFound(err)
+	executor, err := c.ExecutorDeployment(ctx)
+	if executor == nil || !c.Installed() {
+		return Tenancy{}, err
 	}
+	return tenancyOf(executor), nil
+}
+
+// TenancyChanged reports whether a change to the executor's Deployment bears on which namespaces Fission serves.
+func TenancyChanged(before, after *appsv1.Deployment) bool {
+	return !reflect.DeepEqual(tenancyOf(before), tenancyOf(after))
+}
+
+func tenancyOf(executor *appsv1.Deployment) Tenancy {
 	tenancy := Tenancy{
-		Mode:          TenancyMode(Setting(&executor, "FISSION_TENANCY_MODE")),
-		Namespaces:    []string{cmp.Or(Setting(&executor, "FISSION_DEFAULT_NAMESPACE"), "default")},
-		podsOfDefault: Setting(&executor, "FISSION_FUNCTION_NAMESPACE"),
+		Mode:          TenancyMode(Setting(executor, "FISSION_TENANCY_MODE")),
+		Namespaces:    []string{cmp.Or(Setting(executor, "FISSION_DEFAULT_NAMESPACE"), "default")},
+		podsOfDefault: Setting(executor, "FISSION_FUNCTION_NAMESPACE"),
 	}
 	if tenancy.Mode != TenancyDynamic && tenancy.Mode != TenancyCluster {
 		tenancy.Mode = TenancyStatic
 	}
-	tenancy.Namespaces = append(tenancy.Namespaces, strings.Fields(strings.ReplaceAll(Setting(&executor, "FISSION_RESOURCE_NAMESPACES"), ",", " "))...)
-	return tenancy, nil
+	tenancy.Namespaces = append(tenancy.Namespaces, strings.Fields(strings.ReplaceAll(Setting(executor, "FISSION_RESOURCE_NAMESPACES"), ",", " "))...)
+	return tenancy
 }
 
 // Serves says why Fission would not run a function in a namespace, or returns nil.

@@ -168,6 +168,8 @@ func (k *Kit) startControllers(ctx context.Context) (err error) {
 		return err
 	}
 	k.Fission = simulator.New(k.Client)
+	k.Config = rest.CopyConfig(k.Config)
+	k.Config.Wrap(k.Fission.ServeLogs)
 	k.audit.kit = k
 	k.cleanups = append(k.cleanups, k.Fission.Close, background.Run(k.controllers))
 	return k.collector.Discover(ctx)

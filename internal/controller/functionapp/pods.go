@@ -17,9 +17,10 @@ import (
 
 // observeInstances reads each instance's pods, and asks their guards where the decision depends on that.
 func (p *pass) observeInstances(ctx context.Context, obs *rollout.Observation) (map[string]rollout.Instance, error) {
+	p.observeFetchers(ctx)
 	all := map[string]rollout.Instance{}
 	for name, objects := range p.instances {
-		all[name] = readPods(objects)
+		all[name] = p.readPods(objects)
 	}
 	for _, instance := range p.app.Status.Instances {
 		facts, exists := all[instance.Name]
@@ -40,12 +41,13 @@ func (p *pass) observeInstances(ctx context.Context, obs *rollout.Observation) (
 				return nil, err
 			}
 		}
+		p.observeDelivery(instance, &facts)
 		all[instance.Name] = facts
 	}
 	return all, nil
 }
 
-func readPods(objects *instanceObjects) rollout.Instance {
+func (p *pass) readPods(objects *instanceObjects) rollout.Instance {
 	facts := rollout.Instance{
 		Revision: objects.revision, Stranded: fission.Stranded(objects.deployment, objects.environment), Unavailable: fission.Unavailable(objects.deployment),
 	}
@@ -63,15 +65,36 @@ func readPods(objects *instanceObjects) rollout.Instance {
 		if obstacle := fission.PodObstacle(pod); obstacle != nil {
 			facts.Failure = obstacle
 		}
-		if last := runtime.LastTerminationState.Terminated; last != nil && (facts.Restart == nil || last.FinishedAt.After(facts.Restart.At)) {
-			why := guard.ExplainRestart(*last)
-			facts.Restart = &rollout.Restart{
-				At: last.FinishedAt.Time, Reason: "Runtime" + why.Reason,
-				Message: fmt.Sprintf("Pod %s is restarted: its runtime %s", pod.Name, why.Message),
-			}
+		if restart := p.restartOf(pod); restart != nil && (facts.Restart == nil || restart.At.After(facts.Restart.At)) {
+			facts.Restart = restart
 		}
 	}
 	return facts
+}
+
+// restartOf returns a pod's latest restart that is worth telling.
+func (p *pass) restartOf(pod *corev1.Pod) *rollout.Restart {
+	last := p.runtimeEnd(pod)
+	switch kill := fission.SidecarKill(pod); {
+	case kill != nil && (last == nil || kill.At.After(last.FinishedAt.Time)):
+		return &rollout.Restart{At: kill.At, Reason: "RuntimeOutOfMemory", Message: fmt.Sprintf("In pod %s, %s", pod.Name, kill.Message)}
+	case last == nil:
+		return nil
+	}
+	why := guard.ExplainRestart(*last)
+	return &rollout.Restart{
+		At: last.FinishedAt.Time, Reason: "Runtime" + why.Reason,
+		Message: fmt.Sprintf("Pod %s is restarted: its runtime %s", pod.Name, why.Message),
+	}
+}
+
+// runtimeEnd returns how a pod's runtime last ended, unless it may only have waited in vain for its code.
+func (p *pass) runtimeEnd(pod *corev1.Pod) *corev1.ContainerStateTerminated {
+	last := fission.RuntimeStatus(pod).LastTerminationState.Terminated
+	if last == nil || last.Reason != "OOMKilled" && !p.hasCode(pod) && !fission.Specializing(pod) {
+		return nil
+	}
+	return last
 }
 
 func (p *pass) askGuards(ctx context.Context, instance v1alpha1.Instance, facts *rollout.Instance) error {
@@ -92,7 +115,7 @@ func (p *pass) askGuards(ctx context.Context, instance v1alpha1.Instance, facts 
 		if report == nil && (ready || runtime.State.Running != nil) || report != nil && report.InFlight > 0 {
 			facts.Idle = false
 		}
-		switch last := runtime.LastTerminationState.Terminated; {
+		switch last, kill := p.runtimeEnd(pod), fission.SidecarKill(pod); {
 		case instance.State != v1alpha1.InstanceStarting:
 		case report != nil && report.State == guard.Failed && report.Error != nil:
 			redact, err := p.redactor(ctx, instance)
@@ -100,6 +123,8 @@ func (p *pass) askGuards(ctx context.Context, instance v1alpha1.Instance, facts 
 				facts.Failure = loadFailure(*report.Error, redact)
 			}
 			return err
+		case kill != nil && !kill.Recovered:
+			facts.Failure = v1alpha1.Failuref(v1alpha1.ReasonLoadFailed, "while the pod started, %s", kill.Message)
 		case last != nil && (runtime.RestartCount > 1 || last.Reason == "OOMKilled"):
 			// After one restart the guard itself can usually say more.
 			facts.Failure = v1alpha1.Failuref(v1alpha1.ReasonLoadFailed, "while it started, the runtime %s", guard.ExplainRestart(*last).Message)

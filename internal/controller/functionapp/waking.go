@@ -1,6 +1,7 @@
 package functionapp
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -63,7 +64,7 @@ func (b assembly) takePod(ctx context.Context) error {
 	}
 	key := specializationKey(b.instance)
 	last, started := outcomeOf[specialization](b.memory.jobs, key)
-	if has >= int(min(b.instance.Replicas, b.instance.MaxPods)) || started && last == nil ||
+	if has >= int(min(b.instance.Replicas, b.instance.MaxPods)) || started && last == nil || b.storageSilent(b.instance) ||
 		!b.pools[fission.PoolName(b.instance.Makeup)].HasReadyPod() {
 		return nil
 	}
@@ -87,12 +88,16 @@ func (b assembly) takePod(ctx context.Context) error {
 func (p *pass) observePool(instance v1alpha1.Instance, facts *rollout.Instance) {
 	pool := p.pools[fission.PoolName(instance.Makeup)]
 	facts.PoolFilling = pool.Filling()
+	request, _ := outcomeOf[specialization](p.memory.jobs, specializationKey(instance))
+	refused := instance.State == v1alpha1.InstanceStarting && request != nil && request.err != nil
+	if refused {
+		facts.Failure = cmp.Or(fission.FetchFailure(request.err.Error()), facts.Failure)
+	}
 	if facts.Failure != nil || facts.Pods >= max(instance.Replicas, 1) || !rollout.Live(instance) {
 		return
 	}
 	facts.Failure = pool.Obstacle()
-	request, _ := outcomeOf[specialization](p.memory.jobs, specializationKey(instance))
-	if instance.State == v1alpha1.InstanceStarting && request != nil && request.failures >= maxFailedSpecializes {
+	if refused && request.failures >= maxFailedSpecializes {
 		facts.Failure = v1alpha1.Failuref(v1alpha1.ReasonPodRefused, "Fission's executor gave no pod from the pool: %v", request.err)
 	}
 }

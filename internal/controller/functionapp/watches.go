@@ -51,6 +51,7 @@ func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager)
 	r.upgrades = newPacer(r.UpgradePolicy, r.UpgradeConcurrency, r.waker.wake)
 	r.monitor = traffic.NewMonitor(r.Fission.Routers, r.Pods, r.waker.wake)
 	r.Storage, r.packLane, r.fetchLane = r.Fission.Storage(r.Pods), newLane(packsAtOnce), newLane(fetchesAtOnce)
+	r.outages.logReads, r.outages.storageChecks = make(chan struct{}, inquiriesAtOnce), make(chan struct{}, inquiriesAtOnce)
 	r.Storage.URL = cmp.Or(r.StorageURL, r.Storage.URL)
 	if err := errors.Join(manager.Add(r.monitor), manager.Add(runnable.RunnableFunc(r.sweepStorage)), addIndexes(ctx, manager.GetFieldIndexer())); err != nil {
 		return err
@@ -63,8 +64,9 @@ func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager)
 		Watches(&v1alpha1.FunctionApp{}, each(r.warmNeighbours)).
 		Watches(&v1alpha1.FunctionRevision{}, each(itsApp)).
 		Watches(&corev1.Pod{}, r.podEvents()).
+		Watches(&corev1.Pod{}, r.coldStartFailures()).
 		Watches(&appsv1.Deployment{}, each(r.itsAppOrPool)).
-		Watches(&appsv1.Deployment{}, each(r.allIfExecutor), specChanged).
+		Watches(&appsv1.Deployment{}, r.executorEvents(), builder.WithPredicates(predicate.NewPredicateFuncs(r.isExecutor))).
 		WatchesMetadata(&corev1.Secret{}, each(r.readersOf("Secret"))).
 		WatchesMetadata(&corev1.ConfigMap{}, each(r.readersOf("ConfigMap"))).
 		Watches(&corev1.Pod{}, each(r.waitingForRoom), builder.WithPredicates(freesRoom)).
@@ -211,13 +213,6 @@ func (r *Reconciler) inOrUnderNamespace(ctx context.Context, named client.Object
 
 func (r *Reconciler) servedByTenant(ctx context.Context, tenant client.Object) []reconcile.Request {
 	return r.find(ctx, tenant.(*fv1.FissionTenant).Spec.Namespace, "", "")
-}
-
-func (r *Reconciler) allIfExecutor(ctx context.Context, deployment client.Object) []reconcile.Request {
-	if deployment.GetNamespace() != r.Fission.Namespace() || deployment.GetName() != fission.ExecutorName {
-		return nil
-	}
-	return r.find(ctx, "", "", "")
 }
 
 // waker is a source through which timers, checks and verdicts ask for a pass. It never blocks.

@@ -130,7 +130,7 @@ func (f *Fission) adopt(ctx context.Context, object *fv1.Function) (*function, e
 		!slices.ContainsFunc(spec.Containers, func(c corev1.Container) bool { return c.Name == environment.Name }) {
 		return nil, fmt.Errorf("as Fission would, refusing Environment %s, whose podspec has no container of that name", environment.Name)
 	}
-	fn := &function{uid: object.UID, template: podTemplate(object, &environment), pods: map[types.UID]*pod{}}
+	fn := &function{uid: object.UID, pkg: client.ObjectKeyFromObject(&pkg), template: podTemplate(object, &environment), pods: map[types.UID]*pod{}}
 	fn.pooled = object.Spec.InvokeStrategy.ExecutionStrategy.ExecutorType == fv1.ExecutorTypePoolmgr
 	code, err := f.Storage.Read(pkg.Spec.Deployment)
 	if err := errors.Join(err, fn.unpack(code)); err != nil {
@@ -171,7 +171,7 @@ func podTemplate(object *fv1.Function, environment *fv1.Environment) corev1.PodT
 		maps.Copy(runtime.Resources.Requests, layer.Requests)
 		maps.Copy(runtime.Resources.Limits, layer.Limits)
 	}
-	fetcher := corev1.Container{Name: "fetcher", Image: fetcherImage, Resources: corev1.ResourceRequirements{
+	fetcher := corev1.Container{Name: fetcherName, Image: fetcherImage, Resources: corev1.ResourceRequirements{
 		Requests: corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("10m"), corev1.ResourceMemory: resource.MustParse("16Mi")},
 	}}
 	return corev1.PodTemplateSpec{

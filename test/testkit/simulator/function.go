@@ -20,6 +20,7 @@ type function struct {
 	uid      types.UID
 	identity Match
 	pooled   bool
+	pkg      types.NamespacedName
 	template corev1.PodTemplateSpec
 	guard    guard.Config
 	// code is the user's files, one after the other.

@@ -39,7 +39,8 @@ const (
 
 // pod is what a node would know about a function's pod.
 type pod struct {
-	ip       string
+	name, ip string
+	fetcher  fetcher
 	stage    stage
 	inFlight int
 	restarts int32
@@ -116,14 +117,25 @@ func (f *Fission) runPod(ctx context.Context, fn *function, object *corev1.Pod) 
 	case behaviour.KeepsLoading || behaviour.LoadError != nil:
 		reached = loading
 	}
+	// A pod from a pool has its code by now.
+	var fetchErr error
+	if !fn.pooled {
+		fetchErr = f.fetch(ctx, fn)
+	}
 	var status corev1.PodStatus
 	f.locked(func() {
 		p := fn.pods[object.UID]
 		if p == nil {
-			p = &pod{ip: f.network.newIP()}
+			p = &pod{name: object.Name, ip: f.network.newIP()}
 			fn.pods[object.UID] = p
 		}
-		if p.stage = max(p.stage, reached); p.stage >= loading {
+		if reached >= loading && !p.fetcher.tried {
+			p.fetcher.tried, p.fetcher.err = true, fetchErr
+		}
+		if p.fetcher.err != nil {
+			p.stage = loading // The guard comes with the code, so nothing listens.
+		} else if p.stage = max(p.stage, reached); p.stage >= loading {
+			p.fetcher.ready = p.fetcher.ready || p.stage == loaded
 			f.network.listen(p.ip, guard.Port, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { f.serve(fn, p, w, r) }))
 		}
 		status = p.status(object)
@@ -153,6 +165,10 @@ func (p *pod) status(object *corev1.Pod) corev1.PodStatus {
 			Name: container.Name, Image: container.Image, Ready: p.stage == loaded, Started: new(p.stage == loaded),
 			State: corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: object.CreationTimestamp}},
 		})
+	}
+	if sidecar := &status.ContainerStatuses[len(status.ContainerStatuses)-1]; sidecar.Name == fetcherName {
+		sidecar.Ready = sidecar.Ready || p.fetcher.ready
+		sidecar.RestartCount, sidecar.LastTerminationState.Terminated = p.fetcher.restarts, p.fetcher.lastEnd
 	}
 	runtime := &status.ContainerStatuses[0]
 	runtime.RestartCount, runtime.LastTerminationState.Terminated = p.restarts, p.lastEnd

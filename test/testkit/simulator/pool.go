@@ -3,6 +3,7 @@ package simulator
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -113,9 +114,13 @@ func (f *Fission) specialize(ctx context.Context, name client.ObjectKey, another
 	}
 	taken := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: name.Namespace, GenerateName: "poolmgr-"}, Spec: *fn.template.Spec.DeepCopy()}
 	taken.Spec.NodeName = nodeName
-	taken.Annotations = map[string]string{fv1.ANNOTATION_SVC_HOST: "simulated"}
 	taken.Labels = maps.Clone(fn.template.Labels)
-	maps.Copy(taken.Labels, map[string]string{"managed": "false", fv1.SERVED_LABEL: fv1.SERVED_VALUE})
+	taken.Labels["managed"] = "false"
+	if err := f.fetch(ctx, fn); err != nil {
+		return nil, errors.Join(err, f.client.Create(ctx, taken), f.client.Delete(ctx, taken))
+	}
+	taken.Annotations = map[string]string{fv1.ANNOTATION_SVC_HOST: "simulated"}
+	taken.Labels[fv1.SERVED_LABEL] = fv1.SERVED_VALUE
 	if err := f.client.Create(ctx, taken); err != nil {
 		return nil, err
 	}
@@ -132,7 +137,7 @@ func (f *Fission) syncPooledPods(ctx context.Context, fn *function) error {
 		return err
 	}
 	for i := range list.Items {
-		if object := &list.Items[i]; object.DeletionTimestamp == nil {
+		if object := &list.Items[i]; object.DeletionTimestamp == nil && object.Annotations[fv1.ANNOTATION_SVC_HOST] != "" {
 			if err := f.runPod(ctx, fn, object); err != nil {
 				return err
 			}

@@ -68,7 +68,13 @@ func (s *Storage) Lose(namespace string) {
 	maps.DeleteFunc(s.archives, func(id string, _ []byte) bool { return strings.HasPrefix(id, folderOf(namespace)) })
 }
 
-// SetDown makes the service hang up on the operator, or answer again.
+func (s *Storage) isDown() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.down
+}
+
+// SetDown makes the service hang up on the operator and on the fetchers of new pods, or answer again.
 func (s *Storage) SetDown(down bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -16,7 +16,9 @@ spec:
         description: Run kubectl fnapp status {{`{{`}} $labels.app }} -n {{`{{`}} $labels.namespace
           }}
         summary: '{{`{{`}} $labels.namespace }}/{{`{{`}} $labels.app }} has no pod that answers.'
-      expr: max by (namespace, app) (functionapp_serving) == 0
+      expr: |
+        max by (namespace, app) (functionapp_serving) == 0
+        unless on (namespace, app) functionapp_status{reason=~"ExecutorUnavailable|StorageUnavailable"}
       for: 2m
       labels:
         severity: critical
@@ -52,7 +54,7 @@ spec:
           }}
         summary: '{{`{{`}} $labels.namespace }}/{{`{{`}} $labels.app }} does not run what its
           spec says: {{`{{`}} $labels.reason }}.'
-      expr: max by (namespace, app, reason) (functionapp_status{phase="Failed", reason!~"Aborted|RolledBack"})
+      expr: max by (namespace, app, reason) (functionapp_status{phase="Failed", reason!~"Aborted|RolledBack|ExecutorUnavailable|StorageUnavailable"})
       for: 5m
       labels:
         severity: warning
@@ -121,6 +123,24 @@ spec:
       for: 10m
       labels:
         severity: warning
+    - alert: FissionExecutorDown
+      annotations:
+        description: Run kubectl describe deployments -A -l svc=executor
+        summary: 'Fission''s executor has no ready pod, so calls stall. Apps affected:
+          {{`{{`}} $value }}.'
+      expr: count(max by (namespace, app) (functionapp_status{reason="ExecutorUnavailable"}))
+      for: 1m
+      labels:
+        severity: critical
+    - alert: FissionStorageUnavailable
+      annotations:
+        description: Run kubectl describe deployments -A -l svc=storagesvc
+        summary: 'New pods cannot get their code from Fission''s storage service.
+          Apps affected: {{`{{`}} $value }}.'
+      expr: count(max by (namespace, app) (functionapp_status{reason="StorageUnavailable"}))
+      for: 2m
+      labels:
+        severity: critical
     - alert: FissionMisconfigured
       annotations:
         description: Run kubectl fnapp doctor
