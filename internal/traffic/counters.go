@@ -12,12 +12,19 @@ import (
 
 var errNoRouter = errors.New("no router pod is running")
 
-// Counters are the calls that one router has finished since it started.
+// Call is what a router tells of a call in flight on a public route.
+type Call struct {
+	// Pattern is the route's path, not the request's.
+	Pattern, Method string
+}
+
+// Counters are the calls that one router has finished since it started, and those that it has not.
 type Counters struct {
 	// Router identifies the router's process. Counts under different values are unrelated.
 	Router string
 	// Calls holds the count for each Function, deleted ones too, by any route.
-	Calls map[types.NamespacedName]int64
+	Calls    map[types.NamespacedName]int64
+	InFlight []Call
 }
 
 // ReadCounters reads every running router. It fails if one cannot be read or none
@@ -32,7 +39,7 @@ func ReadCounters(ctx context.Context, client *http.Client, routers []corev1.Pod
 		if err != nil {
 			return nil, fmt.Errorf("reading router %s: %w", router.Name, err)
 		}
-		counters := Counters{Router: fmt.Sprintf("%s/%.2f", router.UID, read.started), Calls: map[types.NamespacedName]int64{}}
+		counters := Counters{Router: fmt.Sprintf("%s/%.2f", router.UID, read.started), Calls: map[types.NamespacedName]int64{}, InFlight: read.inFlight}
 		for function, paths := range read.functions {
 			for _, calls := range paths {
 				counters.Calls[function] += calls.Calls()

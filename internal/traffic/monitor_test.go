@@ -307,19 +307,15 @@ func TestRoutersAreReadOnlyWhileAComparisonIsOpen(t *testing.T) {
 
 func TestCountersComeFromEveryRouterOrNone(t *testing.T) {
 	inWorld(t, func(w *world) {
-		read := func() ([]Counters, error) {
-			pods, _ := w.pods(context.Background())
-			return ReadCounters(context.Background(), w.monitor.client, pods)
-		}
 		w.calls("a", "old", 200, 3)
 		w.record("a", "old", "", 500, 2, 0)
-		w.Expect(read()).To(ConsistOf(
+		w.Expect(w.counters()).To(ConsistOf(
 			HaveField("Calls", Equal(map[types.NamespacedName]int64{{Namespace: "team", Name: "old"}: 5})),
 			HaveField("Calls", BeEmpty())))
 
 		w.routers["b"].down = true
-		w.Expect(read()).Error().To(MatchError(ContainSubstring("reading router b")))
+		w.Expect(w.counters()).Error().To(MatchError(ContainSubstring("reading router b")))
 		clear(w.routers)
-		w.Expect(read()).Error().To(MatchError(errNoRouter))
+		w.Expect(w.counters()).Error().To(MatchError(errNoRouter))
 	})
 }

@@ -33,6 +33,7 @@ type reading struct {
 	// started changes when the router restarts, and its counters with it.
 	started   float64
 	functions map[types.NamespacedName]byPath
+	inFlight  []Call
 }
 
 // byPath holds a Function's calls by the trigger path they came through. Internal calls have none.
@@ -78,7 +79,12 @@ func fetch(ctx context.Context, client *http.Client, router corev1.Pod, use func
 func parse(metrics io.Reader, wanted selection) (read reading, err error) {
 	read.functions = map[types.NamespacedName]byPath{}
 	read.started, err = eachSeries(metrics, func(s series) {
-		if s.metric != sumMetric && wanted(s.metric, s.function) {
+		switch {
+		case s.metric == inFlightMetric:
+			if s.value() > 0 {
+				read.inFlight = append(read.inFlight, Call{Pattern: s.path(), Method: s.label(`method="`)})
+			}
+		case s.metric != sumMetric && wanted(s.metric, s.function):
 			read.add(s)
 		}
 	})

@@ -3,6 +3,7 @@ package traffic
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"io"
 	"net/http"
 	"strconv"
@@ -19,9 +20,17 @@ const (
 	bucketMetric = "fission_function_overhead_seconds_bucket"
 	sumMetric    = "fission_function_overhead_seconds_sum"
 	startMetric  = "process_start_time_seconds"
+	// inFlightMetric covers public routes alone, and names no Function.
+	inFlightMetric = "http_requests_in_flight"
+
+	// overflowLabel marks the series into which OpenTelemetry folds all that are over its cap. Any Function's calls may be there.
+	overflowLabel = `otel_metric_overflow="true"`
 )
 
-// series is one line of the histogram of calls. It holds until the next is read.
+var errOverflow = errors.New("the router has reached its cap on series, 2000 by default, and no longer counts each function's calls; " +
+	"raise OTEL_GO_X_CARDINALITY_LIMIT on the routers, or restart them")
+
+// series is one line of the histogram of calls, or of the gauge of those in flight. It holds until the next is read.
 type series struct {
 	metric   string
 	function types.NamespacedName
@@ -36,6 +45,9 @@ func eachSeries(metrics io.Reader, take func(series)) (started float64, _ error)
 	scanner.Buffer(nil, 2*http.DefaultMaxHeaderBytes)
 	for scanner.Scan() {
 		s := series{line: scanner.Bytes()}
+		if bytes.Contains(s.line, []byte(overflowLabel)) {
+			return 0, errOverflow
+		}
 		switch string(s.line[:max(bytes.IndexAny(s.line, "{ "), 0)]) {
 		case countMetric:
 			s.metric = countMetric
@@ -43,6 +55,8 @@ func eachSeries(metrics io.Reader, take func(series)) (started float64, _ error)
 			s.metric = bucketMetric
 		case sumMetric:
 			s.metric = sumMetric
+		case inFlightMetric:
+			s.metric = inFlightMetric
 		case startMetric:
 			started = s.value()
 		}
@@ -60,6 +74,14 @@ func (s series) label(opening string) string {
 	_, rest, _ := bytes.Cut(s.line, []byte(opening))
 	value, _, _ := bytes.Cut(rest, []byte(`"`))
 	return string(value)
+}
+
+// path returns that label whole, and as the trigger has it: a pattern can hold backslashes.
+func (s series) path() string {
+	_, rest, _ := bytes.Cut(s.line, []byte(`path="`))
+	quoted, _ := strconv.QuotedPrefix(`"` + string(rest))
+	path, _ := strconv.Unquote(quoted)
+	return path
 }
 
 func (s series) code() int {

@@ -44,6 +44,9 @@ func readUsage(metrics io.Reader) (read usageReading, err error) {
 }
 
 func (r usageReading) add(s series) {
+	if s.metric == inFlightMetric {
+		return
+	}
 	usage := r.functions[s.function]
 	if usage == nil {
 		usage = &Usage{}
