@@ -1,9 +1,10 @@
-// Package activity reads whether a namespace is in use: calls through Fission's routers, changed apps and other pods.
+// Package activity reads whether a namespace is in use: calls, finished or in flight, changed apps and other pods.
 package activity
 
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"sync"
 	"time"
 
@@ -17,6 +18,7 @@ import (
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/digest"
 	"functionapp.dev/operator/internal/expiry"
+	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/podphase"
 	"functionapp.dev/operator/internal/traffic"
 )
@@ -35,7 +37,11 @@ type Observer struct {
 	Live client.Reader
 	// Counters reads every router, or fails.
 	Counters func(context.Context) ([]traffic.Counters, error)
-	Clock    clock.PassiveClock
+	// Destinations is that of fission.Cluster.
+	Destinations func(ctx context.Context, namespace, pattern, method string) ([]fission.Destination, error)
+	// Pods reaches the guards.
+	Pods  *http.Client
+	Clock clock.PassiveClock
 
 	mu     sync.Mutex
 	latest Survey
@@ -43,11 +49,12 @@ type Observer struct {
 
 // Survey is one look at the routers, which serves for many namespaces.
 type Survey struct {
-	live client.Reader
-	at   time.Time
+	observer *Observer
+	at       time.Time
 	// calls holds each router's count by namespace. It is nil if the routers could not be read.
-	calls   map[string]map[string]int64
-	routers []traffic.Counters
+	calls    map[string]map[string]int64
+	routers  []traffic.Counters
+	inFlight map[traffic.Call]bool
 }
 
 // Survey reads the routers, unless that was done less than maxAge ago. Pass zero before a deletion.
@@ -58,7 +65,7 @@ func (o *Observer) Survey(ctx context.Context, maxAge time.Duration) Survey {
 	if age := now.Sub(o.latest.at); age >= 0 && age < maxAge { // A clock can be set back.
 		return o.latest
 	}
-	o.latest = Survey{live: o.Live, at: now}
+	o.latest = Survey{observer: o, at: now, inFlight: map[traffic.Call]bool{}}
 	routers, err := o.Counters(ctx)
 	if err != nil {
 		log.FromContext(ctx).Error(err, "Cannot read the routers' counters, so no namespace counts as idle")
@@ -71,6 +78,9 @@ func (o *Observer) Survey(ctx context.Context, maxAge time.Duration) Survey {
 			byNamespace[function.Namespace] += calls
 		}
 		o.latest.calls[router.Router] = byNamespace
+		for _, call := range router.InFlight {
+			o.latest.inFlight[call] = true
+		}
 	}
 	return o.latest
 }
@@ -89,7 +99,8 @@ func (s Survey) CallsTo(function types.NamespacedName) string {
 
 // Read looks at one namespace. The digest names each router's process, so a
 // router that restarts, and takes its last counts with it, reads as activity.
-func (s Survey) Read(ctx context.Context, namespace string) expiry.Reading {
+// With closely, it also looks for calls in flight. That costs a request to each pod, and is needed only before the namespace counts as idle.
+func (s Survey) Read(ctx context.Context, namespace string, closely bool) expiry.Reading {
 	if s.calls == nil {
 		return expiry.Reading{Note: "the counters of Fission's routers cannot be read"}
 	}
@@ -99,7 +110,7 @@ func (s Survey) Read(ctx context.Context, namespace string) expiry.Reading {
 	}
 
 	var apps v1alpha1.FunctionAppList
-	if err := s.live.List(ctx, &apps, client.InNamespace(namespace)); err != nil {
+	if err := s.observer.Live.List(ctx, &apps, client.InNamespace(namespace)); err != nil {
 		return unreadable(ctx, namespace, "apps", err)
 	}
 	objects := map[types.UID]string{}
@@ -108,7 +119,7 @@ func (s Survey) Read(ctx context.Context, namespace string) expiry.Reading {
 	}
 
 	var pods corev1.PodList
-	if err := s.live.List(ctx, &pods, client.InNamespace(namespace), client.MatchingLabelsSelector{Selector: notFissions}); err != nil {
+	if err := s.observer.Live.List(ctx, &pods, client.InNamespace(namespace), client.MatchingLabelsSelector{Selector: notFissions}); err != nil {
 		return unreadable(ctx, namespace, "pods", err)
 	}
 	for _, pod := range pods.Items {
@@ -117,7 +128,15 @@ func (s Survey) Read(ctx context.Context, namespace string) expiry.Reading {
 		}
 		objects[pod.UID] = "" // A job that came and went between two readings leaves its pod.
 	}
-	return expiry.Reading{Digest: digest.Of(digestLength, calls, objects)}
+
+	reading := expiry.Reading{Digest: digest.Of(digestLength, calls, objects)}
+	if closely {
+		reading = s.askRouters(ctx, namespace, reading)
+	}
+	if closely && reading.Digest != "" {
+		reading = s.observer.askPods(ctx, namespace, apps.Items, reading)
+	}
+	return reading
 }
 
 func unreadable(ctx context.Context, namespace, what string, err error) expiry.Reading {

@@ -3,6 +3,11 @@ package activity_test
 import (
 	"context"
 	"errors"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -19,6 +24,8 @@ import (
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/activity"
 	"functionapp.dev/operator/internal/expiry"
+	"functionapp.dev/operator/internal/fission"
+	"functionapp.dev/operator/internal/guard"
 	"functionapp.dev/operator/internal/traffic"
 )
 
@@ -27,6 +34,33 @@ type world struct {
 	app                 v1alpha1.FunctionApp
 	pods                []client.Object
 	routersErr, listErr error
+
+	// closely asks for calls in flight. routes is where the path /orders leads.
+	closely bool
+	routes  []fission.Destination
+	// report is every guard's answer, and probes counts the questions.
+	report string
+	probes atomic.Int32
+}
+
+func (w *world) destinations(_ context.Context, namespace, pattern, _ string) ([]fission.Destination, error) {
+	return slices.DeleteFunc(slices.Clone(w.routes), func(to fission.Destination) bool {
+		return pattern != "/orders" || namespace != "" && namespace != to.Namespace
+	}), nil
+}
+
+func (w *world) RoundTrip(request *http.Request) (*http.Response, error) {
+	w.probes.Add(1)
+	if w.report == "" || request.Header.Get(guard.ProbeHeader) != fission.ProbeToken(&w.app, "hello-1") {
+		return nil, errors.New("no answer")
+	}
+	return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(strings.NewReader(w.report))}, nil
+}
+
+func (w *world) addFunctionPod(function string, ready corev1.ConditionStatus) {
+	w.addPod(corev1.PodRunning, map[string]string{"executorType": "newdeploy", "functionName": function})
+	status := &w.pods[0].(*corev1.Pod).Status
+	status.PodIP, status.Conditions = "192.0.2.1", []corev1.PodCondition{{Type: corev1.PodReady, Status: ready}}
 }
 
 var hello = types.NamespacedName{Namespace: "team", Name: "hello"}
@@ -40,6 +74,7 @@ func (w *world) addPod(phase corev1.PodPhase, labels map[string]string) {
 func read(t *testing.T, change func(*world)) expiry.Reading {
 	w := &world{routers: []traffic.Counters{{Router: "a", Calls: map[types.NamespacedName]int64{hello: 3}}, {Router: "b"}}}
 	w.app.ObjectMeta = metav1.ObjectMeta{Namespace: "team", Name: "hello", UID: "hello", Generation: 1}
+	w.app.Status.Instances = []v1alpha1.Instance{{Name: "hello-1"}}
 	change(w)
 
 	scheme := runtime.NewScheme()
@@ -49,10 +84,11 @@ func read(t *testing.T, change func(*world)) expiry.Reading {
 			return errors.Join(w.listErr, c.List(ctx, list, options...))
 		},
 	}).Build()
-	observer := &activity.Observer{Live: live, Clock: clock.RealClock{}, Counters: func(context.Context) ([]traffic.Counters, error) {
-		return w.routers, w.routersErr
-	}}
-	return observer.Survey(t.Context(), 0).Read(t.Context(), "team")
+	observer := &activity.Observer{
+		Live: live, Destinations: w.destinations, Pods: &http.Client{Transport: w}, Clock: clock.RealClock{},
+		Counters: func(context.Context) ([]traffic.Counters, error) { return w.routers, w.routersErr },
+	}
+	return observer.Survey(t.Context(), 0).Read(t.Context(), "team", w.closely)
 }
 
 func TestWhatCountsAsActivity(t *testing.T) {
@@ -86,4 +122,59 @@ func TestOnlyAPodThatHasFinishedComesToRest(t *testing.T) {
 	g := NewWithT(t)
 	g.Expect(read(t, func(w *world) { w.addPod(corev1.PodRunning, nil) })).To(Equal(expiry.Reading{Note: "pod job has not finished"}))
 	g.Expect(read(t, func(w *world) { w.addPod(corev1.PodFailed, nil) }).Digest).NotTo(BeEmpty())
+}
+
+var (
+	beAtRest  = And(HaveField("Digest", Not(BeEmpty())), HaveField("InDoubt", false))
+	beInDoubt = And(HaveField("Digest", Not(BeEmpty())), HaveField("InDoubt", true))
+	beInUse   = And(HaveField("Digest", BeEmpty()), HaveField("Note", ContainSubstring("a call is in flight")))
+)
+
+func TestACloseReadingAsksTheReadyPodsOfApps(t *testing.T) {
+	const idle, busy, silent = `{"state": "loaded"}`, `{"state": "loaded", "inFlight": 1}`, ""
+	for name, test := range map[string]struct {
+		closely  bool
+		function string
+		ready    corev1.ConditionStatus
+		report   string
+		probes   int32
+		want     OmegaMatcher
+	}{
+		"idle":                {true, "hello-1", corev1.ConditionTrue, idle, 1, beAtRest},
+		"busy":                {true, "hello-1", corev1.ConditionTrue, busy, 1, beInUse},
+		"silent":              {true, "hello-1", corev1.ConditionTrue, silent, 1, beInDoubt},
+		"not ready":           {true, "hello-1", corev1.ConditionFalse, silent, 0, beAtRest},
+		"without a guard":     {true, "plain", corev1.ConditionTrue, silent, 0, beAtRest},
+		"an ordinary reading": {false, "hello-1", corev1.ConditionTrue, busy, 0, beAtRest},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var probes *atomic.Int32
+			NewWithT(t).Expect(read(t, func(w *world) {
+				w.addFunctionPod(test.function, test.ready)
+				w.closely, w.report, probes = test.closely, test.report, &w.probes
+			})).To(test.want)
+			NewWithT(t).Expect(probes.Load()).To(Equal(test.probes))
+		})
+	}
+}
+
+func TestACallOnAPathBelongsToTheNamespaceThatAloneHasIt(t *testing.T) {
+	app, plain, other := fission.Destination{Namespace: "team", App: "hello"}, fission.Destination{Namespace: "team"}, fission.Destination{Namespace: "other"}
+	for name, test := range map[string]struct {
+		routes []fission.Destination
+		want   OmegaMatcher
+	}{
+		"its app's":                   {[]fission.Destination{app}, beInUse},
+		"its plain function's":        {[]fission.Destination{plain}, beInUse},
+		"someone else's":              {[]fission.Destination{other}, beAtRest},
+		"shared, by an app":           {[]fission.Destination{app, other}, beAtRest},
+		"shared, by a plain function": {[]fission.Destination{plain, other}, beInDoubt},
+	} {
+		t.Run(name, func(t *testing.T) {
+			NewWithT(t).Expect(read(t, func(w *world) {
+				w.closely, w.routes = true, test.routes
+				w.routers[1].InFlight = []traffic.Call{{Pattern: "/orders", Method: http.MethodGet}, {Pattern: "/readyz", Method: http.MethodGet}}
+			})).To(test.want)
+		})
+	}
 }

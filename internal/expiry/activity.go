@@ -1,16 +1,27 @@
 package expiry
 
 import (
+	"strconv"
+	"strings"
 	"time"
 
 	"functionapp.dev/operator/api/v1alpha1"
 )
 
+const (
+	// longestCall outlasts the longest timeout of an app, with the time that a router adds to it.
+	longestCall = 70 * time.Minute
+	// doubtMark comes between a recorded digest and the time of the first doubt about it.
+	doubtMark = "@"
+)
+
 // Reading is one look at a namespace. The zero value, which is unknown, counts as activity.
 type Reading struct {
-	// Digest identifies the calls, apps and pods seen so far. It is empty if a pod runs or something could not be read.
+	// Digest identifies the calls, apps and pods seen so far. It is empty if a call or a pod runs, or something could not be read.
 	Digest string
-	// Note says why there is no digest.
+	// InDoubt says that a call may be in flight, as when a pod does not answer.
+	InDoubt bool
+	// Note says why there is no digest, or a doubt.
 	Note string
 }
 
@@ -18,15 +29,34 @@ type Reading struct {
 // start, so an equal digest shows that none came, even while the operator was down.
 type Activity struct {
 	LastActiveAt time.Time
-	Digest       string
+	// Digest is the last reading's, and says since when it has been in doubt, if it has.
+	Digest string
 }
 
-// After returns the activity with a new reading taken into account.
+// After returns the activity with a new reading taken into account. A doubt counts as activity for as long
+// as a call can last. The end of one would have changed the digest, so after that the pod is broken, not busy.
 func (a Activity) After(reading Reading, now time.Time) Activity {
-	if reading.Digest != "" && reading.Digest == a.Digest && !a.LastActiveAt.IsZero() {
+	active := Activity{LastActiveAt: later(roundUp(now), a.LastActiveAt), Digest: reading.Digest}
+	digest, doubted := a.parts()
+	unchanged := reading.Digest != "" && reading.Digest == digest && !a.LastActiveAt.IsZero()
+	if !unchanged || doubted.IsZero() {
+		doubted = now
+	}
+	switch {
+	case reading.InDoubt && now.Sub(doubted) < longestCall:
+		active.Digest += doubtMark + strconv.FormatInt(doubted.Unix(), 10)
+	case unchanged:
 		return a
 	}
-	return Activity{LastActiveAt: later(roundUp(now), a.LastActiveAt), Digest: reading.Digest}
+	return active
+}
+
+func (a Activity) parts() (digest string, doubted time.Time) {
+	digest, since, _ := strings.Cut(a.Digest, doubtMark)
+	if seconds, err := strconv.ParseInt(since, 10, 64); err == nil {
+		doubted = time.Unix(seconds, 0)
+	}
+	return digest, doubted
 }
 
 // lastActive is now for as long as the namespace has not been seen at rest.

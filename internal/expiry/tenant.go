@@ -84,6 +84,13 @@ func JudgeTenant(facts TenantFacts) TenantVerdict {
 	return facts.countDown(start)
 }
 
+// NeedsCloseReading reports whether calls in flight matter now: the tenant was last seen in use, or is due its warning unless it is.
+func (f TenantFacts) NeedsCloseReading() bool {
+	digest, _ := f.recordedActivity().parts()
+	f.Reading = Reading{Digest: digest}
+	return digest == "" || !JudgeTenant(f).WarnedAt.IsZero()
+}
+
 func (f TenantFacts) origin() (origin, *Keep) {
 	if f.Namespace == nil {
 		return originOf(f.Tenant)

@@ -72,13 +72,16 @@ func addControllers(ctx context.Context, manager ctrl.Manager, options Options) 
 		return err
 	}
 	pods := probe.NewClient(options.Dial)
-	observer := &activity.Observer{Live: manager.GetAPIReader(), Clock: options.Clock, Counters: func(ctx context.Context) ([]traffic.Counters, error) {
-		routers, err := cluster.Routers(ctx)
-		if err != nil {
-			return nil, err
-		}
-		return traffic.ReadCounters(ctx, pods, routers)
-	}}
+	observer := &activity.Observer{
+		Live: manager.GetAPIReader(), Destinations: cluster.Destinations, Pods: pods, Clock: options.Clock,
+		Counters: func(ctx context.Context) ([]traffic.Counters, error) {
+			routers, err := cluster.Routers(ctx)
+			if err != nil {
+				return nil, err
+			}
+			return traffic.ReadCounters(ctx, pods, routers)
+		},
+	}
 	apps := &functionapp.Reconciler{Settings: options.Settings, Fission: cluster, Clock: options.Clock, Pods: pods, Activity: observer}
 	if apps.Report, err = addMonitoring(manager, options, cluster, pods); err != nil {
 		return err

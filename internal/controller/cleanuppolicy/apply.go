@@ -81,7 +81,7 @@ func (r *Reconciler) beginDeletions(ctx context.Context, s *sweep, policy *v1alp
 		}
 		seen := expiry.RecordedActivity(namespace.Annotations)
 		if subject.ReadEvery > 0 {
-			seen = seen.After(survey().Read(ctx, namespace.Name), r.Clock.Now())
+			seen = seen.After(survey().Read(ctx, namespace.Name, true), r.Clock.Now())
 		}
 		subject.namespace, subject.Verdict = namespace, rules.Judge(namespace, seen, r.Clock.Now())
 		if subject.Action != expiry.Delete || subject.Enforcer.UID != policy.UID {

@@ -37,7 +37,8 @@ func (r *Reconciler) observe(ctx context.Context) (*sweep, error) {
 		verdict := rules.Judge(namespace, expiry.RecordedActivity(namespace.Annotations), s.now)
 		if verdict.ReadEvery > 0 && verdict.Action != expiry.Terminating && !s.tearingDown(namespace) {
 			if readAt[namespace.UID] = r.readAt[namespace.UID]; dueForReading(verdict, readAt[namespace.UID], s.now) {
-				reading := r.Activity.Survey(ctx, verdict.ReadEvery/2).Read(ctx, namespace.Name)
+				closely := verdict.InUse() || newlyExpired(verdict, readAt[namespace.UID])
+				reading := r.Activity.Survey(ctx, verdict.ReadEvery/2).Read(ctx, namespace.Name, closely)
 				verdict, readAt[namespace.UID] = rules.Judge(namespace, verdict.Activity.After(reading, s.now), s.now), s.now
 			}
 			s.wakeAt(readAt[namespace.UID].Add(verdict.ReadEvery))
@@ -56,7 +57,11 @@ func (r *Reconciler) observe(ctx context.Context) (*sweep, error) {
 
 // dueForReading also holds before a namespace is marked, so that one in use gets no false warning.
 func dueForReading(verdict expiry.Verdict, readAt, now time.Time) bool {
-	return now.Sub(readAt) >= verdict.ReadEvery || (verdict.Expired() && readAt.Before(verdict.ExpiresAt))
+	return now.Sub(readAt) >= verdict.ReadEvery || newlyExpired(verdict, readAt)
+}
+
+func newlyExpired(verdict expiry.Verdict, readAt time.Time) bool {
+	return verdict.Expired() && readAt.Before(verdict.ExpiresAt)
 }
 
 // readPolicies costs a cluster without policies no request.

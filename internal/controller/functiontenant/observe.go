@@ -43,7 +43,7 @@ func (r *Reconciler) observe(ctx context.Context, tenant *v1alpha1.FunctionTenan
 		return seen, err
 	}
 	if tracksActivity(tenant) && tenant.Status.ExpiredAt == nil {
-		seen.Reading = r.Activity.Survey(ctx, readingAge(tenant)).Read(ctx, tenant.Name)
+		seen.Reading = r.Activity.Survey(ctx, readingAge(tenant)).Read(ctx, tenant.Name, seen.NeedsCloseReading())
 	}
 	if seen.notServed, err = r.Fission.Serves(ctx, tenant.Name); err != nil {
 		return seen, fmt.Errorf("asking whether Fission serves the namespace: %w", err)

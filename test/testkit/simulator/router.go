@@ -32,6 +32,7 @@ type router struct {
 
 	calls     *prometheus.CounterVec
 	durations *prometheus.HistogramVec
+	inFlight  *prometheus.GaugeVec
 }
 
 type triggerChange struct {
@@ -61,6 +62,7 @@ func (f *Fission) startRouter(ctx context.Context, index int) error {
 		table:     newRouteTable(),
 		calls:     prometheus.NewCounterVec(prometheus.CounterOpts{Name: "fission_function_calls_total"}, labels),
 		durations: prometheus.NewHistogramVec(prometheus.HistogramOpts{Name: "fission_function_overhead_seconds"}, labels),
+		inFlight:  prometheus.NewGaugeVec(prometheus.GaugeOpts{Name: "http_requests_in_flight"}, []string{"path", "method"}),
 	}
 	f.locked(func() { f.routers = append(f.routers, r) })
 	ip := f.network.newIP()
@@ -81,7 +83,7 @@ func (f *Fission) metricsOf(r *router) http.HandlerFunc {
 	started := prometheus.NewGauge(prometheus.GaugeOpts{Name: "process_start_time_seconds"})
 	started.SetToCurrentTime()
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(r.calls, r.durations, started)
+	registry.MustRegister(r.calls, r.durations, r.inFlight, started)
 	metrics := promhttp.HandlerFor(registry, promhttp.HandlerOpts{})
 	return func(w http.ResponseWriter, request *http.Request) {
 		var down bool
@@ -103,6 +105,9 @@ func (f *Fission) route(r *router, w http.ResponseWriter, request *http.Request)
 		http.Error(w, http.StatusText(status), status)
 		return
 	}
+	inFlight := r.inFlight.WithLabelValues(patternOf(trigger, request), request.Method)
+	inFlight.Inc()
+	defer inFlight.Dec()
 	if p == nil && fn.pooled {
 		p, _ = f.specialize(request.Context(), fn.name(), false) // Without a pod, the call fails below.
 	}
@@ -124,6 +129,14 @@ func (f *Fission) route(r *router, w http.ResponseWriter, request *http.Request)
 	maps.Copy(w.Header(), reply.Header())
 	w.WriteHeader(reply.Code)
 	_, _ = reply.Body.WriteTo(w) // A caller may hang up.
+}
+
+// patternOf names the route that took a request. A prefix is two routes: itself, and all that is below it.
+func patternOf(trigger *fv1.HTTPTrigger, request *http.Request) string {
+	if prefix := prefixOf(trigger); prefix != "" && prefix != request.URL.Path {
+		return strings.TrimSuffix(prefix, "/") + "/"
+	}
+	return pathOf(trigger)
 }
 
 // resolve finds the Function for a request and a ready pod of it, or the status to refuse it with.

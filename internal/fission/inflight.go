@@ -1,0 +1,52 @@
+package fission
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	fv1 "github.com/fission/fission/pkg/apis/core/v1"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"functionapp.dev/operator/api/v1alpha1"
+)
+
+// FunctionPods selects the pods that run some Function, also those just taken from a pool.
+func FunctionPods() client.HasLabels { return client.HasLabels{fv1.FUNCTION_NAME} }
+
+// FunctionOf names the Function that a pod runs.
+func FunctionOf(pod *corev1.Pod) string { return pod.Labels[fv1.FUNCTION_NAME] }
+
+// Destination is where an HTTPTrigger leads.
+type Destination struct {
+	Namespace string
+	// App is empty for a plain Fission function.
+	App string
+}
+
+// Destinations says where a call may be going that a router counts under a pattern and a method.
+// Routers leave out the host, so there can be several. It looks in one namespace, or with "" in all.
+func (c *Cluster) Destinations(ctx context.Context, namespace, pattern, method string) (found []Destination, _ error) {
+	if !c.Installed() {
+		return nil, nil
+	}
+	var triggers fv1.HTTPTriggerList
+	err := c.Reader().List(ctx, &triggers, client.InNamespace(namespace), client.UnsafeDisableDeepCopy)
+	for i := range triggers.Items {
+		if trigger := &triggers.Items[i]; countedUnder(&trigger.Spec, pattern, method) {
+			found = append(found, Destination{Namespace: trigger.Namespace, App: trigger.Labels[v1alpha1.AppLabel]})
+		}
+	}
+	return found, err
+}
+
+func countedUnder(trigger *fv1.HTTPTriggerSpec, pattern, method string) bool {
+	matches := pattern == trigger.RelativeURL
+	if prefix := trigger.Prefix; prefix != nil && *prefix != "" {
+		// A router makes two routes of a prefix: itself, and all that is below it.
+		matches = pattern == *prefix || pattern == strings.TrimSuffix(*prefix, "/")+"/"
+	}
+	isMethod := func(allowed string) bool { return strings.EqualFold(allowed, method) }
+	return matches && (isMethod(trigger.Method) || slices.ContainsFunc(trigger.Methods, isMethod))
+}
