@@ -3,6 +3,9 @@
 # Every namespace is served, so a new tenant needs no upgrade of the chart.
 tenancy: {mode: cluster}
 
+# The chart's LoadBalancer would make every app public. This way, one is public only through its ingress or gateway.
+routerServiceType: ClusterIP
+
 storagesvc:
   # The pruner knows only the namespaces that the chart lists, and deletes the built code of all others.
   archivePruner: {enabled: false}

@@ -31,7 +31,7 @@ func TestDoctorLooksWhereTheOperatorDoesAndPrintsTheCure(t *testing.T) {
 			MatchRegexp(`Failed +adoption .*\n +Cure: .*executor.adoptExistingResources=true`),
 			MatchRegexp(`Failed +networkPolicy +NetworkPolicy team/deny .*\n +Cure: .* of namespace ops to port 8888\n`),
 			Not(ContainSubstring("no-apps")),
-			HaveSuffix("12 checks: 2 failed, 2 warnings, 6 unknown\n"),
+			HaveSuffix("14 checks: 3 failed, 2 warnings, 6 unknown\n"),
 		))
 
 		term.Expect(term.run("doctor --fission-namespace elsewhere -o yaml")).To(Equal(exitFailure))

@@ -52,7 +52,11 @@ func installing(t *testing.T, installation Installation, manifests []byte) Insta
 			var deployment appsv1.Deployment
 			g.Expect(runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &deployment)).To(Succeed())
 			deployment.Spec.Template.Namespace = homes.Fission
-			installation.Pods = append(installation.Pods, corev1.Pod{ObjectMeta: deployment.Spec.Template.ObjectMeta, Spec: deployment.Spec.Template.Spec})
+			installation.Pods = append(installation.Pods, corev1.Pod{ObjectMeta: deployment.Spec.Template.ObjectMeta, Spec: deployment.Spec.Template.Spec, Status: ready})
+		case "Service":
+			var service corev1.Service
+			g.Expect(runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &service)).To(Succeed())
+			installation.Services = append(installation.Services, service)
 		case "NetworkPolicy":
 			var policy networkingv1.NetworkPolicy
 			g.Expect(runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &policy)).To(Succeed())
@@ -95,10 +99,10 @@ func TestThePrintedCuresMendTheChartsDefaults(t *testing.T) {
 	installation := rendered(t, args...)
 	g.Expect(results(installation)).To(Equal(map[string]Result{
 		"tenancy": Warning, "adoption": Failed, "endpointLB": Failed, "routerPreStop": Failed,
-		"routerDial": Warning, "routerCPU": Warning, "timerCPU": Warning, "archiveVolume": Warning,
+		"routerDial": Warning, "routerCPU": Warning, "routerExposure": Warning, "timerCPU": Warning, "archiveVolume": Warning,
 	}))
 
-	args = cured(installation, args, "tenancy", "adoption", "endpointLB", "routerDial", "routerCPU", "timerCPU", "archiveVolume")
+	args = cured(installation, args, "tenancy", "adoption", "endpointLB", "routerDial", "routerCPU", "routerExposure", "timerCPU", "archiveVolume")
 	installation = rendered(t, args...)
 	g.Expect(results(installation)).To(Equal(map[string]Result{"routerPreStop": Failed, "archivePruner": Failed}), "the pruner matters once there are tenants")
 
@@ -114,6 +118,12 @@ func TestThePrintedCuresMendTheChartsDefaults(t *testing.T) {
 func TestTheShippedValuesLeaveOnlyThePatch(t *testing.T) {
 	t.Parallel()
 	NewWithT(t).Expect(results(rendered(t, "--values", "../../config/fission/values.yaml"))).To(Equal(map[string]Result{"routerPreStop": Failed}))
+}
+
+func TestTheLocalClusterKeepsItsNodePort(t *testing.T) {
+	t.Parallel()
+	installation := rendered(t, "--values", "../../config/fission/values.yaml", "--values", "../../hack/cluster/fission-values.yaml")
+	NewWithT(t).Expect(amiss(installation)["routerExposure"]).To(And(HaveField("Result", Warning), HaveField("Message", HavePrefix("Service router is a NodePort, so"))))
 }
 
 func TestDynamicTenancyNeedsAnotherCureThanEndpointLB(t *testing.T) {

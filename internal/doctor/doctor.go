@@ -18,6 +18,9 @@ type Installation struct {
 	fission.Homes
 	// Pods are those of Fission's namespace. They show what runs, whatever made them.
 	Pods []corev1.Pod
+	// Services are those of Fission's namespace, and ServicesUnread says why they are missing.
+	Services       []corev1.Service
+	ServicesUnread error
 	// Policies are the NetworkPolicies of Fission's namespace, and of the namespaces that have apps.
 	Policies []networkingv1.NetworkPolicy
 	// NamespaceLabels holds the labels of the two Homes.
@@ -52,8 +55,9 @@ type Finding struct {
 func Examine(installation Installation) []Finding {
 	if len(installation.podsOf(executor)) == 0 {
 		return []Finding{{
-			Check: "version", Result: Failed, Message: fmt.Sprintf("Namespace %s has no pod of Fission's executor", installation.Fission),
-			Cure: fmt.Sprintf("Install Fission v%s there, or name its namespace with --fission-namespace", testedVersion),
+			Check: "version", Result: Failed, Message: fmt.Sprintf("Namespace %s has no pod of Fission's executor, %s", installation.Fission, callsStall),
+			Cure: fmt.Sprintf("Install Fission v%s there, or name its namespace with --fission-namespace. If it is there, see that Deployment %s has a replica",
+				testedVersion, executor),
 		}}
 	}
 	checks := []struct {
@@ -61,12 +65,14 @@ func Examine(installation Installation) []Finding {
 		finding Finding
 	}{
 		{"version", installation.eachPod(executor, checkVersion)},
+		{"executor", installation.checkExecutor()},
 		{"tenancy", installation.eachPod(executor, checkTenancy)},
 		{"adoption", installation.eachPod(executor, checkAdoption)},
 		{"endpointLB", installation.eachPod(router, checkEndpointLB)},
 		{"routerPreStop", installation.eachPod(router, checkPreStop)},
 		{"routerDial", installation.eachPod(router, checkDialTimeout)},
 		{"routerCPU", installation.eachPod(router, checkRouterCPU)},
+		{"routerExposure", installation.checkExposure()},
 		{"timerCPU", installation.checkTimer()},
 		{"archivePruner", installation.eachPod(storage, checkPruner)},
 		{"archiveVolume", installation.eachPod(storage, checkArchiveVolume)},
@@ -78,6 +84,18 @@ func Examine(installation Installation) []Finding {
 		findings[i].Check = check.name
 	}
 	return findings
+}
+
+const callsStall = "and calls to all apps stall without it"
+
+func (i Installation) checkExecutor() Finding {
+	if slices.ContainsFunc(i.podsOf(executor), func(pod corev1.Pod) bool { return fission.PodReady(&pod) }) {
+		return ok("The executor has a ready pod")
+	}
+	return Finding{
+		Result: Failed, Message: "Fission's executor has no ready pod, " + callsStall,
+		Cure: fmt.Sprintf("Find out why with: kubectl describe pods --namespace %s --selector svc=%s", i.Fission, executor),
+	}
 }
 
 // The programs of Fission, as its label svc names them. Each has a container of that name.

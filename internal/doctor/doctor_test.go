@@ -11,6 +11,8 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
+var ready = corev1.PodStatus{Conditions: []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}}}
+
 func podOf(program, image string, env ...corev1.EnvVar) corev1.Pod {
 	return corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{Namespace: homes.Fission, Labels: map[string]string{"svc": program}},
@@ -36,11 +38,11 @@ func TestVersion(t *testing.T) {
 }
 
 func TestWhatIsMissingIsNeverOK(t *testing.T) {
-	g := NewWithT(t)
+	g, forbidden := NewWithT(t), errors.New("forbidden")
 	g.Expect(Examine(Installation{Homes: homes})).To(ConsistOf(And(HaveField("Result", Failed), HaveField("Cure", ContainSubstring("Install Fission")))))
-	g.Expect(results(Installation{Homes: homes, Pods: []corev1.Pod{podOf(executor, "")}, PoliciesUnread: errors.New("forbidden")})).To(And(
+	g.Expect(results(Installation{Homes: homes, Pods: []corev1.Pod{podOf(executor, "")}, PoliciesUnread: forbidden, ServicesUnread: forbidden})).To(And(
 		HaveKeyWithValue("endpointLB", Unknown), HaveKeyWithValue("archivePruner", Unknown), HaveKeyWithValue("networkPolicy", Unknown),
-		HaveKeyWithValue("timerCPU", Warning)))
+		HaveKeyWithValue("routerExposure", Unknown), HaveKeyWithValue("timerCPU", Warning)))
 }
 
 func TestTheWorstPodCountsUntilItStops(t *testing.T) {
@@ -48,6 +50,36 @@ func TestTheWorstPodCountsUntilItStops(t *testing.T) {
 	NewWithT(t).Expect(results(Installation{Pods: pods})).To(HaveKeyWithValue("adoption", Failed))
 	pods[0].DeletionTimestamp = &metav1.Time{}
 	NewWithT(t).Expect(results(Installation{Pods: pods})).NotTo(HaveKey("adoption"))
+}
+
+func TestWithoutAReadyExecutorAllCallsStall(t *testing.T) {
+	g, pods := NewWithT(t), []corev1.Pod{podOf(executor, ""), podOf(executor, "")}
+	sayThat := ContainElement(And(HaveField("Result", Failed), HaveField("Message", ContainSubstring("calls to all apps stall"))))
+	g.Expect(Examine(Installation{})).To(sayThat)
+	g.Expect(Examine(Installation{Pods: pods})).To(sayThat)
+	pods[1].Status = ready
+	g.Expect(Examine(Installation{Pods: pods})).NotTo(sayThat)
+}
+
+func TestAnyServiceThatExposesTheRoutersIsNamed(t *testing.T) {
+	const ofRouters = "selector: {svc: router}, ports: [{targetPort: 8888}]"
+	for spec, want := range map[string]string{
+		ofRouters:                                "",
+		ofRouters + ", type: LoadBalancer":       "Service extra is a LoadBalancer",
+		ofRouters + ", type: NodePort":           "Service extra is a NodePort",
+		ofRouters + ", externalIPs: [192.0.2.1]": "Service extra has externalIPs",
+		"type: NodePort, selector: {svc: router}, ports: [{targetPort: 8080}]":   "",
+		"type: NodePort, selector: {svc: executor}, ports: [{targetPort: 8888}]": "",
+		"type: NodePort, ports: [{targetPort: 8888}]":                            "",
+	} {
+		g, service := NewWithT(t), corev1.Service{ObjectMeta: metav1.ObjectMeta{Name: "extra"}}
+		g.Expect(yaml.UnmarshalStrict([]byte("{"+spec+"}"), &service.Spec)).To(Succeed())
+		if finding := (Installation{Services: []corev1.Service{service}}).checkExposure(); want == "" {
+			g.Expect(finding.Result).To(Equal(OK), spec)
+		} else {
+			g.Expect(finding).To(And(HaveField("Result", Warning), HaveField("Message", HavePrefix(want)), HaveField("Cure", ContainSubstring("patch service extra"))))
+		}
+	}
 }
 
 func TestNetworkPolicies(t *testing.T) {

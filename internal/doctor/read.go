@@ -14,14 +14,16 @@ import (
 	"functionapp.dev/operator/internal/fission"
 )
 
-// Read gathers an Installation. policies reads NetworkPolicies, and objects all else.
-func Read(ctx context.Context, objects, policies client.Reader, homes fission.Homes) (Installation, error) {
+// Read gathers an Installation. network reads NetworkPolicies and Services, and objects all else.
+func Read(ctx context.Context, objects, network client.Reader, homes fission.Homes) (Installation, error) {
 	var pods corev1.PodList
 	if err := objects.List(ctx, &pods, client.InNamespace(homes.Fission), client.HasLabels{"svc"}); err != nil {
 		return Installation{}, fmt.Errorf("reading Fission's pods: %w", err)
 	}
-	installation := Installation{Homes: homes, Pods: pods.Items}
-	installation.PoliciesUnread = installation.readNetwork(ctx, objects, policies)
+	var services corev1.ServiceList
+	err := network.List(ctx, &services, client.InNamespace(homes.Fission))
+	installation := Installation{Homes: homes, Pods: pods.Items, Services: services.Items, ServicesUnread: err}
+	installation.PoliciesUnread = installation.readNetwork(ctx, objects, network)
 	return installation, nil
 }
 

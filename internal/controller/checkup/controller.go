@@ -3,6 +3,7 @@ package checkup
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -26,6 +27,7 @@ import (
 )
 
 // +kubebuilder:rbac:groups=networking.k8s.io,resources=networkpolicies,verbs=list;watch
+// +kubebuilder:rbac:groups="",resources=services,verbs=list;watch
 
 // settlePeriod makes one examination of a burst of changes.
 const settlePeriod = time.Second
@@ -34,25 +36,26 @@ const settlePeriod = time.Second
 type Reconciler struct {
 	Homes fission.Homes
 
-	objects, policies client.Reader
-	findings          atomic.Pointer[[]doctor.Finding]
+	objects, network client.Reader
+	findings         atomic.Pointer[[]doctor.Finding]
 }
 
 type queue = workqueue.TypedRateLimitingInterface[ctrl.Request]
 
-// SetupWithManager adds a cache of all NetworkPolicies, since the manager's holds only those of tenants.
+// SetupWithManager adds a cache of Fission's Services and of all NetworkPolicies, since the manager's holds only those of tenants.
 func (r *Reconciler) SetupWithManager(manager ctrl.Manager) error {
-	policies, err := cache.New(manager.GetConfig(), cache.Options{
+	network, err := cache.New(manager.GetConfig(), cache.Options{
 		HTTPClient: manager.GetHTTPClient(), Scheme: manager.GetScheme(), Mapper: manager.GetRESTMapper(),
 		DefaultTransform: cache.TransformStripManagedFields(),
+		ByObject:         map[client.Object]cache.ByObject{&corev1.Service{}: {Namespaces: map[string]cache.Config{r.Homes.Fission: {}}}},
 	})
 	if err != nil {
 		return err
 	}
-	if err := manager.Add(policies); err != nil {
+	if err := manager.Add(network); err != nil {
 		return err
 	}
-	r.objects, r.policies = manager.GetCache(), policies
+	r.objects, r.network = manager.GetCache(), network
 
 	soon := func(q queue) { q.AddAfter(ctrl.Request{}, settlePeriod) }
 	comesOrGoes := handler.Funcs{
@@ -70,7 +73,8 @@ func (r *Reconciler) SetupWithManager(manager ctrl.Manager) error {
 			return namespace.GetName() == r.Homes.Fission || namespace.GetName() == r.Homes.Operator
 		})).
 		Watches(&v1alpha1.FunctionApp{}, comesOrGoes).
-		WatchesRawSource(source.Kind[client.Object](policies, &networkingv1.NetworkPolicy{}, changes)).
+		WatchesRawSource(source.Kind[client.Object](network, &networkingv1.NetworkPolicy{}, changes)).
+		WatchesRawSource(source.Kind[client.Object](network, &corev1.Service{}, changes)).
 		Complete(r)
 }
 
@@ -79,7 +83,7 @@ func (r *Reconciler) Findings() []doctor.Finding { return ptr.Deref(r.findings.L
 
 // Reconcile examines the installation.
 func (r *Reconciler) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result, error) {
-	installation, err := doctor.Read(ctx, r.objects, r.policies, r.Homes)
+	installation, err := doctor.Read(ctx, r.objects, r.network, r.Homes)
 	if err != nil {
 		return ctrl.Result{}, err
 	}
@@ -95,5 +99,5 @@ func (r *Reconciler) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result
 			log.Info(finding.Message)
 		}
 	}
-	return ctrl.Result{}, installation.PoliciesUnread
+	return ctrl.Result{}, errors.Join(installation.ServicesUnread, installation.PoliciesUnread)
 }
