@@ -183,6 +183,34 @@ spec:
           verbs:
           - get
         - apiGroups:
+          - ""
+          resources:
+          - services
+          verbs:
+          - list
+          - watch
+        - apiGroups:
+          - admissionregistration.k8s.io
+          resourceNames:
+          - functionapp-writers
+          resources:
+          - validatingadmissionpolicies
+          - validatingadmissionpolicybindings
+          verbs:
+          - create
+          - delete
+          - get
+          - patch
+          - update
+        - apiGroups:
+          - apiextensions.k8s.io
+          resourceNames:
+          - functionrevisions.functionapp.dev
+          resources:
+          - customresourcedefinitions
+          verbs:
+          - get
+        - apiGroups:
           - apiextensions.k8s.io
           resourceNames:
           - functiontenants.functionapp.dev

@@ -25,6 +25,7 @@ import (
 	"functionapp.dev/operator/internal/probe"
 	"functionapp.dev/operator/internal/traffic"
 	"functionapp.dev/operator/internal/webhook"
+	"functionapp.dev/operator/internal/writers"
 )
 
 // New returns an operator that is ready to start.
@@ -62,6 +63,7 @@ func New(restConfig *rest.Config, options Options) (ctrl.Manager, error) {
 		manager.AddHealthzCheck("ping", healthz.Ping),
 		manager.AddReadyzCheck("ping", healthz.Ping),
 		addControllers(context.Background(), manager, options),
+		manager.Add(&writers.Keeper{Live: manager.GetAPIReader(), Client: manager.GetClient(), Clock: options.Clock}),
 		webhook.Setup(manager, options.Namespace, options.Images, options.Webhook),
 	)
 }

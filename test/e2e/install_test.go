@@ -73,6 +73,7 @@ var _ = It("The operator installs from each release file and from Git, and no ap
 	applyAndUseStandIns("--filename=install.yaml")
 	app := Deploy(namespace, "hello", PythonSaying("from install.yaml", 0))
 	Expect(app.Call()).To(Say("from install.yaml"))
+	expectRevisionsGuarded(namespace)
 
 	By("changing the Ready app with no operator there")
 	uninstallOperator()
@@ -101,6 +102,7 @@ var _ = It("The operator installs from each release file and from Git, and no ap
 	run("helm", "install", "functionapp", "chart.tgz", "--namespace="+home, "--set=replicas=2,crds.enabled=false", "--set-json=extraArgs="+jsonOf(standIns))
 	Kubectl("rollout", "status", "deployment/functionapp-operator", "--namespace="+home)
 	expectWebhookAnswers(namespace)
+	expectRevisionsGuarded(namespace)
 
 	By("stopping the leader, so that the other rolls out the next change")
 	leader := func() string {
@@ -145,6 +147,26 @@ func expectWebhookAnswers(namespace string) {
 	}).Should(MatchError(ContainSubstring("SyntaxError")))
 }
 
+// expectRevisionsGuarded waits for the policy that the operator applies, and tries it as a user who has what OLM gives to editors.
+func expectRevisionsGuarded(namespace string) {
+	GinkgoHelper()
+	editor := metav1.ObjectMeta{Namespace: namespace, Name: "editor"}
+	for _, object := range []client.Object{
+		&rbacv1.Role{ObjectMeta: editor, Rules: []rbacv1.PolicyRule{
+			{APIGroups: []string{"functionapp.dev"}, Resources: []string{"functionrevisions"}, Verbs: []string{"*"}},
+		}},
+		&rbacv1.RoleBinding{
+			ObjectMeta: editor, RoleRef: rbacv1.RoleRef{Kind: "Role", Name: editor.Name}, Subjects: []rbacv1.Subject{{Kind: rbacv1.UserKind, Name: editor.Name}},
+		},
+	} {
+		Expect(client.IgnoreAlreadyExists(K8s.Create(Ctx, object))).To(Succeed())
+	}
+	Eventually(func() string {
+		output, _ := TryKubectl("", "delete", "functionrevisions", "--all", "--namespace="+namespace, "--dry-run=server", "--as="+editor.Name)
+		return output
+	}).Should(ContainSubstring("only the operator writes FunctionRevisions"))
+}
+
 // pausedOperator is an empty shell for an apply to fill, so that no pod starts before it has its flags.
 func pausedOperator() *appsv1.Deployment {
 	labels := map[string]string{"app.kubernetes.io/name": "functionapp-operator"}
@@ -158,7 +180,8 @@ func pausedOperator() *appsv1.Deployment {
 	}}
 }
 
-// uninstallOperator removes any installation, but for its CRDs and its namespace.
+// uninstallOperator removes any installation, but for its CRDs and its namespace. It also takes
+// the policy that the operator applies, which would stay with the CRDs, so that the next one must make it.
 func uninstallOperator() {
 	GinkgoHelper()
 	remove := func(kinds, selector string) {
