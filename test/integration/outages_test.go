@@ -2,6 +2,7 @@ package integration
 
 import (
 	"net/http"
+	"slices"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -10,10 +11,12 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/test/archives"
+	"functionapp.dev/operator/test/testkit"
 	"functionapp.dev/operator/test/testkit/simulator"
 )
 
@@ -113,6 +116,27 @@ var _ = Describe("An outage of Fission's storage", Label("outages"), func() {
 		resume()
 		app.passTimeUntil(v1alpha1.ReasonDeployed)
 		app.expectCode("stored")
+	})
+
+	It("that only pods meet is tried ever more slowly", func() {
+		app := deployApp("shop", storedCode())
+		kit.Fission.Storage.SetCutOff(true)
+		DeferCleanup(kit.Fission.Storage.SetCutOff, false)
+		writes, began := writesFromNow(), kit.Clock.Now()
+		app.deletePods()
+		replaced := func() []testkit.Write {
+			return slices.DeleteFunc(writes(), func(w testkit.Write) bool { return w.Resource != "pods" || w.Method != http.MethodDelete })
+		}
+		Eventually(asTimePasses(replaced)).Should(HaveLen(3))
+		Expect(kit.Clock.Since(began)).To(BeNumerically(">=", (10+20)*time.Second))
+
+		app.edit(versioned("v2"))
+		attempts := func() int32 {
+			candidate := ptr.Deref(app.status().Candidate, v1alpha1.Candidate{})
+			return ptr.Deref(candidate.Setback, v1alpha1.Setback{}).Attempts
+		}
+		Eventually(attempts).ShouldNot(BeZero())
+		Eventually(asTimePasses(attempts)).WithPolling(100 * time.Millisecond).Should(BeNumerically(">=", 3))
 	})
 
 	It("is named when a call cannot wake a pooled app, until storage is back", func() {

@@ -29,6 +29,7 @@ type Storage struct {
 	archives map[string][]byte
 	uploads  int
 	down     bool
+	cutOff   bool
 }
 
 // Put stores an archive for a namespace, as a builder would.
@@ -68,10 +69,17 @@ func (s *Storage) Lose(namespace string) {
 	maps.DeleteFunc(s.archives, func(id string, _ []byte) bool { return strings.HasPrefix(id, folderOf(namespace)) })
 }
 
-func (s *Storage) isDown() bool {
+func (s *Storage) refusesPods() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.down
+	return s.down || s.cutOff
+}
+
+// SetCutOff keeps the fetchers of new pods from the service, as a NetworkPolicy would, while the operator still reaches it.
+func (s *Storage) SetCutOff(cutOff bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.cutOff = cutOff
 }
 
 // SetDown makes the service hang up on the operator and on the fetchers of new pods, or answer again.
