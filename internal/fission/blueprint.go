@@ -184,7 +184,7 @@ func (b Blueprint) Function(instance v1alpha1.Instance, maxReplicas int32) *fv1.
 	if instance.Pooled() {
 		b.movePooled(function, instance)
 	}
-	return function
+	return sealed(function)
 }
 
 func seconds(d time.Duration) int { return int(math.Ceil(d.Seconds())) }

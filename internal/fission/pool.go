@@ -122,7 +122,7 @@ func ReopenPool(pool *fv1.Environment) {
 func resize(pool *fv1.Environment, size int) {
 	edited := Edited(pool)
 	if pool.Spec.Poolsize = size; !edited {
-		pool.Annotations[specDigestAnnotation] = specDigest(pool)
+		reseal(pool, specDigest(pool))
 	}
 }
 

@@ -3,27 +3,81 @@ package fission
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"maps"
+	"fmt"
+	"strconv"
+	"strings"
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/internal/digest"
 )
 
-// specDigestAnnotation tells an edited spec from one that an earlier operator wrote differently.
-const specDigestAnnotation = "functionapp.dev/spec-digest"
+// A seal tells an edited spec from one that admission has changed, or that an earlier operator wrote differently.
+const (
+	// specDigestAnnotation identifies the spec that the operator asked for.
+	specDigestAnnotation = "functionapp.dev/spec-digest"
+	// generationAnnotation has the generation that the operator's last update made. It also
+	// has the UID, since a copy from a backup keeps the annotation but counts from 1 again.
+	generationAnnotation = "functionapp.dev/written-generation"
+)
 
 func sealed[T client.Object](object T) T {
-	annotations := map[string]string{specDigestAnnotation: specDigest(object)}
-	maps.Copy(annotations, object.GetAnnotations())
-	object.SetAnnotations(annotations)
+	annotate(object, specDigestAnnotation, specDigest(object))
 	return object
 }
 
-// Edited reports whether someone has changed the spec of an Environment or Package.
+func annotate(object client.Object, key, value string) {
+	object.SetAnnotations(labels.Merge(object.GetAnnotations(), labels.Set{key: value}))
+}
+
+// Edited reports whether someone has changed an object's spec since the operator wrote it.
 func Edited(object client.Object) bool {
-	return object.GetAnnotations()[specDigestAnnotation] != specDigest(object)
+	return object.GetGeneration() != writtenGeneration(object) && object.GetAnnotations()[specDigestAnnotation] != specDigest(object)
+}
+
+func writtenGeneration(object client.Object) int64 {
+	number, ours := strings.CutPrefix(object.GetAnnotations()[generationAnnotation], string(object.GetUID())+"/")
+	if generation, err := strconv.ParseInt(number, 10, 64); ours && err == nil {
+		return generation
+	}
+	return 1
+}
+
+func noteGeneration(object client.Object, generation int64) {
+	annotate(object, generationAnnotation, fmt.Sprintf("%s/%d", object.GetUID(), generation))
+}
+
+// reseal readies an object for an update that changes its spec to what a digest stands for.
+func reseal(object client.Object, asked string) {
+	annotate(object, specDigestAnnotation, asked)
+	noteGeneration(object, object.GetGeneration()+1)
+}
+
+// Reset gives a live object the spec, labels and annotations that are wanted, for an update that NoteAdmitted follows.
+func Reset(live, wanted client.Object) {
+	switch live := live.(type) {
+	case *fv1.Environment:
+		live.Spec = wanted.(*fv1.Environment).Spec
+	case *fv1.Package:
+		live.Spec = wanted.(*fv1.Package).Spec
+	case *fv1.Function:
+		live.Spec = wanted.(*fv1.Function).Spec
+	}
+	live.SetLabels(labels.Merge(live.GetLabels(), wanted.GetLabels()))
+	live.SetAnnotations(labels.Merge(live.GetAnnotations(), wanted.GetAnnotations()))
+	reseal(live, specDigest(wanted))
+}
+
+// NoteAdmitted adds to an object that was just updated what admission has made of the update,
+// given the labels that were sent. It reports whether there is anything to write.
+func NoteAdmitted(object client.Object, sent map[string]string) bool {
+	unforeseen := object.GetGeneration() != writtenGeneration(object)
+	if unforeseen {
+		noteGeneration(object, object.GetGeneration())
+	}
+	return noteAddedLabels(object, sent) || unforeseen
 }
 
 func specDigest(object client.Object) string {
@@ -33,6 +87,10 @@ func specDigest(object client.Object) string {
 	case *fv1.Package:
 		spec := object.Spec
 		spec.Deployment = withoutCode(spec.Deployment)
+		return digest.Of(16, spec)
+	case *fv1.Function:
+		spec := object.Spec
+		keepRunning(&spec, fv1.FunctionSpec{})
 		return digest.Of(16, spec)
 	}
 	return ""

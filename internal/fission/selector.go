@@ -2,6 +2,7 @@ package fission
 
 import (
 	"maps"
+	"slices"
 	"strings"
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
@@ -18,16 +19,36 @@ func Stranded(deployment *appsv1.Deployment, environment *fv1.Environment) bool 
 	return deployment != nil && environment != nil && deployment.Labels[fv1.ENVIRONMENT_UID] != string(environment.UID)
 }
 
-// DropLateLabels takes the labels that its pods lack off a Function or Environment, and reports whether there were any.
-func DropLateLabels(object client.Object, deployment *appsv1.Deployment) bool {
+// admittedLabelsAnnotation lists the labels that admission adds to an object, and would add again if they were taken off.
+const admittedLabelsAnnotation = "functionapp.dev/admitted-labels"
+
+// LateLabels returns the keys of the labels that someone has given a Function or Environment, and that its pods lack.
+func LateLabels(object client.Object, deployment *appsv1.Deployment) (late []string) {
 	if deployment == nil || deployment.Spec.Selector == nil {
-		return false
+		return nil
 	}
-	labels := object.GetLabels()
-	before := len(labels)
-	maps.DeleteFunc(labels, func(key, _ string) bool {
+	for key := range object.GetLabels() {
 		_, selected := deployment.Spec.Selector.MatchLabels[key]
-		return !selected && !strings.HasPrefix(key, "functionapp.dev/")
-	})
-	return len(labels) < before
+		if !selected && !strings.HasPrefix(key, "functionapp.dev/") && !slices.Contains(admittedLabels(object), key) {
+			late = append(late, key)
+		}
+	}
+	return late
+}
+
+func admittedLabels(object client.Object) []string {
+	return strings.Fields(object.GetAnnotations()[admittedLabelsAnnotation])
+}
+
+func noteAddedLabels(object client.Object, sent map[string]string) (noted bool) {
+	admitted := admittedLabels(object)
+	for _, key := range slices.Sorted(maps.Keys(object.GetLabels())) {
+		if _, ours := sent[key]; !ours && !slices.Contains(admitted, key) {
+			admitted, noted = append(admitted, key), true
+		}
+	}
+	if noted {
+		annotate(object, admittedLabelsAnnotation, strings.Join(admitted, " "))
+	}
+	return noted
 }

@@ -6,11 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	fv1 "github.com/fission/fission/pkg/apis/core/v1"
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/inputs"
@@ -83,21 +78,20 @@ func (b assembly) ensureEnvironment(ctx context.Context) error {
 	if b.instance.Pooled() {
 		return b.ensurePool(ctx)
 	}
-	live := b.objects.environment
-	if live != nil && !fission.DropLateLabels(live, b.objects.deployment) && !fission.Edited(live) {
-		return nil
+	switch live := b.objects.environment; {
+	case live == nil:
+		return b.createChild(ctx, b.blueprint.Environment(b.instance))
+	case fission.Edited(live):
+		return b.putBack(ctx, live, b.blueprint.Environment(b.instance))
+	default:
+		return b.dropLateLabels(ctx, live)
 	}
-	wanted := b.blueprint.Environment(b.instance)
-	if live == nil {
-		return b.createChild(ctx, wanted)
-	}
-	live.Spec = wanted.Spec
-	return b.putBack(ctx, live, wanted)
 }
 
+// ensurePackage leaves one whose archive is lost: Fission would roll the pods onto code that nobody has verified.
 func (b assembly) ensurePackage(ctx context.Context) error {
 	live := b.objects.pkg
-	if live != nil && !fission.Edited(live) && !b.Storage.Lost(live.Spec.Deployment) {
+	if live != nil && (!fission.Edited(live) || !b.mayHeal(live)) {
 		return nil
 	}
 	code, ready, err := b.codeToServe(ctx)
@@ -121,7 +115,6 @@ func (b assembly) ensurePackage(ctx context.Context) error {
 	if live == nil {
 		return b.createChild(ctx, wanted)
 	}
-	live.Spec = wanted.Spec
 	return b.putBack(ctx, live, wanted)
 }
 
@@ -134,44 +127,14 @@ func (b assembly) ensureFunction(ctx context.Context, maxReplicas int32) error {
 		}
 		return b.createChild(ctx, wanted)
 	}
-	// Fission writes the Package's version here, and a change of it rolls the pods.
-	wanted.Spec.Package.PackageRef.ResourceVersion = live.Spec.Package.PackageRef.ResourceVersion
-	relabelled := fission.DropLateLabels(live, b.objects.deployment)
-	if live.DeletionTimestamp != nil || !relabelled && equality.Semantic.DeepEqual(live.Spec, wanted.Spec) {
+	switch {
+	case live.DeletionTimestamp != nil:
 		return nil
+	case fission.FunctionEdited(live, wanted):
+		fission.KeepRunning(wanted, live)
+		return b.putBack(ctx, live, wanted)
+	case fission.Rescale(live, wanted):
+		return b.rewrite(ctx, live)
 	}
-	rescaled := live.Spec.DeepCopy()
-	rescaled.InvokeStrategy = wanted.Spec.InvokeStrategy
-	live.Spec = wanted.Spec
-	if !relabelled && equality.Semantic.DeepEqual(*rescaled, wanted.Spec) {
-		return b.update(ctx, live)
-	}
-	return b.putBack(ctx, live, wanted)
-}
-
-func (b assembly) createChild(ctx context.Context, child client.Object) error {
-	err := b.create(ctx, child)
-	if err == nil && b.instance.Served {
-		b.tellHealed(child, "deleted")
-	}
-	return err
-}
-
-// putBack writes an object whose spec has been set right again.
-func (b assembly) putBack(ctx context.Context, live, wanted client.Object) error {
-	harm := "edited"
-	if _, isPackage := live.(*fv1.Package); isPackage {
-		harm = "edited or lost its archive"
-	}
-	claim(live, wanted)
-	live.SetAnnotations(merged(live.GetAnnotations(), wanted.GetAnnotations()))
-	err := b.update(ctx, live)
-	if err == nil {
-		b.tellHealed(live, harm)
-	}
-	return err
-}
-
-func (p *pass) tellHealed(child client.Object, harm string) {
-	p.events.Eventf(p.app, child, corev1.EventTypeWarning, "Healed", "Reconcile", "%s was %s, and is put back", describe(child), harm)
+	return b.dropLateLabels(ctx, live)
 }

@@ -92,11 +92,9 @@ func (b assembly) ensurePool(ctx context.Context) error {
 		}
 		live = wanted
 	case fission.Edited(live):
-		live.Spec, live.Annotations = wanted.Spec, merged(live.Annotations, wanted.Annotations)
-		if err := b.update(ctx, live); err != nil {
+		if err := b.putBack(ctx, live, wanted); err != nil {
 			return err
 		}
-		b.tellHealed(live, "edited")
 	}
 	return b.ensureHeldGuard(ctx, live)
 }
