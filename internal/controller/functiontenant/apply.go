@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
@@ -77,13 +76,14 @@ func (r *Reconciler) setFinalizer(ctx context.Context, tenant *v1alpha1.Function
 }
 
 func (r *Reconciler) applyNamespace(ctx context.Context, seen observation, next plan) (*corev1.Namespace, error) {
-	namespace := wantedNamespace(seen.Tenant, seen.Namespace, next.expiry.ExpiresAt)
-	var err error
-	if seen.Namespace == nil {
-		err = r.Client.Create(ctx, namespace)
-	} else if !equality.Semantic.DeepEqual(namespace, seen.Namespace) {
-		err = r.Client.Patch(ctx, namespace, client.MergeFromWithOptions(seen.Namespace, client.MergeFromWithOptimisticLock{}))
+	wanted := func(current *corev1.Namespace) *corev1.Namespace {
+		return wantedNamespace(seen.Tenant, current, next.expiry.ExpiresAt)
 	}
+	namespace := seen.Namespace.DeepCopy()
+	if namespace == nil {
+		namespace = wanted(nil)
+	}
+	err := r.converge(ctx, seen.Tenant, namespace, func() { *namespace = *wanted(namespace) })
 	if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -86,17 +85,11 @@ func (r *Reconciler) sync(ctx context.Context, tenant *v1alpha1.FunctionTenant, 
 		return cmp.Or(client.IgnoreNotFound(r.Client.Delete(ctx, object, client.Preconditions{UID: new(object.GetUID())})), errReplacing)
 	}
 
-	before := object.DeepCopyObject()
 	object.SetNamespace(key.Namespace)
 	object.SetName(key.Name)
-	object.SetLabels(labels.Merge(object.GetLabels(), labels.Set{v1alpha1.TenantLabel: tenant.Name}))
-	object.SetOwnerReferences([]metav1.OwnerReference{*metav1.NewControllerRef(tenant, v1alpha1.GroupVersion.WithKind("FunctionTenant"))})
-	shape()
-	switch {
-	case !exists:
-		return r.Client.Create(ctx, object)
-	case !equality.Semantic.DeepEqual(before, object):
-		return r.Client.Update(ctx, object)
-	}
-	return nil
+	return r.converge(ctx, tenant, object, func() {
+		object.SetLabels(labels.Merge(object.GetLabels(), labels.Set{v1alpha1.TenantLabel: tenant.Name}))
+		object.SetOwnerReferences([]metav1.OwnerReference{*metav1.NewControllerRef(tenant, v1alpha1.GroupVersion.WithKind("FunctionTenant"))})
+		shape()
+	})
 }
