@@ -141,3 +141,9 @@ func TestALongFailureKeepsBothEnds(t *testing.T) {
 	NewWithT(t).Expect(message).To(And(HavePrefix("error 1 "), ContainSubstring("\n...\n"), ContainSubstring("error 200 ")))
 	NewWithT(t).Expect(len(message)).To(BeNumerically("<", 3200))
 }
+
+func TestAnOutputThatIsTooLargeToStoreFailsWithTheLimit(t *testing.T) {
+	failure := jobOf(specOf("go", files{"main.go": ""}, nil)).Explain(
+		build.SuccessLine + "\nError uploading deployment package: error uploading zip file: Upload error 413 Request Entity Too Large\n")
+	NewWithT(t).Expect(failure).To(And(HaveField("Reason", v1alpha1.ReasonBuildFailed), HaveField("Message", ContainSubstring("255 MiB"))))
+}

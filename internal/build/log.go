@@ -29,6 +29,9 @@ const (
 // MemoryCure is what helps a build that was killed.
 const MemoryCure = "raise spec.build.resources.limits.memory"
 
+// SizeCure is what helps a build whose output is too large to store.
+const SizeCure = "make the output smaller: zipped, it may have at most 255 MiB"
+
 // These keep a message well within the size of a condition.
 const (
 	linesAtEachEnd = 12
@@ -69,6 +72,8 @@ func (j *Job) Explain(log string) *v1alpha1.Failure {
 		return v1alpha1.Failuref(v1alpha1.ReasonDeadlineExceeded, "It printed nothing")
 	case verdict == TimeoutLine:
 		return v1alpha1.Failuref(v1alpha1.ReasonDeadlineExceeded, "Its last output was:\n%s", strings.Join(ending(lines), "\n"))
+	case !ended && strings.Contains(log, "Upload error 413"):
+		return v1alpha1.Failuref(v1alpha1.ReasonBuildFailed, "Fission's storage service refuses the build's output; %s", SizeCure)
 	case !ended:
 		return v1alpha1.Failuref(v1alpha1.ReasonBuildInterrupted, "Fission could not finish the build: %s", strings.Join(ending(j.telling(log)), "\n"))
 	}

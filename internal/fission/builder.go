@@ -1,6 +1,7 @@
 package fission
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -16,6 +18,7 @@ import (
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/build"
+	"functionapp.dev/operator/internal/quota"
 )
 
 // The labels that Fission gives a builder's Deployment and pod. It copies none of the Environment's.
@@ -28,6 +31,7 @@ const (
 
 const (
 	builderPort       = 8001
+	builderFetcher    = "fetcher"
 	buildSecretsPath  = "/var/run/functionapp/build"
 	buildSecretsMount = "functionapp-build"
 	// deliveryAnnotation keeps the output in the storage service where Fission would push it to a registry.
@@ -43,7 +47,7 @@ func (b Blueprint) buildMeta(of *v1alpha1.BuildStatus) metav1.ObjectMeta {
 
 // BuildEnvironment makes Fission run a builder for as long as it exists. It must never be written again:
 // Fission finds the builder by the Environment's resource version.
-func (b Blueprint) BuildEnvironment(of *v1alpha1.BuildStatus, resources corev1.ResourceRequirements) *fv1.Environment {
+func (b Blueprint) BuildEnvironment(of *v1alpha1.BuildStatus, resources, fetcher corev1.ResourceRequirements) *fv1.Environment {
 	container := &corev1.Container{
 		Name: fv1.BuilderContainerName, Resources: resources,
 		// Fission's own probe waits five seconds before its first try.
@@ -52,6 +56,9 @@ func (b Blueprint) BuildEnvironment(of *v1alpha1.BuildStatus, resources corev1.R
 		}},
 	}
 	pod := &corev1.PodSpec{Containers: []corev1.Container{}, TerminationGracePeriodSeconds: new(int64(1))}
+	if len(fetcher.Limits) > 0 {
+		pod.Containers = append(pod.Containers, corev1.Container{Name: builderFetcher, Resources: fetcher}) // Fission merges containers by name.
+	}
 	if settings := b.Revision.Spec.Build; settings != nil {
 		addBuildEnv(pod, container, settings.Env)
 	}
@@ -113,6 +120,11 @@ func BuildSucceeded(pkg *fv1.Package) bool {
 	return pkg != nil && pkg.Status.BuildStatus == fv1.BuildStatusSucceeded && pkg.Spec.Deployment.URL != "" && build.Succeeded(pkg.Status.BuildLog)
 }
 
+// BuildRestored reports whether a Package, which may be nil, has an output but no record of the build, as after a restore from backup.
+func BuildRestored(pkg *fv1.Package) bool {
+	return pkg != nil && pkg.Spec.Deployment.URL != "" && (pkg.Status.BuildStatus == "" || pkg.Status.BuildStatus == fv1.BuildStatusNone)
+}
+
 // BuilderReady reports whether Fission would send a build to a pod.
 func BuilderReady(pod *corev1.Pod) bool { return pod.DeletionTimestamp == nil && PodReady(pod) }
 
@@ -120,6 +132,9 @@ var forBuilders = strings.NewReplacer("spec.resources", "spec.build.resources", 
 
 // BuilderObstacle says what keeps a builder from starting, or from ever getting its build. Any argument may be nil.
 func BuilderObstacle(environment *fv1.Environment, deployment *appsv1.Deployment, pods []corev1.Pod) (failure *v1alpha1.Failure) {
+	if failure = BuilderOutOfMemory(pods); failure != nil {
+		return failure
+	}
 	if deployment != nil {
 		if environment != nil && deployment.Labels[BuilderVersionLabel] != environment.ResourceVersion {
 			return v1alpha1.Failuref(v1alpha1.ReasonBuildInterrupted,
@@ -147,15 +162,43 @@ func builderEnd(pod *corev1.Pod) *v1alpha1.Failure {
 		return v1alpha1.Failuref(v1alpha1.ReasonBuildInterrupted, "the builder's pod ended: %s", strings.TrimSpace(pod.Status.Reason+" "+pod.Status.Message))
 	}
 	for _, status := range pod.Status.ContainerStatuses {
-		switch last := status.LastTerminationState.Terminated; {
-		case last == nil || status.Name != fv1.BuilderContainerName:
-		case last.Reason == "OOMKilled":
-			return v1alpha1.Failuref(v1alpha1.ReasonBuildFailed, "the builder ran out of memory; %s", build.MemoryCure)
-		default:
-			return v1alpha1.Failuref(v1alpha1.ReasonBuildInterrupted, "the builder ended with status %d: %s", last.ExitCode, strings.TrimSpace(last.Reason+" "+last.Message))
+		if end := lastEnd(status); end != nil && status.Name == fv1.BuilderContainerName {
+			return v1alpha1.Failuref(v1alpha1.ReasonBuildInterrupted, "the builder ended with status %d: %s", end.ExitCode, strings.TrimSpace(end.Reason+" "+end.Message))
 		}
 	}
 	return nil
+}
+
+// BuilderOutOfMemory names a container of a builder's pods that was killed for memory.
+func BuilderOutOfMemory(pods []corev1.Pod) *v1alpha1.Failure {
+	for _, pod := range pods {
+		for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+			if end := lastEnd(status); end != nil && end.Reason == "OOMKilled" {
+				return outOfMemory(pod.Spec.Containers, status.Name)
+			}
+		}
+	}
+	return nil
+}
+
+func outOfMemory(containers []corev1.Container, name string) *v1alpha1.Failure {
+	switch name {
+	case fv1.BuilderContainerName:
+		return v1alpha1.Failuref(v1alpha1.ReasonBuildFailed, "the builder ran out of memory; %s", build.MemoryCure)
+	case builderFetcher:
+		var limit resource.Quantity
+		if i := slices.IndexFunc(containers, func(c corev1.Container) bool { return c.Name == name }); i >= 0 {
+			limit = *containers[i].Resources.Limits.Memory()
+		}
+		return cmp.Or(quota.FetcherStarved(limit),
+			v1alpha1.Failuref(v1alpha1.ReasonBuildFailed, "Fission's fetcher ran out of memory while it stored the build's output; %s", build.SizeCure))
+	}
+	return v1alpha1.Failuref(v1alpha1.ReasonBuildFailed,
+		"container %s, which the cluster adds to the builder's pod, ran out of memory; raise its limit where it is added, or in the LimitRange", name)
+}
+
+func lastEnd(status corev1.ContainerStatus) *corev1.ContainerStateTerminated {
+	return cmp.Or(status.State.Terminated, status.LastTerminationState.Terminated)
 }
 
 // builders caches the pods or Deployments of builders as if they had AppLabel, which reaches them only as an annotation.

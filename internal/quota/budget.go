@@ -47,23 +47,22 @@ func NewBudget(quotas []corev1.ResourceQuota, ranges []corev1.LimitRange, functi
 
 // demand is what something new would take from a quota.
 type demand struct {
-	// main is the container beside the fetcher.
-	main    corev1.ResourceRequirements
-	pods    int32
-	objects corev1.ResourceList
+	// main and fetcher are the containers of each pod.
+	main, fetcher corev1.ResourceRequirements
+	pods          int32
+	objects       corev1.ResourceList
 	// what names it in a message, and setting is how to make it smaller.
 	what, setting string
 }
 
 func (b Budget) fit(d demand) *v1alpha1.Failure {
 	for _, quota := range b.quotas {
-		fetcher := b.fetcher()
-		if name, found := unstated(quota, fetcher); found {
+		if name, found := unstated(quota, d.fetcher); found {
 			return v1alpha1.Failuref(v1alpha1.ReasonQuotaExceeded,
 				"%s bounds %s, so it refuses Fission's fetcher container, which states none. "+
 					"Add a LimitRange with container defaults, or make the namespace a FunctionTenant.", title(quota), name)
 		}
-		pods := times(podCost(admitted(d.main, b.ranges), fetcher), d.pods)
+		pods := times(podCost(admitted(d.main, b.ranges), d.fetcher), d.pods)
 		if b.shortage(quota, pods) != "" {
 			return v1alpha1.Failuref(v1alpha1.ReasonQuotaExceeded,
 				"%s has no room for %s. %s. Raise the quota, lower %s, or delete an app.",

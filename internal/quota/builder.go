@@ -32,7 +32,11 @@ func boundsCPULimits(quota corev1.ResourceQuota) bool {
 	return bounded
 }
 
-// FitBuilder returns nil if one more builder fits, with Fission's fetcher beside it.
+// FitBuilder returns nil if one more builder fits, with the least that Fission's fetcher gets beside it.
 func (b Budget) FitBuilder(builder corev1.ResourceRequirements) *v1alpha1.Failure {
-	return b.fit(demand{main: builder, pods: 1, objects: builderObjects, what: "a builder", setting: "spec.build.resources"})
+	return b.fit(builderDemand(builder, b.fetcher()))
+}
+
+func builderDemand(builder, fetcher corev1.ResourceRequirements) demand {
+	return demand{main: builder, fetcher: fetcher, pods: 1, objects: builderObjects, what: "a builder", setting: "spec.build.resources"}
 }

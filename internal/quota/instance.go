@@ -29,7 +29,7 @@ func (b Budget) FitInstance(need Need) *v1alpha1.Failure {
 		objects = pooledObjects
 	}
 	return b.fit(demand{
-		main: need.Resources, pods: pods, objects: objects,
+		main: need.Resources, fetcher: b.fetcher(), pods: pods, objects: objects,
 		what: morePods(pods), setting: "spec.resources or the replicas",
 	})
 }

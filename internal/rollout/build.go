@@ -159,7 +159,11 @@ func (r *rollout) buildHindrance(release *v1alpha1.Release, makeup v1alpha1.Make
 			"the code needs a build, since %s, but %s has no builder; ask the administrator for the operator's "+
 				"--builder-image=%[2]s=IMAGE, or set runtime.builderImage", needs.Cause, needs.Language)
 	}
-	if failure := cmp.Or(needs.Failure, r.Budget.FitBuilder(needs.Resources)); failure != nil {
+	shortage := r.Budget.FitBuilder(needs.Resources)
+	if setback != nil {
+		shortage = r.Budget.FitRetry(needs.Resources, setback.Failure)
+	}
+	if failure := cmp.Or(needs.Failure, shortage); failure != nil {
 		return failure
 	}
 	if setback != nil && !r.reached(setback.RetryAt.Time) {

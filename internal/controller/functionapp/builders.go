@@ -47,7 +47,8 @@ func (p *pass) runBuild(ctx context.Context, obs rollout.Observation, release *v
 	}
 	blueprint, _ := p.blueprint(revision) // Its language is known, or no build would have begun.
 	if objects.environment == nil {
-		return p.create(ctx, blueprint.BuildEnvironment(release.Build, obs.Budget.BuilderResources(revision.Spec.Build)))
+		builder := obs.Budget.BuilderResources(revision.Spec.Build)
+		return p.create(ctx, blueprint.BuildEnvironment(release.Build, builder, obs.Budget.BuilderFetcher(builder)))
 	}
 	if objects.pkg != nil {
 		return nil

@@ -50,16 +50,16 @@ func (p *pass) scale() quota.Scale { return quota.Scaling(p.app.Spec.Scaling, p.
 
 func (p *pass) budget(ctx context.Context) (quota.Budget, error) {
 	here := client.InNamespace(p.app.Namespace)
-	var quotas corev1.ResourceQuotaList
-	if err := p.cache.List(ctx, &quotas, here); err != nil || len(quotas.Items) == 0 {
-		return quota.Budget{}, err
-	}
 	var (
+		quotas corev1.ResourceQuotaList
 		ranges corev1.LimitRangeList
 		pods   corev1.PodList
 	)
+	if err := errors.Join(p.cache.List(ctx, &quotas, here), p.cache.List(ctx, &ranges, here)); err != nil || len(quotas.Items) == 0 {
+		return quota.NewBudget(nil, ranges.Items, nil), err
+	}
 	builders, err := p.builderPods(ctx)
-	err = errors.Join(err, p.cache.List(ctx, &ranges, here), p.cache.List(ctx, &pods, here, client.UnsafeDisableDeepCopy))
+	err = errors.Join(err, p.cache.List(ctx, &pods, here, client.UnsafeDisableDeepCopy))
 	return quota.NewBudget(quotas.Items, ranges.Items, slices.Concat(pods.Items, builders)), err
 }
 

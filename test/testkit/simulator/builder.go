@@ -38,6 +38,8 @@ type Build struct {
 	Error string
 	// Interrupted makes Fission itself fail, as when the builder's pod is evicted.
 	Interrupted bool
+	// FetcherMemory is how many bytes Fission's fetcher needs to store the output. Under a lower limit it is killed.
+	FetcherMemory int64
 }
 
 type buildScript struct {
@@ -123,6 +125,9 @@ func (f *Fission) syncBuilder(ctx context.Context, request ctrl.Request) (waits 
 	if running := pkg.Status.BuildStatus == fv1.BuildStatusRunning; !running || does.KeepsRunning {
 		return running, nil
 	}
+	if killed, err := f.starveFetcher(ctx, request.NamespacedName, does.FetcherMemory); killed || err != nil {
+		return false, err
+	}
 	return false, f.finishBuild(ctx, &pkg, does)
 }
 
@@ -151,6 +156,9 @@ func (f *Fission) builderDeployment(ctx context.Context, environment *fv1.Enviro
 		Spec:       fv1.EnvironmentSpec{Runtime: fv1.Runtime{Image: builder.Image, Container: builder.Container}},
 	})
 	template.Labels = labels
+	if fetcher := fetcherIn(builder.PodSpec); fetcher != nil {
+		fetcherIn(&template.Spec).Resources.Limits = fetcher.Resources.Limits
+	}
 	deployment.ObjectMeta = metav1.ObjectMeta{Namespace: environment.Namespace, Name: environment.Name, Labels: labels}
 	deployment.Spec = appsv1.DeploymentSpec{Selector: &metav1.LabelSelector{MatchLabels: labels}, Template: template}
 	if err := controllerutil.SetControllerReference(environment, deployment, f.client.Scheme()); err != nil {
@@ -190,6 +198,33 @@ func (f *Fission) runBuilder(ctx context.Context, deployment *appsv1.Deployment,
 		err = f.client.Status().Update(ctx, object)
 	}
 	return p.stage == loaded, errors.Join(err, f.report(ctx, deployment, 1, 0, nil))
+}
+
+func fetcherIn(pod *corev1.PodSpec) *corev1.Container {
+	for i := 0; pod != nil && i < len(pod.Containers); i++ {
+		if pod.Containers[i].Name == "fetcher" {
+			return &pod.Containers[i]
+		}
+	}
+	return nil
+}
+
+// starveFetcher kills a builder's fetcher that may not have so much memory. Fission then goes on waiting for it.
+func (f *Fission) starveFetcher(ctx context.Context, name client.ObjectKey, needs int64) (killed bool, err error) {
+	var pod corev1.Pod
+	if err := f.client.Get(ctx, name, &pod); err != nil {
+		return false, err
+	}
+	fetcher := fetcherIn(&pod.Spec)
+	if limit := fetcher.Resources.Limits.Memory(); limit.IsZero() || limit.Value() >= needs {
+		return false, nil
+	}
+	for i := range pod.Status.ContainerStatuses {
+		if status := &pod.Status.ContainerStatuses[i]; status.Name == fetcher.Name {
+			status.RestartCount, status.LastTerminationState.Terminated = 1, &corev1.ContainerStateTerminated{Reason: "OOMKilled", ExitCode: 137}
+		}
+	}
+	return true, f.client.Status().Update(ctx, &pod)
 }
 
 // finishBuild writes what Fission would after the operator's script, which tells of a failure only in the log.

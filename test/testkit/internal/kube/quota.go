@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -15,7 +16,7 @@ import (
 	"functionapp.dev/operator/test/testkit/internal/background"
 )
 
-// quotas counts pods, their resources and FunctionApps. All else counts as unused.
+// quotas counts pods, their resources, Deployments and FunctionApps. All else counts as unused.
 type quotas struct {
 	client.Client
 	// live is read for usage: a cache would undo what admission has just added.
@@ -27,6 +28,7 @@ func setupQuotas(manager ctrl.Manager) error {
 	inNamespace := handler.EnqueueRequestsFromMapFunc(q.inNamespaceOf)
 	return ctrl.NewControllerManagedBy(manager).For(&corev1.ResourceQuota{}).
 		WatchesMetadata(&corev1.Pod{}, inNamespace).
+		WatchesMetadata(&appsv1.Deployment{}, inNamespace).
 		WatchesMetadata(&v1alpha1.FunctionApp{}, inNamespace).
 		Complete(background.Reconciler(q.sync))
 }
@@ -62,14 +64,18 @@ func (q quotas) sync(ctx context.Context, request ctrl.Request) error {
 
 func (q quotas) usage(ctx context.Context, namespace string) (corev1.ResourceList, error) {
 	var pods corev1.PodList
+	var deployments appsv1.DeploymentList
 	var apps v1alpha1.FunctionAppList
-	for _, list := range []client.ObjectList{&pods, &apps} {
+	for _, list := range []client.ObjectList{&pods, &deployments, &apps} {
 		if err := q.live.List(ctx, list, client.InNamespace(namespace)); err != nil {
 			return nil, err
 		}
 	}
 	count := func(n int) resource.Quantity { return *resource.NewQuantity(int64(n), resource.DecimalSI) }
-	usage := corev1.ResourceList{"count/pods": count(len(pods.Items)), "count/functionapps.functionapp.dev": count(len(apps.Items))}
+	usage := corev1.ResourceList{
+		"count/pods": count(len(pods.Items)), "count/deployments.apps": count(len(deployments.Items)),
+		"count/functionapps.functionapp.dev": count(len(apps.Items)),
+	}
 	add := func(prefix corev1.ResourceName, amounts corev1.ResourceList) {
 		for name, amount := range amounts {
 			amount.Add(usage[prefix+name])
