@@ -70,7 +70,7 @@ var _ = Describe("Code from an archive", Label("archives"), func() {
 		expectNewPods(app, answer)
 	})
 
-	It("is stored again if Fission loses its package, and deleted after the app", Label("extended"), func() {
+	It("moves to new pods if Fission loses its package, and is deleted after the app", Label("extended"), func() {
 		app, answer := deployArchive()
 		storage := contract.Cluster{Client: K8s, Inside: InsideFission()}.Storage()
 		deployment := func() fissionv1.Archive {

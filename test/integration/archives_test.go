@@ -149,15 +149,18 @@ var _ = Describe("Large code", Label("archives"), Ordered, ContinueOnFailure, fu
 		Eventually(host.calls.Load).Should(BeZero())
 	})
 
-	It("stores again what the storage service lost, and leaves nothing there at the end", func() {
+	It("replaces an instance whose archive the storage service lost, and leaves nothing there at the end", func() {
 		app := deployApp("shop", host.publish("/v1", largeCode("one")))
 		app.keepCalling()
-		function := app.Status.Stable.FunctionName
+		lost := &fv1.Package{ObjectMeta: app.stableObject()}
 		host.down.Store(true)
 		kit.Fission.Storage.Lose(ns)
 		Expect(app.awaitReason(v1alpha1.ReasonFetchFailed)).To(ContainSubstring("has lost the code"))
 		host.down.Store(false)
-		Expect(app.awaitReady().functions()).To(ConsistOf(function))
+		writes := writesFromNow()
+		Eventually(asTimePasses(app.functions)).Should(ConsistOf(Not(Equal(lost.Name))))
+		Eventually(asTimePasses(gone(lost))).Should(BeTrue())
+		Expect(writes()).NotTo(ContainElement(And(HaveField("Method", http.MethodPut), HaveField("Resource", "packages"))))
 		Eventually(func() error {
 			_, err := kit.Fission.Storage.Read(app.children(&fv1.PackageList{})[0].(*fv1.Package).Spec.Deployment)
 			return err

@@ -75,9 +75,11 @@ func (p *pass) readBuilds(ctx context.Context, environments []fv1.Environment, p
 	return err
 }
 
-// usable reports whether a build has left an output that still exists.
+// usable reports whether a build has left an output that still exists. Of a restored one, only an instance can tell that it worked.
 func (p *pass) usable(objects *buildObjects) bool {
-	return fission.BuildSucceeded(objects.pkg) && !p.Storage.Lost(objects.pkg.Spec.Deployment)
+	succeeded := fission.BuildSucceeded(objects.pkg) || fission.BuildRestored(objects.pkg) &&
+		slices.ContainsFunc(p.app.Status.Instances, func(i v1alpha1.Instance) bool { return i.Build == objects.key })
+	return succeeded && !p.Storage.Lost(objects.pkg.Spec.Deployment)
 }
 
 // outputOf returns the zip that a build with this key has made.
@@ -119,19 +121,28 @@ func (p *pass) observeBuilds(ctx context.Context, obs *rollout.Observation) erro
 		}
 		obs.Builds[release.Build.Name] = facts
 	}
-	p.strandUnbuilt(obs)
+	p.strandCodeless(obs)
 	return nil
 }
 
-// strandUnbuilt marks the instances that have lost their code, and the output that it could be made from again.
-func (p *pass) strandUnbuilt(obs *rollout.Observation) {
+// strandCodeless marks the instances that only a new one can give their code back: those whose archive
+// is lost, and those that have lost both their Package and the output that it could be made from again.
+func (p *pass) strandCodeless(obs *rollout.Observation) {
 	for _, instance := range p.app.Status.Instances {
 		facts, exists := obs.Instances[instance.Name]
-		pkg := p.objectsOf(instance.Name).pkg
-		if exists && instance.Build != "" && !obs.Built(instance.Build) && (pkg == nil || fission.Edited(pkg) || p.Storage.Lost(pkg.Spec.Deployment)) {
-			facts.Stranded = true
-			obs.Instances[instance.Name] = facts
+		if !exists {
+			continue
 		}
+		switch pkg := p.objectsOf(instance.Name).pkg; {
+		case pkg == nil || fission.Edited(pkg):
+			facts.Stranded = facts.Stranded || instance.Build != "" && !obs.Built(instance.Build)
+		case p.Storage.Lost(pkg.Spec.Deployment):
+			facts.Stranded = true
+			if instance.State == v1alpha1.InstanceStarting {
+				facts.Failure = v1alpha1.Failuref(v1alpha1.ReasonStorageUnavailable, "Fission's storage service has lost the code of the new pods; the operator stores it again")
+			}
+		}
+		obs.Instances[instance.Name] = facts
 	}
 }
 
@@ -143,6 +154,9 @@ func (p *pass) buildFailure(ctx context.Context, release *v1alpha1.Release) (*v1
 		return v1alpha1.Failuref(v1alpha1.ReasonBuildInterrupted, "Fission's storage service lost the build's output"), nil
 	case !fission.BuildEnded(objects.pkg) || job == nil:
 		return fission.BuilderObstacle(objects.environment, objects.deployment, objects.pods), nil
+	}
+	if failure := fission.BuilderOutOfMemory(objects.pods); failure != nil {
+		return failure, nil
 	}
 	// The build itself hides the values that it was given; this also finds them escaped or encoded.
 	values, _, err := p.readInputs(ctx, source.BuildSettings(revision.Spec.Settings))
