@@ -76,7 +76,7 @@ type FunctionAppStatus struct {
 	// +optional
 	Rejection *Rejection `json:"rejection,omitempty"`
 
-	// Rollback is set while a rollback request overrides the spec.
+	// Rollback is set from a rollback request until other code has taken the traffic, or a retry.
 	// +optional
 	Rollback *Rollback `json:"rollback,omitempty"`
 
@@ -124,6 +124,10 @@ type FunctionAppStatus struct {
 	// +kubebuilder:validation:Type=string
 	// +optional
 	OriginalUID types.UID `json:"originalUID,omitempty"`
+
+	// Restoring says that the app came from a backup, and that the revision that served then is not back yet.
+	// +optional
+	Restoring bool `json:"restoring,omitempty"`
 
 	// BlockedAt is when the app began to wait on something outside itself.
 	// +optional
@@ -208,6 +212,14 @@ type Previous struct {
 	// RolledBack says that it gave way to an earlier revision.
 	// +optional
 	RolledBack bool `json:"rolledBack,omitempty"`
+
+	// MayReturn says that it lost its traffic for failing, and gets it back if stable fails alike.
+	// +optional
+	MayReturn bool `json:"mayReturn,omitempty"`
+
+	// Rollback is the one that stable ended. It holds again if stable is rejected while it is watched.
+	// +optional
+	Rollback *Rollback `json:"rollback,omitempty"`
 }
 
 // Failure is why something cannot go on.
@@ -250,8 +262,15 @@ type Rollback struct {
 	// +kubebuilder:validation:MaxLength=72
 	Revision string `json:"revision"`
 
-	// InsteadOf is the revision that the spec named then. The rollback ends when it names another.
+	// InsteadOf is the revision that the spec names, or named before it came to name new code.
 	// +kubebuilder:validation:MaxLength=72
 	// +optional
 	InsteadOf string `json:"insteadOf,omitempty"`
+
+	// Avoids lists the revisions that were rolled back from. None of them returns because the spec names it again.
+	// +kubebuilder:validation:MaxItems=16
+	// +kubebuilder:validation:items:MaxLength=72
+	// +listType=atomic
+	// +optional
+	Avoids []string `json:"avoids,omitempty"`
 }

@@ -50,6 +50,10 @@ type Instance struct {
 	// +optional
 	Warm bool `json:"warm,omitempty"`
 
+	// WarmUntil keeps it warm for longer, while the first calls of the instance that replaced it have not ended.
+	// +optional
+	WarmUntil *metav1.MicroTime `json:"warmUntil,omitempty"`
+
 	// LastRestartAt is the latest restart of its runtime that has been reported.
 	// +optional
 	LastRestartAt *metav1.Time `json:"lastRestartAt,omitempty"`

@@ -18,6 +18,11 @@ const (
 	// ReleasedAnnotation holds the UID of an app or tenant that is being handed back to plain Fission. The operator leaves it alone.
 	ReleasedAnnotation = "functionapp.dev/released"
 
+	// CheckpointAnnotation holds, on an app, the part of its status that must outlast a backup. The operator writes it.
+	CheckpointAnnotation = "functionapp.dev/checkpoint"
+	// OriginAnnotation holds the Identity of the app that an object was made for, since a backup drops owner references.
+	OriginAnnotation = "functionapp.dev/origin"
+
 	// DrainFinalizer holds a deleted app until its calls have finished.
 	DrainFinalizer = "functionapp.dev/drain"
 )

@@ -14,7 +14,7 @@ const (
 	RequestPromoteFull RequestType = "promote-full"
 	// RequestAbort rejects the named candidate.
 	RequestAbort RequestType = "abort"
-	// RequestRollback serves the named revision until the spec names new code.
+	// RequestRollback serves the named revision until new code has taken the traffic.
 	RequestRollback RequestType = "rollback"
 	// RequestRetry tries the named revision again.
 	RequestRetry RequestType = "retry"

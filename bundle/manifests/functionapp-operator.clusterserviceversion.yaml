@@ -172,6 +172,7 @@ spec:
           - pods
           verbs:
           - delete
+          - deletecollection
           - get
           - list
           - patch
@@ -187,6 +188,7 @@ spec:
           resources:
           - services
           verbs:
+          - deletecollection
           - list
           - watch
         - apiGroups:
@@ -224,6 +226,7 @@ spec:
           - deployments
           verbs:
           - delete
+          - deletecollection
           - get
           - list
           - watch
@@ -251,6 +254,12 @@ spec:
           - subjectaccessreviews
           verbs:
           - create
+        - apiGroups:
+          - autoscaling
+          resources:
+          - horizontalpodautoscalers
+          verbs:
+          - deletecollection
         - apiGroups:
           - events.k8s.io
           resources:

@@ -1948,6 +1948,11 @@ spec:
                       description: Warm says that it lingers after its drain, so that
                         going back is instant.
                       type: boolean
+                    warmUntil:
+                      description: WarmUntil keeps it warm for longer, while the first
+                        calls of the instance that replaced it have not ended.
+                      format: date-time
+                      type: string
                   required:
                   - name
                   - revision
@@ -1969,6 +1974,11 @@ spec:
                   describes.
                 format: int64
                 type: integer
+              originalUID:
+                description: OriginalUID is the UID that the app had before it was
+                  first restored from a backup.
+                maxLength: 64
+                type: string
               path:
                 description: Path is where the app answers on Fission's router.
                 maxLength: 512
@@ -1981,10 +1991,39 @@ spec:
               previous:
                 description: Previous is the revision that stable replaced.
                 properties:
+                  mayReturn:
+                    description: MayReturn says that it lost its traffic for failing,
+                      and gets it back if stable fails alike.
+                    type: boolean
                   revision:
                     description: Revision names the FunctionRevision.
                     maxLength: 72
                     type: string
+                  rollback:
+                    description: Rollback is the one that stable ended. It holds again
+                      if stable is rejected while it is watched.
+                    properties:
+                      avoids:
+                        description: Avoids lists the revisions that were rolled back
+                          from. None of them returns because the spec names it again.
+                        items:
+                          maxLength: 72
+                          type: string
+                        maxItems: 16
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      insteadOf:
+                        description: InsteadOf is the revision that the spec names,
+                          or named before it came to name new code.
+                        maxLength: 72
+                        type: string
+                      revision:
+                        description: Revision is served in place of the spec's.
+                        maxLength: 72
+                        type: string
+                    required:
+                    - revision
+                    type: object
                   rolledBack:
                     description: RolledBack says that it gave way to an earlier revision.
                     type: boolean
@@ -2061,13 +2100,26 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              restoring:
+                description: Restoring says that the app came from a backup, and that
+                  the revision that served then is not back yet.
+                type: boolean
               rollback:
-                description: Rollback is set while a rollback request overrides the
-                  spec.
+                description: Rollback is set from a rollback request until other code
+                  has taken the traffic, or a retry.
                 properties:
+                  avoids:
+                    description: Avoids lists the revisions that were rolled back
+                      from. None of them returns because the spec names it again.
+                    items:
+                      maxLength: 72
+                      type: string
+                    maxItems: 16
+                    type: array
+                    x-kubernetes-list-type: atomic
                   insteadOf:
-                    description: InsteadOf is the revision that the spec named then.
-                      The rollback ends when it names another.
+                    description: InsteadOf is the revision that the spec names, or
+                      named before it came to name new code.
                     maxLength: 72
                     type: string
                   revision:

@@ -26,7 +26,7 @@ data:
             return found
           end
 
-          if candidate and not status.rollback then
+          if candidate and not (status.rollback and status.rollback.revision == candidate.revision) then
             found.promote = candidate.revision
             found["promote-full"] = candidate.revision
             found.abort = candidate.revision
@@ -83,7 +83,7 @@ data:
             return found
           end
 
-          if candidate and not status.rollback then
+          if candidate and not (status.rollback and status.rollback.revision == candidate.revision) then
             found.promote = candidate.revision
             found["promote-full"] = candidate.revision
             found.abort = candidate.revision
@@ -140,7 +140,7 @@ data:
             return found
           end
 
-          if candidate and not status.rollback then
+          if candidate and not (status.rollback and status.rollback.revision == candidate.revision) then
             found.promote = candidate.revision
             found["promote-full"] = candidate.revision
             found.abort = candidate.revision
@@ -197,7 +197,7 @@ data:
             return found
           end
 
-          if candidate and not status.rollback then
+          if candidate and not (status.rollback and status.rollback.revision == candidate.revision) then
             found.promote = candidate.revision
             found["promote-full"] = candidate.revision
             found.abort = candidate.revision
@@ -254,7 +254,7 @@ data:
             return found
           end
 
-          if candidate and not status.rollback then
+          if candidate and not (status.rollback and status.rollback.revision == candidate.revision) then
             found.promote = candidate.revision
             found["promote-full"] = candidate.revision
             found.abort = candidate.revision
@@ -311,7 +311,7 @@ data:
           return found
         end
 
-        if candidate and not status.rollback then
+        if candidate and not (status.rollback and status.rollback.revision == candidate.revision) then
           found.promote = candidate.revision
           found["promote-full"] = candidate.revision
           found.abort = candidate.revision

@@ -42,6 +42,7 @@ rules:
   - pods
   verbs:
   - delete
+  - deletecollection
   - get
   - list
   - patch
@@ -57,6 +58,7 @@ rules:
   resources:
   - services
   verbs:
+  - deletecollection
   - list
   - watch
 - apiGroups:
@@ -94,6 +96,7 @@ rules:
   - deployments
   verbs:
   - delete
+  - deletecollection
   - get
   - list
   - watch
@@ -121,6 +124,12 @@ rules:
   - subjectaccessreviews
   verbs:
   - create
+- apiGroups:
+  - autoscaling
+  resources:
+  - horizontalpodautoscalers
+  verbs:
+  - deletecollection
 - apiGroups:
   - events.k8s.io
   resources:

@@ -45,6 +45,7 @@ func simulate(seed int, errorRate float64, callsPerScrape int) *simulation {
 func (s *simulation) call(b behaviour, into *Sample) {
 	if s.random.Float64() < b.errorRate {
 		into.Failed++
+		into.Broken++
 		return
 	}
 	into.Answered++

@@ -106,7 +106,8 @@ func (s *symptom) compareReturned(stable, candidate, candidateEver Sample) {
 	}
 	if failed.rate() > s.limit {
 		calls := contrast{s.candidate.count(candidate), s.candidate.count(stable)}
-		s.alike.exceed(calls, calls.afterShift(), max(s.limit, failed.rate()/2))
+		// A rejection comes at the first run of bad luck, so a few calls overstate the rate.
+		s.alike.exceed(calls, calls.afterShift(), max(s.limit, failed.plus(tally{calls: fewestFailures}).rate()/2))
 	}
 }
 

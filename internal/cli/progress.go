@@ -66,9 +66,11 @@ func progressOf(app *v1alpha1.FunctionApp) progress {
 	return p
 }
 
-// onProbation reports whether analysis can still undo a promotion.
+// onProbation reports whether analysis can still undo a promotion. Without a canary, a first verdict is enough.
 func onProbation(app *v1alpha1.FunctionApp) bool {
-	return app.Status.Previous != nil && app.Status.Previous.Standby != "" && app.Status.Analysis != nil
+	previous, analysis := app.Status.Previous, app.Status.Analysis
+	return previous != nil && previous.Standby != "" && analysis != nil &&
+		(app.Spec.Canary != nil || analysis.Verdict == v1alpha1.VerdictTooLittleData)
 }
 
 func trafficOf(status *v1alpha1.FunctionAppStatus) string {

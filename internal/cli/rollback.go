@@ -14,8 +14,8 @@ import (
 func newRollbackCommand(s *session) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "rollback APP [REVISION]",
-		Short: "Serve an earlier revision until the spec names new code",
-		Long: `Serve an earlier revision until the spec names new code, or you run retry.
+		Short: "Serve an earlier revision until new code takes the traffic",
+		Long: `Serve an earlier revision until new code takes the traffic, or you run retry.
 
 REVISION is a name, a number or a version from kubectl fnapp history. Without it, a rollout
 under way goes back to stable, and a finished one to the last good revision before it.`,
@@ -61,7 +61,7 @@ func findRevision(app *v1alpha1.FunctionApp, revisions []v1alpha1.FunctionRevisi
 func wayBack(app *v1alpha1.FunctionApp, revisions []v1alpha1.FunctionRevision) (string, error) {
 	stable, previous := app.Status.Stable, app.Status.Previous
 	switch {
-	case app.Status.Candidate != nil && app.Status.Rollback != nil:
+	case app.Status.Candidate != nil && app.Status.Rollback != nil && app.Status.Rollback.Revision == app.Status.Candidate.Revision:
 		return "", fmt.Errorf("a rollback to %s is under way; see kubectl fnapp status %s", app.Status.Rollback.Revision, app.Name)
 	case app.Status.Candidate != nil && stable != nil:
 		return stable.Revision, nil

@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/paged"
 )
@@ -32,7 +33,10 @@ func cacheOptions(options Options) cache.Options {
 // slim drops what nothing reads. Annotations of Secrets can hold their values, as kubectl apply leaves them there.
 func slim(object any) (any, error) {
 	if metadata, ok := object.(*metav1.PartialObjectMetadata); ok {
-		metadata.Annotations = nil
+		origin, ofApp := metadata.Annotations[v1alpha1.OriginAnnotation]
+		if metadata.Annotations = nil; ofApp {
+			metadata.Annotations = map[string]string{v1alpha1.OriginAnnotation: origin}
+		}
 	}
 	return fission.Compact(object)
 }

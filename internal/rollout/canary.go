@@ -8,14 +8,20 @@ import (
 	"functionapp.dev/operator/api/v1alpha1"
 )
 
-// canary returns the spec's canary if it applies to the candidate. A first
-// revision has nothing to share with, and a way back must not wait.
-func (r *rollout) canary() *v1alpha1.Canary {
+// updating reports whether the candidate is new code that replaces stable.
+// A first revision has nothing to be compared with, and a way back must not wait.
+func (r *rollout) updating() bool {
 	status := &r.Status
-	if status.Stable == nil || status.Candidate == nil || status.Rollback != nil || r.spec.PinnedRevision != "" {
-		return nil
+	if status.Stable == nil || status.Candidate == nil || r.rollingBack() || r.spec.PinnedRevision != "" || r.comingBack() != "" {
+		return false
 	}
-	if record := r.Revisions[status.Candidate.Revision].Status; record.PromotedAt != nil && !record.RolledBack {
+	record := r.Revisions[status.Candidate.Revision].Status
+	return record.PromotedAt == nil || record.RolledBack
+}
+
+// canary returns the spec's canary if it applies to the candidate.
+func (r *rollout) canary() *v1alpha1.Canary {
+	if !r.updating() {
 		return nil
 	}
 	return r.spec.Canary

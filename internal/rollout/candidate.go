@@ -1,14 +1,16 @@
 package rollout
 
 import (
+	"cmp"
+
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/digest"
 )
 
 // target names the revision that should end up serving, or says why there is none.
 func (r *rollout) target() (string, *v1alpha1.Failure) {
-	name := r.spec.PinnedRevision
-	if name == "" && r.Status.Rollback != nil {
+	name := cmp.Or(r.comingBack(), r.spec.PinnedRevision)
+	if name == "" && r.rollingBack() {
 		name = r.Status.Rollback.Revision
 	}
 	if name == "" {
@@ -33,15 +35,18 @@ func (r *rollout) terms() string {
 	return digest.Of(16, r.spec.Checks, r.spec.PinnedRevision)
 }
 
+func (r *rollout) rejected(revision string) bool {
+	rejection := r.Status.Rejection
+	return rejection != nil && rejection.Revision == revision && rejection.Terms == r.terms()
+}
+
 // chooseCandidate makes the target the candidate, unless it is stable or rejected.
 func (r *rollout) chooseCandidate() {
-	if r.suspended() {
+	if r.suspended() || r.awaitsBackup() {
 		return
 	}
 	status := &r.Status
-	if status.Rollback != nil && r.Source.Revision != "" && r.Source.Revision != status.Rollback.InsteadOf {
-		status.Rollback = nil
-	}
+	r.reviewRollback()
 	target, failure := r.target()
 	if failure != nil {
 		// A ConfigMap that is briefly missing holds a canary; broken code replaces it.
@@ -50,7 +55,7 @@ func (r *rollout) chooseCandidate() {
 		}
 		return
 	}
-	if status.Rejection != nil && (status.Rejection.Revision != target || status.Rejection.Terms != r.terms()) {
+	if !r.rejected(target) && !r.rollbackOutlastsRejection() {
 		status.Rejection = nil
 	}
 	if status.Candidate != nil && status.Candidate.Revision == target {
@@ -58,7 +63,7 @@ func (r *rollout) chooseCandidate() {
 	}
 	r.dropCandidate()
 	switch {
-	case status.Rejection != nil, status.Stable != nil && status.Stable.Revision == target:
+	case r.rejected(target), status.Stable != nil && status.Stable.Revision == target:
 	case status.Stable == nil && r.Route.Failure != nil: // Pods that nothing can reach would only hold quota.
 	default:
 		status.Candidate = &v1alpha1.Candidate{Release: v1alpha1.Release{Revision: target, Version: r.Revisions[target].Version}}
@@ -80,7 +85,13 @@ func (r *rollout) dropCandidate() {
 }
 
 func (r *rollout) rejectCandidate(failure v1alpha1.Failure) {
-	r.reject(r.Status.Candidate.Revision, failure)
+	if revision := r.Status.Candidate.Revision; r.rollingBack() && r.rejected(r.Source.Revision) {
+		// Status holds one rejection. If each lifted the other's, the two would be tried in turn for ever.
+		r.Status.Rollback = nil
+		r.warn(failure.Reason, "The rollback to %s is given up: %s", revision, failure.Describe())
+	} else {
+		r.reject(revision, failure)
+	}
 	r.dropCandidate()
 }
 
@@ -97,18 +108,16 @@ func (r *rollout) promote() {
 		arriving, leaving := r.Revisions[release.Revision].Status, r.Revisions[old.Revision].Status
 		previous := &v1alpha1.Previous{
 			Revision:   old.Revision,
-			RolledBack: status.Rollback != nil || arriving.PromotedAt != nil && arriving.Number < leaving.Number,
+			RolledBack: r.rollingBack() || r.comingBack() != "" || arriving.PromotedAt != nil && arriving.Number < leaving.Number,
 		}
-		if r.analysed() {
-			previous.Standby = old.FunctionName
+		if r.judged() {
+			previous.Standby, previous.Rollback = old.FunctionName, status.Rollback
 		}
 		status.Previous = previous
-		r.withdrawAll(old.Revision)
-		if instance := r.instance(old.FunctionName); instance != nil {
-			instance.Warm = true
-		}
+		r.leaveWarm(old)
 	}
 	release.Weight = 100
 	status.Stable, status.Candidate = &release, nil
+	r.reviewRollback()
 	r.tell("Promoted", "Revision %s gets all traffic", release.Revision)
 }

@@ -18,10 +18,39 @@ const (
 
 // earliestRemoval is when a draining instance may go if it is idle.
 func (o *Observation) earliestRemoval(instance v1alpha1.Instance) time.Time {
-	if instance.Warm && !o.QuotaPressure && !o.deleting() {
-		return instance.Since.Add(max(o.WarmPeriod, settlePeriod))
+	at := instance.Since.Add(settlePeriod)
+	if !instance.Warm || o.deleting() {
+		return at
 	}
-	return instance.Since.Add(settlePeriod)
+	if !o.QuotaPressure {
+		at = later(at, o.warmSince(instance).Add(o.WarmPeriod))
+	}
+	if instance.WarmUntil != nil {
+		at = later(at, instance.WarmUntil.Time)
+	}
+	return at
+}
+
+// warmSince starts over with the operator for a standby, since nobody watched in its absence.
+func (o *Observation) warmSince(instance v1alpha1.Instance) time.Time {
+	if previous := o.App.Status.Previous; previous != nil && previous.Standby == instance.Name {
+		return later(instance.Since.Time, o.WatchedSince)
+	}
+	return instance.Since.Time
+}
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}
+
+func (r *rollout) timeoutOf(name string) time.Duration {
+	if revision, exists := r.Revisions[name]; exists {
+		return revision.Timeout
+	}
+	return r.spec.Timeout.Or(DefaultTimeout)
 }
 
 // retire moves instances that have lost their traffic towards removal.
@@ -41,10 +70,8 @@ func (r *rollout) retire() {
 			r.Abandon = append(r.Abandon, instance.Name)
 		}
 	}
-	if previous := r.Status.Previous; previous != nil {
-		if standby := r.instance(previous.Standby); standby == nil || standby.State == v1alpha1.InstanceRemoving {
-			r.endWatch()
-		}
+	if standby := r.standby(); standby == nil || standby.State == v1alpha1.InstanceRemoving {
+		r.endWatch()
 	}
 }
 
@@ -56,11 +83,7 @@ func (r *rollout) drained(instance v1alpha1.Instance) bool {
 	if !r.reached(r.earliestRemoval(instance)) {
 		return false
 	}
-	timeout := r.spec.Timeout.Or(DefaultTimeout)
-	if revision, exists := r.Revisions[instance.Revision]; exists {
-		timeout = revision.Timeout
-	}
-	if facts.Pods == 0 || facts.Idle || r.reached(instance.Since.Add(timeout+drainMargin)) {
+	if facts.Pods == 0 || facts.Idle || r.reached(instance.Since.Add(r.timeoutOf(instance.Revision)+drainMargin)) {
 		return true
 	}
 	r.pollSince(r.earliestRemoval(instance), 250*time.Millisecond)

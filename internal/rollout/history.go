@@ -19,14 +19,15 @@ func (r *rollout) recordHistory() {
 	}
 	r.History = map[string]v1alpha1.FunctionRevisionStatus{}
 	r.Revisions = maps.Clone(r.Revisions)
-	var highest int64
-	for _, revision := range r.Revisions {
-		highest = max(highest, revision.Status.Number)
-	}
+	highest := r.highestNumber()
 	for _, name := range slices.Sorted(maps.Keys(r.Revisions)) {
 		revision := r.Revisions[name]
-		record := r.recordOf(name, revision.Status)
-		if record.Phase == "" {
+		record := revision.Status
+		if saved, known := r.savedHistory()[name]; known && record.Number == 0 {
+			saved.StoredCode = cmp.Or(record.StoredCode, saved.StoredCode)
+			record = saved
+		}
+		if record = r.recordOf(name, record); record.Phase == "" {
 			continue
 		}
 		if record.Number == 0 {
@@ -38,6 +39,16 @@ func (r *rollout) recordHistory() {
 			r.Revisions[name], r.History[name] = revision, record
 		}
 	}
+}
+
+func (r *rollout) highestNumber() (highest int64) {
+	for _, saved := range r.savedHistory() {
+		highest = max(highest, saved.Number)
+	}
+	for _, revision := range r.Revisions {
+		highest = max(highest, revision.Status.Number)
+	}
+	return highest
 }
 
 func (r *rollout) recordOf(name string, record v1alpha1.FunctionRevisionStatus) v1alpha1.FunctionRevisionStatus {
@@ -59,7 +70,7 @@ func (r *rollout) recordOf(name string, record v1alpha1.FunctionRevisionStatus) 
 		record.Phase = v1alpha1.RevisionRejected
 	case r.running(name):
 		record.Phase = v1alpha1.RevisionDraining
-	case record.Phase != "" || name != r.Source.Revision: // The spec's newest revision has no past yet.
+	case record.Number != 0 || name != r.Source.Revision: // The spec's newest revision has no past yet.
 		record.Phase = v1alpha1.RevisionRetired
 	}
 	return record
@@ -72,12 +83,17 @@ func (r *rollout) running(revision string) bool {
 // pruneHistory drops the oldest of the revisions that nothing needs.
 func (r *rollout) pruneHistory() {
 	status := &r.Status
+	if status.Restoring {
+		return // What is needed is not known yet.
+	}
 	needed := []string{r.Source.Revision, r.spec.PinnedRevision, r.lastNamed()}
 	for _, release := range r.releases() {
 		needed = append(needed, release.Revision)
 	}
-	if status.Rollback != nil {
-		needed = append(needed, status.Rollback.Revision)
+	for _, rollback := range []*v1alpha1.Rollback{status.Rollback, ptr.Deref(status.Previous, v1alpha1.Previous{}).Rollback} {
+		if rollback != nil {
+			needed = append(needed, rollback.Revision)
+		}
 	}
 	spare := slices.DeleteFunc(slices.Sorted(maps.Keys(r.Revisions)), func(name string) bool {
 		return slices.Contains(needed, name) || r.running(name)

@@ -14,8 +14,13 @@ import (
 // instanceName is a DNS label that starts like the revision's name and is never
 // used twice, so that no instance meets the pods or counters of an earlier one.
 func instanceName(app *v1alpha1.FunctionApp, revision string, makeup v1alpha1.Makeup, serial int64) string {
-	stem := strings.TrimRight(app.Name[:min(len(app.Name), 27)], "-")
-	return stem + strings.TrimPrefix(revision, app.Name) + "-" + digest.Of(6, app.UID, makeup, serial)
+	return instanceStem(app, revision) + digest.Of(instanceSuffix, app.UID, makeup, serial)
+}
+
+const instanceSuffix = 6
+
+func instanceStem(app *v1alpha1.FunctionApp, revision string) string {
+	return strings.TrimRight(app.Name[:min(len(app.Name), 27)], "-") + strings.TrimPrefix(revision, app.Name) + "-"
 }
 
 // releases returns stable and the candidate, as far as they exist.
@@ -77,7 +82,8 @@ func Live(instance v1alpha1.Instance) bool {
 func (r *rollout) withdraw(instance *v1alpha1.Instance) {
 	switch {
 	case instance == nil || !Live(*instance):
-	case instance.Served:
+	case instance.Served || r.cameBack(instance.Name):
+		instance.Served = true
 		r.move(instance, v1alpha1.InstanceLeaving)
 	default:
 		r.move(instance, v1alpha1.InstanceRemoving)
@@ -90,11 +96,25 @@ func (r *rollout) withdrawAll(revision string) {
 	}
 }
 
+// leaveWarm takes a release's traffic, and keeps its pods for a while.
+func (r *rollout) leaveWarm(release *v1alpha1.Release) {
+	r.withdrawAll(release.Revision)
+	if instance := r.instance(release.FunctionName); instance != nil {
+		instance.Warm = true
+	}
+}
+
+// recall puts an instance to work, which may have been on its way out.
+func (r *rollout) recall(instance *v1alpha1.Instance, state v1alpha1.InstanceState) {
+	instance.Warm, instance.WarmUntil = false, nil
+	r.move(instance, state)
+}
+
 // adoptStrays records instances that status does not know, as after a restore
 // from backup. They may have traffic, so they leave like any other.
 func (r *rollout) adoptStrays() {
 	for _, name := range slices.Sorted(maps.Keys(r.Instances)) {
-		if r.instance(name) == nil {
+		if r.instance(name) == nil && !r.cameBack(name) {
 			r.Status.Instances = append(r.Status.Instances, v1alpha1.Instance{
 				Name: name, Revision: r.Instances[name].Revision, State: v1alpha1.InstanceLeaving, Since: *r.stamp(), Served: true,
 			})
@@ -129,10 +149,10 @@ func (r *rollout) replicasToStart(release *v1alpha1.Release) int32 {
 	return max(r.capacityFor(r.goal()), 1)
 }
 
-// available reports whether a release answers: from a ready pod, or from one that the call starts.
-func (r *rollout) available(release *v1alpha1.Release) bool {
-	facts, exists := r.Instances[release.FunctionName]
-	instance := r.instance(release.FunctionName)
+// answers reports whether an instance can take a call: on a ready pod, or on one that the call starts.
+func (r *rollout) answers(name string) bool {
+	facts, exists := r.Instances[name]
+	instance := r.instance(name)
 	return facts.Ready > 0 || exists && instance != nil && instance.Sleeps() && facts.Failure == nil && facts.Restart == nil
 }
 

@@ -26,12 +26,19 @@ type Observation struct {
 	// RouterURL is the router's public address, if it is known.
 	RouterURL string
 
+	// Saved is the checkpoint of an app that was restored from a backup.
+	Saved *Checkpoint
+	// LastRestoredAt is when an object of any app was last seen to come from a backup.
+	LastRestoredAt time.Time
+
 	// Platform is why Fission cannot run anything in this namespace.
 	Platform *v1alpha1.Failure
 	// Executor is set while Fission's executor is down, without which no call finds a pod and no pod is made.
 	Executor *v1alpha1.Failure
 	// WriteFailure is why the last plan could not be carried out.
 	WriteFailure *v1alpha1.Failure
+	// Unwritten names the instance or build that WriteFailure is about, if it is about one.
+	Unwritten string
 
 	Source    Source
 	Route     RouteChoice
@@ -44,7 +51,13 @@ type Observation struct {
 
 	// Analysis answers ComparisonOf for the recorded status.
 	Analysis *analysis.Finding
-	Budget   quota.Budget
+	// InFlight counts the calls that stable is working on, if AwaitsCallCount.
+	InFlight int64
+
+	Budget quota.Budget
+	// Leaving names the instances in the namespace that hold quota and are on their way out. RoomFreedAt is when the last one went.
+	Leaving     []string
+	RoomFreedAt time.Time
 	// QuotaPressure says that some app of the namespace waits for room.
 	QuotaPressure bool
 	Upgrade       UpgradeTurn
@@ -159,6 +172,7 @@ func (o *Observation) MayRun(revision string) bool {
 	return !o.deleting() && (revision == o.Source.Revision || revision == app.Spec.PinnedRevision ||
 		app.Status.Candidate != nil && revision == app.Status.Candidate.Revision ||
 		app.Status.Rollback != nil && revision == app.Status.Rollback.Revision ||
+		app.Status.Restoring && o.Saved.releaseOf(revision).Revision != "" ||
 		strings.HasPrefix(pendingRequest(app, v1alpha1.RequestRollback), revision+"/") ||
 		slices.ContainsFunc(app.Status.Instances, func(i v1alpha1.Instance) bool { return i.Revision == revision }))
 }

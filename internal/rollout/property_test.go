@@ -98,6 +98,9 @@ func TestEverySequenceIsSafeAndSettles(t *testing.T) {
 		if seed%3 == 0 {
 			w.sources, possible = map[string]string{"app-b": "b", "app-c": "c", "app-d": "c", "app-last": "last"}, slices.Concat(happenings, buildHappenings)
 		}
+		if seed%2 == 0 {
+			possible = slices.Concat(possible, obstacleHappenings)
+		}
 		for range 80 {
 			pick(r, possible...)(w, r)
 			if r.IntN(3) > 0 {
@@ -107,6 +110,7 @@ func TestEverySequenceIsSafeAndSettles(t *testing.T) {
 		if seed%4 > 0 {
 			expectToSettle(w)
 		}
+		w.refusedKind = ""
 		w.app.DeletionTimestamp = &metav1.Time{Time: w.now}
 		if w.rest().wait(5 * time.Minute); len(w.functions)+len(w.app.Status.Instances)+len(rollout.BuildsUnderWay(&w.app.Status)) > 0 || w.trigger().Routes != nil {
 			w.t.Fatalf("deletion left something: %+v", w.app.Status)
@@ -115,9 +119,18 @@ func TestEverySequenceIsSafeAndSettles(t *testing.T) {
 }
 
 func expectToSettle(w *world) {
+	// However it is held up, an app that has its turn to upgrade must give it back.
+	w.upgrade = rollout.UpgradeGranted
+	for waited := 0; w.refusedKind != "" && w.executor == nil && !w.hangs && w.rest().plan.Upgrading; waited++ {
+		if w.wait(time.Second); waited > 60 {
+			w.t.Fatalf("the app keeps its turn: %+v", w.app.Status)
+		}
+	}
+
 	clear(w.trouble)
+	w.surroundings = surroundings{}
 	w.buildTrouble, w.hangs = nil, false
-	w.verdict, w.upgrade = v1alpha1.VerdictNoWorse, rollout.UpgradeGranted
+	w.verdict = v1alpha1.VerdictNoWorse
 	w.rest().wait(30 * time.Minute)
 	if w.reconcile() || !w.plan.WakeAt.IsZero() || w.plan.Poll != 0 {
 		w.t.Fatalf("the app is still at work: %+v", w.app.Status)

@@ -1,7 +1,6 @@
 package rollout
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -59,6 +58,8 @@ func (r *rollout) handleRequests() {
 			r.warn("RequestRefused", "The %s request had no effect: %s", req.kind, message)
 		} else {
 			r.tell("RequestAccepted", "The %s request was accepted: %s", req.kind, message)
+			// A person's word counts for more than the backup's.
+			r.Status.Restoring = r.Status.Restoring && req.kind == v1alpha1.RequestRetry
 		}
 		handled := v1alpha1.HandledRequest{Type: req.kind, Value: value, Accepted: err == nil, Message: message}
 		if last := lastHandled(r.Status.Requests, req.kind); last >= 0 {
@@ -117,39 +118,11 @@ func (r *rollout) abort(revision string) (string, error) {
 	if err := r.requireCandidate(revision); err != nil {
 		return "", err
 	}
-	if r.Status.Rollback != nil {
+	if r.rollingBack() {
 		return "", errors.New("a rollback cannot be aborted; to serve the spec's revision again, ask for a retry")
 	}
 	r.rejectCandidate(v1alpha1.Failure{Reason: v1alpha1.ReasonAborted, Message: "the rollout was aborted on request"})
 	return revision + " gets no more traffic", nil
-}
-
-func (r *rollout) rollback(revision string) (string, error) {
-	if _, exists := r.Revisions[revision]; !exists {
-		return "", errors.New(r.revisionNotFound(revision).Message)
-	}
-	named := cmp.Or(r.Source.Revision, r.lastNamed())
-	if revision == named {
-		return "", fmt.Errorf("%s is what the spec names; if it was rejected or rolled back, ask for a retry", revision)
-	}
-	r.Status.Rollback = &v1alpha1.Rollback{Revision: revision, InsteadOf: named}
-	r.Status.Rejection = nil
-	return revision + " is served until the spec names new code", nil
-}
-
-// lastNamed is the revision that the spec named before its code became unreadable.
-func (r *rollout) lastNamed() string {
-	switch status := &r.Status; {
-	case status.Rollback != nil:
-		return status.Rollback.InsteadOf
-	case status.Rejection != nil:
-		return status.Rejection.Revision
-	case status.Candidate != nil:
-		return status.Candidate.Revision
-	case status.Stable != nil:
-		return status.Stable.Revision
-	}
-	return ""
 }
 
 func (r *rollout) retry(revision string) (string, error) {
@@ -157,7 +130,7 @@ func (r *rollout) retry(revision string) (string, error) {
 	if status.Rejection != nil && status.Rejection.Revision == revision {
 		status.Rejection, found = nil, true
 	}
-	if status.Rollback != nil && status.Rollback.InsteadOf == revision {
+	if r.avoids(revision) {
 		status.Rollback, found = nil, true
 	}
 	for _, release := range r.releases() {

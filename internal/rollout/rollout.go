@@ -30,6 +30,8 @@ type Plan struct {
 	History map[string]v1alpha1.FunctionRevisionStatus
 	// Status is to be recorded. Its instances and RoutingOf it say what must exist.
 	Status v1alpha1.FunctionAppStatus
+	// Checkpoint is to be recorded after Status. nil leaves the last one as it is.
+	Checkpoint *Checkpoint
 	// Events are told once Status is recorded.
 	Events []Event
 	// Prune names revisions to delete.
@@ -54,6 +56,13 @@ type Event struct {
 func Decide(obs Observation) Plan {
 	r := &rollout{Observation: obs, spec: &obs.App.Spec}
 	r.App.Status.DeepCopyInto(&r.Status)
+	if r.beginRestore() && !r.deleting() {
+		r.summarise()
+		return r.Plan
+	}
+	if !r.deleting() && r.Platform == nil {
+		r.reviewRestore()
+	}
 	r.recordHistory()
 	r.adoptStrays()
 	r.noteConfirmation()
@@ -71,11 +80,18 @@ func Decide(obs Observation) Plan {
 		r.tendInstances()
 		r.advance()
 		r.size()
+		r.extendWatch()
 		r.retire()
 		r.pruneHistory()
+		r.Checkpoint = r.checkpoint()
 	}
 	r.summarise()
 	return r.Plan
+}
+
+// asRecorded is for questions about the recorded status. It shares that status, and must not change it.
+func asRecorded(obs Observation) *rollout {
+	return &rollout{Observation: obs, Plan: Plan{Status: obs.App.Status}, spec: &obs.App.Spec}
 }
 
 // rollout is one decision in the making.
@@ -98,7 +114,10 @@ func statef(reason, format string, args ...any) state {
 	return state{reason, fmt.Sprintf(format, args...)}
 }
 
-func (r *rollout) suspended() bool { return ptr.Deref(r.spec.Suspend, false) }
+// suspended does not hold while a restore brings back what served.
+func (r *rollout) suspended() bool {
+	return ptr.Deref(r.spec.Suspend, false) && (r.savedStable() == "" || r.comingBack() == "" && !r.awaitsBackup())
+}
 
 func (r *rollout) progressDeadline() time.Duration {
 	return r.spec.ProgressDeadline.Or(DefaultProgressDeadline)

@@ -69,7 +69,9 @@ func (r *rollout) summary() summary {
 		return failed(r.Platform)
 	case r.Executor != nil:
 		return failed(r.Executor)
-	case r.WriteFailure != nil:
+	case r.Status.Restoring && (!r.App.Status.Restoring || r.awaitsBackup()):
+		return summary{phase: v1alpha1.PhasePending, state: r.describeRestore()}
+	case r.WriteFailure != nil && !r.onlyReplacementUnwritten():
 		return failed(r.WriteFailure)
 	case r.shifting():
 		// Before any verdict: whoever reads "aborted" may count on the traffic having moved.
@@ -79,16 +81,52 @@ func (r *rollout) summary() summary {
 	case r.Route.Failure != nil:
 		return failed(r.Route.Failure)
 	case status.Rejection != nil && status.Rejection.Revision == target:
-		s := failed(&status.Rejection.Failure)
-		s.message = fmt.Sprintf("%s. Revision %s is not tried again until the spec changes, or you run kubectl fnapp retry %s",
-			strings.TrimSuffix(words.Clip(s.message, maxMessage-400), "."), target, r.App.Name)
-		return s
+		return r.rejectionSummary()
 	case r.suspended() && r.frozenShort(target):
 		return summary{state: state{v1alpha1.ReasonSuspended, "Changes wait until spec.suspend is removed"}}
 	case r.obstacle != nil:
 		return failed(r.obstacle)
 	}
 	return r.releaseSummary()
+}
+
+// onlyReplacementUnwritten reports whether the write that failed was for new pods of a release that has old ones.
+func (r *rollout) onlyReplacementUnwritten() bool {
+	c, instance := r.Status.Candidate, r.instance(r.Unwritten)
+	switch first := c != nil && c.FunctionName == ""; {
+	case r.Unwritten == "", first && c.Build != nil && c.Build.Name == r.Unwritten:
+		return false
+	case instance != nil:
+		return instance.State != v1alpha1.InstanceServing && (!first || instance.Revision != c.Revision)
+	}
+	return true
+}
+
+// also adds a sentence to the message.
+func (s summary) also(format string, args ...any) summary {
+	s.message = strings.TrimSuffix(words.Clip(s.message, maxMessage-600), ".") + ". " + fmt.Sprintf(format, args...)
+	return s
+}
+
+func (r *rollout) rejectionSummary() summary {
+	rejection := r.Status.Rejection
+	return failed(&rejection.Failure).also("Revision %s is not tried again until the spec changes, or you run kubectl fnapp retry %s",
+		rejection.Revision, r.App.Name)
+}
+
+// rollbackSummary puts a fault of the spec's code first, since mending that is the way out.
+func (r *rollout) rollbackSummary() summary {
+	const meanwhile = "Meanwhile revision %s is served on request"
+	rollback := r.Status.Rollback
+	switch {
+	case r.Source.Failure != nil:
+		return failed(r.Source.Failure).also(meanwhile, rollback.Revision)
+	case r.rejected(r.Source.Revision):
+		return r.rejectionSummary().also(meanwhile, rollback.Revision)
+	}
+	return failed(v1alpha1.Failuref(v1alpha1.ReasonRolledBack,
+		"revision %s is served on request, in place of %s, until new code takes the traffic or you run kubectl fnapp retry %s",
+		rollback.Revision, rollback.InsteadOf, r.App.Name))
 }
 
 // releaseSummary describes an app that nothing holds back.
@@ -99,7 +137,7 @@ func (r *rollout) releaseSummary() summary {
 		switch {
 		case facts.Failure != nil && facts.Failure.Blocked():
 			return failed(facts.Failure)
-		case release.Weight > 0 && !r.available(release):
+		case release.Weight > 0 && !r.answers(release.FunctionName):
 			return summary{phase: v1alpha1.PhasePending, state: r.unavailable(release)}
 		}
 	}
@@ -108,12 +146,16 @@ func (r *rollout) releaseSummary() summary {
 		return summary{ready: true, state: r.held()}
 	case status.Candidate != nil:
 		return summary{phase: r.workPhase(), state: r.waiting, ready: r.waiting.reason == v1alpha1.ReasonCanaryHeld}
-	case status.Rollback != nil && r.spec.PinnedRevision == "":
-		return failed(v1alpha1.Failuref(v1alpha1.ReasonRolledBack,
-			"revision %s is served on request, in place of %s, until the spec names new code or you run kubectl fnapp retry %s",
-			status.Rollback.Revision, status.Rollback.InsteadOf, r.App.Name))
+	case r.rollingBack():
+		return r.rollbackSummary()
+	case r.comingBack() != "":
+		return summary{phase: v1alpha1.PhasePending, state: r.describeRestore()}
 	}
-	return summary{phase: v1alpha1.PhaseReady, ready: true, state: statef(v1alpha1.ReasonDeployed, "Revision %s has all traffic", status.Stable.Revision)}
+	deployed := summary{phase: v1alpha1.PhaseReady, ready: true, state: statef(v1alpha1.ReasonDeployed, "Revision %s has all traffic", status.Stable.Revision)}
+	if failure := r.Source.Failure; failure != nil && !failure.Blocked() {
+		return deployed.also("It is pinned, and the spec's own code could not run: %s", failure.Describe())
+	}
+	return deployed
 }
 
 // frozenShort reports whether a suspended app is anywhere else than where its spec wants it.
@@ -176,7 +218,7 @@ func (r *rollout) setServing() {
 		r.setCondition(v1alpha1.ConditionServing, false, state{v1alpha1.ReasonUnavailable, "No revision is live"})
 	case r.Executor != nil:
 		r.setCondition(v1alpha1.ConditionServing, false, failed(r.Executor).state)
-	case !r.available(stable):
+	case !r.answers(stable.FunctionName):
 		r.setCondition(v1alpha1.ConditionServing, false, r.unavailable(stable))
 	case r.shifting() && !meta.IsStatusConditionTrue(r.Status.Conditions, v1alpha1.ConditionServing):
 		r.setCondition(v1alpha1.ConditionServing, false, state{v1alpha1.ReasonShifting, r.describeShift()})

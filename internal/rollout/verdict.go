@@ -16,42 +16,55 @@ type Comparison struct {
 	// Weight is 100 for a promoted release that is still watched.
 	Weight      int32
 	PreviewPath string
+	// WentBack says that it was rejected after its promotion, and that stable has the traffic on trial.
+	WentBack bool
+	Rules    analysis.Rules
 }
 
 // ComparisonOf returns what an app's recorded status has to be judged, or nil.
-func ComparisonOf(obs Observation) *Comparison {
-	r := &rollout{Observation: obs, Plan: Plan{Status: obs.App.Status}, spec: &obs.App.Spec}
-	return r.comparison()
-}
+func ComparisonOf(obs Observation) *Comparison { return asRecorded(obs).comparison() }
 
 func (r *rollout) comparison() *Comparison {
 	stable, c, previous := r.Status.Stable, r.Status.Candidate, r.Status.Previous
+	comparison := &Comparison{Weight: 100, Rules: analysis.WatchRules}
+	if canary := r.spec.Canary; canary != nil {
+		comparison.Rules = analysis.RulesFor(canary.Analysis)
+	}
 	switch {
-	case r.analysed():
+	case r.judged():
 		// Counting starts with the instance, so that stable's record is known before any traffic moves.
 		function := c.FunctionName
 		if starting := r.starting(c.Revision); function == "" && starting != nil {
 			function = starting.Name
 		}
-		if function != "" {
-			return &Comparison{c.Revision, stable.FunctionName, function, c.Weight, c.PreviewPath}
+		if function == "" {
+			return nil
 		}
-	case previous != nil && previous.Standby != "" && analysisEnabled(r.spec.Canary):
-		return &Comparison{stable.Revision, previous.Standby, stable.FunctionName, 100, ""}
+		comparison.Revision, comparison.Stable, comparison.Candidate = c.Revision, stable.FunctionName, function
+		comparison.Weight, comparison.PreviewPath = c.Weight, c.PreviewPath
+	case r.standby() == nil || !r.analysisEnabled():
+		return nil
+	case previous.MayReturn:
+		comparison.Revision, comparison.Stable, comparison.Candidate = previous.Revision, stable.FunctionName, previous.Standby
+		comparison.WentBack = true
+	default:
+		comparison.Revision, comparison.Stable, comparison.Candidate = stable.Revision, previous.Standby, stable.FunctionName
 	}
-	return nil
+	return comparison
 }
 
-func (r *rollout) analysed() bool { return analysisEnabled(r.canary()) }
+// judged reports whether live traffic has a say about the candidate, before its promotion or after.
+func (r *rollout) judged() bool { return r.updating() && r.analysisEnabled() }
 
-func analysisEnabled(canary *v1alpha1.Canary) bool {
-	return canary != nil && (canary.Analysis == nil || ptr.Deref(canary.Analysis.Enabled, true))
+func (r *rollout) analysisEnabled() bool {
+	canary := r.spec.Canary
+	return canary == nil || canary.Analysis == nil || ptr.Deref(canary.Analysis.Enabled, true)
 }
 
 // verdict returns the analysis if it is about the release that is on trial now.
 func (r *rollout) verdict() *analysis.Finding {
 	asked, current := ComparisonOf(r.Observation), r.comparison()
-	if asked == nil || current == nil || asked.Revision != current.Revision {
+	if asked == nil || current == nil || asked.Revision != current.Revision || asked.WentBack != current.WentBack {
 		return nil
 	}
 	return r.Analysis
@@ -59,40 +72,31 @@ func (r *rollout) verdict() *analysis.Finding {
 
 // judge takes the traffic from a release that has proved worse than the one before it.
 func (r *rollout) judge() {
+	r.reviewWatch()
 	verdict := r.verdict()
-	if verdict == nil || verdict.Verdict != v1alpha1.VerdictWorse || r.suspended() {
+	if verdict == nil || r.suspended() {
 		return
 	}
 	failure := v1alpha1.Failure{Reason: v1alpha1.ReasonCanaryRejected, Message: verdict.Message}
-	if r.Status.Candidate != nil {
-		r.rejectCandidate(failure)
-	} else if standby := r.instance(r.Status.Previous.Standby); standby != nil && r.Instances[standby.Name].Ready > 0 {
-		r.fallBackTo(standby, failure)
+	if r.spec.Canary == nil {
+		failure.Reason = v1alpha1.ReasonReleaseFailing
 	}
-}
-
-// fallBackTo undoes a promotion.
-func (r *rollout) fallBackTo(standby *v1alpha1.Instance, failure v1alpha1.Failure) {
-	failed := r.Status.Stable.Revision
-	r.reject(failed, failure)
-	r.withdrawAll(failed)
-	r.move(standby, v1alpha1.InstanceServing)
-	standby.Warm = false
-	r.Status.Stable = &v1alpha1.Release{
-		Revision: standby.Revision, Version: r.Revisions[standby.Revision].Version, Weight: 100, FunctionName: standby.Name,
-	}
-	r.Status.Previous = &v1alpha1.Previous{Revision: failed, RolledBack: true}
-}
-
-func (r *rollout) endWatch() {
-	if r.Status.Previous != nil {
-		r.Status.Previous.Standby = ""
+	switch worse := verdict.Verdict == v1alpha1.VerdictWorse; {
+	case r.Status.Candidate != nil:
+		if worse {
+			r.rejectCandidate(failure)
+		}
+	case !r.answers(r.Status.Previous.Standby):
+	case r.Status.Previous.MayReturn && verdict.Verdict == v1alpha1.VerdictNoWorse:
+		r.reinstate(verdict.Message)
+	case !r.Status.Previous.MayReturn && worse:
+		r.fallBack(failure)
 	}
 }
 
 // analysisHolds reports whether a timed step must outlast its pause for want of a verdict.
 func (r *rollout) analysisHolds() bool {
-	if !r.analysed() || r.Status.Candidate.Weight == 0 {
+	if !r.judged() || r.Status.Candidate.Weight == 0 {
 		return false
 	}
 	verdict, settings := r.verdict(), r.spec.Canary.Analysis
@@ -108,12 +112,15 @@ func (r *rollout) analysisHolds() bool {
 // publishVerdict shows the running verdict, or the one that rejected a release for as long as that holds.
 func (r *rollout) publishVerdict() {
 	r.Status.Analysis = nil
-	if rejection := r.Status.Rejection; rejection != nil && rejection.Reason == v1alpha1.ReasonCanaryRejected {
+	switch rejection, verdict := r.Status.Rejection, r.verdict(); {
+	case rejection != nil && (rejection.Reason == v1alpha1.ReasonCanaryRejected || rejection.Reason == v1alpha1.ReasonReleaseFailing):
 		r.Status.Analysis = &v1alpha1.AnalysisStatus{Verdict: v1alpha1.VerdictWorse, Message: rejection.Message}
-	} else if verdict := r.verdict(); verdict != nil && verdict.Verdict == "" {
-		// The routers have not been read since a restart.
+	case verdict == nil:
+	case verdict.Verdict == "": // The routers have not been read since a restart.
 		r.Status.Analysis = r.App.Status.Analysis.DeepCopy()
-	} else if verdict != nil {
+	case r.spec.Canary == nil && (r.Status.Candidate != nil || verdict.Verdict == v1alpha1.VerdictTooLittleData && !verdict.InUse):
+		// Nobody asked for a verdict, and none is on its way.
+	default:
 		r.Status.Analysis = &v1alpha1.AnalysisStatus{Verdict: verdict.Verdict, Message: words.Clip(verdict.Message, maxMessage)}
 	}
 }

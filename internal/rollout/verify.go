@@ -1,12 +1,12 @@
 package rollout
 
 import (
+	"cmp"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/quota"
 )
 
 const (
@@ -82,14 +82,22 @@ func (r *rollout) tend(release *v1alpha1.Release) *v1alpha1.Failure {
 		return nil
 	}
 
-	upgrade := serving != nil && !urgent
+	return r.provide(release, makeup, serving != nil && !urgent)
+}
+
+// provide builds, starts and verifies an instance of a makeup. An upgrade waits for its turn.
+func (r *rollout) provide(release *v1alpha1.Release, makeup v1alpha1.Makeup, upgrade bool) *v1alpha1.Failure {
+	starting := r.starting(release.Revision)
 	if makeup.Build != "" && !r.Built(makeup.Build) {
 		r.withdraw(starting)
+		if build := r.underWay(makeup.Build); release.FunctionName != "" && build != nil && r.Unwritten == build.Name {
+			return r.giveUpBuild(release, makeup, *r.WriteFailure)
+		}
 		return r.build(release, makeup, upgrade)
 	}
 	if starting == nil {
 		if failure := r.hindrance(release, makeup); failure != nil {
-			return r.unlessBuilderLeaves(release, failure)
+			return r.unlessRoomComes(release, makeup, failure)
 		}
 		if upgrade && !r.awaitTurn(release) {
 			return nil
@@ -115,10 +123,8 @@ func (r *rollout) hindrance(release *v1alpha1.Release, makeup v1alpha1.Makeup) *
 	if r.Executor != nil {
 		return r.Executor
 	}
-	if r.lingering(release.Revision, makeup) == nil {
-		revision := r.Revisions[release.Revision]
-		need := quota.Need{Resources: revision.Resources, Pods: r.replicasToStart(release), Pooled: makeup.Pooled(), PoolPods: revision.PoolPods}
-		if failure := r.Budget.FitInstance(need); failure != nil {
+	if r.lingering(release.Revision, makeup) == nil && r.Instances[r.savedInstance(release, makeup)].Pods == 0 {
+		if failure := r.Budget.FitInstance(r.need(release, makeup)); failure != nil {
 			return failure
 		}
 	}
@@ -156,12 +162,11 @@ func (r *rollout) start(release *v1alpha1.Release, makeup v1alpha1.Makeup) *v1al
 	instance := r.lingering(release.Revision, makeup)
 	if instance == nil {
 		r.Status.InstancesStarted++
-		name := instanceName(r.App, release.Revision, makeup, r.Status.InstancesStarted)
+		name := cmp.Or(r.savedInstance(release, makeup), instanceName(r.App, release.Revision, makeup, r.Status.InstancesStarted))
 		r.Status.Instances = append(r.Status.Instances, v1alpha1.Instance{Name: name, Revision: release.Revision, Makeup: makeup})
 		instance = &r.Status.Instances[len(r.Status.Instances)-1]
 	}
-	instance.Warm = false
-	r.move(instance, v1alpha1.InstanceStarting)
+	r.recall(instance, v1alpha1.InstanceStarting)
 	return instance
 }
 
@@ -170,6 +175,10 @@ func (r *rollout) verify(release *v1alpha1.Release, instance *v1alpha1.Instance)
 	facts := r.Instances[instance.Name]
 	if facts.Failure != nil {
 		return r.setBack(release, instance, *facts.Failure)
+	}
+	replacing := release.FunctionName != ""
+	if replacing && r.Unwritten == instance.Name {
+		return r.setBack(release, instance, *r.WriteFailure) // The old pods serve on, and the next app gets the turn.
 	}
 	if facts.Pods == 0 && r.Executor != nil {
 		return r.setBack(release, instance, *r.Executor)
@@ -185,7 +194,7 @@ func (r *rollout) verify(release *v1alpha1.Release, instance *v1alpha1.Instance)
 	awaited := r.awaited(release, instance)
 	if awaited == "" {
 		r.withdraw(r.instance(release.FunctionName))
-		if release.FunctionName != "" {
+		if replacing {
 			r.tell("InstanceReplaced", "Revision %s moves to %s, with today's guard, image and values", release.Revision, instance.Name)
 		}
 		r.move(instance, v1alpha1.InstanceServing)
@@ -195,8 +204,8 @@ func (r *rollout) verify(release *v1alpha1.Release, instance *v1alpha1.Instance)
 	if facts.Started {
 		r.pollSince(instance.Since.Time, 100*time.Millisecond)
 	}
-	// The deadline does not run while the app is blocked or frozen.
-	if r.Status.BlockedAt == nil && !r.suspended() && r.waited(instance.Since.Time, r.progressDeadline()) {
+	// The deadline does not run while the app is blocked or frozen, unless other apps may be waiting for its turn.
+	if (replacing || r.Status.BlockedAt == nil && !r.suspended()) && r.waited(instance.Since.Time, r.progressDeadline()) {
 		return r.setBack(release, instance, *v1alpha1.Failuref(v1alpha1.ReasonDeadlineExceeded,
 			"still waiting for %s after %s; see kubectl describe pods -l %s=%s, or raise spec.progressDeadline",
 			awaited, r.progressDeadline(), v1alpha1.AppLabel, r.App.Name))
@@ -204,7 +213,7 @@ func (r *rollout) verify(release *v1alpha1.Release, instance *v1alpha1.Instance)
 	if release.Setback != nil {
 		return &release.Setback.Failure
 	}
-	if release.FunctionName == "" {
+	if !replacing {
 		r.waiting = statef(v1alpha1.ReasonVerifying, "Revision %s waits for %s", release.Revision, awaited)
 	} else {
 		r.behind = &state{v1alpha1.ReasonReplacing, "New pods for revision " + release.Revision + " are being verified"}

@@ -41,22 +41,27 @@ type world struct {
 	makeup        v1alpha1.Makeup
 	minReplicas   int32
 	verdict       v1alpha1.Verdict
-	upgrade       rollout.UpgradeTurn
-	pressure      bool
-	callersLag    bool
+	// failing holds the revisions that fail their calls. It outranks verdict.
+	failing            map[string]bool
+	answered, inFlight int64
+	upgrade            rollout.UpgradeTurn
+	pressure           bool
+	callersLag         bool
 	// deploymentsLag says that no Deployment counts its ready pods.
 	deploymentsLag bool
 	// trouble is what befalls new pods, by revision or by image.
 	trouble map[string]*v1alpha1.Failure
 
 	builders
+	surroundings
 	revisions map[string]v1alpha1.FunctionRevisionStatus
 	functions map[string]*function
 	// written holds each routing in turn, from the oldest that some router may still have.
-	written []rollout.Routing
-	writes  int
-	events  []rollout.Event
-	plan    rollout.Plan
+	written    []rollout.Routing
+	writes     int
+	events     []rollout.Event
+	plan       rollout.Plan
+	checkpoint *rollout.Checkpoint
 }
 
 type function struct {
@@ -65,12 +70,14 @@ type function struct {
 	loaded          bool
 	failure         *v1alpha1.Failure
 	busyUntil       time.Time
+	// checked says that it has passed the checks, or served before there were any.
+	checked bool
 }
 
 func newWorld(t reporter) *world {
 	return &world{
 		t: t, now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC),
-		app:  &v1alpha1.FunctionApp{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: "app", UID: "uid"}},
+		app:  &v1alpha1.FunctionApp{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: "app", UID: "uid", Generation: 1}},
 		code: "app-a", makeup: v1alpha1.Makeup{Image: "image"}, minReplicas: 1,
 		verdict: v1alpha1.VerdictNoWorse, upgrade: rollout.UpgradeGranted,
 		trouble:   map[string]*v1alpha1.Failure{},
@@ -84,7 +91,7 @@ func newWorld(t reporter) *world {
 func (w *world) trigger() rollout.Routing { return w.written[len(w.written)-1] }
 
 func (w *world) observe() rollout.Observation {
-	wanted := rollout.Entrances{Routes: []v1alpha1.RouteStatus{{Path: "/ns/app"}}}
+	wanted := rollout.Entrances{Routes: []v1alpha1.RouteStatus{{Path: cmp.Or(w.path, "/ns/app")}}}
 	obs := rollout.Observation{
 		Now: w.now, WatchedSince: w.restarted, App: w.app, MinReplicas: w.minReplicas, MaxReplicas: 10, WarmPeriod: warmPeriod,
 		Source:    rollout.Source{Failure: w.sourceFailure},
@@ -92,6 +99,7 @@ func (w *world) observe() rollout.Observation {
 		Revisions: map[string]rollout.Revision{}, Instances: map[string]rollout.Instance{},
 		Upgrade: w.upgrade, QuotaPressure: w.pressure, Builds: w.builds,
 	}
+	w.observeSurroundings(&obs)
 	if w.sourceFailure == nil {
 		obs.Source.Revision = w.code
 		if _, known := w.revisions[w.code]; !known {
@@ -112,9 +120,24 @@ func (w *world) observe() rollout.Observation {
 		obs.Routers.Confirmed, obs.Routers.CallersLag = fmt.Sprint("write-", w.writes), w.callersLag
 	}
 	if rollout.ComparisonOf(obs) != nil {
-		obs.Analysis = &analysis.Finding{AnalysisStatus: v1alpha1.AnalysisStatus{Verdict: w.verdict, Message: "by the numbers"}}
+		obs.Analysis = &analysis.Finding{AnalysisStatus: v1alpha1.AnalysisStatus{Verdict: w.verdictOn(obs), Message: "by the numbers"}, Answered: w.answered}
+	}
+	if obs.AwaitsCallCount() {
+		obs.InFlight = w.inFlight
 	}
 	return obs
+}
+
+func (w *world) verdictOn(obs rollout.Observation) v1alpha1.Verdict {
+	switch c := rollout.ComparisonOf(obs); {
+	case w.failing == nil:
+		return w.verdict
+	case c.Weight == 0:
+		return v1alpha1.VerdictTooLittleData
+	case c.WentBack && !w.failing[w.app.Status.Stable.Revision], !c.WentBack && w.failing[c.Revision]:
+		return v1alpha1.VerdictWorse
+	}
+	return v1alpha1.VerdictNoWorse
 }
 
 func (w *world) read(obs *rollout.Observation, name string, f *function) rollout.Instance {
@@ -126,16 +149,23 @@ func (w *world) read(obs *rollout.Observation, name string, f *function) rollout
 		if instance.Name == name && obs.AwaitsProbe(instance) {
 			facts.Loaded, facts.Idle = facts.Ready, !f.busyUntil.After(w.now)
 		}
+		if instance.Name == name && obs.AwaitsChecks(instance) && facts.Ready > 0 {
+			facts.ChecksPassed, facts.Failure = w.checkFailure == nil, w.checkFailure
+			f.checked = f.checked || facts.ChecksPassed
+		}
 	}
 	return facts
 }
 
 // decide is a pass that ends in a crash right after its record. It reports whether anything was written.
 func (w *world) decide() bool {
-	w.plan = rollout.Decide(w.observe())
+	obs := w.observe()
+	w.plan = rollout.Decide(obs)
+	w.checkDecision(obs)
 	changed := len(w.plan.History) > 0 || !equality.Semantic.DeepEqual(w.app.Status, w.plan.Status)
 	maps.Copy(w.revisions, w.plan.History)
 	w.app.Status, w.events = w.plan.Status, append(w.events, w.plan.Events...)
+	w.checkpoint = cmp.Or(w.plan.Checkpoint, w.checkpoint)
 	w.checkStatus()
 	return changed
 }
@@ -143,16 +173,26 @@ func (w *world) decide() bool {
 func (w *world) reconcile() bool {
 	before := len(w.functions) + w.writes
 	changed := w.decide()
+	if w.platform != nil && w.app.DeletionTimestamp == nil {
+		return changed
+	}
+	refusal := w.refusal
+	w.refusal = nil
 	w.applyBuilds()
 	for _, instance := range w.app.Status.Instances {
 		if rollout.Live(instance) {
 			if w.functions[instance.Name] == nil {
+				if w.refuses("Function", instance.Name) {
+					continue
+				}
 				w.functions[instance.Name] = &function{revision: instance.Revision, image: instance.Image}
 			}
-			w.functions[instance.Name].wanted = instance.Replicas
+			if w.functions[instance.Name].wanted = instance.Replicas; !instance.Sleeps() {
+				w.functions[instance.Name].wanted = max(instance.Replicas, 1)
+			}
 		}
 	}
-	if routing := rollout.RoutingOf(&w.app.Status); !reflect.DeepEqual(routing, w.trigger()) && (w.app.Status.Stable != nil || w.app.DeletionTimestamp != nil) {
+	if routing := rollout.RoutingOf(&w.app.Status); !reflect.DeepEqual(routing, w.trigger()) && (w.app.Status.Stable != nil || w.app.DeletionTimestamp != nil) && !w.refuses("HTTPTrigger", "") {
 		w.route(routing)
 	}
 	for _, instance := range w.app.Status.Instances {
@@ -167,7 +207,7 @@ func (w *world) reconcile() bool {
 		}
 		delete(w.revisions, name)
 	}
-	return changed || len(w.functions)+w.writes != before
+	return changed || len(w.functions)+w.writes != before || !reflect.DeepEqual(refusal, w.refusal)
 }
 
 func routed(routing rollout.Routing) []string {
@@ -184,12 +224,15 @@ func (w *world) route(routing rollout.Routing) {
 			w.t.Fatalf("the route names %q, which is missing or has not loaded", name)
 		}
 	}
+	if len(routing.Routes) > 0 && routing.Routes[0].Path == takenPath {
+		w.t.Fatalf("the app has written another's route")
+	}
 	w.written, w.writes = append(w.written, routing), w.writes+1
 }
 
 func (w *world) remove(name string) {
-	// A deletion waits only so long for routers.
-	if w.app.DeletionTimestamp == nil || w.now.Before(w.app.DeletionTimestamp.Add(30*time.Second)) {
+	// A deletion waits only so long for routers, and not at all without Fission.
+	if w.app.DeletionTimestamp == nil || w.platform == nil && w.now.Before(w.app.DeletionTimestamp.Add(30*time.Second)) {
 		for _, routing := range w.written {
 			if slices.Contains(routed(routing), name) {
 				w.t.Fatalf("%s was removed while a router may still call it", name)
@@ -228,10 +271,15 @@ func (w *world) checkStatus() {
 }
 
 func (w *world) startPods() (changed bool) {
+	if w.executor != nil {
+		return false
+	}
 	changed = w.runBuilds()
 	for _, f := range w.functions {
 		before := *f
-		f.pods = f.wanted
+		if f.pods = f.wanted; f.busyUntil.After(w.now) {
+			f.pods = max(f.pods, 1) // A pooled pod is kept for as long as it has a call.
+		}
 		if !f.loaded {
 			f.failure = cmp.Or(w.trouble[f.revision], w.trouble[f.image])
 			f.loaded = f.failure == nil
@@ -252,7 +300,7 @@ func (w *world) call(length time.Duration) {
 	for _, routing := range w.written {
 		for _, name := range routed(routing) {
 			if f := w.functions[name]; f != nil && w.app.DeletionTimestamp == nil {
-				f.busyUntil = w.now.Add(length)
+				f.busyUntil, f.pods = w.now.Add(length), max(f.pods, 1)
 			}
 		}
 	}

@@ -37,6 +37,15 @@ var _ = Describe("Analysis", Label("analysis"), func() {
 		Entry("after it took all traffic at weight 100", CanaryWeight(100)),
 	)
 
+	It("takes back an update without a canary that raises on every call", func() {
+		traffic := app.StartTraffic(5, gentlePause)
+
+		status := app.Edit(Python("def main():\n    raise KeyError('x')\n")).WaitReason(v1alpha1.ReasonReleaseFailing)
+
+		expectBackOnGoodCode()
+		Expect(traffic.Stop().Failed()).To(HaveEach(HaveField("Revision()", status.Rejection.Revision)))
+	})
+
 	It("withholds a verdict without calls, rejects a held canary that starts to fail, and tries it again only when asked", func() {
 		failsOnDemand := Node(`module.exports = async ({ request }) => ({ status: request.body === "fail" ? 500 : 200, body: "fragile" });`)
 		app.Edit(failsOnDemand, CanaryWeight(10))

@@ -152,7 +152,7 @@ var _ = Describe("Going back", func() {
 		app.request(v1alpha1.RequestRetry, second).awaitStep(0, 10)
 	})
 
-	It("on request starts a retired revision, and lasts until the spec names new code", func() {
+	It("on request starts a retired revision, and lasts until new code has the traffic", func() {
 		app.retireOldRevisions().request(v1alpha1.RequestRollback, first.Revision).awaitStable("v1")
 		app.edit(release("v3")).awaitStep(0, 10)
 		Expect(app.Status.Rollback).To(BeNil())

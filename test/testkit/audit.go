@@ -2,6 +2,7 @@ package testkit
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -106,13 +107,19 @@ func (a *audit) checkWritten(write Write, response *http.Response) error {
 	for _, function := range simulator.FunctionsOf(&written) {
 		switch {
 		case written.DeletionTimestamp != nil:
-		case a.deleted[function]:
+		case a.deleted[function] && !a.exists(response.Request.Context(), function):
 			a.violate("trigger %s was given Function %s, which had been deleted", written.Name, function)
 		case !a.kit.Fission.Verified(function):
 			a.violate("trigger %s was given Function %s, which was never verified", written.Name, function)
 		}
 	}
 	return nil
+}
+
+// exists tells of a Function that someone else has made again, as a restore from backup does.
+func (a *audit) exists(ctx context.Context, name types.NamespacedName) bool {
+	var function fv1.Function
+	return a.kit.Client.Get(ctx, name, &function) == nil && function.DeletionTimestamp == nil
 }
 
 func (a *audit) checkRemoval(request *http.Request, function types.NamespacedName) {

@@ -20,7 +20,7 @@ local function targets()
     return found
   end
 
-  if candidate and not status.rollback then
+  if candidate and not (status.rollback and status.rollback.revision == candidate.revision) then
     found.promote = candidate.revision
     found["promote-full"] = candidate.revision
     found.abort = candidate.revision

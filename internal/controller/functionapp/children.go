@@ -87,7 +87,7 @@ func (p *pass) readChildren(ctx context.Context) error {
 		err = p.listChildren(ctx, p.Fission.Reader(), &environments, &packages, &functions, &triggers)
 		err = errors.Join(err, p.readCallers(ctx))
 	}
-	if err != nil {
+	if err = errors.Join(err, p.recognise(&revisions, &copies, &environments, &packages, &functions, &triggers)); err != nil {
 		return err
 	}
 
@@ -147,18 +147,27 @@ func sortInto[T any, P interface {
 	}
 }
 
-func (c *children) attachWorkloads(deployments []appsv1.Deployment, pods []corev1.Pod) {
+func (p *pass) attachWorkloads(deployments []appsv1.Deployment, pods []corev1.Pod) {
 	slices.SortFunc(pods, func(a, b corev1.Pod) int { return strings.Compare(a.Name, b.Name) })
-	for _, objects := range c.instances {
-		for i := range deployments {
-			if fission.MadeFor(&deployments[i], objects.function) {
-				objects.deployment = &deployments[i]
-			}
-		}
-		for _, pod := range pods {
-			if fission.MadeFor(&pod, objects.function) && pod.DeletionTimestamp == nil && !podphase.Ended(&pod) {
-				objects.pods = append(objects.pods, pod)
-			}
+	for i := range deployments {
+		if objects := p.instanceBehind(&deployments[i]); objects != nil {
+			objects.deployment = &deployments[i]
 		}
 	}
+	for _, pod := range pods {
+		if objects := p.instanceBehind(&pod); objects != nil && pod.DeletionTimestamp == nil && !podphase.Ended(&pod) {
+			objects.pods = append(objects.pods, pod)
+		}
+	}
+}
+
+// instanceBehind returns the instance whose Function a Deployment or pod was made for, if there is one.
+func (p *pass) instanceBehind(workload client.Object) *instanceObjects {
+	for _, objects := range p.instances {
+		if fission.MadeFor(workload, objects.function) {
+			return objects
+		}
+	}
+	p.noteLeftover(workload)
+	return nil
 }

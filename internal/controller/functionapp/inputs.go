@@ -57,11 +57,22 @@ func (p *pass) observeInputs(ctx context.Context, obs *rollout.Observation, revi
 	if failure != nil || err != nil {
 		return state, failure, err
 	}
+	restored := ""
+	if p.app.Status.Restoring {
+		restored = p.saved.InstanceOf(revision.Name)
+		own = append(own, v1alpha1.Instance{Name: restored})
+	}
 	for _, instance := range own {
 		if facts, exists := obs.Instances[instance.Name]; exists {
 			copies, err := p.readCopies(ctx, instance, revision)
 			if err != nil {
 				return state, nil, err
+			}
+			if instance.Name == restored {
+				// A copy that has not come back is made from today's values.
+				all := maps.Clone(values)
+				maps.Copy(all, copies)
+				copies = all
 			}
 			facts.SameInputs = maps.EqualFunc(values, copies, func(a, b inputs.Data) bool { return maps.EqualFunc(a, b, bytes.Equal) })
 			obs.Instances[instance.Name] = facts

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -34,6 +35,12 @@ type memory struct {
 	// inspections are by pod.
 	inspections map[types.UID]*inspection
 
+	// leaving holds the instances of the namespace that were on their way out. The last one went at roomFreedAt.
+	leaving     sets.Set[string]
+	roomFreedAt time.Time
+	// restored says that objects have come from a backup since its leftovers were last removed.
+	restored bool
+
 	outages outageMemory
 	heals   healMemory
 
@@ -43,6 +50,8 @@ type memory struct {
 	stalePasses  int
 	failedWrites int
 	writeFailure *v1alpha1.Failure
+	// unwritten names the instance or build that writeFailure is about, if it is about one.
+	unwritten string
 }
 
 // toleratedFailures lets a passing fault go by without a word in status.
@@ -50,17 +59,18 @@ const toleratedFailures = 2
 
 // noteOutcome remembers why a plan could not be applied, and reports whether status must now say something else.
 func (m *memory) noteOutcome(err error) bool {
-	had := m.writeFailure != nil
+	had := m.writeFailure
 	switch {
 	case err == nil:
-		m.failedWrites, m.writeFailure = 0, nil
+		m.failedWrites, m.writeFailure, m.unwritten = 0, nil, ""
 	case fault(err) != nil:
 		// The first wording stays: a message that changed with each try would wake the app for the next.
-		if m.failedWrites++; m.failedWrites > toleratedFailures && !had {
-			m.writeFailure = writeFailure(fault(err))
+		subject := subjectOf(err)
+		if m.failedWrites++; m.failedWrites > toleratedFailures && (had == nil || subject != m.unwritten) {
+			m.writeFailure, m.unwritten = writeFailure(fault(err)), subject
 		}
 	}
-	return had != (m.writeFailure != nil)
+	return had != m.writeFailure
 }
 
 // setAlarm replaces the app's timer. The zero time sets none.

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 
-	"functionapp.dev/operator/internal/analysis"
 	"functionapp.dev/operator/internal/rollout"
-	"functionapp.dev/operator/internal/traffic"
 )
 
 // observe gathers what the decision needs. Its only write is the spec's revision, which commits to nothing.
@@ -15,7 +13,7 @@ func (p *pass) observe(ctx context.Context) (obs rollout.Observation, err error)
 	p.memory.since = cmp.Or(p.memory.since, now)
 	obs = rollout.Observation{
 		Now: now, WatchedSince: p.memory.since, App: p.app, WarmPeriod: p.WarmPeriod, RouterURL: p.RouterURL,
-		WriteFailure: p.memory.writeFailure, Upgrade: p.upgrades.turn(p.key),
+		WriteFailure: p.memory.writeFailure, Unwritten: p.memory.unwritten, Upgrade: p.upgrades.turn(p.key), Saved: p.saved,
 	}
 	scale := p.scale()
 	obs.MinReplicas, obs.MaxReplicas = scale.Least, scale.Most
@@ -28,6 +26,7 @@ func (p *pass) observe(ctx context.Context) (obs rollout.Observation, err error)
 	if err = p.readChildren(ctx); err != nil {
 		return obs, err
 	}
+	obs.LastRestoredAt = p.observeRestore(now)
 	if p.app.DeletionTimestamp == nil {
 		if err = p.observeWishes(ctx, &obs); err != nil {
 			return obs, err
@@ -45,7 +44,7 @@ func (p *pass) observe(ctx context.Context) (obs rollout.Observation, err error)
 	if obs.Routers, err = p.observeRouters(ctx); err != nil {
 		return obs, err
 	}
-	obs.Analysis = p.observeTraffic(obs)
+	p.observeTraffic(ctx, &obs)
 	return obs, nil
 }
 
@@ -63,20 +62,9 @@ func (p *pass) observeWishes(ctx context.Context, obs *rollout.Observation) (err
 	if obs.Budget, err = p.budget(ctx); err != nil {
 		return err
 	}
+	if err = p.observeLeaving(ctx, obs); err != nil {
+		return err
+	}
 	obs.QuotaPressure, err = p.quotaPressure(ctx)
 	return err
-}
-
-func (p *pass) observeTraffic(obs rollout.Observation) *analysis.Finding {
-	comparison := rollout.ComparisonOf(obs)
-	if comparison == nil {
-		p.monitor.Forget(p.key)
-		return nil
-	}
-	verdict := p.monitor.Compare(p.key, traffic.Comparison{
-		ID:     comparison.Revision + "/" + string(p.app.UID),
-		Stable: comparison.Stable, Candidate: comparison.Candidate, Weight: comparison.Weight,
-		IgnorePath: comparison.PreviewPath, Rules: analysis.RulesFor(p.app.Spec.Canary.Analysis),
-	})
-	return &verdict
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"net/http"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -97,6 +98,9 @@ type Reconciler struct {
 
 	packLane, fetchLane *lane
 
+	// lastRestored is when an object of any app was last seen to come from a backup.
+	lastRestored atomic.Pointer[time.Time]
+
 	// routeTable is locked from seeing that a route is free until the cache shows it taken.
 	routeTable route.Locks
 }
@@ -146,6 +150,7 @@ type pass struct {
 	wakeAt time.Time
 
 	surroundings
+	restoration
 	children
 	writes
 }
@@ -174,12 +179,11 @@ func (p *pass) run(ctx context.Context) error {
 		}
 	}
 
-	obs, err := p.observe(ctx)
+	obs, plan, err := p.decide(ctx)
 	if err != nil {
-		return err
-	}
-	plan := rollout.Decide(obs)
-	if err := p.record(ctx, plan); err != nil {
+		if fault(err) != nil {
+			p.upgrades.release(p.key) // An app that can take no step must not keep others from theirs.
+		}
 		return err
 	}
 	p.upgrades.want(p.key, plan.Upgrading)
@@ -201,6 +205,19 @@ func (p *pass) run(ctx context.Context) error {
 		p.waker.wake(p.key)
 	}
 	return err
+}
+
+// decide observes the app, and records what it does next.
+func (p *pass) decide(ctx context.Context) (obs rollout.Observation, plan rollout.Plan, err error) {
+	p.saved = rollout.CheckpointOf(p.app)
+	if obs, err = p.observe(ctx); err != nil {
+		return obs, plan, err
+	}
+	plan = rollout.Decide(obs)
+	if err = p.record(ctx, plan); err != nil {
+		return obs, plan, err
+	}
+	return obs, plan, p.writeCheckpoint(ctx, plan.Checkpoint)
 }
 
 // pollAfter is how soon to look again at what no watch reports, or zero for never.
@@ -251,7 +268,7 @@ func (p *pass) apply(ctx context.Context, obs rollout.Observation, plan rollout.
 		return nil
 	}
 	err := errors.Join(p.applyBuilds(ctx, obs), p.buildInstances(ctx, obs), p.applyRouting(ctx), p.tendPooledPods(ctx),
-		p.replaceStuckPods(ctx), p.removeInstances(ctx, plan), p.deleteRevisions(ctx, plan.Prune))
+		p.replaceStuckPods(ctx), p.removeInstances(ctx, plan), p.deleteRevisions(ctx, plan.Prune), p.adopt(ctx), p.removeLeftovers(ctx, obs))
 	if err != nil || !deleting || len(p.app.Status.Instances) > 0 {
 		return err
 	}

@@ -39,6 +39,27 @@ func fault(err error) error {
 	return err
 }
 
+// subjectError is a fault in the making of one instance or build.
+type subjectError struct {
+	error
+	subject string
+}
+
+func (e subjectError) Unwrap() error { return e.error }
+
+// about names the instance or build that a fault concerns.
+func about(subject string, err error) error {
+	if cause := fault(err); cause != nil {
+		return subjectError{cause, subject}
+	}
+	return err
+}
+
+func subjectOf(err error) string {
+	named, _ := errors.AsType[subjectError](fault(err))
+	return named.subject
+}
+
 // cachePatience bounds the wait for the cache. The wait saves work; safety does not rest on it.
 const cachePatience = time.Second
 
@@ -122,6 +143,7 @@ func (p *pass) editFinalizer(ctx context.Context, edit func(client.Object, strin
 // create makes a child. If it exists after all, as when someone took our label
 // off it, it is claimed back, and the next pass looks at its spec.
 func (p *pass) create(ctx context.Context, child client.Object) error {
+	child.SetAnnotations(merged(child.GetAnnotations(), map[string]string{v1alpha1.OriginAnnotation: p.origin()}))
 	err := p.store(ctx, "creating", child, func() error { return p.client.Create(ctx, child) })
 	if !apierrors.IsAlreadyExists(err) {
 		return err

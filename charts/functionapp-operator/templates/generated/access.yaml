@@ -115,6 +115,7 @@ rules:
   - pods
   verbs:
   - delete
+  - deletecollection
   - get
   - list
   - patch
@@ -130,6 +131,7 @@ rules:
   resources:
   - services
   verbs:
+  - deletecollection
   - list
   - watch
 - apiGroups:
@@ -167,6 +169,7 @@ rules:
   - deployments
   verbs:
   - delete
+  - deletecollection
   - get
   - list
   - watch
@@ -194,6 +197,12 @@ rules:
   - subjectaccessreviews
   verbs:
   - create
+- apiGroups:
+  - autoscaling
+  resources:
+  - horizontalpodautoscalers
+  verbs:
+  - deletecollection
 - apiGroups:
   - events.k8s.io
   resources:

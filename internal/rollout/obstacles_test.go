@@ -1,0 +1,36 @@
+package rollout_test
+
+import (
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+
+	"functionapp.dev/operator/api/v1alpha1"
+)
+
+func TestAnUpgradeThatCannotBeWrittenGivesUpItsTurnAndStaysReady(t *testing.T) {
+	w, g := serving(t)
+	w.makeup.Image, w.refusedKind = "next", "Function"
+	for range 10 {
+		w.reconcile()
+		g.Expect(w.reason()).To(Equal(v1alpha1.ReasonDeployed))
+	}
+	g.Expect(w.plan.Upgrading).To(BeFalse())
+	g.Expect(w.condition(v1alpha1.ConditionUpToDate).Reason).To(Equal(v1alpha1.ReasonWriteFailed))
+
+	w.refusedKind = ""
+	g.Expect(w.wait(time.Minute).condition(v1alpha1.ConditionUpToDate).Reason).To(Equal(v1alpha1.ReasonUpToDate))
+}
+
+func TestAnUpdateThatWaitsForAWarmPodsQuotaSaysSo(t *testing.T) {
+	w, g := serving(t)
+	old := w.app.Status.Stable.FunctionName
+	w.podQuota = 2
+	g.Expect(w.push("app-b").push("app-c").condition(v1alpha1.ConditionReady)).To(And(
+		HaveField("Reason", v1alpha1.ReasonAwaitingQuota), HaveField("Message", ContainSubstring(old))))
+	g.Expect(w.wait(warmPeriod).shares()).To(Equal(shares{"app-c": 100}))
+
+	w.podQuota = 1
+	g.Expect(w.push("app-d").reason()).To(Equal(v1alpha1.ReasonQuotaExceeded), "no wait would help")
+}
