@@ -13,6 +13,12 @@ func IndexKeys(path string) []string {
 	return keys
 }
 
+// TwinKey returns a key under which all routes of this very path are kept.
+func TwinKey(path string) string {
+	_, lead := leadOf(path)
+	return "at " + lead
+}
+
 // RivalKeys returns the keys of all routes that could overlap a path. No route is under two of them.
 func RivalKeys(path string) []string {
 	above, lead := leadOf(path)

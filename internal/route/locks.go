@@ -2,13 +2,32 @@ package route
 
 import (
 	"hash/crc32"
+	"slices"
 	"sync"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"functionapp.dev/operator/api/v1alpha1"
 )
 
-// Locks lets routes that cannot overlap be claimed at the same time. The zero value is ready.
+// Locks lets routes that cannot overlap be claimed at the same time, and remembers
+// each claim until a cache shows it. The zero value is ready.
 type Locks struct {
 	all   sync.RWMutex
 	roots [256]sync.Mutex
+
+	mutex   sync.Mutex
+	pending []Claim
+}
+
+// Claim is a route that was, or may have been, written to a trigger.
+type Claim struct {
+	Trigger types.NamespacedName
+	Route   v1alpha1.RouteStatus
+}
+
+func (c Claim) is(other Claim) bool {
+	return c.Trigger == other.Trigger && SameMatch(c.Route, other.Route)
 }
 
 // Lock waits until no path that could overlap this one is locked.
@@ -25,4 +44,27 @@ func (l *Locks) Lock(path string) (unlock func()) {
 		l.all.RUnlock()
 		own.Unlock()
 	}
+}
+
+// Remember makes a claim pending. The caller holds the lock of its path.
+func (l *Locks) Remember(claim Claim) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if !slices.ContainsFunc(l.pending, claim.is) {
+		l.pending = append(l.pending, claim)
+	}
+}
+
+// Forget ends a claim that the cache shows, or that its trigger turns out not to have.
+func (l *Locks) Forget(claim Claim) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.pending = slices.DeleteFunc(l.pending, claim.is)
+}
+
+// Pending returns the claims whose paths could overlap a route's.
+func (l *Locks) Pending(route v1alpha1.RouteStatus) []Claim {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	return slices.DeleteFunc(slices.Clone(l.pending), func(claim Claim) bool { return !pathsOverlap(claim.Route, route) })
 }

@@ -146,8 +146,9 @@ func (p *pass) ownedByOther(trigger client.Object) *v1alpha1.Failure {
 }
 
 // police says why the trigger of a name, which it returns if it exists, may not have a route.
-// A route that the app has or adopts is lost only with its grant, never to a newcomer.
-func (p *pass) police(ctx context.Context, name string, wanted v1alpha1.RouteStatus) (*fv1.HTTPTrigger, *v1alpha1.Failure, error) {
+// A route that the app has or adopts is lost only with its grant or to an older twin, never to a newcomer.
+// unseen are routes of others that the cache may not show yet.
+func (p *pass) police(ctx context.Context, name string, wanted v1alpha1.RouteStatus, unseen ...route.Held) (*fv1.HTTPTrigger, *v1alpha1.Failure, error) {
 	live, err := p.triggerNamed(ctx, name)
 	if failure := route.Permitted(wanted, p.app.Namespace, p.grant); failure != nil || err != nil {
 		return live, failure, err
@@ -159,28 +160,27 @@ func (p *pass) police(ctx context.Context, name string, wanted v1alpha1.RouteSta
 		}
 		claim.Since, own = live.CreationTimestamp.Time, append(own, live)
 	}
-	if slices.ContainsFunc(own, func(t *fv1.HTTPTrigger) bool { return route.SameMatch(wanted, fission.RouteOf(t)) }) {
-		return live, nil, nil
+	if own = slices.DeleteFunc(own, func(t *fv1.HTTPTrigger) bool { return !route.SameMatch(wanted, fission.RouteOf(t)) }); len(own) > 0 {
+		failure, err := p.yieldsToTwin(ctx, slices.MinFunc(own, byPrecedence))
+		return live, failure, err
 	}
 	absent := p.cache.Get(ctx, client.ObjectKey{Name: route.Root(wanted.Path)}, &corev1.Namespace{})
 	table, err := p.routesOfOthers(ctx, wanted.Path, name)
 	if err := errors.Join(client.IgnoreNotFound(absent), err); err != nil {
 		return live, nil, err
 	}
-	return live, route.Available(claim, absent == nil, table), nil
+	return live, route.Available(claim, absent == nil, append(table, unseen...)), nil
 }
 
 // routesOfOthers returns those that could overlap a path, but for the app's own and the named trigger.
 func (p *pass) routesOfOthers(ctx context.Context, path, except string) (table []route.Held, _ error) {
-	stem := fission.TriggerName(p.app)
 	for _, key := range route.RivalKeys(path) {
 		var triggers fv1.HTTPTriggerList
 		if err := p.Fission.Reader().List(ctx, &triggers, client.MatchingFields{fission.PathIndex: key}, client.UnsafeDisableDeepCopy); err != nil {
 			return nil, err
 		}
 		for i := range triggers.Items {
-			t := &triggers.Items[i]
-			if own := t.Namespace == p.app.Namespace && (strings.HasPrefix(t.Name, stem) || t.Name == except || p.triggers[t.Name] != nil); !own {
+			if t := &triggers.Items[i]; !p.isOwnTrigger(t, except) {
 				table = append(table, fission.HeldBy(t))
 			}
 		}
@@ -191,13 +191,9 @@ func (p *pass) routesOfOthers(ctx context.Context, path, except string) (table [
 	return table, nil
 }
 
-// triggerToClaim polices a route once more, just before it is written, and returns its trigger if that exists.
-func (p *pass) triggerToClaim(ctx context.Context, name string, claimed v1alpha1.RouteStatus) (*fv1.HTTPTrigger, error) {
-	live, failure, err := p.police(ctx, name, claimed)
-	if failure != nil || err != nil {
-		return nil, errors.Join(errStale, err)
-	}
-	return live, nil
+// isOwnTrigger also holds for the trigger of a name, which the app is about to take.
+func (p *pass) isOwnTrigger(t *fv1.HTTPTrigger, name string) bool {
+	return fission.NamedFor(t, p.app) || t.Namespace == p.app.Namespace && (t.Name == name || p.triggers[t.Name] != nil)
 }
 
 // lacksForExposure says what a new gateway or certificate needs. Fission would go without it, and tell only its log.

@@ -7,6 +7,7 @@ import (
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
@@ -53,6 +54,9 @@ func (p *pass) triggerState() string {
 
 // applyRouting writes the recorded routing once the routers know its Functions, and then the marker that will confirm it.
 func (p *pass) applyRouting(ctx context.Context) error {
+	for _, cached := range p.triggers {
+		p.routeTable.Forget(claimOf(cached))
+	}
 	if !p.Fission.Installed() || p.app.Status.Stable == nil && p.app.DeletionTimestamp == nil {
 		return nil // A route that status does not know, as after a restore, serves until something can replace it.
 	}
@@ -94,11 +98,11 @@ func (p *pass) writeTrigger(ctx context.Context, wanted *fv1.HTTPTrigger) error 
 	if claimed := fission.RouteOf(wanted); wanted.Name != fission.PreviewName(p.app) && (live == nil || !route.SameMatch(claimed, fission.RouteOf(live))) {
 		unlock := p.routeTable.Lock(claimed.Path)
 		defer unlock()
-		defer p.awaitCache(ctx)
 		var err error
 		if live, err = p.triggerToClaim(ctx, wanted.Name, claimed); err != nil {
 			return err
 		}
+		p.routeTable.Remember(claimOf(wanted)) // Before the write, which may take effect and still return an error.
 	}
 	if live == nil {
 		if err := p.create(ctx, wanted); err != nil {
@@ -130,7 +134,16 @@ func (p *pass) deleteTriggers(ctx context.Context, match func(*fv1.HTTPTrigger) 
 	return nil
 }
 
+// concernedByTrigger also finds the apps that have the same route, since one of them must yield.
 func (r *Reconciler) concernedByTrigger(ctx context.Context, trigger client.Object) []reconcile.Request {
-	root := route.Root(fission.RouteOf(trigger.(*fv1.HTTPTrigger)).Path)
-	return slices.Concat(itsApp(ctx, trigger), r.find(ctx, "", needIndex, needsRoute+root))
+	held := fission.RouteOf(trigger.(*fv1.HTTPTrigger))
+	requests := slices.Concat(itsApp(ctx, trigger), r.find(ctx, "", needIndex, needsRoute+route.Root(held.Path)))
+	twins, err := r.appTriggersFor(ctx, held)
+	if err != nil && ctx.Err() == nil {
+		ctrl.LoggerFrom(ctx).Error(err, "Could not list the triggers that an event concerns")
+	}
+	for _, twin := range twins {
+		requests = append(requests, itsApp(ctx, twin)...)
+	}
+	return requests
 }
