@@ -36,6 +36,7 @@ func (p *pass) observeChecks(ctx context.Context, instance v1alpha1.Instance, fa
 		case !started:
 			return p.startChecks(ctx, key, instance, facts)
 		case outcome == nil:
+			facts.Failure = failureOf(p.memory.jobs, key)
 			return nil
 		case outcome.answered:
 			facts.ChecksPassed, facts.Failure = outcome.failure == nil, outcome.failure

@@ -3,9 +3,15 @@ package functionapp
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
+	"runtime"
+	"runtime/debug"
 	"sync"
 	"time"
+
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
 )
@@ -31,30 +37,6 @@ type job struct {
 // jobs are an app's, by a key that covers all that the outcome depends on.
 type jobs map[string]*job
 
-// lane bounds how many jobs of a kind run at once, and so the scratch space that they take. A nil one bounds nothing.
-type lane struct{ turns chan struct{} }
-
-func newLane(width int) *lane { return &lane{turns: make(chan struct{}, width)} }
-
-// enter waits for a turn, and reports whether it came before ctx ended.
-func (l *lane) enter(ctx context.Context) bool {
-	if l == nil {
-		return true
-	}
-	select {
-	case l.turns <- struct{}{}:
-		return true
-	case <-ctx.Done():
-		return false
-	}
-}
-
-func (l *lane) leave() {
-	if l != nil {
-		<-l.turns
-	}
-}
-
 // setback is an error that status shows in its own words.
 type setback struct {
 	failure *v1alpha1.Failure
@@ -72,8 +54,7 @@ func inBackground[T any](ctx context.Context, p *pass, key string, turns *lane, 
 		j := &job{turns: turns}
 		ctx, j.cancel = context.WithCancel(ctx)
 		p.memory.jobs[key] = j
-		r, app := p.Reconciler, p.key
-		go r.runJob(ctx, j, func(ctx context.Context) (any, error) { return work(ctx) }, func() { r.waker.wake(app) })
+		go p.runJob(ctx, p.key, j, func(ctx context.Context) (any, error) { return work(ctx) })
 	}
 	result, err := p.memory.jobs[key].ask()
 	typed, _ := result.(*T)
@@ -81,6 +62,7 @@ func inBackground[T any](ctx context.Context, p *pass, key string, turns *lane, 
 }
 
 // outcomeOf looks at a job that returns no error, without starting it. The outcome is nil until it ends.
+// Such a job can still panic, which failureOf tells.
 func outcomeOf[T any](all jobs, key string) (outcome *T, started bool) {
 	if all[key] == nil {
 		return nil, false
@@ -90,6 +72,17 @@ func outcomeOf[T any](all jobs, key string) (outcome *T, started bool) {
 	return outcome, true
 }
 
+// failureOf says why a job's last try failed, if it did.
+func failureOf(all jobs, key string) *v1alpha1.Failure {
+	if all[key] == nil {
+		return nil
+	}
+	if _, err := all[key].ask(); err != nil {
+		return writeFailure(err)
+	}
+	return nil
+}
+
 func (j *job) ask() (any, error) {
 	j.asked = true
 	j.mutex.Lock()
@@ -97,17 +90,21 @@ func (j *job) ask() (any, error) {
 	return j.result, j.err
 }
 
-func (r *Reconciler) runJob(ctx context.Context, j *job, work func(context.Context) (any, error), wake func()) {
-	for pause := firstJobRetry; j.turns.enter(ctx); {
-		result, err := work(ctx)
-		j.turns.leave()
+func (r *Reconciler) runJob(ctx context.Context, app client.ObjectKey, j *job, work func(context.Context) (any, error)) {
+	for pause := firstJobRetry; ; {
+		var result any
+		var err error
+		j.turns.inTurn(ctx, app.Namespace, func() {
+			defer survivePanic(ctx, &err)
+			result, err = work(ctx)
+		})
 		if ctx.Err() != nil {
 			return
 		}
 		j.mutex.Lock()
 		j.result, j.err = result, err
 		j.mutex.Unlock()
-		wake()
+		r.waker.wake(app)
 		s, ok := errors.AsType[*setback](err)
 		if err == nil || ok && s.final {
 			return
@@ -123,6 +120,23 @@ func (r *Reconciler) runJob(ctx context.Context, j *job, work func(context.Conte
 			return
 		}
 	}
+}
+
+var errPanicked = errors.New("the operator met a fault of its own; please report the stack that is in its log")
+
+// survivePanic is deferred by work that runs outside a reconcile, where nothing else would recover.
+func survivePanic(ctx context.Context, err *error) {
+	value := recover()
+	if value == nil {
+		return
+	}
+	// Any other value than the runtime's may quote a Secret.
+	cause := fmt.Sprintf("a value of type %T", value)
+	if fault, ok := value.(runtime.Error); ok {
+		cause = fault.Error()
+	}
+	*err = errPanicked
+	ctrl.LoggerFrom(ctx).Error(*err, "Recovered from a panic", "panic", cause, "stack", string(debug.Stack()))
 }
 
 // sleep is for a job that must let real time pass before the app hears of its end.

@@ -40,9 +40,7 @@ func (r *Reconciler) sweepStorage(ctx context.Context) error {
 		if !r.Fission.Installed() {
 			return
 		}
-		round, cancel := context.WithTimeout(ctx, storageTimeout)
-		defer cancel()
-		lost, err := sweeper.Sweep(round)
+		lost, err := sweepOnce(ctx, &sweeper)
 		if err != nil && !failing && ctx.Err() == nil {
 			log.Error(err, "Could not sweep Fission's storage service; trying on")
 		}
@@ -54,6 +52,13 @@ func (r *Reconciler) sweepStorage(ctx context.Context) error {
 		}
 	}, r.SweepPeriod)
 	return nil
+}
+
+func sweepOnce(ctx context.Context, sweeper *storage.Sweeper) (lost []fv1.Archive, err error) {
+	ctx, cancel := context.WithTimeout(ctx, storageTimeout)
+	defer cancel()
+	defer survivePanic(ctx, &err)
+	return sweeper.Sweep(ctx)
 }
 
 func (r *Reconciler) cachedUses(ctx context.Context) ([]storedUse, error) {
