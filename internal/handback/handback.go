@@ -31,8 +31,9 @@ const pollInterval = 100 * time.Millisecond
 var (
 	revisionKind = v1alpha1.GroupVersion.WithKind("FunctionRevision")
 	triggerKind  = fv1.SchemeGroupVersion.WithKind("HTTPTrigger")
+	timerKind    = fv1.SchemeGroupVersion.WithKind("TimeTrigger")
 	appKinds     = []schema.GroupVersionKind{
-		triggerKind, fv1.SchemeGroupVersion.WithKind("TimeTrigger"), fv1.SchemeGroupVersion.WithKind("Function"),
+		triggerKind, timerKind, fv1.SchemeGroupVersion.WithKind("Function"),
 		fv1.SchemeGroupVersion.WithKind("Package"), fv1.SchemeGroupVersion.WithKind("Environment"), corev1.SchemeGroupVersion.WithKind("Secret"),
 	}
 	tenantKinds = []schema.GroupVersionKind{
@@ -55,6 +56,11 @@ func Begin(ctx context.Context, c client.Client, owner client.Object) error {
 	}
 	if err := free(ctx, c, owner); err != nil {
 		return err
+	}
+	if app, isApp := owner.(*v1alpha1.FunctionApp); isApp {
+		if err := endBridges(ctx, c, app); err != nil {
+			return err
+		}
 	}
 	err := edit(ctx, c, owner.DeepCopyObject().(client.Object), func(fresh client.Object) {
 		controllerutil.RemoveFinalizer(fresh, v1alpha1.DrainFinalizer)
@@ -105,6 +111,18 @@ func free(ctx context.Context, c client.Client, owner client.Object) error {
 	return err
 }
 
+// endBridges leaves no timer that would beat once and then wait for the operator.
+func endBridges(ctx context.Context, c client.Client, app *v1alpha1.FunctionApp) error {
+	timers, err := list(ctx, c, app, timerKind)
+	for i := 0; err == nil && i < len(timers); i++ {
+		timer := &fv1.TimeTrigger{ObjectMeta: metav1.ObjectMeta{Namespace: app.Namespace, Name: timers[i].Name}}
+		if err = client.IgnoreNotFound(c.Get(ctx, client.ObjectKeyFromObject(timer), timer)); err == nil && !fission.BridgeEnd(timer).IsZero() {
+			err = edit(ctx, c, timer, func(client.Object) { fission.EndBridge(timer, time.Now()) })
+		}
+	}
+	return err
+}
+
 func ownedBy(ctx context.Context, c client.Client, owner client.Object) ([]metav1.PartialObjectMetadata, error) {
 	kinds := appKinds
 	if _, isTenant := owner.(*v1alpha1.FunctionTenant); isTenant {
@@ -134,7 +152,7 @@ func list(ctx context.Context, c client.Client, owner client.Object, kinds ...sc
 	return all, nil
 }
 
-// edit changes an object's metadata, unless the object has gone.
+// edit changes an object, unless it has gone.
 func edit(ctx context.Context, c client.Client, object client.Object, change func(fresh client.Object)) error {
 	return client.IgnoreNotFound(retry.RetryOnConflict(retry.DefaultBackoff, func() error {
 		if err := c.Get(ctx, client.ObjectKeyFromObject(object), object); err != nil {

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -24,6 +23,9 @@ import (
 // +kubebuilder:rbac:groups=fission.io,resources=messagequeuetriggers;kuberneteswatchtriggers,verbs=get;list;watch;patch
 
 // A caller is a timer, queue or watch trigger. It names one Function and knows no weights, so it follows stable.
+
+// beatPoll is short enough to meet the next moment between two beats.
+const beatPoll = 200 * time.Millisecond
 
 func (p *pass) readCallers(ctx context.Context) error {
 	for _, list := range fission.CallerLists() {
@@ -54,7 +56,7 @@ func (p *pass) wantedSchedules(ctx context.Context) ([]v1alpha1.Schedule, *v1alp
 			}
 		case p.ownedByOther(timer) != nil:
 			return nil, p.ownedByOther(timer), nil
-		case timer.Spec.Cron == schedule.Cron && fission.TimerFault(timer) != "":
+		case fission.OnSchedule(timer, schedule.Cron) && fission.TimerFault(timer) != "":
 			return nil, v1alpha1.Failuref(v1alpha1.ReasonInvalidSchedule,
 				"spec.schedules[%d].cron: Fission's timer does not run it; change it: %s", i, fission.TimerFault(timer)), nil
 		}
@@ -74,6 +76,8 @@ func (p *pass) timerNamed(ctx context.Context, name string) (*fv1.TimeTrigger, e
 type callerChanges struct {
 	// write holds timers of the app's schedules that are missing or different.
 	write []*fv1.TimeTrigger
+	// resume holds those that are in place, but whose one beat has passed.
+	resume []*fv1.TimeTrigger
 	// repoint holds others' triggers that name another Function than stable's, and remove the app's own that it no longer wants.
 	repoint, remove []client.Object
 }
@@ -92,8 +96,10 @@ func (p *pass) callerChanges() (changes callerChanges) {
 			_, isTimer := caller.(*fv1.TimeTrigger)
 			return isTimer && caller.GetName() == wanted.Name
 		})
-		if i < 0 || !metav1.IsControlledBy(rest[i], p.app) || !equality.Semantic.DeepEqual(rest[i].(*fv1.TimeTrigger).Spec, wanted.Spec) {
+		if i < 0 || !metav1.IsControlledBy(rest[i], p.app) || !fission.SameTimer(rest[i].(*fv1.TimeTrigger), wanted) {
 			changes.write = append(changes.write, wanted)
+		} else if p.bridgeHasEnded(rest[i].(*fv1.TimeTrigger)) {
+			changes.resume = append(changes.resume, wanted)
 		}
 		if i >= 0 {
 			rest = slices.Delete(rest, i, i+1)
@@ -109,6 +115,11 @@ func (p *pass) callerChanges() (changes callerChanges) {
 	return changes
 }
 
+func (p *pass) bridgeHasEnded(timer *fv1.TimeTrigger) bool {
+	end := fission.BridgeEnd(timer)
+	return !end.IsZero() && !p.Clock.Now().Before(end)
+}
+
 func (p *pass) callersInPlace() bool {
 	changes := p.callerChanges()
 	return len(changes.write)+len(changes.repoint)+len(changes.remove) == 0
@@ -118,14 +129,20 @@ func (p *pass) callersLag() bool {
 	return slices.ContainsFunc(p.callers, func(caller client.Object) bool { return !fission.Acknowledged(caller) })
 }
 
-// applyCallers may leave timers for a moment later. The routing is not confirmed until then, so another pass comes.
+// applyCallers may leave timers for a moment later. Another pass comes for them.
 func (p *pass) applyCallers(ctx context.Context) error {
+	now := p.Clock.Now()
 	changes, stable := p.callerChanges(), rollout.RoutingOf(&p.app.Status).Stable
 	if stable != "" && !p.callable(stable) {
 		return nil // It is being put back.
 	}
+	for _, caller := range p.callers {
+		if timer, isTimer := caller.(*fv1.TimeTrigger); isTimer && fission.BridgeEnd(timer).After(now) {
+			p.wakeBy(fission.BridgeEnd(timer))
+		}
+	}
 	var errs []error
-	for _, timer := range changes.write {
+	for _, timer := range slices.Concat(changes.write, changes.resume) {
 		errs = append(errs, p.writeTimer(ctx, timer))
 	}
 	for _, caller := range changes.remove {
@@ -145,18 +162,42 @@ func (p *pass) writeTimer(ctx context.Context, wanted *fv1.TimeTrigger) error {
 	case err != nil:
 		return err
 	case live == nil:
+		now := p.Clock.Now()
+		fission.KeepRhythm(wanted, now, now)
 		return p.create(ctx, wanted)
-	case p.ownedByOther(live) != nil || !fission.BetweenBeats(time.Now()):
+	case p.ownedByOther(live) != nil:
+		return nil
+	case !fission.BetweenBeats(time.Now()):
+		p.wakeBy(p.Clock.Now().Add(beatPoll))
 		return nil
 	}
 	updated := live.DeepCopy()
 	claim(updated, wanted)
-	updated.Spec = wanted.Spec
+	if !fission.SameTimer(live, wanted) || p.bridgeHasEnded(live) {
+		from, err := p.countsFrom(ctx, live)
+		if err != nil {
+			return err
+		}
+		updated.Spec = wanted.Spec
+		fission.KeepRhythm(updated, from, p.Clock.Now())
+	}
 	if err := p.update(ctx, updated); err != nil {
 		return err
 	}
 	p.tellIfAdopted(live, []string{live.Spec.Name})
 	return nil
+}
+
+func (p *pass) countsFrom(ctx context.Context, timer *fv1.TimeTrigger) (time.Time, error) {
+	if from, noted := fission.NotedStart(timer); noted {
+		return from, nil
+	}
+	whole := &fv1.TimeTrigger{}
+	err := p.live.Get(ctx, client.ObjectKeyFromObject(timer), whole)
+	if apierrors.IsNotFound(err) {
+		err = errStale
+	}
+	return fission.LastStart(whole), err
 }
 
 // repoint writes one field, since the rest is its owner's.
