@@ -16,7 +16,8 @@ import (
 
 const folderHelp = `The app is named after the folder, and its language is told from the files. Other settings come from
 the folder's ` + pack.SettingsFile + `, a FunctionApp without code. Hidden files, installed dependencies, and
-whatever .gitignore or ` + pack.IgnoreFile + ` lists are left out.`
+whatever .gitignore or ` + pack.IgnoreFile + ` lists are left out. A private key is refused, unless
+` + pack.IgnoreFile + ` names its file in a line like !tls.pem.`
 
 func newPackCommand(s *session) *cobra.Command {
 	cmd := &cobra.Command{

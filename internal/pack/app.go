@@ -22,5 +22,5 @@ func App(ctx context.Context, app *v1alpha1.FunctionApp, files source.Files) (_ 
 			return Packed{}, nil, err
 		}
 	}
-	return finish(ctx, packed, warnOfKeys(files, "move it to a Secret"))
+	return finish(ctx, packed, warnOfKeys(files))
 }

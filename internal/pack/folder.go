@@ -30,6 +30,7 @@ type limits struct {
 type folder struct {
 	files    source.Files
 	settings *manifest.File
+	ignorer  *ignorer
 	// leftOut holds paths by the rules that left them out.
 	leftOut map[string][]string
 }
@@ -39,7 +40,6 @@ type survey struct {
 	folder
 	limits
 	root    fs.FS
-	ignorer *ignorer
 	outputs []fs.FileInfo
 	sizes   map[string]int64
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -41,7 +42,15 @@ type rule struct {
 	origin, base         string
 	glob                 string
 	negated, foldersOnly bool
+	// literal says that the line has no wildcard.
+	literal bool
 }
+
+var (
+	wildcard = regexp.MustCompile(`^(?:[^\\]|\\.)*[*?[]`)
+	// literalPattern makes a pattern that matches just a path.
+	literalPattern = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`)
+)
 
 func parseRules(origin, base, text string) (rules []rule) {
 	// To Git, braces are plain characters.
@@ -56,6 +65,7 @@ func parseRules(origin, base, text string) (rules []rule) {
 		}
 		r.glob, r.negated = strings.CutPrefix(r.glob, "!")
 		r.glob, r.foldersOnly = strings.CutSuffix(r.glob, "/")
+		r.literal = !wildcard.MatchString(r.glob)
 		if !strings.Contains(r.glob, "/") {
 			r.glob = "**/" + r.glob
 		} else if strings.HasSuffix(r.glob, "/**") {
@@ -143,6 +153,11 @@ func (i *ignorer) excluder(name string, isFolder bool) string {
 		return ""
 	}
 	return decisive.origin
+}
+
+// bringsBackByName reports whether an IgnoreFile has a line of ! and a file's name.
+func (i *ignorer) bringsBackByName(name string) bool {
+	return slices.ContainsFunc(i.own, func(r rule) bool { return r.negated && r.literal && r.matches(i.prefix+name, false) })
 }
 
 func lastMatch(rules []rule, name string, isFolder bool) rule {

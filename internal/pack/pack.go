@@ -77,7 +77,10 @@ func Pack(ctx context.Context, folderName string, options Options) (_ Packed, no
 		spec["language"] = lang.Name
 	}
 	notes = append(notes, tidy(found.files, lang)...)
-	notes = append(notes, warnOfKeys(found.files, "move it to a Secret, and list it in "+IgnoreFile)...)
+	delete(spec, "code") // What the settings have there is not packed.
+	if err := found.refuseKeys(app.Object, options.Env); err != nil {
+		return Packed{}, notes, err
+	}
 
 	packed := Packed{App: app}
 	spec["code"] = packed.hold(found.files, options.ArchiveURL)
@@ -107,17 +110,6 @@ func tidy(files source.Files, lang language.Language) (warnings []string) {
 			files[name] = plainText(files[name])
 		} else if extension := path.Ext(name); isSource(lang, name) {
 			warnings = append(warnings, fmt.Sprintf("Warning: %s is taken for data; as source, it must end in %s", name, strings.ToLower(extension)))
-		}
-	}
-	return warnings
-}
-
-var privateKey = regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY-----(?:\s|\\n)+[A-Za-z0-9+/]{32}`)
-
-func warnOfKeys(files source.Files, cure string) (warnings []string) {
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if privateKey.Match(files[name]) {
-			warnings = append(warnings, fmt.Sprintf("Warning: %s holds a private key, which all who can read the app will see; %s", name, cure))
 		}
 	}
 	return warnings

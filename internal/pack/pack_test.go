@@ -174,11 +174,10 @@ func TestRefusalsNameTheCause(t *testing.T) {
 }
 
 func TestNotesExplainWhatAnErrorCannot(t *testing.T) {
-	key := "-----BEGIN PRIVATE KEY-----\n" + strings.Repeat("A", 64)
-	_, notes, err := Pack(t.Context(), tree{"MAIN.PY": python, "app.py": python, "tls.pem": key, ".gitignore": "app.*"}.write(t), Options{})
+	_, notes, err := Pack(t.Context(), tree{"MAIN.PY": python, "app.py": python, ".gitignore": "app.*"}.write(t), Options{})
 	NewWithT(t).Expect(err).To(MatchError(ContainSubstring("there is no main.py")))
 	NewWithT(t).Expect(notes).To(HaveExactElements(
-		"Left out by .gitignore: app.py", ContainSubstring("MAIN.PY is taken for data"), ContainSubstring("tls.pem holds a private key")))
+		"Left out by .gitignore: app.py", ContainSubstring("MAIN.PY is taken for data")))
 }
 
 func TestALinkIsFollowedOnlyToAFileWithinTheFolder(t *testing.T) {
