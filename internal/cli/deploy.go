@@ -96,7 +96,7 @@ func (s *session) deploy(ctx context.Context, packed pack.Packed, force bool) (*
 	}
 	fmt.Fprintf(s.Out, "functionapp/%s %s\n", app.Name, verb)
 	if err := tendConfigMaps(ctx, c, before, app); err != nil {
-		fmt.Fprintln(s.ErrOut, "Warning: a ConfigMap of packed code may be left over:", err)
+		fmt.Fprintln(s.ErrOut, "Warning: a ConfigMap of packed code may be left over:", explain(err))
 	}
 	return app, nil
 }

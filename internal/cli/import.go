@@ -80,7 +80,7 @@ func (s *session) importFunctions(ctx context.Context, names []string, options i
 			err = s.importFunction(ctx, original, options, &notes)
 		}
 		if err != nil {
-			refusals = append(refusals, name+": not imported: "+oneLine(err.Error()))
+			refusals = append(refusals, name+": not imported: "+oneLine(explain(err)))
 		}
 	}
 	for _, line := range append(notes.lines(), refusals...) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
@@ -12,6 +13,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/cli-runtime/pkg/genericclioptions"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
@@ -120,5 +122,18 @@ func explain(err error) string {
 	case clientcmd.IsEmptyConfig(err):
 		return "no cluster is configured; set KUBECONFIG or pass --kubeconfig"
 	}
-	return err.Error()
+	return lackOfRight.ReplaceAllStringFunc(err.Error(), explainLackOfRight)
+}
+
+// lackOfRight matches the API server's words for it. It also forbids for quotas and policies, which say why themselves.
+var lackOfRight = regexp.MustCompile(
+	`\S+(?: "[^"]*")? is forbidden: User "([^"]*)" cannot (\w+) resource "([^"/]*)(/[^"]*)?" in API group "([^"]*)" (?:in the namespace "([^"]*)"|at the cluster scope)`)
+
+func explainLackOfRight(refusal string) string {
+	parts := lackOfRight.FindStringSubmatch(refusal)
+	user, verb, resource, where := parts[1], parts[2], schema.GroupResource{Resource: parts[3], Group: parts[5]}.String()+parts[4], "across the cluster"
+	if namespace := parts[6]; namespace != "" {
+		where = "in namespace " + namespace
+	}
+	return fmt.Sprintf("you (%s) lack the right to %s %s %s; ask a cluster administrator to grant it, or to do this for you", user, verb, resource, where)
 }

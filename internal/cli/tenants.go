@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -10,12 +13,18 @@ import (
 
 	"github.com/spf13/cobra"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/cli-runtime/pkg/printers"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/expiry"
 )
+
+// tenantQuota names the ResourceQuota in a tenant's namespace.
+const tenantQuota = "functionapp-tenant"
 
 func newTenantsCommand(s *session) *cobra.Command {
 	cmd := &cobra.Command{
@@ -25,27 +34,18 @@ func newTenantsCommand(s *session) *cobra.Command {
 	}
 	output := addOutputFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, names []string) error {
-		c, _, err := s.connect()
+		if _, _, err := s.connect(); err != nil {
+			return err
+		}
+		list, err := s.readTenants(cmd.Context(), names)
 		if err != nil {
 			return err
 		}
-		var list v1alpha1.FunctionTenantList
-		if err := c.List(cmd.Context(), &list); err != nil {
-			return err
-		}
-		for _, name := range names {
-			if !slices.ContainsFunc(list.Items, func(tenant v1alpha1.FunctionTenant) bool { return tenant.Name == name }) {
-				return fmt.Errorf("there is no FunctionTenant %q; kubectl fnapp tenants lists all", name)
-			}
-		}
-		list.Items = slices.DeleteFunc(list.Items, func(tenant v1alpha1.FunctionTenant) bool {
-			return len(names) > 0 && !slices.Contains(names, tenant.Name)
-		})
 		if printObject := output.printer(s.Out); printObject != nil {
 			for i := range list.Items {
 				list.Items[i].SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("FunctionTenant"))
 			}
-			return printObject(&list)
+			return printObject(list)
 		}
 		if len(list.Items) == 0 {
 			fmt.Fprintln(s.ErrOut, "There are no FunctionTenants.")
@@ -56,12 +56,65 @@ func newTenantsCommand(s *session) *cobra.Command {
 	return cmd
 }
 
+func (s *session) readTenants(ctx context.Context, names []string) (*v1alpha1.FunctionTenantList, error) {
+	list := &v1alpha1.FunctionTenantList{}
+	if len(names) == 0 {
+		err := s.client.List(ctx, list)
+		if apierrors.IsForbidden(err) {
+			err = errors.New("you may not list all tenants; name one that you own: kubectl fnapp tenants NAME, where NAME is its namespace")
+		}
+		return list, err
+	}
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		tenant := &v1alpha1.FunctionTenant{}
+		err := s.client.Get(ctx, client.ObjectKey{Name: name}, tenant)
+		if apierrors.IsForbidden(err) {
+			tenant, err = s.tenantFromInside(ctx, name)
+		}
+		switch {
+		case apierrors.IsNotFound(err):
+			return nil, fmt.Errorf("there is no FunctionTenant %q; a tenant has the name of its namespace", name)
+		case apierrors.IsForbidden(err):
+			return nil, fmt.Errorf("you may not see a tenant %q; check the name, or ask a cluster administrator to add you to its spec.owners", name)
+		case err != nil:
+			return nil, err
+		}
+		list.Items = append(list.Items, *tenant)
+	}
+	return list, nil
+}
+
+// tenantFromInside is for owners, who may read their namespace and its quota, but not the FunctionTenant.
+func (s *session) tenantFromInside(ctx context.Context, name string) (*v1alpha1.FunctionTenant, error) {
+	namespace, quota := &corev1.Namespace{}, &corev1.ResourceQuota{}
+	if err := s.client.Get(ctx, client.ObjectKey{Name: name}, namespace); err != nil {
+		return nil, err
+	}
+	if namespace.Labels[v1alpha1.TenantLabel] != name {
+		return nil, fmt.Errorf("namespace %s belongs to no FunctionTenant", name)
+	}
+	if err := s.client.Get(ctx, client.ObjectKey{Namespace: name, Name: tenantQuota}, quota); client.IgnoreNotFound(err) != nil {
+		return nil, err
+	}
+	tenant := &v1alpha1.FunctionTenant{
+		ObjectMeta: metav1.ObjectMeta{Name: name},
+		Status:     v1alpha1.FunctionTenantStatus{Allowed: quota.Status.Hard, Used: quota.Status.Used},
+	}
+	if at, err := expiry.Parse(namespace.Annotations[v1alpha1.ExpiresAtAnnotation]); err == nil {
+		tenant.Status.ExpiresAt = &metav1.Time{Time: at}
+	}
+	if namespace.DeletionTimestamp != nil {
+		tenant.Status.Phase = v1alpha1.TenantDeleting
+	}
+	return tenant, nil
+}
+
 func printTenants(out io.Writer, tenants []v1alpha1.FunctionTenant, now time.Time) error {
 	table := printers.GetNewTabWriter(out)
 	fmt.Fprintln(table, "TENANT\tPHASE\tEXPIRES\tLAST ACTIVE\tUSED/ALLOWED\tNOTE")
 	for _, tenant := range tenants {
 		status := tenant.Status
-		phase, expires, active := string(status.Phase), "never", "-"
+		phase, expires, active := cmp.Or(string(status.Phase), "-"), "never", "-"
 		if status.ObservedGeneration != tenant.Generation {
 			phase, expires = "Pending", "-"
 		} else if status.ExpiresAt != nil {
