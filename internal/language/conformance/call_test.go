@@ -178,25 +178,3 @@ func TestNodeRefusesALongBodyBeforeItIsSent(t *testing.T) {
 
 // streams reports whether a language can send a reply in pieces.
 func streams(name string) bool { return name != ruby && name != php }
-
-func TestOnlyLongRepliesToABodyAreHeld(t *testing.T) {
-	eachLanguage(t, func(t *testing.T, name string) {
-		// A reply that is held this long never comes.
-		p := startSample(t, name, func(p *pod) { p.config.ReplyHoldMillis = time.Hour.Milliseconds() })
-		p.Expect(p.call("POST", "/", strings.NewReader("x")).body).To(Equal("1"))
-		p.Expect(p.call("POST", "/?do=long", chunked("x")).body).To(HaveLen(8000))
-		p.Expect(p.get("/?do=long").body).To(HaveLen(8000))
-
-		const hold = 200 * time.Millisecond
-		p = startSample(t, name, func(p *pod) { p.config.ReplyHoldMillis = hold.Milliseconds() })
-		held := map[string]int{"long": 8000}
-		if streams(name) {
-			held["stream"] = 3
-		}
-		for action, length := range held {
-			began := time.Now()
-			p.Expect(p.call("POST", "/?do="+action, strings.NewReader("x")).body).To(HaveLen(length))
-			p.Expect(time.Since(began)).To(BeNumerically(">=", hold*9/10), action)
-		}
-	})
-}

@@ -65,6 +65,9 @@ func Handler(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprint(w, len(r.FormValue("field")))
 	case "long":
 		io.WriteString(w, strings.Repeat("x", 8000))
+	case "header":
+		w.Header().Set("X-Long", strings.Repeat("x", 5000))
+		io.WriteString(w, "ok")
 	case "custom":
 		w.Header().Set("X-Custom", "yes")
 		w.Header()["X-FunctionApp-Revision"] = []string{"forged"}

@@ -35,6 +35,7 @@ const actions = {
   },
   form: ({ request }) => ok(String(request.body.field.length)),
   long: () => ok("x".repeat(8000)),
+  header: () => ({ status: 200, body: "ok", headers: { "X-Long": "x".repeat(5000) } }),
   custom: () => ({ status: 201, body: "made", headers: { "X-Custom": "yes", "X-FunctionApp-Revision": "forged" } }),
   missing: ({ response }) => response.sendStatus(404),
   data: () => ({ answer: 42 }),

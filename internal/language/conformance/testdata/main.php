@@ -60,6 +60,7 @@ function handler($context)
         'digest' => hash('sha256', (string) $request->getBody()),
         'form' => (string) strlen($request->getParsedBody()['field']),
         'long' => str_repeat('x', 8000),
+        'header' => $write('ok') ? $response->withHeader('X-Long', str_repeat('x', 5000)) : null,
         'custom' => $write('made') ? $response->withStatus(201)->withHeader('X-Custom', 'yes')->withHeader('x-functionapp-revision', 'forged') : null,
         'missing' => new React\Http\Message\Response(404, [], 'Not Found'),
         'data' => ['answer' => 42],

@@ -43,6 +43,7 @@ my %actions = (
     digest => sub { sha256_hex(request->body) },
     form   => sub { length request->body_parameters->get('field') },
     long   => sub { 'x' x 8000 },
+    header => sub { response_header 'X-Long' => 'x' x 5000; 'ok' },
     custom => sub {
         status 201;
         response_header 'X-Custom'               => 'yes';

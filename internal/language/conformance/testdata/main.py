@@ -41,6 +41,10 @@ def long():
     return "x" * 8000
 
 
+def header():
+    return "ok", 200, {"X-Long": "x" * 5000}
+
+
 def custom():
     return "made", 201, {"X-Custom": "yes", "X-FunctionApp-Revision": "forged"}
 

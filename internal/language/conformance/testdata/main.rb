@@ -30,6 +30,7 @@ def handler(context)
   when 'digest' then Digest::SHA256.hexdigest(request.body.read)
   when 'form' then request.params['field'].size
   when 'long' then 'x' * 8000
+  when 'header' then [200, { 'X-Long' => 'x' * 5000 }, ['ok']]
   when 'custom' then Rack::Response.new(['made'], 201, 'X-Custom' => 'yes', 'X-FunctionApp-Revision' => 'forged').finish
   when 'missing' then [404, {}, ['Not Found']]
   when 'data' then { answer: 42 }
