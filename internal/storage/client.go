@@ -142,6 +142,14 @@ func (c *Client) Exists(ctx context.Context, namespace string, archive fv1.Archi
 	return err == nil, err
 }
 
+// Ping returns an error unless the service answers.
+func (c *Client) Ping(ctx context.Context) error {
+	if err := c.call(ctx, http.MethodHead, "", c.urlOf("none"), nil); !errors.Is(err, ErrNotFound) {
+		return err
+	}
+	return nil
+}
+
 // Delete removes an archive. One that is gone already is no error.
 func (c *Client) Delete(ctx context.Context, namespace string, archive fv1.Archive) error {
 	err := c.call(ctx, http.MethodDelete, namespace, c.urlOf(ID(archive)), nil)

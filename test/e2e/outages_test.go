@@ -13,7 +13,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/test/archives"
 	. "functionapp.dev/operator/test/harness"
+	"functionapp.dev/operator/test/load"
 )
 
 var _ = Describe("An outage of Fission's storage", Serial, Label("outages", "extended"), func() {
@@ -34,34 +36,39 @@ var _ = Describe("An outage of Fission's storage", Serial, Label("outages", "ext
 	It("is named, rejects no update, and heals", func() {
 		namespace := NewNamespace("outage")
 		serving := Deploy(namespace, "serving", PythonSaying("hi", 0), built)
+		Create(&corev1.ConfigMap{
+			ObjectMeta: Named(namespace, "large"),
+			Data:       map[string]string{"main.py": `def main(): return "large"`},
+			BinaryData: map[string][]byte{"model.bin": []byte(archives.Noise(300_000))},
+		})
+		large := FromConfigMap("python", "large")
 		updated := Deploy(namespace, "updated", PythonSaying("v1", 0))
-		pooled := Deploy(namespace, "pooled", PythonSaying("hi", 0), built, func(spec *v1alpha1.FunctionAppSpec) {
+		pooled := Deploy(namespace, "pooled", large, func(spec *v1alpha1.FunctionAppSpec) {
 			spec.Scaling = &v1alpha1.Scaling{Mode: v1alpha1.ScalingPooled}
 		})
 
 		By("holding an update, with its Package written, until a node has a label")
 		gate := "functionapp.dev/" + namespace
-		updated.Edit(PythonSaying("v2", 0), built, func(spec *v1alpha1.FunctionAppSpec) {
+		updated.Edit(large, func(spec *v1alpha1.FunctionAppSpec) {
 			spec.Pod = &v1alpha1.PodSettings{NodeSelector: map[string]v1alpha1.LabelValue{gate: "open"}}
 		}).WaitReason(v1alpha1.ReasonUnschedulable)
 		reconnect := disconnectStorage(serving)
 		DeferCleanup(func() { Kubectl("label", "nodes", "--all", gate+"-") })
 		Kubectl("label", "nodes", "--all", gate+"=open")
 
+		deletePods(pooled)
+		calls := load.Start(load.Request{URL: pooled.URL()}, load.Options{Clients: 1, Pause: time.Second})
+		DeferCleanup(func() { calls.Stop() })
 		deletePods(serving)
 		timed("from a pod's deletion until status names storage", func() { serving.WaitReason(v1alpha1.ReasonStorageUnavailable) })
 		updated.WaitReason(v1alpha1.ReasonStorageUnavailable)
 		Expect(updated.Call()).To(Say("v1"))
-		deletePods(pooled)
-		Eventually(func() v1alpha1.FunctionAppStatus {
-			pooled.Call()
-			return pooled.Status()
-		}).WithPolling(time.Second).Should(HaveReason(v1alpha1.ReasonStorageUnavailable))
+		timed("then until the pooled app's does", func() { pooled.WaitReason(v1alpha1.ReasonStorageUnavailable) })
 
 		reconnect()
 		timed("from storage's return until the app serves", func() { expectServing(serving, "hi") })
-		timed("then until the update serves", func() { expectServing(updated, "v2") })
-		timed("then until the pooled app serves", func() { expectServing(pooled, "hi") })
+		timed("then until the update serves", func() { expectServing(updated, "large") })
+		timed("then until the pooled app serves", func() { expectServing(pooled, "large") })
 	})
 
 	It("heals after the service was scaled to 0, which without a volume loses the archives", func() {

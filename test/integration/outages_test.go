@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/rollout"
 	"functionapp.dev/operator/test/archives"
 	"functionapp.dev/operator/test/testkit"
 	"functionapp.dev/operator/test/testkit/simulator"
@@ -137,6 +138,19 @@ var _ = Describe("An outage of Fission's storage", Label("outages"), func() {
 		}
 		Eventually(attempts).ShouldNot(BeZero())
 		Eventually(asTimePasses(attempts)).WithPolling(100 * time.Millisecond).Should(BeNumerically(">=", 3))
+	})
+
+	It("does not reject a build that it holds up past the deadline", func() {
+		app := draftApp("shop", builtRelease("v1")).scriptBuild("", simulator.Build{KeepsRunning: true}).create()
+		first := app.awaitBuildStage(v1alpha1.BuildRunning)
+		resume := stopStorage()
+		app.passTimeUntil(v1alpha1.ReasonStorageUnavailable)
+		kit.Clock.Step(rollout.DefaultProgressDeadline + time.Minute)
+		Eventually(app.everything).ShouldNot(ContainElement(first.Name))
+
+		resume()
+		app.scriptBuild("", simulator.Build{}).passTimeUntil(v1alpha1.ReasonDeployed)
+		app.expectAllFrom("v1")
 	})
 
 	It("is named when a call cannot wake a pooled app, until storage is back", func() {

@@ -20,7 +20,7 @@ import (
 const (
 	// fetchPatience spares the API server the logs of pods that start as usual.
 	fetchPatience                  = 3 * time.Second
-	firstLogPause, longestLogPause = time.Second, 10 * time.Second
+	firstLogPause, longestLogPause = time.Second, 5 * time.Second
 )
 
 // tryOf names a fetcher's try at getting the code. It makes one each time that it starts.

@@ -19,6 +19,7 @@ import (
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/fission"
+	"functionapp.dev/operator/internal/rollout"
 	"functionapp.dev/operator/internal/storage"
 )
 
@@ -47,14 +48,16 @@ type outageMemory struct {
 	fetches map[string]*fission.Fetch
 	// recoveries are by instance.
 	recoveries map[string]*recovery
+	// build follows the storage service while one runs.
+	build *recovery
 }
 
-// recovery is a serving instance's way back from a pod that got no code.
+// recovery is the wait for the storage service, of a serving instance or a build.
 type recovery struct {
 	// due is when to ask the storage service next, and pause how long to wait after the last replacement.
 	due   time.Time
 	pause time.Duration
-	// silent says, of a pooled one, that the service gave no answer when it was last asked.
+	// silent says that the service gave followStorage no answer when it was last asked.
 	silent bool
 }
 
@@ -109,8 +112,9 @@ func (p *pass) replaceStuckPods(ctx context.Context) (err error) {
 		r = cmp.Or(r, &recovery{})
 		var over bool
 		switch {
+		case objects.pkg == nil || !fission.Fetchable(objects.pkg): // It is being put back.
 		case instance.Pooled():
-			over = p.followStorage(ctx, objects.pkg, r)
+			over = p.followStorage(r, p.askForArchive(ctx, objects.pkg, r))
 		case len(stuck) > 0:
 			err = errors.Join(err, p.replaceOnceStored(ctx, objects.pkg, stuck, r))
 		default:
@@ -129,9 +133,26 @@ func (p *pass) storageSilent(instance v1alpha1.Instance) bool {
 	return r != nil && r.silent
 }
 
-// followStorage reports whether the storage service answers, and has status say so when that changes.
-func (p *pass) followStorage(ctx context.Context, pkg *fv1.Package, r *recovery) bool {
-	answer := p.askStorage(ctx, pkg, r)
+// observeBuildStorage says so if the storage service is down while a build runs. Fission
+// would go on trying to store the output, without a word, until the build's deadline.
+func (p *pass) observeBuildStorage(ctx context.Context) *v1alpha1.Failure {
+	running := func(release *v1alpha1.Release) bool { return release.Build.Stage == v1alpha1.BuildRunning }
+	if !slices.ContainsFunc(rollout.BuildsUnderWay(&p.app.Status), running) {
+		p.memory.outages.build = nil
+		return nil
+	}
+	r, store := cmp.Or(p.memory.outages.build, &recovery{due: p.Clock.Now().Add(storagePoll)}), p.Storage
+	p.memory.outages.build = r
+	p.followStorage(r, p.askStorage(ctx, r, "", func(ctx context.Context) (bool, error) { return false, store.Ping(ctx) }))
+	if !r.silent {
+		return nil
+	}
+	return v1alpha1.Failuref(v1alpha1.ReasonStorageUnavailable,
+		"Fission's storage service, which must keep the build's output, does not answer; see that storagesvc runs; the operator keeps trying")
+}
+
+// followStorage reports whether the storage service has just answered, and has status say so when that changes.
+func (p *pass) followStorage(r *recovery, answer *storageAnswer) bool {
 	if answer == nil {
 		return false
 	}
@@ -143,7 +164,7 @@ func (p *pass) followStorage(ctx context.Context, pkg *fv1.Package, r *recovery)
 }
 
 func (p *pass) replaceOnceStored(ctx context.Context, pkg *fv1.Package, stuck []corev1.Pod, r *recovery) (err error) {
-	if answer := p.askStorage(ctx, pkg, r); answer == nil || !answer.exists {
+	if answer := p.askForArchive(ctx, pkg, r); answer == nil || !answer.exists {
 		return nil
 	}
 	r.pause = min(max(2*r.pause, firstReplacePause), longestReplacePause)
@@ -155,21 +176,26 @@ func (p *pass) replaceOnceStored(ctx context.Context, pkg *fv1.Package, stuck []
 	return err
 }
 
-// askStorage asks for a Package's archive when that is due, which also finds its loss. It returns each answer once, and else nil.
-func (p *pass) askStorage(ctx context.Context, pkg *fv1.Package, r *recovery) *storageAnswer {
-	switch {
-	case p.Clock.Now().Before(r.due):
+// askForArchive asks for that of a Package, which also finds its loss.
+func (p *pass) askForArchive(ctx context.Context, pkg *fv1.Package, r *recovery) *storageAnswer {
+	store, namespace, archive := p.Storage, pkg.Namespace, pkg.Spec.Deployment
+	return p.askStorage(ctx, r, pkg.Name+"/"+archive.URL, func(ctx context.Context) (bool, error) {
+		if storage.ID(archive) == "" {
+			return true, nil // The code is in the Package itself.
+		}
+		return store.Exists(ctx, namespace, archive)
+	})
+}
+
+// askStorage puts a question in the background when that is due. It returns each answer once, and else nil.
+func (p *pass) askStorage(ctx context.Context, r *recovery, subject string, question func(context.Context) (bool, error)) *storageAnswer {
+	if p.Clock.Now().Before(r.due) {
 		p.wakeBy(r.due)
 		return nil
-	case pkg == nil || !fission.Fetchable(pkg):
-		return nil
-	case storage.ID(pkg.Spec.Deployment) == "":
-		return &storageAnswer{exists: true} // The code is in the Package itself.
 	}
-	store, turns, namespace, archive := p.Storage, p.outages.storageChecks, pkg.Namespace, pkg.Spec.Deployment
-	key := "storage/" + archive.URL
+	key, turns := "storage/"+subject, p.outages.storageChecks
 	answer, _ := inBackground(ctx, p, key, nil, func(ctx context.Context) (*storageAnswer, error) {
-		exists, err := inquire(ctx, turns, func(ctx context.Context) (bool, error) { return store.Exists(ctx, namespace, archive) })
+		exists, err := inquire(ctx, turns, question)
 		return &storageAnswer{exists, err}, nil
 	})
 	if answer != nil {

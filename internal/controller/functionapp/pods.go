@@ -1,6 +1,7 @@
 package functionapp
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -18,6 +19,7 @@ import (
 // observeInstances reads each instance's pods, and asks their guards where the decision depends on that.
 func (p *pass) observeInstances(ctx context.Context, obs *rollout.Observation) (map[string]rollout.Instance, error) {
 	p.observeFetchers(ctx)
+	obs.WriteFailure = cmp.Or(obs.WriteFailure, p.observeBuildStorage(ctx))
 	all := map[string]rollout.Instance{}
 	for name, objects := range p.instances {
 		all[name] = p.readPods(objects)
