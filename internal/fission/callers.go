@@ -58,9 +58,9 @@ func TimerName(app *v1alpha1.FunctionApp, of v1alpha1.Schedule) string {
 
 // Timer calls a Function on a schedule.
 func Timer(app *v1alpha1.FunctionApp, schedule v1alpha1.Schedule, function string) *fv1.TimeTrigger {
-	return &fv1.TimeTrigger{ObjectMeta: ChildMeta(app, TimerName(app, schedule)), Spec: fv1.TimeTriggerSpec{
+	return sealed(&fv1.TimeTrigger{ObjectMeta: ChildMeta(app, TimerName(app, schedule)), Spec: fv1.TimeTriggerSpec{
 		Cron: schedule.Cron, Method: string(schedule.Method), Subpath: schedule.Path, FunctionReference: toFunction(function),
-	}}
+	}})
 }
 
 // TimerFault returns why Fission does not run a timer, such as for a time zone that its image lacks, or nothing.

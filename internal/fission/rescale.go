@@ -14,7 +14,7 @@ func keepRunning(spec *fv1.FunctionSpec, live fv1.FunctionSpec) {
 
 // FunctionEdited is Edited for a Function. One that has no seal is compared with the wanted one, but for its scale.
 func FunctionEdited(live, wanted *fv1.Function) bool {
-	if live.Annotations[specDigestAnnotation] != "" {
+	if Asked(live) != "" {
 		return Edited(live)
 	}
 	rescaled := *live
@@ -24,11 +24,10 @@ func FunctionEdited(live, wanted *fv1.Function) bool {
 
 // Rescale gives a live Function the wanted scale, and reports whether it had yet to be asked for that.
 func Rescale(live, wanted *fv1.Function) bool {
-	asked := wanted.Annotations[specDigestAnnotation]
-	if live.Annotations[specDigestAnnotation] == asked || !copyScale(live, wanted) {
+	if Asked(live) == Asked(wanted) || !copyScale(live, wanted) {
 		return false
 	}
-	reseal(live, asked)
+	reseal(live, Asked(wanted))
 	return true
 }
 

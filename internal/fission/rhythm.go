@@ -55,11 +55,12 @@ func notedRhythm(timer *fv1.TimeTrigger, schedule string) (route.Rhythm, bool) {
 	return rhythm, noted && isEvery
 }
 
-// SameTimer reports whether a live timer makes the calls of one from Timer.
+// SameTimer reports whether a live timer makes the calls of one from Timer. Admission may have changed all but where they go.
 func SameTimer(live, wanted *fv1.TimeTrigger) bool {
 	spec := live.Spec
 	spec.Cron = wanted.Spec.Cron
-	return OnSchedule(live, wanted.Spec.Cron) && equality.Semantic.DeepEqual(spec, wanted.Spec)
+	return OnSchedule(live, wanted.Spec.Cron) && equality.Semantic.DeepEqual(spec, wanted.Spec) ||
+		admittedAs(live, wanted) && Calls(live, wanted.Spec.Name)
 }
 
 // KeepRhythm prepares a timer, whose cron is a schedule as it was written, for Fission to start it now.
@@ -88,7 +89,7 @@ func KeepRhythm(timer *fv1.TimeTrigger, from, now time.Time) {
 
 // BridgeEnd returns when a timer that beats only once must be written again, and zero for any other.
 func BridgeEnd(timer *fv1.TimeTrigger) time.Time {
-	if rhythm, noted := notedRhythm(timer, timer.Annotations[resumesAnnotation]); noted && timer.Spec.Cron == rhythm.Once() {
+	if rhythm, noted := notedRhythm(timer, timer.Annotations[resumesAnnotation]); noted && (timer.Spec.Cron == rhythm.Once() || !Edited(timer)) {
 		return rhythm.Next().Add(earliestResume)
 	}
 	return time.Time{}

@@ -34,7 +34,15 @@ func annotate(object client.Object, key, value string) {
 
 // Edited reports whether someone has changed an object's spec since the operator wrote it.
 func Edited(object client.Object) bool {
-	return object.GetGeneration() != writtenGeneration(object) && object.GetAnnotations()[specDigestAnnotation] != specDigest(object)
+	return object.GetGeneration() != writtenGeneration(object) && Asked(object) != specDigest(object)
+}
+
+// Asked identifies the spec that an object is sealed with. It is empty if there is no seal.
+func Asked(object client.Object) string { return object.GetAnnotations()[specDigestAnnotation] }
+
+// admittedAs reports whether a live object is what admission has made of a wanted one.
+func admittedAs(live, wanted client.Object) bool {
+	return Asked(live) == specDigest(wanted) && !Edited(live)
 }
 
 func writtenGeneration(object client.Object) int64 {
@@ -64,6 +72,10 @@ func Reset(live, wanted client.Object) {
 		live.Spec = wanted.(*fv1.Package).Spec
 	case *fv1.Function:
 		live.Spec = wanted.(*fv1.Function).Spec
+	case *fv1.HTTPTrigger:
+		live.Spec = wanted.(*fv1.HTTPTrigger).Spec
+	case *fv1.TimeTrigger:
+		live.Spec = wanted.(*fv1.TimeTrigger).Spec
 	}
 	live.SetLabels(labels.Merge(live.GetLabels(), wanted.GetLabels()))
 	live.SetAnnotations(labels.Merge(live.GetAnnotations(), wanted.GetAnnotations()))
@@ -92,6 +104,10 @@ func specDigest(object client.Object) string {
 		spec := object.Spec
 		keepRunning(&spec, fv1.FunctionSpec{})
 		return digest.Of(16, spec)
+	case *fv1.HTTPTrigger:
+		return digest.Of(16, object.Spec)
+	case *fv1.TimeTrigger:
+		return digest.Of(16, object.Spec)
 	}
 	return ""
 }

@@ -71,7 +71,7 @@ func Trigger(app *v1alpha1.FunctionApp, name string, to v1alpha1.RouteStatus, we
 	if len(scaled) == 1 {
 		trigger.Spec.FunctionReference = toFunction(slices.Collect(maps.Keys(scaled))[0])
 	}
-	return trigger
+	return sealed(trigger)
 }
 
 // Preview routes one path, with the host, methods and CORS policy of the app's route, to one Function.
@@ -111,8 +111,11 @@ func toFunction(name string) fv1.FunctionReference {
 	return fv1.FunctionReference{Type: fv1.FunctionReferenceTypeFunctionName, Name: name}
 }
 
-// SameTrigger reports whether two triggers route alike.
-func SameTrigger(a, b *fv1.HTTPTrigger) bool { return equality.Semantic.DeepEqual(a.Spec, b.Spec) }
+// SameTrigger reports whether a live trigger routes as a wanted one. Admission may have changed all but where its calls go.
+func SameTrigger(live, wanted *fv1.HTTPTrigger) bool {
+	return equality.Semantic.DeepEqual(live.Spec, wanted.Spec) ||
+		admittedAs(live, wanted) && equality.Semantic.DeepEqual(live.Spec.FunctionReference, wanted.Spec.FunctionReference)
+}
 
 // FunctionsOf returns the names of the Functions that a trigger calls.
 func FunctionsOf(trigger *fv1.HTTPTrigger) []string {

@@ -78,6 +78,23 @@ var _ = Describe("What admission makes of an app's objects", func() {
 		app.expectAtRestAfterRestart()
 	})
 
+	It("is accepted in routes and timers, through an update, and a real edit is still put back", func() {
+		mutating.Install(ctx, kit.Client, ns, []string{"httptriggers", "timetriggers"}, func(object *unstructured.Unstructured) {
+			mutating.Set(object, "HTTPTrigger", map[string]any{"example.com/audit": "all"}, "spec", "ingressconfig", "annotations")
+			mutating.Set(object, "TimeTrigger", "CRON_TZ=UTC 0 3 * * *", "spec", "cron")
+		})
+		app := deployApp("hello", scheduled("0 3 * * *"))
+		app.edit(release("v2")).awaitReady().retireOldRevisions().expectAllFrom("v2")
+		trigger, timer := app.trigger(), app.onlyTimer()
+		Expect(timer.Spec).To(And(HaveField("Cron", HavePrefix("CRON_TZ")), HaveField("Name", app.Status.Stable.FunctionName)))
+
+		patch(trigger, func() { trigger.Spec.RelativeURL += "/elsewhere" })
+		patch(timer, func() { timer.Spec.Subpath = "/elsewhere" })
+		Eventually(polling(trigger)).Should(HaveField("Spec.RelativeURL", app.defaultPath()))
+		Eventually(polling(timer)).ShouldNot(HaveField("Spec.Subpath", "/elsewhere"))
+		app.expectAtRestAfterRestart()
+	})
+
 	It("is accepted from a policy that comes after the pods, with its labels", func() {
 		app := deployApp("hello")
 		installPolicy()
@@ -91,26 +108,34 @@ var _ = Describe("What admission makes of an app's objects", func() {
 	})
 })
 
-var _ = It("An object that is edited again and again is put back ten times at once, and then every ten seconds", func() {
-	app := deployApp("hello")
-	environment := &fv1.Environment{ObjectMeta: app.stableObject()}
-	edit := func() { patch(environment, func() { environment.Spec.Runtime.Image = "other" }) }
-	beEdited := HaveField("Spec.Runtime.Image", "other")
-	started := kit.Clock.Now()
-	for range 10 {
-		edit()
-		Eventually(polling(environment)).ShouldNot(beEdited)
-	}
-	// The clock also runs by itself, so each further heal must have waited for its turn.
-	for turn := range 2 {
-		edit()
-		Eventually(func() (*fv1.Environment, error) {
-			kit.Clock.Step(time.Second)
-			return polling(environment)()
-		}).ShouldNot(beEdited)
-		Expect(kit.Clock.Since(started)).To(BeNumerically(">=", time.Duration(turn+1)*10*time.Second))
-	}
-})
+var _ = DescribeTable("An object that is edited again and again is put back ten times at once, and then every ten seconds",
+	func(pick func(testApp) (client.Object, *string)) {
+		object, field := pick(deployApp("hello"))
+		edit := func() { patch(object, func() { *field = "/other" }) }
+		putBack := func() bool {
+			Expect(kit.Client.Get(ctx, client.ObjectKeyFromObject(object), object)).To(Succeed())
+			return *field != "/other"
+		}
+		started := kit.Clock.Now()
+		for range 10 {
+			edit()
+			Eventually(putBack).Should(BeTrue())
+		}
+		for turn := range 2 {
+			edit()
+			Eventually(asTimePasses(putBack)).Should(BeTrue())
+			Expect(kit.Clock.Since(started)).To(BeNumerically(">=", time.Duration(turn+1)*10*time.Second))
+		}
+	},
+	Entry("an Environment", func(app testApp) (client.Object, *string) {
+		environment := &fv1.Environment{ObjectMeta: app.stableObject()}
+		return environment, &environment.Spec.Runtime.Image
+	}),
+	Entry("an HTTPTrigger", func(app testApp) (client.Object, *string) {
+		trigger := app.trigger()
+		return trigger, &trigger.Spec.RelativeURL
+	}),
+)
 
 var _ = It("Another load timeout leaves running Functions as they are, but for their scale", func() {
 	app := deployApp("hello")

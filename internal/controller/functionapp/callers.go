@@ -159,12 +159,15 @@ func (p *pass) applyCallers(ctx context.Context) error {
 func (p *pass) writeTimer(ctx context.Context, wanted *fv1.TimeTrigger) error {
 	live, err := p.timerNamed(ctx, wanted.Name)
 	switch {
-	case err != nil:
+	case err != nil || !p.mayHeal(wanted):
 		return err
 	case live == nil:
 		now := p.Clock.Now()
 		fission.KeepRhythm(wanted, now, now)
-		return p.create(ctx, wanted)
+		if err = p.create(ctx, wanted); err == nil {
+			p.countHeal(wanted)
+		}
+		return err
 	case p.ownedByOther(live) != nil:
 		return nil
 	case !fission.BetweenBeats(time.Now()):
@@ -178,12 +181,13 @@ func (p *pass) writeTimer(ctx context.Context, wanted *fv1.TimeTrigger) error {
 		if err != nil {
 			return err
 		}
-		updated.Spec = wanted.Spec
+		fission.Reset(updated, wanted)
 		fission.KeepRhythm(updated, from, p.Clock.Now())
 	}
-	if err := p.update(ctx, updated); err != nil {
+	if err := p.rewrite(ctx, updated); err != nil {
 		return err
 	}
+	p.countHeal(wanted)
 	p.tellIfAdopted(live, []string{live.Spec.Name})
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	fv1 "github.com/fission/fission/pkg/apis/core/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -19,14 +20,23 @@ type healMemory = heal.Pace
 // mayHeal reports whether it is an object's turn to be put back. If not, the app is woken once it is.
 func (p *pass) mayHeal(object client.Object) bool {
 	now := p.Clock.Now()
-	wait := p.memory.heals.Wait(describe(object), now)
+	wait := p.memory.heals.Wait(healKey(object), now)
 	if wait > 0 {
 		p.wakeBy(now.Add(wait))
 	}
 	return wait == 0
 }
 
-func (p *pass) countHeal(object client.Object) { p.memory.heals.Count(describe(object), p.Clock.Now()) }
+func (p *pass) countHeal(object client.Object) { p.memory.heals.Count(healKey(object), p.Clock.Now()) }
+
+// healKey counts a trigger's writes by their spec, so that no fight over it holds up a shift of traffic.
+func healKey(object client.Object) string {
+	switch object.(type) {
+	case *fv1.HTTPTrigger, *fv1.TimeTrigger:
+		return describe(object) + "/" + fission.Asked(object)
+	}
+	return describe(object)
+}
 
 // putBack undoes an edit of an object's spec. If admission makes the same spec of that again, there was none to tell of.
 func (p *pass) putBack(ctx context.Context, live, wanted client.Object) error {

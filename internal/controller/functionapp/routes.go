@@ -95,6 +95,9 @@ func (p *pass) writeTrigger(ctx context.Context, wanted *fv1.HTTPTrigger) error 
 	if slices.ContainsFunc(fission.FunctionsOf(wanted), func(name string) bool { return !p.callable(name) }) {
 		return nil // It is being put back.
 	}
+	if !p.mayHeal(wanted) {
+		return nil
+	}
 	if claimed := fission.RouteOf(wanted); wanted.Name != fission.PreviewName(p.app) && (live == nil || !route.SameMatch(claimed, fission.RouteOf(live))) {
 		unlock := p.routeTable.Lock(claimed.Path)
 		defer unlock()
@@ -108,15 +111,17 @@ func (p *pass) writeTrigger(ctx context.Context, wanted *fv1.HTTPTrigger) error 
 		if err := p.create(ctx, wanted); err != nil {
 			return err
 		}
+		p.countHeal(wanted)
 		p.triggers[wanted.Name] = wanted
 		return nil
 	}
 	updated := live.DeepCopy()
 	claim(updated, wanted)
-	updated.Spec = wanted.Spec
-	if err := p.update(ctx, updated); err != nil {
+	fission.Reset(updated, wanted)
+	if err := p.rewrite(ctx, updated); err != nil {
 		return err
 	}
+	p.countHeal(wanted)
 	p.tellIfAdopted(live, fission.FunctionsOf(live))
 	p.triggers[wanted.Name] = updated
 	return nil
