@@ -55,9 +55,9 @@ func (b Blueprint) BuildEnvironment(of *v1alpha1.BuildStatus, resources, fetcher
 			HTTPGet: &corev1.HTTPGetAction{Path: "/healthz", Port: intstr.FromInt32(builderPort)},
 		}},
 	}
-	pod := &corev1.PodSpec{Containers: []corev1.Container{}, TerminationGracePeriodSeconds: new(int64(1))}
-	if len(fetcher.Limits) > 0 {
-		pod.Containers = append(pod.Containers, corev1.Container{Name: builderFetcher, Resources: fetcher}) // Fission merges containers by name.
+	pod := &corev1.PodSpec{
+		Containers:                    []corev1.Container{{Name: builderFetcher, Resources: fetcher}}, // Fission merges containers by name.
+		TerminationGracePeriodSeconds: new(int64(1)),
 	}
 	if settings := b.Revision.Spec.Build; settings != nil {
 		addBuildEnv(pod, container, settings.Env)

@@ -2,6 +2,7 @@ package quota
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -20,19 +21,22 @@ var (
 // starved starts the message of a failure that a fetcher of the full size may cure.
 const starved = "Fission's fetcher ran out of memory at "
 
-// BuilderFetcher returns the memory for the fetcher beside a builder: the largest size that fits.
-// It is empty where the fetcher is best left with what the chart and the LimitRanges give it.
+// BuilderFetcher returns the memory for the fetcher beside a builder: the largest size that fits, or else its usual one.
+// Even that is stated, since Fission keeps what the last builder asked for as the default of the next.
 func (b Budget) BuilderFetcher(builder corev1.ResourceRequirements) corev1.ResourceRequirements {
-	usual := b.fetcher().Limits[corev1.ResourceMemory]
-	for _, size := range fetcherSizes {
-		if size.Cmp(usual) > 0 && b.fitFetcher(builder, size) == nil {
-			return corev1.ResourceRequirements{
-				Requests: corev1.ResourceList{corev1.ResourceMemory: b.fetcher().Requests[corev1.ResourceMemory]},
-				Limits:   corev1.ResourceList{corev1.ResourceMemory: size.DeepCopy()},
-			}
-		}
+	usual := b.fetcher()
+	limit, limited := usual.Limits[corev1.ResourceMemory]
+	if i := slices.IndexFunc(fetcherSizes, func(size resource.Quantity) bool {
+		return size.Cmp(limit) > 0 && b.fitFetcher(builder, size) == nil
+	}); i >= 0 {
+		limit = fetcherSizes[i]
+	} else if !limited {
+		limit = fullFetcher
 	}
-	return corev1.ResourceRequirements{}
+	return corev1.ResourceRequirements{
+		Requests: corev1.ResourceList{corev1.ResourceMemory: usual.Requests[corev1.ResourceMemory]},
+		Limits:   corev1.ResourceList{corev1.ResourceMemory: limit},
+	}
 }
 
 // FetcherStarved explains a builder's fetcher that was killed under a limit below the full size. For any other it returns nil.

@@ -31,11 +31,11 @@ func TestABuildersFetcherGetsTheLargestSizeThatFits(t *testing.T) {
 		"a default tenant":    {limit: "1280Mi"},
 		"just enough quota":   {hard: list("limits.memory", "2304Mi", "requests.memory", "272Mi"), limit: "1280Mi"},
 		"less quota":          {hard: list("limits.memory", "2Gi"), limit: "640Mi", hindrance: "needs 2304Mi, but 2Gi of 2Gi is free"},
-		"no quota to spare":   {hard: list("limits.memory", "1152Mi"), limit: "0", hindrance: "needs 2304Mi"},
-		"a larger default":    {item: corev1.LimitRangeItem{Type: container, Default: list("memory", "2Gi")}, limit: "0"},
+		"no quota to spare":   {hard: list("limits.memory", "1152Mi"), limit: "128Mi", hindrance: "needs 2304Mi"},
+		"a larger default":    {item: corev1.LimitRangeItem{Type: container, Default: list("memory", "2Gi")}, limit: "2Gi"},
 		"a container's most":  {item: corev1.LimitRangeItem{Type: container, Max: list("memory", "1Gi")}, limit: "640Mi", hindrance: "LimitRange bounds allows a container at most 1Gi"},
 		"a pod's most":        {item: corev1.LimitRangeItem{Type: pod, Max: list("memory", "1536Mi")}, limit: "320Mi", hindrance: "a pod at most 1536Mi of memory, and not 2304Mi"},
-		"a container's ratio": {item: corev1.LimitRangeItem{Type: container, MaxLimitRequestRatio: list("memory", "8")}, limit: "0", hindrance: "8 times its request"},
+		"a container's ratio": {item: corev1.LimitRangeItem{Type: container, MaxLimitRequestRatio: list("memory", "8")}, limit: "128Mi", hindrance: "8 times its request"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := NewWithT(t)

@@ -34,6 +34,9 @@ var _ = Describe("A large build", Label("builds"), func() {
 	)
 
 	It("names the fetcher's memory where the quota has too little for it", Label("extended"), func() {
+		By("first giving another builder the full size, which Fission then keeps as its default")
+		Deploy(NewNamespace("roomy"), "hello", withBlob(1)...)
+
 		tenant := NewTenant("tight", v1alpha1.FunctionTenantSpec{Quota: Quota("limits.memory", "1152Mi")}).WaitReady()
 		app := NewApp(tenant.Name, "hello", withBlob(60)...)
 		app.WaitFor(HaveField("Conditions", ContainElement(And(
