@@ -43,7 +43,7 @@ type Expiry struct {
 	// +optional
 	At *metav1.Time `json:"at,omitempty"`
 
-	// IdleFor is how long the namespace must have had no call, no changed app and no
+	// IdleFor is how long the namespace must have had no call, ended or in flight, no changed app and no
 	// running pod other than Fission's. Activity that cannot be read counts as activity.
 	// +kubebuilder:validation:XValidation:rule="self.matches('[1-9]')",message="must be longer than zero"
 	// +optional

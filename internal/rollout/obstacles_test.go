@@ -7,6 +7,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/rollout"
 )
 
 func TestAnUpgradeThatCannotBeWrittenGivesUpItsTurnAndStaysReady(t *testing.T) {
@@ -33,4 +34,15 @@ func TestAnUpdateThatWaitsForAWarmPodsQuotaSaysSo(t *testing.T) {
 
 	w.podQuota = 1
 	g.Expect(w.push("app-d").reason()).To(Equal(v1alpha1.ReasonQuotaExceeded), "no wait would help")
+}
+
+func TestAQuotaGetsAMomentToNoticeThatPodsHaveGone(t *testing.T) {
+	w, g := serving(t)
+	w.podQuota = 2
+	w.push("app-b").push("app-c")
+	obs := w.observe()
+	obs.Leaving, obs.RoomFreedAt = nil, w.now
+	g.Expect(rollout.Decide(obs).Status.Conditions).To(ContainElement(HaveField("Reason", v1alpha1.ReasonAwaitingQuota)))
+	obs.Now = w.now.Add(5 * time.Second)
+	g.Expect(rollout.Decide(obs).Status.Conditions).To(ContainElement(HaveField("Reason", v1alpha1.ReasonQuotaExceeded)))
 }

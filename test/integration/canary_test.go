@@ -155,6 +155,8 @@ var _ = Describe("Going back", func() {
 	It("on request starts a retired revision, and lasts until new code has the traffic", func() {
 		app.retireOldRevisions().request(v1alpha1.RequestRollback, first.Revision).awaitStable("v1")
 		app.edit(release("v3")).awaitStep(0, 10)
+		Expect(app.Status.Rollback).NotTo(BeNil())
+		app.request(v1alpha1.RequestPromoteFull, app.Status.Candidate.Revision).awaitStable("v3")
 		Expect(app.Status.Rollback).To(BeNil())
 	})
 

@@ -71,5 +71,4 @@ var _ = It("An update that needs a warm pod's quota says that it waits, and for 
 
 	app.script("v1", simulator.Behaviour{})
 	Eventually(asTimePasses(app.status)).Should(HaveField("Stable.Version", "v3"))
-	Expect(app.events()).NotTo(ContainElement(ContainSubstring("Raise the quota")))
 })

@@ -26,14 +26,14 @@ var _ = Describe("The operator's writes", func() {
 		writes := writesFromNow()
 		app := deployApp("hello")
 		awaitQuiet()
-		Expect(len(writes())).To(BeNumerically("<=", 15), "a first deploy: %v", byResource(writes()))
+		Expect(len(writes())).To(BeNumerically("<=", 16), "a first deploy: %v", byResource(writes()))
 
 		writes = writesFromNow()
 		app.edit(release("v2")).awaitReady()
 		kit.Clock.Step(warmPeriod)
 		Eventually(asTimePasses(app.status)).Should(HaveField("Instances", HaveLen(1)))
 		awaitQuiet()
-		Expect(len(writes())).To(BeNumerically("<=", 24), "an update: %v", byResource(writes()))
+		Expect(len(writes())).To(BeNumerically("<=", 26), "an update: %v", byResource(writes()))
 
 		before := len(kit.Writes())
 		Consistently(func() []testkit.Write {

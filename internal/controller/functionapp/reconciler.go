@@ -101,7 +101,7 @@ type Reconciler struct {
 	// lastRestored is when an object of any app was last seen to come from a backup.
 	lastRestored atomic.Pointer[time.Time]
 
-	// routeTable is locked from seeing that a route is free until the cache shows it taken.
+	// routeTable is locked from seeing that a route is free until it is written, and remembers the claim until the cache shows it.
 	routeTable route.Locks
 }
 
@@ -170,7 +170,7 @@ func (p *pass) run(ctx context.Context) error {
 	case deleting && !controllerutil.ContainsFinalizer(p.app, v1alpha1.DrainFinalizer):
 		return nil
 	case deleting && slices.Contains(p.app.Finalizers, metav1.FinalizerOrphanDependents):
-		return p.editFinalizer(ctx, controllerutil.RemoveFinalizer)
+		return p.leaveOrphans(ctx)
 	case !deleting && p.terminating:
 		return nil // Nothing can be created there, and the app's own deletion is on its way.
 	case !deleting:

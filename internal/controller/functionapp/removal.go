@@ -10,6 +10,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/fission"
@@ -94,4 +95,22 @@ func (p *pass) requireUnrouted(function *fv1.Function) error {
 		}
 	}
 	return nil
+}
+
+// leaveOrphans lets go of an app whose objects are to go on without it. A timer that waits for one beat could not.
+func (p *pass) leaveOrphans(ctx context.Context) error {
+	if p.Fission.Installed() {
+		if err := p.readCallers(ctx); err != nil {
+			return err
+		}
+	}
+	for _, caller := range p.callers {
+		if timer, isTimer := caller.(*fv1.TimeTrigger); isTimer && !fission.BridgeEnd(timer).IsZero() {
+			fission.EndBridge(timer, p.Clock.Now())
+			if err := p.update(ctx, timer); client.IgnoreNotFound(err) != nil {
+				return err
+			}
+		}
+	}
+	return p.editFinalizer(ctx, controllerutil.RemoveFinalizer)
 }
