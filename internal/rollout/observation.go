@@ -35,7 +35,7 @@ type Observation struct {
 	Platform *v1alpha1.Failure
 	// Executor is set while Fission's executor is down, without which no call finds a pod and no pod is made.
 	Executor *v1alpha1.Failure
-	// WriteFailure is why the last plan could not be carried out.
+	// WriteFailure is why the last plan could not be carried out, or why a running build could not store its output.
 	WriteFailure *v1alpha1.Failure
 	// Unwritten names the instance or build that WriteFailure is about, if it is about one.
 	Unwritten string

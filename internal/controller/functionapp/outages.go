@@ -135,19 +135,23 @@ func (p *pass) storageSilent(instance v1alpha1.Instance) bool {
 
 // observeBuildStorage says so if the storage service is down while a build runs. Fission
 // would go on trying to store the output, without a word, until the build's deadline.
-func (p *pass) observeBuildStorage(ctx context.Context) *v1alpha1.Failure {
-	running := func(release *v1alpha1.Release) bool { return release.Build.Stage == v1alpha1.BuildRunning }
-	if !slices.ContainsFunc(rollout.BuildsUnderWay(&p.app.Status), running) {
+func (p *pass) observeBuildStorage(ctx context.Context) (build string, _ *v1alpha1.Failure) {
+	for _, release := range rollout.BuildsUnderWay(&p.app.Status) {
+		if release.Build.Stage == v1alpha1.BuildRunning {
+			build = release.Build.Name
+		}
+	}
+	if build == "" {
 		p.memory.outages.build = nil
-		return nil
+		return "", nil
 	}
 	r, store := cmp.Or(p.memory.outages.build, &recovery{due: p.Clock.Now().Add(storagePoll)}), p.Storage
 	p.memory.outages.build = r
 	p.followStorage(r, p.askStorage(ctx, r, "", func(ctx context.Context) (bool, error) { return false, store.Ping(ctx) }))
 	if !r.silent {
-		return nil
+		return "", nil
 	}
-	return v1alpha1.Failuref(v1alpha1.ReasonStorageUnavailable,
+	return build, v1alpha1.Failuref(v1alpha1.ReasonStorageUnavailable,
 		"Fission's storage service, which must keep the build's output, does not answer; see that storagesvc runs; the operator keeps trying")
 }
 

@@ -1,7 +1,6 @@
 package functionapp
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -19,7 +18,9 @@ import (
 // observeInstances reads each instance's pods, and asks their guards where the decision depends on that.
 func (p *pass) observeInstances(ctx context.Context, obs *rollout.Observation) (map[string]rollout.Instance, error) {
 	p.observeFetchers(ctx)
-	obs.WriteFailure = cmp.Or(obs.WriteFailure, p.observeBuildStorage(ctx))
+	if build, failure := p.observeBuildStorage(ctx); failure != nil && obs.WriteFailure == nil {
+		obs.WriteFailure, obs.Unwritten = failure, build
+	}
 	all := map[string]rollout.Instance{}
 	for name, objects := range p.instances {
 		all[name] = p.readPods(objects)

@@ -96,7 +96,7 @@ func (p *pass) observePool(instance v1alpha1.Instance, facts *rollout.Instance) 
 	if facts.Failure != nil || facts.Pods >= max(instance.Replicas, 1) || !rollout.Live(instance) {
 		return
 	}
-	facts.Failure = pool.Obstacle()
+	facts.Failure = cmp.Or(failureOf(p.memory.jobs, specializationKey(instance)), pool.Obstacle())
 	if refused && request.failures >= maxFailedSpecializes {
 		facts.Failure = v1alpha1.Failuref(v1alpha1.ReasonPodRefused, "Fission's executor gave no pod from the pool: %v", request.err)
 	}
