@@ -74,6 +74,9 @@ func (j *Job) Explain(log string) *v1alpha1.Failure {
 		return v1alpha1.Failuref(v1alpha1.ReasonDeadlineExceeded, "Its last output was:\n%s", strings.Join(ending(lines), "\n"))
 	case !ended && strings.Contains(log, "Upload error 413"):
 		return v1alpha1.Failuref(v1alpha1.ReasonBuildFailed, "Fission's storage service refuses the build's output; %s", SizeCure)
+	case !ended && storageDown.MatchString(verdict):
+		return v1alpha1.Failuref(v1alpha1.ReasonStorageUnavailable,
+			"the builder could not use Fission's storage service; see that storagesvc runs and that pods can reach it; the operator keeps trying")
 	case !ended:
 		return v1alpha1.Failuref(v1alpha1.ReasonBuildInterrupted, "Fission could not finish the build: %s", strings.Join(ending(j.telling(log)), "\n"))
 	}
@@ -189,3 +192,6 @@ func fitting(lines []string) int {
 	}
 	return len(lines)
 }
+
+// storageDown matches Fission's last word on a build whose source or output met an outage, but not on an output that is refused.
+var storageDown = regexp.MustCompile(`failed to download url|error uploading zip file: (.*dial tcp|Upload error 5)`)

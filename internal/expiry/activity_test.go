@@ -12,8 +12,8 @@ import (
 func TestADoubtIsActivityForAsLongAsACallCanLast(t *testing.T) {
 	g, start := NewWithT(t), time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
 	var activity expiry.Activity
-	lastActive := func(minute time.Duration, reading expiry.Reading) time.Duration {
-		activity = activity.After(reading, start.Add(minute*time.Minute))
+	lastActive := func(minute int, reading expiry.Reading) time.Duration {
+		activity = activity.After(reading, start.Add(time.Duration(minute)*time.Minute))
 		return activity.LastActiveAt.Sub(start) / time.Minute
 	}
 	calm, silent := expiry.Reading{Digest: "one"}, expiry.Reading{Digest: "one", InDoubt: true}

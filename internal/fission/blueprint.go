@@ -78,10 +78,7 @@ func (b Blueprint) meta(instance v1alpha1.Instance) metav1.ObjectMeta {
 	meta := ChildMeta(b.App, instance.Name)
 	meta.Labels[v1alpha1.InstanceLabel] = instance.Name
 	meta.Labels[v1alpha1.RevisionLabel] = strings.TrimPrefix(b.Revision.Name, b.App.Name+"-")
-	// Under foreground deletion, Kubernetes deletes at once whatever has no other
-	// owner than the app. A second owner leaves the order to the app's finalizer.
-	meta.OwnerReferences = append(meta.OwnerReferences,
-		metav1.OwnerReference{APIVersion: "v1", Kind: "Namespace", Name: b.App.Namespace, UID: b.NamespaceUID})
+	meta.OwnerReferences = Owners(b.App, b.NamespaceUID, &meta)
 	return meta
 }
 

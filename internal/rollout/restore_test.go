@@ -23,7 +23,9 @@ func (w *world) restore() (revisionsArrive func()) {
 	clear(w.revisions)
 	return func() {
 		for _, name := range names {
-			w.revisions[name] = w.revisions[name]
+			if _, exists := w.revisions[name]; !exists {
+				w.revisions[name] = v1alpha1.FunctionRevisionStatus{}
+			}
 		}
 	}
 }

@@ -19,7 +19,8 @@ func TestARhythmsCronLinesHaveItsBeats(t *testing.T) {
 		} {
 			rhythm, isEvery := RhythmOf("CRON_TZ=Europe/Berlin @every "+every, from)
 			g.Expect(isEvery).To(BeTrue())
-			g.Expect(rhythm.Line() != "").To(Equal(hasLine), every)
+			gotLine := rhythm.Line() != ""
+			g.Expect(gotLine).To(Equal(hasLine), every)
 			after := func(line string, now time.Time) time.Time {
 				g.Expect(fv1.IsValidCronSpec(line)).To(Succeed())
 				schedule, _ := cronParser.Parse(line)

@@ -99,7 +99,7 @@ func (v *validator) shortage(ctx context.Context, app *v1alpha1.FunctionApp) (*v
 		return nil, err
 	}
 	defaults := ptr.Deref(tenant.Spec.Defaults, v1alpha1.TenantDefaults{})
-	replicas := max(quota.Scaling(app.Spec.Scaling, defaults.Scaling).Least, 1)
+	scale := quota.Scaling(app.Spec.Scaling, defaults.Scaling)
 	budget := quota.NewBudget(quotas.Items, ranges.Items, pods.Items)
-	return budget.Fit(quota.Resources(app.Spec.Resources, defaults.Resources), replicas), nil
+	return budget.FitInstance(quota.Need{Resources: quota.Resources(app.Spec.Resources, defaults.Resources), Pods: max(scale.Least, 1), Pooled: scale.Pooled}), nil
 }

@@ -106,7 +106,7 @@ func (a *audit) checkWritten(write Write, response *http.Response) error {
 	}
 	for _, function := range simulator.FunctionsOf(&written) {
 		switch {
-		case written.DeletionTimestamp != nil:
+		case written.DeletionTimestamp != nil, write.Method == http.MethodPut && written.Generation == 1: // Its spec is as it was.
 		case a.deleted[function] && !a.exists(response.Request.Context(), function):
 			a.violate("trigger %s was given Function %s, which had been deleted", written.Name, function)
 		case !a.kit.Fission.Verified(function):

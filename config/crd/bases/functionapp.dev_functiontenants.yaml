@@ -182,7 +182,7 @@ spec:
                     type: string
                   idleFor:
                     description: |-
-                      IdleFor is how long the namespace must have had no call, no changed app and no
+                      IdleFor is how long the namespace must have had no call, ended or in flight, no changed app and no
                       running pod other than Fission's. Activity that cannot be read counts as activity.
                     maxLength: 32
                     type: string

@@ -20,7 +20,7 @@ func (p *pass) applyBuilds(ctx context.Context, obs rollout.Observation) error {
 	for _, release := range rollout.BuildsUnderWay(&p.app.Status) {
 		if name := release.Build.Name; !underWay[name] {
 			underWay[name] = true
-			errs = append(errs, p.runBuild(ctx, obs, release))
+			errs = append(errs, about(name, p.runBuild(ctx, obs, release)))
 		}
 	}
 	if len(p.builds) == 0 {

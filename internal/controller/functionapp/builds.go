@@ -75,11 +75,12 @@ func (p *pass) readBuilds(ctx context.Context, environments []fv1.Environment, p
 	return err
 }
 
-// usable reports whether a build has left an output that still exists. Of a restored one, only an instance can tell that it worked.
+// usable reports whether a build has left an output that still exists.
 func (p *pass) usable(objects *buildObjects) bool {
-	succeeded := fission.BuildSucceeded(objects.pkg) || fission.BuildRestored(objects.pkg) &&
-		slices.ContainsFunc(p.app.Status.Instances, func(i v1alpha1.Instance) bool { return i.Build == objects.key })
-	return succeeded && !p.Storage.Lost(objects.pkg.Spec.Deployment)
+	// A restored Package has no status, so only the checkpoint or an instance can tell that its build worked.
+	restored := fission.BuildRestored(objects.pkg) && (p.saved != nil && p.saved.Names(objects.pkg.Name) ||
+		slices.ContainsFunc(p.app.Status.Instances, func(i v1alpha1.Instance) bool { return i.Build == objects.key }))
+	return (restored || fission.BuildSucceeded(objects.pkg)) && !p.Storage.Lost(objects.pkg.Spec.Deployment)
 }
 
 // outputOf returns the zip that a build with this key has made.

@@ -29,7 +29,7 @@ const beatPoll = 200 * time.Millisecond
 
 func (p *pass) readCallers(ctx context.Context) error {
 	for _, list := range fission.CallerLists() {
-		err := errors.Join(p.listChildren(ctx, p.Fission.Reader(), list), meta.EachListItem(list, func(item runtime.Object) error {
+		err := errors.Join(p.listChildren(ctx, p.Fission.Reader(), list), p.recognise(list), meta.EachListItem(list, func(item runtime.Object) error {
 			if caller := item.(client.Object); caller.GetDeletionTimestamp() == nil {
 				p.callers = append(p.callers, caller)
 			}

@@ -23,7 +23,7 @@ func (p *pass) buildInstances(ctx context.Context, obs rollout.Observation) erro
 		}
 		if blueprint, failure := p.blueprint(revision); failure == nil {
 			b := assembly{p, blueprint, instance, p.objectsOf(instance.Name)}
-			errs = append(errs, b.build(ctx, obs.MaxReplicas))
+			errs = append(errs, about(instance.Name, b.build(ctx, obs.MaxReplicas)))
 		}
 	}
 	return errors.Join(errs...)

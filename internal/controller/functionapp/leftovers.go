@@ -53,10 +53,14 @@ func (p *pass) removeLeftovers(ctx context.Context, obs rollout.Observation) err
 		return err
 	}
 	err := p.deleteWorkloads(ctx, fission.LeftByFunctions(p.app.Name, functions.Items))
-	if err == nil && over {
-		err = errors.Join(p.deleteWorkloads(ctx, fission.LeftByPools(pools.Items)))
-		p.memory.restored = err != nil
+	if err != nil || !over {
+		return err
 	}
+	err = p.deleteWorkloads(ctx, fission.LeftByPools(pools.Items))
+	for i := range pools.Items {
+		err = errors.Join(err, p.removeUnusedPool(ctx, &pools.Items[i]))
+	}
+	p.memory.restored = err != nil
 	return err
 }
 

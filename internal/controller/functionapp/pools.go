@@ -124,13 +124,12 @@ func (b assembly) reclaimPool(ctx context.Context, wanted *fv1.Environment) erro
 	return b.update(ctx, &found)
 }
 
-// removeUnusedPool deletes an instance's pool if no app needs it. One that starts to need it just now makes it again.
-func (p *pass) removeUnusedPool(ctx context.Context, instance v1alpha1.Instance) error {
-	name := fission.PoolName(instance.Makeup)
-	environment := p.pools[name].environment
-	if environment == nil || slices.Contains(indexByPoolsUsed(p.app), name) {
+// removeUnusedPool deletes a pool, which may be nil, if no app needs it. One that starts to need it just now makes it again.
+func (p *pass) removeUnusedPool(ctx context.Context, environment *fv1.Environment) error {
+	if environment == nil || slices.Contains(indexByPoolsUsed(p.app), environment.Name) {
 		return nil
 	}
+	name := environment.Name
 	users, err := p.appsWhere(ctx, p.app.Namespace, fission.PoolIndex, name)
 	if err != nil || slices.ContainsFunc(users, func(user reconcile.Request) bool { return user.NamespacedName != p.key }) {
 		return err

@@ -22,7 +22,7 @@ func (p *pass) removeInstances(ctx context.Context, plan rollout.Plan) error {
 	for _, instance := range p.app.Status.Instances {
 		if instance.State == v1alpha1.InstanceRemoving {
 			errs = append(errs, p.removeInstance(ctx, p.objectsOf(instance.Name), slices.Contains(plan.Abandon, instance.Name)),
-				p.removeUnusedPool(ctx, instance))
+				p.removeUnusedPool(ctx, p.pools[fission.PoolName(instance.Makeup)].environment))
 		}
 	}
 	return errors.Join(errs...)

@@ -50,7 +50,7 @@ func (p *pass) writeCheckpoint(ctx context.Context, checkpoint *rollout.Checkpoi
 	case fault(err) != nil:
 		// A policy that refuses the annotation must not keep a failing release from going back.
 		ctrl.LoggerFrom(ctx).Error(err, "Could not write the checkpoint, so a backup of this app would be out of date")
-		return nil
+		err = nil
 	}
 	return err
 }

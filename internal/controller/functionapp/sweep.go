@@ -40,13 +40,13 @@ func (r *Reconciler) sweepStorage(ctx context.Context) error {
 		if !r.Fission.Installed() {
 			return
 		}
-		lost, err := sweepOnce(ctx, &sweeper)
+		changed, err := sweepOnce(ctx, &sweeper)
 		if err != nil && !failing && ctx.Err() == nil {
 			log.Error(err, "Could not sweep Fission's storage service; trying on")
 		}
 		failing = err != nil
 		for _, use := range uses {
-			if slices.ContainsFunc(lost, func(archive fv1.Archive) bool { return archive.URL == use.archive.URL }) {
+			if slices.ContainsFunc(changed, func(archive fv1.Archive) bool { return archive.URL == use.archive.URL }) {
 				r.waker.wake(use.app)
 			}
 		}

@@ -24,6 +24,7 @@ import (
 	"functionapp.dev/operator/internal/activity"
 	"functionapp.dev/operator/internal/expiry"
 	"functionapp.dev/operator/internal/fission"
+	"functionapp.dev/operator/internal/heal"
 	"functionapp.dev/operator/internal/teardown"
 )
 
@@ -48,6 +49,8 @@ type Reconciler struct {
 
 	Ceilings Ceilings
 	Homes    fission.Homes
+
+	repairs heal.Pace
 }
 
 // +kubebuilder:rbac:groups=functionapp.dev,resources=functiontenants,verbs=get;list;watch;patch;delete

@@ -13,7 +13,6 @@ import (
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/digest"
-	"functionapp.dev/operator/internal/heal"
 )
 
 // admittedAnnotation identifies how admission has changed the operator's last write.
@@ -21,9 +20,6 @@ import (
 const admittedAnnotation = "functionapp.dev/admitted"
 
 var errContested = errors.New("something keeps changing it, so it is put back only every few seconds; find and stop that")
-
-// repairs is keyed by the UIDs of tenants, so all reconcilers can share it.
-var repairs heal.Pace
 
 // converge makes an object what shape says, as far as admission lets it, and leaves the result in it.
 // An object with no resource version is created.
@@ -39,13 +35,13 @@ func (r *Reconciler) converge(ctx context.Context, tenant *v1alpha1.FunctionTena
 	}
 	// Only the same repair for the same spec counts, so that no fight holds up a change of the tenant.
 	repair := fmt.Sprintf("%s/%d/%T/%s/%s", tenant.UID, tenant.Generation, object, object.GetName(), drift.repair)
-	if repairs.Wait(repair, r.Clock.Now()) > 0 {
+	if r.repairs.Wait(repair, r.Clock.Now()) > 0 {
 		return errContested
 	}
 	if err := r.write(ctx, live, object, ""); err != nil {
 		return err
 	}
-	repairs.Count(repair, r.Clock.Now())
+	r.repairs.Count(repair, r.Clock.Now())
 
 	admitted := object.DeepCopyObject().(client.Object)
 	if drift, err = reshape(object, shape); err != nil || drift.id == "" {

@@ -38,7 +38,7 @@ func (f *Fission) fetch(ctx context.Context, fn *function) error {
 	_, err := f.Storage.Read(archive)
 	switch {
 	case archive.URL != "" && f.Storage.refusesPods():
-		err = fmt.Errorf("Get %q: dial tcp: connect: connection refused", archive.URL) //nolint:staticcheck // As net/http words it.
+		err = fmt.Errorf("Get %q: dial tcp: connect: connection refused", archive.URL)
 	case err != nil:
 		err = errors.New("404 Not Found")
 	default:
