@@ -34,11 +34,6 @@ func (b Budget) FitInstance(need Need) *v1alpha1.Failure {
 	})
 }
 
-// Fit is FitInstance for a Dedicated instance.
-func (b Budget) Fit(runtime corev1.ResourceRequirements, replicas int32) *v1alpha1.Failure {
-	return b.FitInstance(Need{Resources: runtime, Pods: replicas})
-}
-
 // Without returns the budget once some instances' pods and objects have gone.
 // An instance that has no pod to tell by counts as Dedicated.
 func (b Budget) Without(instances ...string) Budget {

@@ -73,8 +73,8 @@ func TestResourcesTakeTheAppOverTheTenantOverTheBuiltIn(t *testing.T) {
 func TestSixAppsAndOneRolloutFitInFourCPUs(t *testing.T) {
 	g := NewWithT(t)
 	budget := quota.NewBudget(quotaOf(list("limits.cpu", "4", "limits.memory", "5Gi"), nil), tenantRanges, podsOf("a", "b", "c", "d", "e", "f"))
-	g.Expect(budget.Fit(defaults, 1)).To(BeNil())
-	g.Expect(budget.Fit(defaults, 2)).NotTo(BeNil())
+	g.Expect(budget.FitInstance(quota.Need{Resources: defaults, Pods: 1})).To(BeNil())
+	g.Expect(budget.FitInstance(quota.Need{Resources: defaults, Pods: 2})).NotTo(BeNil())
 }
 
 func TestABuilderFitsBesideSixAppsAndIsRationedOnlyUnderAQuota(t *testing.T) {
@@ -89,7 +89,7 @@ func TestABuilderFitsBesideSixAppsAndIsRationedOnlyUnderAQuota(t *testing.T) {
 
 func TestAShortageGivesTheNumbersTheHoldersAndTheCure(t *testing.T) {
 	quotas := quotaOf(list("limits.cpu", "2", "limits.memory", "8Gi"), list("limits.cpu", "1750m"))
-	failure := quota.NewBudget(quotas, tenantRanges, podsOf("cart", "shop", "shop")).Fit(defaults, 2)
+	failure := quota.NewBudget(quotas, tenantRanges, podsOf("cart", "shop", "shop")).FitInstance(quota.Need{Resources: defaults, Pods: 2})
 	NewWithT(t).Expect(failure).To(Equal(&v1alpha1.Failure{
 		Reason: v1alpha1.ReasonQuotaExceeded,
 		Message: "ResourceQuota compute has no room for 2 more pods. " +
@@ -106,8 +106,8 @@ func TestEachKindOfBoundIsPricedExactly(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := NewWithT(t)
-			g.Expect(quota.NewBudget(quotaOf(list(name, amounts[0]), nil), tenantRanges, nil).Fit(defaults, 2)).To(BeNil())
-			g.Expect(quota.NewBudget(quotaOf(list(name, amounts[1]), nil), tenantRanges, nil).Fit(defaults, 2)).
+			g.Expect(quota.NewBudget(quotaOf(list(name, amounts[0]), nil), tenantRanges, nil).FitInstance(quota.Need{Resources: defaults, Pods: 2})).To(BeNil())
+			g.Expect(quota.NewBudget(quotaOf(list(name, amounts[1]), nil), tenantRanges, nil).FitInstance(quota.Need{Resources: defaults, Pods: 2})).
 				To(HaveField("Message", ContainSubstring("%s: needs %s", name, amounts[0])))
 		})
 	}
@@ -117,29 +117,29 @@ func TestPodsHoldQuotaUntilTheyHaveFinished(t *testing.T) {
 	g := NewWithT(t)
 	quotas, pods := quotaOf(list("pods", "1"), nil), podsOf("shop")
 	pods[0].DeletionTimestamp = new(metav1.Now())
-	g.Expect(quota.NewBudget(quotas, nil, pods).Fit(defaults, 1)).NotTo(BeNil())
+	g.Expect(quota.NewBudget(quotas, nil, pods).FitInstance(quota.Need{Resources: defaults, Pods: 1})).NotTo(BeNil())
 	pods[0].Status.Phase = corev1.PodFailed
-	g.Expect(quota.NewBudget(quotas, nil, pods).Fit(defaults, 1)).To(BeNil())
+	g.Expect(quota.NewBudget(quotas, nil, pods).FitInstance(quota.Need{Resources: defaults, Pods: 1})).To(BeNil())
 }
 
 func TestARaisedQuotaCountsOnceItIsEnforced(t *testing.T) {
 	quotas := quotaOf(list("pods", "1"), list("pods", "1"))
 	quotas[0].Spec.Hard = list("pods", "2")
-	NewWithT(t).Expect(quota.NewBudget(quotas, nil, nil).Fit(defaults, 1)).NotTo(BeNil())
+	NewWithT(t).Expect(quota.NewBudget(quotas, nil, nil).FitInstance(quota.Need{Resources: defaults, Pods: 1})).NotTo(BeNil())
 }
 
 func TestAQuotaOnLimitsNeedsALimitRangeForTheFetcher(t *testing.T) {
 	g := NewWithT(t)
 	quotas := quotaOf(list("limits.cpu", "4"), nil)
-	g.Expect(quota.NewBudget(quotas, nil, nil).Fit(defaults, 1)).To(HaveField("Message", ContainSubstring("Add a LimitRange")))
-	g.Expect(quota.NewBudget(quotas, nil, podsOf("shop")).Fit(defaults, 1)).To(BeNil(), "a running fetcher shows that the chart sets limits")
+	g.Expect(quota.NewBudget(quotas, nil, nil).FitInstance(quota.Need{Resources: defaults, Pods: 1})).To(HaveField("Message", ContainSubstring("Add a LimitRange")))
+	g.Expect(quota.NewBudget(quotas, nil, podsOf("shop")).FitInstance(quota.Need{Resources: defaults, Pods: 1})).To(BeNil(), "a running fetcher shows that the chart sets limits")
 }
 
 func TestWhatNoQuotaBoundsFits(t *testing.T) {
 	g := NewWithT(t)
-	g.Expect(quota.Budget{}.Fit(defaults, 1000)).To(BeNil())
+	g.Expect(quota.Budget{}.FitInstance(quota.Need{Resources: defaults, Pods: 1000})).To(BeNil())
 
 	scoped := quotaOf(list("pods", "0"), nil)
 	scoped[0].Spec.Scopes = []corev1.ResourceQuotaScope{corev1.ResourceQuotaScopeBestEffort}
-	g.Expect(quota.NewBudget(scoped, nil, nil).Fit(defaults, 1)).To(BeNil())
+	g.Expect(quota.NewBudget(scoped, nil, nil).FitInstance(quota.Need{Resources: defaults, Pods: 1})).To(BeNil())
 }

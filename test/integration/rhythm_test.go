@@ -9,6 +9,7 @@ import (
 	"github.com/robfig/cron/v3"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
 )
@@ -89,6 +90,15 @@ var _ = Describe("An @every schedule", func() {
 		kit.Clock.Step(time.Hour)
 		Expect(app.edit(release("v3")).awaitReady().nextBeat()).To(BeTemporally("~", beat.Add(every), moment))
 		fnapp("release hello", 0)
+		Expect(app.onlyTimer().Spec.Cron).To(Equal("@every 7h"))
+	})
+
+	It("is left as it was written when its app is deleted as an orphan", func() {
+		app := deployApp("hello", scheduled("@every 7h"))
+		kit.Clock.Step(time.Hour)
+		Expect(app.edit(release("v2")).awaitReady().onlyTimer().Spec.Cron).NotTo(HavePrefix("@every"))
+		Expect(kit.Client.Delete(ctx, app.FunctionApp, client.PropagationPolicy(metav1.DeletePropagationOrphan))).To(Succeed())
+		Eventually(gone(app.FunctionApp)).Should(BeTrue())
 		Expect(app.onlyTimer().Spec.Cron).To(Equal("@every 7h"))
 	})
 
