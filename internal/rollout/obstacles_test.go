@@ -13,12 +13,15 @@ import (
 func TestAnUpgradeThatCannotBeWrittenGivesUpItsTurnAndStaysReady(t *testing.T) {
 	w, g := serving(t)
 	w.makeup.Image, w.refusedKind = "next", "Function"
-	for range 10 {
-		w.reconcile()
-		g.Expect(w.reason()).To(Equal(v1alpha1.ReasonDeployed))
+	for _, keepsTurn := range []bool{true, false} {
+		for range 10 {
+			w.reconcile()
+			g.Expect(w.reason()).To(Equal(v1alpha1.ReasonDeployed))
+		}
+		g.Expect(w.plan.Upgrading).To(Equal(keepsTurn))
+		g.Expect(w.condition(v1alpha1.ConditionUpToDate).Reason).To(Equal(v1alpha1.ReasonWriteFailed))
+		w.now = w.now.Add(10 * time.Second)
 	}
-	g.Expect(w.plan.Upgrading).To(BeFalse())
-	g.Expect(w.condition(v1alpha1.ConditionUpToDate).Reason).To(Equal(v1alpha1.ReasonWriteFailed))
 
 	w.refusedKind = ""
 	g.Expect(w.wait(time.Minute).condition(v1alpha1.ConditionUpToDate).Reason).To(Equal(v1alpha1.ReasonUpToDate))

@@ -15,6 +15,8 @@ const (
 	firstRetry, longestRetry = 2 * time.Second, time.Minute
 	// schedulingPatience leaves a pod pending for long enough that a node autoscaler sees it.
 	schedulingPatience = 30 * time.Second
+	// writePatience lets a write that fails once be tried again, before new pods are given up for it.
+	writePatience = 10 * time.Second
 	// executorPatience ends the wait for a first pod. Fission retries a refused Deployment without pause, and says nothing.
 	executorPatience = time.Minute
 )
@@ -90,7 +92,8 @@ func (r *rollout) provide(release *v1alpha1.Release, makeup v1alpha1.Makeup, upg
 	starting := r.starting(release.Revision)
 	if makeup.Build != "" && !r.Built(makeup.Build) {
 		r.withdraw(starting)
-		if build := r.underWay(makeup.Build); release.FunctionName != "" && build != nil && r.Unwritten == build.Name {
+		if build := r.underWay(makeup.Build); release.FunctionName != "" && build != nil && r.Unwritten == build.Name &&
+			r.waited(build.StartedAt.Time, writePatience) {
 			return r.giveUpBuild(release, makeup, *r.WriteFailure)
 		}
 		return r.build(release, makeup, upgrade)
@@ -178,6 +181,9 @@ func (r *rollout) verify(release *v1alpha1.Release, instance *v1alpha1.Instance)
 	}
 	replacing := release.FunctionName != ""
 	if replacing && r.Unwritten == instance.Name {
+		if !r.waited(instance.Since.Time, writePatience) {
+			return r.WriteFailure
+		}
 		return r.setBack(release, instance, *r.WriteFailure) // The old pods serve on, and the next app gets the turn.
 	}
 	if facts.Pods == 0 && r.Executor != nil {

@@ -155,7 +155,9 @@ var _ = Describe("Large code", Label("archives"), Ordered, ContinueOnFailure, fu
 		lost := &fv1.Package{ObjectMeta: app.stableObject()}
 		host.down.Store(true)
 		kit.Fission.Storage.Lose(ns)
-		Expect(app.awaitReason(v1alpha1.ReasonFetchFailed)).To(ContainSubstring("has lost the code"))
+		Eventually(app.status).Should(HaveField("Conditions", ContainElement(And(HaveField("Type", v1alpha1.ConditionUpToDate),
+			HaveField("Reason", v1alpha1.ReasonFetchFailed), HaveField("Message", ContainSubstring("has lost the code"))))))
+		Expect(app.holds(v1alpha1.ConditionReady)).To(BeTrue())
 		host.down.Store(false)
 		writes := writesFromNow()
 		Eventually(asTimePasses(app.functions)).Should(ConsistOf(Not(Equal(lost.Name))))

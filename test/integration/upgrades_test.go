@@ -51,7 +51,7 @@ var _ = It("An app whose upgrade cannot be written stays Ready, and lets the nex
 	})
 	Eventually(stuck.upToDateReason).Should(Equal(v1alpha1.ReasonWriteFailed))
 	Expect(stuck.holds(v1alpha1.ConditionReady)).To(BeTrue())
-	Eventually(next.status).Should(upgraded)
+	Eventually(asTimePasses(next.status)).Should(upgraded)
 
 	allow()
 	Eventually(asTimePasses(stuck.status)).Should(upgraded)

@@ -116,7 +116,9 @@ func (p *pass) writeTrigger(ctx context.Context, wanted *fv1.HTTPTrigger) error 
 		return nil
 	}
 	updated := live.DeepCopy()
-	claim(updated, wanted)
+	if !claim(updated, wanted) && fission.SameTrigger(live, wanted) {
+		return errStale // It reached the cache during this pass.
+	}
 	fission.Reset(updated, wanted)
 	if err := p.rewrite(ctx, updated); err != nil {
 		return err
