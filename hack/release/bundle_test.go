@@ -24,8 +24,8 @@ func TestTheBundlePassesOperatorFrameworksValidators(t *testing.T) {
 	results := validators.Validate(bundle.ObjectsToValidate()...)
 
 	g.Expect(results).NotTo(BeEmpty())
-	// A role names no version, so this warning takes events.k8s.io/v1, which the operator uses, for the removed v1beta1.
-	mistaken := HaveField("Detail", MatchRegexp(`removed in v1\.25.* Migrate the API\(s\) for events: \(\[[^,]*\)$`))
+	// A role names no version, so this warning takes the stable Events and autoscalers, which the operator uses, for the removed betas.
+	mistaken := HaveField("Detail", MatchRegexp(`removed in v1\.25.* Migrate the API\(s\) for ((events|horizontalpodautoscalers): \(\[[^,]*\),?)+$`))
 	for _, result := range results {
 		g.Expect(result.Errors).To(BeEmpty(), result.Name)
 		g.Expect(result.Warnings).To(Or(BeEmpty(), ConsistOf(mistaken)), result.Name)

@@ -148,7 +148,9 @@ func (k *Kit) startAPIServer(ctx context.Context) error {
 		ControlPlaneStartTimeout: startTimeout, ControlPlaneStopTimeout: startTimeout,
 		CRDInstallOptions: envtest.CRDInstallOptions{MaxTime: startTimeout},
 	}
-	k.Environment.ControlPlane.GetAPIServer().Configure().Set("enable-priority-and-fairness", "false")
+	// All watches in this process share a connection, which resets a request now and then at the default limit of 100.
+	k.Environment.ControlPlane.GetAPIServer().Configure().
+		Set("enable-priority-and-fairness", "false").Set("http2-max-streams-per-connection", "1000")
 	if k.options.Environment != nil {
 		k.options.Environment(k.Environment)
 	}

@@ -90,6 +90,10 @@ func (f *Fission) syncPods(ctx context.Context, fn *function, deployment *appsv1
 }
 
 func (f *Fission) createPod(ctx context.Context, fn *function, deployment *appsv1.Deployment, name string) error {
+	// The cache may lag, and a quota is charged for a pod before the API server notices that it exists.
+	if err := f.client.Get(ctx, client.ObjectKey{Namespace: deployment.Namespace, Name: name}, &corev1.Pod{}); !apierrors.IsNotFound(err) {
+		return err
+	}
 	template := fn.template.DeepCopy()
 	object := &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}
 	object.Namespace, object.Name = deployment.Namespace, name
