@@ -128,7 +128,7 @@ func resize(pool *fv1.Environment, size int) {
 
 // bringSettings has the guard set up what a Dedicated pod is born with. Fission's fetcher brings the copies.
 func (b Blueprint) bringSettings(config *guard.Config, instance v1alpha1.Instance) {
-	config.Env, config.Links = map[string]string{}, map[string]string{}
+	config.Pooled, config.Env, config.Links = true, map[string]string{}, map[string]string{}
 	for _, variable := range b.Revision.Spec.Env {
 		if variable.ValueFrom == nil {
 			config.Env[variable.Name] = variable.Value

@@ -36,6 +36,9 @@ type Config struct {
 	// writes, as it does the files under /secrets.
 	SecretEnv []string `json:"secretEnv,omitempty"`
 
+	// Pooled has the guard refuse a second request to specialize. Elsewhere that comes from a restarted fetcher, and
+	// needs a yes. In a pool it comes when Fission hands one pod to two Functions, and a refusal has that pod deleted.
+	Pooled bool `json:"pooled"`
 	// A pod from a pool starts before it knows its app, so its guard sets these up before it loads the code.
 	// Env holds variables, and each file in one of EnvDirs is another. Links maps paths to the folders that they lead to.
 	Env     map[string]string `json:"env,omitempty"`

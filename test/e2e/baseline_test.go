@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -61,8 +62,8 @@ var _ = It("An upgrade from the baseline loses no call, makes no revision, and r
 	}
 	tenantBefore := tenant.Status()
 
-	By("upgrading")
-	installOperator(state + "/operator")
+	By("upgrading the operator alone")
+	installOperator(withUpgradesPaused(state + "/operator"))
 
 	By("changing each spec in a way that only the new operator can have seen")
 	editAll(apps, progressDeadline("11m"))
@@ -75,12 +76,17 @@ var _ = It("An upgrade from the baseline loses no call, makes no revision, and r
 		g.Expect(K8s.Get(Ctx, client.ObjectKeyFromObject(policy), policy)).To(Succeed())
 		g.Expect(policy.Status).To(And(HaveField("ObservedGeneration", policy.Generation), HaveReason(v1alpha1.ReasonDryRun)))
 	}).Should(Succeed())
-	kept := 0
+	for i, app := range apps {
+		app.WaitFor(HaveCondition(v1alpha1.ConditionServing, metav1.ConditionTrue))
+		Expect(deployedOf(app).pods).To(Equal(before[i].pods), app.Name)
+	}
+
+	By("letting the apps follow")
+	installOperator(state + "/operator")
 	for i, app := range apps {
 		app.WaitFor(HaveCondition(v1alpha1.ConditionUpToDate, metav1.ConditionTrue))
-		kept += expectUpgraded(app, before[i])
+		expectUpgraded(app, before[i])
 	}
-	Expect(kept).NotTo(BeZero(), "every guard has changed, so nothing shows that pods are kept; name a later commit in hack/baseline")
 
 	By("finishing the canaries")
 	for i, app := range canaries {
@@ -122,8 +128,7 @@ func (d deployed) guardOf(release *v1alpha1.Release) string {
 	return instance.Guard + instance.Pool
 }
 
-// expectUpgraded returns how many revisions have kept their guard, and so their pods.
-func expectUpgraded(app App, before deployed) (kept int) {
+func expectUpgraded(app App, before deployed) {
 	GinkgoHelper()
 	after := deployedOf(app)
 	Expect(after.revisions).To(Equal(before.revisions), app.Name)
@@ -136,18 +141,29 @@ func expectUpgraded(app App, before deployed) (kept int) {
 		}
 		Expect(now.FunctionName).To(Equal(old.FunctionName))
 		Expect(after.pods[now.FunctionName]).To(And(Not(BeEmpty()), ConsistOf(before.pods[old.FunctionName])), "the pods of %s", now.Revision)
-		kept++
 	}
 	expectSame(before.status.Stable, after.status.Stable)
 	if candidate := before.status.Candidate; candidate != nil {
 		Expect(after.status.Candidate).To(And(HaveField("Step", candidate.Step), HaveField("StepStartedAt", Equal(candidate.StepStartedAt))))
 		expectSame(&candidate.Release, &after.status.Candidate.Release)
 	}
-	return kept
 }
 
 func rubySaying(text string) Option {
 	return Files("ruby", map[string]v1alpha1.FileText{"main.rb": v1alpha1.FileText(fmt.Sprintf("def handler\n  '%s'\nend", text))})
+}
+
+func withUpgradesPaused(kustomization string) string {
+	GinkgoHelper()
+	overlay := GinkgoT().TempDir()
+	base, err := filepath.Rel(overlay, kustomization)
+	Expect(err).NotTo(HaveOccurred())
+	Expect(os.WriteFile(filepath.Join(overlay, "kustomization.yaml"), fmt.Appendf(nil, `resources: [%q]
+patches:
+- target: {kind: Deployment}
+  patch: '[{"op": "add", "path": "/spec/template/spec/containers/0/args/-", "value": "--upgrade-policy=Paused"}]'
+`, base), 0o600)).To(Succeed())
+	return overlay
 }
 
 // installOperator applies a kustomization, CRDs included, and returns once no earlier operator runs.

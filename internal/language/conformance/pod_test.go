@@ -57,7 +57,6 @@ type pod struct {
 	t        *testing.T
 	language language.Language
 	config   guard.Config
-	pooled   bool
 	// whileWarm runs before the pod is specialized.
 	whileWarm func()
 	env       []string
@@ -79,7 +78,7 @@ func withLoadTimeout(d time.Duration) option {
 }
 
 // fromPool starts the runtime as a pool does.
-func fromPool(p *pod) { p.pooled = true }
+func fromPool(p *pod) { p.config.Pooled = true }
 
 func withEntrypoint(entrypoint string) option {
 	return func(p *pod) { p.config.Entrypoint = entrypoint }
@@ -124,7 +123,7 @@ func startPod(t *testing.T, name string, code files, options ...option) *pod {
 	}
 	code = maps.Clone(code)
 	guardFiles := p.language.Guard
-	if p.pooled && p.language.HeldGuard != nil {
+	if p.config.Pooled && p.language.HeldGuard != nil {
 		guardFiles = guard.Settings
 		p.env = append(p.env, language.WarmUpVariable+"="+string(guard.SourcesJSON(p.language.HeldGuard)))
 	}
@@ -142,7 +141,7 @@ func startPod(t *testing.T, name string, code files, options ...option) *pod {
 
 // fetch leaves the package as Fission's fetcher would.
 func (p *pod) fetch(code files) {
-	if head := p.language.PooledHead; p.pooled && head != "" {
+	if head := p.language.PooledHead; p.config.Pooled && head != "" {
 		rest := source.Files{}
 		for name, content := range code {
 			rest[name] = []byte(content)
@@ -160,10 +159,10 @@ func (p *pod) fetch(code files) {
 func (p *pod) run() {
 	p.write("termination-log", "")
 	container := p.language.Container(p.config)
-	if p.pooled {
+	if p.config.Pooled {
 		guard.FitToPool(&container)
 	}
-	if p.pooled && p.language.WarmUp != nil {
+	if p.config.Pooled && p.language.WarmUp != nil {
 		p.language.WarmUp(&container)
 	}
 	host, port, _ := net.SplitHostPort(p.address)

@@ -40,6 +40,14 @@ throw new Exception(implode(' ', [getenv('PLAIN'), $_ENV['TOKEN'], file_get_cont
 	})
 }
 
+func TestAPooledPodRefusesASecondFunction(t *testing.T) {
+	eachLanguage(t, func(t *testing.T, name string) {
+		p := startSample(t, name, fromPool)
+		p.Expect(p.specialize().status).To(Equal(http.StatusConflict))
+		p.Expect(p.get("/").body).To(Equal("1"))
+	})
+}
+
 func TestAWarmedUpPodStopsARunawayFirstCall(t *testing.T) {
 	eachInterpreter(t, func(t *testing.T, name string) {
 		p := startSample(t, name, fromPool, withTimeout(500*time.Millisecond))

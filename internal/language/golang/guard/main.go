@@ -54,10 +54,12 @@ func Handler(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// specializeAgain says yes to a restarted fetcher, and changes nothing.
+// specializeAgain says yes to a restarted fetcher and no to a second Function, and changes nothing.
 func specializeAgain(w http.ResponseWriter, r *http.Request) {
 	if isRouted(r) {
 		http.NotFound(w, r)
+	} else if settings.Pooled {
+		w.WriteHeader(http.StatusConflict)
 	}
 }
 

@@ -15,6 +15,7 @@ var settings struct {
 	Revision, Entrypoint, ProbeToken string
 
 	TimeoutMillis, LoadTimeoutMillis, ReplyHoldMillis millis
+	Pooled                                            bool
 	MaxRequestBytes                                   int64
 
 	Env, Links         map[string]string

@@ -9,7 +9,7 @@ const { inspect } = require("node:util");
  * @type {{
  *   revision: string, entrypoint: string, probeToken: string, secretEnv?: string[],
  *   timeoutMillis: number, loadTimeoutMillis: number, maxRequestBytes: number, replyHoldMillis: number,
- *   env?: Record<string, string>, envDirs?: string[], links?: Record<string, string>,
+ *   pooled: boolean, env?: Record<string, string>, envDirs?: string[], links?: Record<string, string>,
  *   headers: Record<string, string>,
  *   replies: Record<"timeout" | "tooLarge" | "notLoaded", {status: number, body: string}>,
  * }}

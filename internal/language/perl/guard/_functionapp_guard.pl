@@ -38,9 +38,10 @@ sub wrap ($stock) {
 }
 
 sub answer ($env, $stock) {
-    # A restarted fetcher needs a yes. Nobody may replace the function.
+    # A restarted fetcher needs a yes, and a second Function in a pool a no. Nobody may replace the function.
     if ($env->{PATH_INFO} =~ m{\A(?:/v2)?/specialize\z}) {
-        return is_routed($env) ? FunctionApp::Reply::text(404, 'Not Found') : FunctionApp::Reply::text(200, '');
+        return FunctionApp::Reply::text(404, 'Not Found') if is_routed($env);
+        return FunctionApp::Reply::text($FunctionApp::SETTINGS->{pooled} ? 409 : 200, '');
     }
     start();
     return FunctionApp::Reply::json($failure ? 503 : 200, report()) if is_probe($env);

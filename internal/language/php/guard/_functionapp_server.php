@@ -47,8 +47,8 @@ final class Guard
     private function route(Call $call): void
     {
         if (in_array($call->request->getUri()->getPath(), ['/specialize', '/v2/specialize'], true)) {
-            // A restarted fetcher needs a yes. Nobody may replace the function.
-            $call->answer(new Response(self::isRouted($call->request) ? 404 : 201));
+            // A restarted fetcher needs a yes, and a second Function in a pool a no. Nobody may replace the function.
+            $call->answer(new Response(self::isRouted($call->request) ? 404 : (SETTINGS['pooled'] ? 409 : 201)));
         } elseif (self::isProbe($call->request)) {
             $call->answer(json($this->queue->state === 'loaded' ? 200 : 503, $this->report()));
         } else {

@@ -157,9 +157,11 @@ def until(deadline: float, pieces: Iterator[Any]) -> Iterator[Any]:
 
 
 def specialize_again() -> str:
-    """A restarted fetcher needs a yes. Nobody may replace the function."""
+    """A restarted fetcher needs a yes, and a second Function in a pool a no. Nobody may replace the function."""
     if is_routed(flask.request.environ):
         flask.abort(404)
+    if SETTINGS["pooled"]:
+        flask.abort(409)
     return ""
 
 

@@ -41,8 +41,8 @@ module FunctionApp
       answer(env)
     end
 
-    # A restarted fetcher needs a yes. Nobody may replace the function.
-    def specialize(env) = routed?(env) ? whole(404, {}, 'Not Found') : whole(201, {}, '')
+    # A restarted fetcher needs a yes, and a second Function in a pool a no. Nobody may replace the function.
+    def specialize(env) = routed?(env) ? whole(404, {}, 'Not Found') : whole(SETTINGS['pooled'] ? 409 : 201, {}, '')
 
     private
 
