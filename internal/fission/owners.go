@@ -31,14 +31,23 @@ func LeftByFunctions(app string, existing []fv1.Function) labels.Selector {
 		require(v1alpha1.InstanceLabel, selection.Exists), require(fv1.FUNCTION_UID, selection.Exists), noneOf(fv1.FUNCTION_UID, uids))
 }
 
+// LeftByEnvironments selects the empty pools that Fission made for an app's own Environments, except for those that exist.
+func LeftByEnvironments(app string, existing []fv1.Environment) labels.Selector {
+	return labels.SelectorFromSet(labels.Set{v1alpha1.AppLabel: app}).Add(
+		require(v1alpha1.InstanceLabel, selection.Exists), require(fv1.FUNCTION_UID, selection.DoesNotExist)).Add(madeForNoneOf(existing)...)
+}
+
 // LeftByPools selects what Fission made for pools, except for those that exist.
 func LeftByPools(existing []fv1.Environment) labels.Selector {
-	uids := make([]string, len(existing))
-	for i := range existing {
-		uids[i] = string(existing[i].UID)
+	return labels.NewSelector().Add(require(v1alpha1.PoolLabel, selection.Exists)).Add(madeForNoneOf(existing)...)
+}
+
+func madeForNoneOf(environments []fv1.Environment) labels.Requirements {
+	uids := make([]string, len(environments))
+	for i := range environments {
+		uids[i] = string(environments[i].UID)
 	}
-	return labels.NewSelector().Add(
-		require(v1alpha1.PoolLabel, selection.Exists), require(fv1.ENVIRONMENT_UID, selection.Exists), noneOf(fv1.ENVIRONMENT_UID, uids))
+	return labels.Requirements{require(fv1.ENVIRONMENT_UID, selection.Exists), noneOf(fv1.ENVIRONMENT_UID, uids)}
 }
 
 // noneOf adds a value that is no UID, since a selector's set may not be empty.

@@ -148,7 +148,9 @@ func (s *selfHealer) compare() (state []any) {
 		}
 		live := liveObject(wanted)
 		Expect(jsonpatch.MergePatch([]byte(jsonOf(live)), []byte(jsonOf(wanted)))).To(MatchJSON(jsonOf(live)))
-		state = append(state, live.GetUID(), live.GetGeneration(), live.GetLabels(), live.GetAnnotations(), live.Object["data"])
+		annotations := live.GetAnnotations()
+		delete(annotations, v1alpha1.CheckpointAnnotation) // It moves with the rollout, as status does.
+		state = append(state, live.GetUID(), live.GetGeneration(), live.GetLabels(), annotations, live.Object["data"])
 	}
 	return state
 }

@@ -28,7 +28,7 @@ import (
 // noteLeftover is told of a workload that was made for none of the app's Functions.
 func (p *pass) noteLeftover(workload client.Object) {
 	if p.saved != nil && workload.GetLabels()[v1alpha1.InstanceLabel] != "" && len(workload.GetOwnerReferences()) == 0 && workload.GetDeletionTimestamp() == nil {
-		p.hasLeftovers = true
+		p.leftovers = append(p.leftovers, workload)
 	}
 }
 
@@ -42,17 +42,19 @@ func (p *pass) removeLeftovers(ctx context.Context, obs rollout.Observation) err
 	if !over {
 		p.wakeBy(end)
 	}
-	if !over && !p.hasLeftovers {
+	if !over && len(p.leftovers) == 0 {
 		return nil
 	}
 	// From the API server, since a Function that the cache lacks would lose its pods.
 	var functions fv1.FunctionList
-	var pools fv1.EnvironmentList
+	var environments, pools fv1.EnvironmentList
 	here, own := client.InNamespace(p.app.Namespace), client.MatchingLabels{v1alpha1.AppLabel: p.app.Name}
-	if err := errors.Join(p.live.List(ctx, &functions, here, own), p.live.List(ctx, &pools, here, client.HasLabels{v1alpha1.PoolLabel})); err != nil {
+	if err := errors.Join(p.live.List(ctx, &functions, here, own), p.live.List(ctx, &environments, here, own),
+		p.live.List(ctx, &pools, here, client.HasLabels{v1alpha1.PoolLabel})); err != nil {
 		return err
 	}
-	err := p.deleteWorkloads(ctx, fission.LeftByFunctions(p.app.Name, functions.Items))
+	err := errors.Join(p.deleteWorkloads(ctx, fission.LeftByFunctions(p.app.Name, functions.Items)),
+		p.deleteWorkloads(ctx, fission.LeftByEnvironments(p.app.Name, environments.Items)))
 	if err != nil || !over {
 		return err
 	}

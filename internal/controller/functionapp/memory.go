@@ -40,6 +40,8 @@ type memory struct {
 	roomFreedAt time.Time
 	// restored says that objects have come from a backup since its leftovers were last removed.
 	restored bool
+	// arrived holds the restored objects that the last pass had yet to adopt or delete.
+	arrived sets.Set[types.UID]
 
 	outages outageMemory
 	heals   healMemory

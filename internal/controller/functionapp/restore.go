@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -11,6 +12,8 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -26,8 +29,8 @@ type restoration struct {
 	saved *rollout.Checkpoint
 	// unowned are the app's objects whose owner the backup dropped. The pass sees them with that owner put back.
 	unowned []client.Object
-	// hasLeftovers says that the backup also brought what Fission had made for the old Functions.
-	hasLeftovers bool
+	// leftovers are what Fission had made for the old Functions, which the backup brought too.
+	leftovers []client.Object
 }
 
 // writeCheckpoint comes before traffic moves, so that no backup has a route that is ahead of its app.
@@ -92,10 +95,16 @@ func (p *pass) cameFromBackup(object client.Object) bool {
 
 // observeRestore notes whether this app's backup is still coming in, and returns when any app's last was.
 func (p *pass) observeRestore(now time.Time) time.Time {
-	if p.saved != nil && p.app.Status.OriginalUID == "" || len(p.unowned) > 0 || p.hasLeftovers {
+	arrived := sets.New[types.UID]()
+	for _, object := range slices.Concat(p.unowned, p.leftovers) {
+		arrived.Insert(object.GetUID())
+	}
+	// Each counts once, or one that cannot be written would keep every other restore waiting.
+	if p.saved != nil && p.app.Status.OriginalUID == "" || !p.memory.arrived.IsSuperset(arrived) {
 		p.lastRestored.Store(&now)
 		p.memory.restored = true
 	}
+	p.memory.arrived = arrived
 	return ptr.Deref(p.lastRestored.Load(), time.Time{})
 }
 
