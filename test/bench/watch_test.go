@@ -21,8 +21,11 @@ var _ = Describe("An update without a canary, at 20 calls/s,", Label("watch"), f
 	DescribeTable("that fails every call",
 		func(what string, called bool) {
 			const rounds, mostCalls, longest = 7, 40, 3 * time.Second
+			// Several clients would call in bursts, and all but the first burst would miss the release.
+			const clients, pause = 1, 45 * time.Millisecond
 			var lasted figures.Samples
 			var calls []int
+			var rates []float64
 			met := true
 			for round := range rounds {
 				app := Deploy(NewNamespace("watch"), "hello", PythonSaying("good", 0))
@@ -37,13 +40,16 @@ var _ = Describe("An update without a canary, at 20 calls/s,", Label("watch"), f
 				}
 				failing := app.WaitReason(v1alpha1.ReasonReleaseFailing).Rejection.Revision
 				Expect(traffic.Next(20)).To(HaveEach(Say("good")))
-				served := traffic.Stop().From(failing)
+				all := traffic.Stop()
+				served := all.From(failing)
+				rates = append(rates, float64(len(all)-1)/all[len(all)-1].Start.Sub(all[0].Start).Seconds())
 				calls, lasted = append(calls, len(served)), append(lasted, served[len(served)-1].Start.Sub(served[0].Start))
 				met = met && (calls[round] <= mostCalls || lasted[round] <= longest)
 				Expect(K8s.Delete(Ctx, app.Object())).To(Succeed())
 			}
 			figures.Record("First to last call of a release that fails every call, "+what,
-				fmt.Sprintf("%v; %d to %d calls", lasted, slices.Min(calls), slices.Max(calls)), "40 calls or 3 s, whichever is later, in every round", met)
+				fmt.Sprintf("%v; %d to %d calls, at %.0f to %.0f calls/s", lasted, slices.Min(calls), slices.Max(calls), slices.Min(rates), slices.Max(rates)),
+				"40 calls or 3 s, whichever is later, in every round", met)
 		},
 		Entry("after one that was called", "after one that was called", true),
 		Entry("after one with no history", "after one with no history", false),
