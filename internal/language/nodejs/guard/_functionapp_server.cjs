@@ -68,8 +68,8 @@ function takeOver(server, specialized) {
     else if (!SPECIALIZE.test(request.url ?? "")) admit(request, response, app);
     else if (isRouted(request)) response.writeHead(404).end();
     else if (progress.state === "loading" && restarted) app(request, response);
-    else if (settings.pooled) response.writeHead(409).end(); // Fission has given this pod to a second Function.
-    else response.writeHead(202).end(); // A restarted fetcher needs a yes, which the stock server would not give.
+    // A restarted fetcher needs a yes, which the stock server would not give, and a second Function in a pool a no.
+    else response.writeHead(settings.pooled ? 409 : 202).end();
   });
   process.on("SIGTERM", drain);
   startWatchdog();
