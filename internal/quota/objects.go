@@ -13,12 +13,14 @@ const builderContainer = "builder"
 
 // These are the objects that come with pods, by a quota's names for them.
 // A Pooled instance's Service is left out, since Fission does without it if it is refused.
+// Fission makes a pool for every Environment, so a Dedicated instance and a builder each bring an empty one.
 var (
-	pooledObjects    = oneEach("count/functions.fission.io", "count/packages.fission.io")
-	poolObjects      = oneEach("count/environments.fission.io", "count/deployments.apps", "count/replicasets.apps")
-	serviceObjects   = oneEach(corev1.ResourceServices, "count/services", "count/endpointslices.discovery.k8s.io")
-	dedicatedObjects = sum(pooledObjects, poolObjects, serviceObjects, oneEach("count/horizontalpodautoscalers.autoscaling"))
-	builderObjects   = sum(poolObjects, serviceObjects, oneEach("count/packages.fission.io"))
+	pooledObjects     = oneEach("count/functions.fission.io", "count/packages.fission.io")
+	deploymentObjects = oneEach("count/deployments.apps", "count/replicasets.apps")
+	poolObjects       = sum(deploymentObjects, oneEach("count/environments.fission.io"))
+	serviceObjects    = oneEach(corev1.ResourceServices, "count/services", "count/endpointslices.discovery.k8s.io")
+	dedicatedObjects  = sum(pooledObjects, poolObjects, deploymentObjects, serviceObjects, oneEach("count/horizontalpodautoscalers.autoscaling"))
+	builderObjects    = sum(poolObjects, deploymentObjects, serviceObjects, oneEach("count/packages.fission.io"))
 )
 
 func oneEach(names ...corev1.ResourceName) corev1.ResourceList {

@@ -28,27 +28,27 @@ func podsOfInstances(instances ...string) (pods []corev1.Pod) {
 }
 
 func TestTheObjectsThatComeWithPodsArePriced(t *testing.T) {
-	for name, takes := range map[string]struct{ dedicated, pooled, firstUse, builder bool }{
-		"services":                              {dedicated: true, builder: true},
-		"count/services":                        {dedicated: true, builder: true},
-		"count/endpointslices.discovery.k8s.io": {dedicated: true, builder: true},
-		"count/deployments.apps":                {dedicated: true, firstUse: true, builder: true},
-		"count/replicasets.apps":                {dedicated: true, firstUse: true, builder: true},
-		"count/environments.fission.io":         {dedicated: true, firstUse: true, builder: true},
-		"count/packages.fission.io":             {dedicated: true, pooled: true, firstUse: true, builder: true},
-		"count/functions.fission.io":            {dedicated: true, pooled: true, firstUse: true},
+	for name, takes := range map[string]struct{ dedicated, pooled, firstUse, builder int }{
+		"services":                              {dedicated: 1, builder: 1},
+		"count/services":                        {dedicated: 1, builder: 1},
+		"count/endpointslices.discovery.k8s.io": {dedicated: 1, builder: 1},
+		"count/deployments.apps":                {dedicated: 2, firstUse: 1, builder: 2},
+		"count/replicasets.apps":                {dedicated: 2, firstUse: 1, builder: 2},
+		"count/environments.fission.io":         {dedicated: 1, firstUse: 1, builder: 1},
+		"count/packages.fission.io":             {dedicated: 1, pooled: 1, firstUse: 1, builder: 1},
+		"count/functions.fission.io":            {dedicated: 1, pooled: 1, firstUse: 1},
 		"services.loadbalancers":                {},
 
-		"count/horizontalpodautoscalers.autoscaling": {dedicated: true},
+		"count/horizontalpodautoscalers.autoscaling": {dedicated: 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := NewWithT(t)
-			for used, full := range map[string]bool{"2": false, "3": true} {
+			for used, free := range map[string]int{"1": 2, "2": 1, "3": 0} {
 				budget := quota.NewBudget(quotaOf(list(name, "3"), list(name, used)), nil, nil)
-				g.Expect(budget.FitInstance(dedicated) != nil).To(Equal(full && takes.dedicated), "a Dedicated instance")
-				g.Expect(budget.FitInstance(pooled) != nil).To(Equal(full && takes.pooled), "a Pooled instance")
-				g.Expect(budget.FitInstance(firstUse) != nil).To(Equal(full && takes.firstUse), "a Pooled instance with its pool")
-				g.Expect(budget.FitBuilder(defaults) != nil).To(Equal(full && takes.builder), "a builder")
+				g.Expect(budget.FitInstance(dedicated) == nil).To(Equal(takes.dedicated <= free), "a Dedicated instance")
+				g.Expect(budget.FitInstance(pooled) == nil).To(Equal(takes.pooled <= free), "a Pooled instance")
+				g.Expect(budget.FitInstance(firstUse) == nil).To(Equal(takes.firstUse <= free), "a Pooled instance with its pool")
+				g.Expect(budget.FitBuilder(defaults) == nil).To(Equal(takes.builder <= free), "a builder")
 			}
 		})
 	}

@@ -73,6 +73,20 @@ var _ = Describe("Tenants", Label("tenants"), func() {
 		traffic.ExpectNoLoss()
 	})
 
+	It("count the objects that Fission makes for a revision, and name a quota that has no room for more", func() {
+		objects := func(services, deployments string) corev1.ResourceList {
+			return Quota("services", services, "count/deployments.apps", deployments, "count/replicasets.apps", deployments)
+		}
+		tenant := NewTenant("objects", v1alpha1.FunctionTenantSpec{Quota: objects("1", "3")}).WaitReady()
+		app := Deploy(tenant.Name, "shop", PythonSaying("v1", 0))
+		Expect(ReadyMessage(app.Edit(PythonSaying("v2", 0)).WaitReason(v1alpha1.ReasonQuotaExceeded))).To(ContainSubstring(
+			"count/deployments.apps: needs 2, but 1 of 3 is free (app shop holds 2). " +
+				"count/replicasets.apps: needs 2, but 1 of 3 is free (app shop holds 2). services: needs 1, but 0 of 1 is free (app shop holds 1)"))
+
+		tenant.Edit(func(spec *v1alpha1.FunctionTenantSpec) { spec.Quota = objects("2", "4") })
+		Expect(app.WaitReady().Post("ping")).To(Say("v2"))
+	})
+
 	It("admit pods that state no resources, as Fission's builders do, and hold the limit on apps", func() {
 		spec := fourCPUs()
 		spec.Quota["count/functionapps.functionapp.dev"] = resource.MustParse("3")

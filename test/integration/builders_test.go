@@ -65,10 +65,10 @@ var _ = Describe("A build with a large output, under a tenant's LimitRange,", fu
 
 var _ = It("An update that a quota on Deployments has no room for says so before it makes anything", func() {
 	app := deployApp("hello")
-	raise := enforceQuota("count/deployments.apps", "1")
-	Expect(app.edit(release("v2")).awaitReason(v1alpha1.ReasonQuotaExceeded)).To(ContainSubstring("count/deployments.apps: needs 1, but 0 of 1 is free"))
+	raise := enforceQuota("count/deployments.apps", "3")
+	Expect(app.edit(release("v2")).awaitReason(v1alpha1.ReasonQuotaExceeded)).To(ContainSubstring("count/deployments.apps: needs 2, but 1 of 3 is free"))
 	Expect(app.functions()).To(HaveLen(1))
-	raise("2")
+	raise("4")
 	app.awaitReady().expectAllFrom("v2")
 })
 
