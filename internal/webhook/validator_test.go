@@ -157,6 +157,16 @@ func TestRolloutThatWillNotFitEarnsAWarning(t *testing.T) {
 	g.Expect(validatorWith(twoPods, tenant).ValidateCreate(t.Context(), hello())).To(tooMany)
 }
 
+func TestRoomThatAWarmRevisionGivesUpEarnsNoWarning(t *testing.T) {
+	g, two := NewWithT(t), corev1.ResourceList{"services": resource.MustParse("2")}
+	v := validatorWith(&corev1.ResourceQuota{ObjectMeta: named("small"), Status: corev1.ResourceQuotaStatus{Hard: two, Used: two}})
+	app := hello()
+	app.Status.Stable, app.Status.Instances = &v1alpha1.Release{FunctionName: "stable"}, []v1alpha1.Instance{{Name: "stable"}}
+	g.Expect(v.ValidateCreate(t.Context(), app)).To(ConsistOf(ContainSubstring("services: needs 1")))
+	app.Status.Instances = append(app.Status.Instances, v1alpha1.Instance{Name: "warm"})
+	g.Expect(v.ValidateCreate(t.Context(), app)).To(BeEmpty())
+}
+
 func TestFailedReadNeitherRefusesNorWarns(t *testing.T) {
 	down := errors.New("the API server is slow")
 	cluster := interceptor.NewClient(clusterWith(), interceptor.Funcs{

@@ -79,7 +79,7 @@ func (v *validator) missingReferences(ctx context.Context, app *v1alpha1.Functio
 	return missing, nil
 }
 
-// shortage says why the new revision's pods would not fit beside those that run now.
+// shortage says why the new revision's pods would not fit beside those that must stay.
 func (v *validator) shortage(ctx context.Context, app *v1alpha1.FunctionApp) (*v1alpha1.Failure, error) {
 	var (
 		quotas corev1.ResourceQuotaList
@@ -100,6 +100,17 @@ func (v *validator) shortage(ctx context.Context, app *v1alpha1.FunctionApp) (*v
 	}
 	defaults := ptr.Deref(tenant.Spec.Defaults, v1alpha1.TenantDefaults{})
 	scale := quota.Scaling(app.Spec.Scaling, defaults.Scaling)
-	budget := quota.NewBudget(quotas.Items, ranges.Items, pods.Items)
+	budget := quota.NewBudget(quotas.Items, ranges.Items, pods.Items).Without(givingWay(app)...)
 	return budget.FitInstance(quota.Need{Resources: quota.Resources(app.Spec.Resources, defaults.Resources), Pods: max(scale.Least, 1), Pooled: scale.Pooled}), nil
+}
+
+// givingWay returns the instances whose room a new revision can have: all but those of stable.
+func givingWay(app *v1alpha1.FunctionApp) (names []string) {
+	stable := ptr.Deref(app.Status.Stable, v1alpha1.Release{})
+	for _, instance := range app.Status.Instances {
+		if instance.Name != stable.FunctionName {
+			names = append(names, instance.Name)
+		}
+	}
+	return names
 }
