@@ -53,11 +53,10 @@ type Finding struct {
 
 // Examine makes every check, in a fixed order.
 func Examine(installation Installation) []Finding {
-	if len(installation.podsOf(executor)) == 0 {
+	if len(installation.podsOf(executor))+len(installation.podsOf(router)) == 0 {
 		return []Finding{{
-			Check: "version", Result: Failed, Message: fmt.Sprintf("Namespace %s has no pod of Fission's executor, %s", installation.Fission, callsStall),
-			Cure: fmt.Sprintf("Install Fission v%s there, or name its namespace with --fission-namespace. If it is there, see that Deployment %s has a replica",
-				testedVersion, executor),
+			Check: "version", Result: Failed, Message: fmt.Sprintf("Namespace %s has no pod of Fission's executor or router", installation.Fission),
+			Cure: fmt.Sprintf("Install Fission v%s there, or name its namespace with --fission-namespace", testedVersion),
 		}}
 	}
 	checks := []struct {
@@ -86,15 +85,13 @@ func Examine(installation Installation) []Finding {
 	return findings
 }
 
-const callsStall = "and calls to all apps stall without it"
-
 func (i Installation) checkExecutor() Finding {
 	if slices.ContainsFunc(i.podsOf(executor), func(pod corev1.Pod) bool { return fission.PodReady(&pod) }) {
 		return ok("The executor has a ready pod")
 	}
 	return Finding{
-		Result: Failed, Message: "Fission's executor has no ready pod, " + callsStall,
-		Cure: fmt.Sprintf("Find out why with: kubectl describe pods --namespace %s --selector svc=%s", i.Fission, executor),
+		Result: Failed, Message: "Fission's executor has no ready pod, and calls to all apps stall without it",
+		Cure: fmt.Sprintf("Find out why with: kubectl describe deployments,pods --namespace %s --selector svc=%s", i.Fission, executor),
 	}
 }
 

@@ -55,7 +55,8 @@ func TestTheWorstPodCountsUntilItStops(t *testing.T) {
 func TestWithoutAReadyExecutorAllCallsStall(t *testing.T) {
 	g, pods := NewWithT(t), []corev1.Pod{podOf(executor, ""), podOf(executor, "")}
 	sayThat := ContainElement(And(HaveField("Result", Failed), HaveField("Message", ContainSubstring("calls to all apps stall"))))
-	g.Expect(Examine(Installation{})).To(sayThat)
+	g.Expect(results(Installation{Pods: []corev1.Pod{podOf(router, "")}})).To(And(
+		HaveKeyWithValue("executor", Failed), HaveKeyWithValue("version", Unknown)), "scaled to 0")
 	g.Expect(Examine(Installation{Pods: pods})).To(sayThat)
 	pods[1].Status = ready
 	g.Expect(Examine(Installation{Pods: pods})).NotTo(sayThat)
