@@ -2,6 +2,7 @@ package pack
 
 import (
 	"bytes"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"functionapp.dev/operator/internal/source"
 )
@@ -20,6 +22,8 @@ const (
 	keyHeader = `(?:Proc-Type|DEK-Info|Version|Comment|Subject|Hash|Charset):[^\r\n]{0,200}?`
 	// base64Digit allows for how some writers of JSON escape / and +.
 	base64Digit = `(?:[A-Za-z0-9+/]|\\+/|\\+u002[bB])`
+	// shortestEncodedKey is less than any key takes in base64.
+	shortestEncodedKey = 100
 )
 
 // privateKeys each ask for a line of the body, which code that only reads or writes keys does not have.
@@ -33,7 +37,28 @@ func holdsKey(content []byte) bool {
 	if bytes.IndexByte(content, 0) >= 0 {
 		content = bytes.ReplaceAll(content, []byte{0}, nil)
 	}
-	return slices.ContainsFunc(privateKeys, func(key *regexp.Regexp) bool { return key.Match(content) })
+	if matchesKey(content) {
+		return true
+	}
+	// A Secret's manifest and a kubeconfig hold keys in base64.
+	for word := range bytes.FieldsFuncSeq(content, notBase64) {
+		if len(word) >= shortestEncodedKey {
+			decoded, _ := base64.RawStdEncoding.AppendDecode(nil, word) // What comes before an error is enough.
+			if matchesKey(decoded) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func matchesKey(text []byte) bool {
+	return slices.ContainsFunc(privateKeys, func(key *regexp.Regexp) bool { return key.Match(text) })
+}
+
+// notBase64 lets line breaks pass, since encoders wrap their output.
+func notBase64(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("+/\r\n", r)
 }
 
 func filesWithKeys(files source.Files) []string {

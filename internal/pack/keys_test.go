@@ -1,7 +1,9 @@
 package pack
 
 import (
+	"encoding/base64"
 	"encoding/json"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -25,6 +27,8 @@ func inJSON(text string) string {
 	quoted, _ := json.Marshal(text)
 	return string(quoted)
 }
+
+func inBase64(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
 
 func packError(t *testing.T, files tree, options Options) error {
 	files["main.py"] = python
@@ -52,9 +56,13 @@ func TestAPrivateKeyIsRefusedInEveryForm(t *testing.T) {
 			"JSON with CRLF":    func(key string) string { return inJSON(crlf(key)) },
 			"JSON in JSON":      func(key string) string { return inJSON(inJSON(key)) },
 			"JSON with escapes": func(key string) string { return strings.NewReplacer("/", `\/`, "+", `\u002B`).Replace(inJSON(key)) },
-			"joined strings":    strings.NewReplacer("\n", "\\n\" +\n  \"").Replace,
-			"UTF-16":            inUTF16(unicode.LittleEndian, unicode.UseBOM),
-			"UTF-16 unmarked":   inUTF16(unicode.BigEndian, unicode.IgnoreBOM),
+			"a Secret":          func(key string) string { return "data:\n  tls.key: " + inBase64(key) + "\nkind: Secret\n" },
+			"JSON in wrapped base64": func(key string) string {
+				return regexp.MustCompile(".{76}").ReplaceAllString(inBase64(`{"key":`+inJSON(key)+"}"), "$0\r\n")
+			},
+			"joined strings":  strings.NewReplacer("\n", "\\n\" +\n  \"").Replace,
+			"UTF-16":          inUTF16(unicode.LittleEndian, unicode.UseBOM),
+			"UTF-16 unmarked": inUTF16(unicode.BigEndian, unicode.IgnoreBOM),
 		} {
 			NewWithT(t).Expect(packError(t, tree{"keys/id": save(key)}, Options{})).To(MatchError(And(
 				HavePrefix("keys/id holds a private key"), ContainSubstring("a Secret"), ContainSubstring("the line !keys/id to .fnappignore"),
@@ -70,7 +78,7 @@ func TestWhatOnlyMentionsAKeyIsPacked(t *testing.T) {
 		`"-----BEGIN RSA PRIVATE KEY-----\nProc-Type: 4,ENCRYPTED\nDEK-Info: " + cipher + "\n\n" + body`,
 		"-----BEGIN PRIVATE KEY-----\nMIIEvQIBADANBgkqhkiG9w0BAQEFAASC...\n-----END PRIVATE KEY-----",
 		`MARKERS = ["-----BEGIN PGP PRIVATE KEY BLOCK-----", "PuTTY-User-Key-File-2", "Private-Lines: 14"]`,
-		armored("CERTIFICATE", ""), armored("PUBLIC KEY", ""), armored("PGP PUBLIC KEY BLOCK", "\n"),
+		inBase64(armored("CERTIFICATE", "")), armored("CERTIFICATE", ""), armored("PUBLIC KEY", ""), armored("PGP PUBLIC KEY BLOCK", "\n"),
 	} {
 		NewWithT(t).Expect(packError(t, tree{"library.txt": text}, Options{})).To(Succeed(), text)
 	}
