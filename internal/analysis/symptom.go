@@ -141,7 +141,7 @@ func (s *symptom) proof() string {
 		if s.record.calls > 0 {
 			before = s.stable.describe(s.record)
 		}
-		return fmt.Sprintf("The new revision %s; the one before it %s.",
+		return fmt.Sprintf("In its latest calls, the new revision %s; the one before it %s.",
 			s.candidate.describe(s.aboveRecord.grounds().candidate), before)
 	}
 	return ""

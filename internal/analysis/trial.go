@@ -116,7 +116,7 @@ type Finding struct {
 	v1alpha1.AnalysisStatus
 	// Answered and Failed count the calls of the side that has all traffic, since it got it.
 	Answered, Failed int64
-	// InUse says that stable was being called before it lost its traffic.
+	// InUse says that stable was called during the trial, or has more calls on record than a try by hand leaves.
 	InUse bool
 }
 
@@ -124,7 +124,7 @@ type Finding struct {
 func (t *Trial) Finding() Finding {
 	return Finding{
 		AnalysisStatus: t.Verdict(), Answered: t.serving.delivered(), Failed: t.serving.Calls() - t.serving.delivered(),
-		InUse: t.stableLately != [2]Sample{},
+		InUse: t.stableLately != [2]Sample{} || t.stableEver.Calls() >= t.rules.MinCalls,
 	}
 }
 

@@ -102,3 +102,13 @@ func TestTheWatchCountsOnlyPlainFailure(t *testing.T) {
 		NewWithT(t).Expect(s.Verdict().Verdict).To(Equal(c.want), name)
 	}
 }
+
+func TestAnAppIsInUseIfItIsCalledNowOrHasALongRecord(t *testing.T) {
+	g := NewWithT(t)
+	g.Expect(watched(0, 0, 1, 1).Finding().InUse).To(BeTrue())
+	for calls, inUse := range map[int]bool{0: false, 49: false, 50: true} {
+		trial := NewTrial(WatchRules)
+		trial.Recall(watched(0, 0, calls, 1).stableEver, Sample{})
+		g.Expect(trial.Finding().InUse).To(Equal(inUse), "%d calls", calls)
+	}
+}

@@ -66,11 +66,10 @@ func progressOf(app *v1alpha1.FunctionApp) progress {
 	return p
 }
 
-// onProbation reports whether analysis can still undo a promotion. Without a canary, a first verdict is enough.
+// onProbation reports whether analysis can still undo a promotion. An app that nobody calls has no analysis.
 func onProbation(app *v1alpha1.FunctionApp) bool {
-	previous, analysis := app.Status.Previous, app.Status.Analysis
-	return previous != nil && previous.Standby != "" && analysis != nil &&
-		(app.Spec.Canary != nil || analysis.Verdict == v1alpha1.VerdictTooLittleData)
+	previous := app.Status.Previous
+	return previous != nil && previous.Standby != "" && app.Status.Analysis != nil
 }
 
 func trafficOf(status *v1alpha1.FunctionAppStatus) string {

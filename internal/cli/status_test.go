@@ -48,6 +48,13 @@ func TestTheExitCodeTellsSuccessFromFailure(t *testing.T) {
 			app.Status.Previous = &v1alpha1.Previous{Revision: "hello-a", Standby: "hello-a-1"}
 			app.Status.Analysis = &v1alpha1.AnalysisStatus{Verdict: v1alpha1.VerdictTooLittleData}
 		}, 2},
+		"watched after a good start": {func(app *v1alpha1.FunctionApp) {
+			app.Spec.Canary, app.Status.Previous = nil, &v1alpha1.Previous{Revision: "hello-a", Standby: "hello-a-1"}
+			app.Status.Analysis = &v1alpha1.AnalysisStatus{Verdict: v1alpha1.VerdictNoWorse}
+		}, 2},
+		"watched but never called": {func(app *v1alpha1.FunctionApp) {
+			app.Status.Previous = &v1alpha1.Previous{Revision: "hello-a", Standby: "hello-a-1"}
+		}, 0},
 	} {
 		withCluster(t, []client.Object{hello(c.state)}, func(term *terminal) {
 			term.Expect(term.run("status hello")).To(Equal(c.code), name)

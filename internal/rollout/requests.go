@@ -121,7 +121,7 @@ func (r *rollout) abort(revision string) (string, error) {
 	if r.rollingBack() {
 		return "", errors.New("a rollback cannot be aborted; to serve the spec's revision again, ask for a retry")
 	}
-	r.rejectCandidate(v1alpha1.Failure{Reason: v1alpha1.ReasonAborted, Message: "the rollout was aborted on request"})
+	r.rejectCandidate(v1alpha1.Failure{Reason: v1alpha1.ReasonAborted, Message: "The rollout was aborted on request"})
 	return revision + " gets no more traffic", nil
 }
 

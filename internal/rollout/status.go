@@ -110,13 +110,16 @@ func (s summary) also(format string, args ...any) summary {
 
 func (r *rollout) rejectionSummary() summary {
 	rejection := r.Status.Rejection
-	return failed(&rejection.Failure).also("Revision %s is not tried again until the spec changes, or you run kubectl fnapp retry %s",
-		rejection.Revision, r.App.Name)
+	s := failed(&rejection.Failure)
+	if standby := r.standby(); standby != nil && standby.Revision == rejection.Revision {
+		s = s.also("While its pods are warm, see kubectl fnapp logs %s --revision %s", r.App.Name, rejection.Revision)
+	}
+	return s.also("Revision %s is not tried again until the spec changes, or you run kubectl fnapp retry %s", rejection.Revision, r.App.Name)
 }
 
 // rollbackSummary puts a fault of the spec's code first, since mending that is the way out.
 func (r *rollout) rollbackSummary() summary {
-	const meanwhile = "Meanwhile revision %s is served on request"
+	const meanwhile = "Meanwhile the rollback to revision %s holds"
 	rollback := r.Status.Rollback
 	switch {
 	case r.Source.Failure != nil:
@@ -125,7 +128,7 @@ func (r *rollout) rollbackSummary() summary {
 		return r.rejectionSummary().also(meanwhile, rollback.Revision)
 	}
 	return failed(v1alpha1.Failuref(v1alpha1.ReasonRolledBack,
-		"revision %s is served on request, in place of %s, until new code takes the traffic or you run kubectl fnapp retry %s",
+		"The app was rolled back to revision %s, which serves in place of %s until new code takes the traffic or you run kubectl fnapp retry %s",
 		rollback.Revision, rollback.InsteadOf, r.App.Name))
 }
 

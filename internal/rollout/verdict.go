@@ -1,6 +1,7 @@
 package rollout
 
 import (
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/utils/ptr"
 
 	"functionapp.dev/operator/api/v1alpha1"
@@ -116,6 +117,9 @@ func (r *rollout) publishVerdict() {
 	case rejection != nil && (rejection.Reason == v1alpha1.ReasonCanaryRejected || rejection.Reason == v1alpha1.ReasonReleaseFailing):
 		r.Status.Analysis = &v1alpha1.AnalysisStatus{Verdict: v1alpha1.VerdictWorse, Message: rejection.Message}
 	case verdict == nil:
+	case verdict.Verdict == "" && r.finishingShift():
+		// Ready with no analysis would say that nobody calls the app, which is not known yet.
+		r.Status.Analysis = &v1alpha1.AnalysisStatus{Verdict: v1alpha1.VerdictTooLittleData, Message: "The routers' counters have yet to be read."}
 	case verdict.Verdict == "": // The routers have not been read since a restart.
 		r.Status.Analysis = r.App.Status.Analysis.DeepCopy()
 	case r.spec.Canary == nil && (r.Status.Candidate != nil || verdict.Verdict == v1alpha1.VerdictTooLittleData && !verdict.InUse):
@@ -123,4 +127,10 @@ func (r *rollout) publishVerdict() {
 	default:
 		r.Status.Analysis = &v1alpha1.AnalysisStatus{Verdict: verdict.Verdict, Message: words.Clip(verdict.Message, maxMessage)}
 	}
+}
+
+// finishingShift reports whether the routers have just confirmed a promotion that has had no verdict.
+func (r *rollout) finishingShift() bool {
+	ready := meta.FindStatusCondition(r.App.Status.Conditions, v1alpha1.ConditionReady)
+	return ready != nil && ready.Reason == v1alpha1.ReasonShifting && !r.shifting() && r.standby() != nil && r.App.Status.Analysis == nil
 }

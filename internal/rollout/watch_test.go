@@ -23,8 +23,21 @@ func TestAFailingUpdateGoesBackToTheWarmInstance(t *testing.T) {
 	w, g := failingOn(t, "app-b")
 	old := w.app.Status.Stable.FunctionName
 	g.Expect(w.push("app-b").trigger().Weights).To(Equal(shares{old: 100}))
+	pointToLogs := ContainElement(HaveField("Message", ContainSubstring("kubectl fnapp logs app --revision app-b")))
+	g.Expect(w.app.Status.Conditions).To(pointToLogs)
+
 	g.Expect(w.wait(time.Hour).reason()).To(Equal(v1alpha1.ReasonReleaseFailing))
 	g.Expect(w.functions).To(HaveLen(1))
+	g.Expect(w.app.Status.Conditions).NotTo(pointToLogs)
+}
+
+func TestAnUpdateShowsAnAnalysisUntilItIsKnownThatNobodyCalls(t *testing.T) {
+	w, g := serving(t)
+	w.verdict = ""
+	g.Expect(w.push("app-b").reason()).To(Equal(v1alpha1.ReasonDeployed))
+	g.Expect(w.app.Status.Analysis).To(HaveField("Verdict", v1alpha1.VerdictTooLittleData))
+	w.verdict = v1alpha1.VerdictTooLittleData
+	g.Expect(w.rest().app.Status.Analysis).To(BeNil())
 }
 
 func TestAnUpdateReturnsForGoodIfTheOldRevisionFailsAlike(t *testing.T) {

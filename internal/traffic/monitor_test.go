@@ -291,7 +291,7 @@ func TestAPromotedReleaseIsHeldToStablesRecord(t *testing.T) {
 		w.calls("b", "new", 200, 80)
 		w.calls("b", "new", 500, 20)
 		w.Expect(w.settle().Message).To(Equal(
-			"The new revision answered 5xx to 20 of 100 calls (20%); the one before it answered 5xx to 0 of 1000 calls (0%)."))
+			"In its latest calls, the new revision answered 5xx to 20 of 100 calls (20%); the one before it answered 5xx to 0 of 1000 calls (0%)."))
 	})
 }
 
