@@ -84,7 +84,8 @@ var _ = Describe("Tenants", Label("tenants"), func() {
 				"count/replicasets.apps: needs 2, but 1 of 3 is free (app shop holds 2). services: needs 1, but 0 of 1 is free (app shop holds 1)"))
 
 		tenant.Edit(func(spec *v1alpha1.FunctionTenantSpec) { spec.Quota = objects("2", "4") })
-		Expect(app.WaitReady().Post("ping")).To(Say("v2"))
+		app.WaitReady()
+		Expect(app.Post("ping")).To(Say("v2"))
 	})
 
 	It("admit pods that state no resources, as Fission's builders do, and hold the limit on apps", func() {
