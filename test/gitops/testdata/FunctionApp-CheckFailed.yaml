@@ -2,14 +2,18 @@
 apiVersion: functionapp.dev/v1alpha1
 kind: FunctionApp
 metadata:
-  creationTimestamp: "2026-12-25T09:13:19Z"
+  annotations:
+    functionapp.dev/checkpoint: '{"app":"e2e-record-crm2t/checkfailed","uid":"fe43667a-674e-4465-82c1-0309755911f1","rejection":{"reason":"CheckFailed","message":"checks[0]
+      (GET) expected a body containing \"pong\", but got status 200 with body \"v1\"","revision":"checkfailed-12b9bbf5","terms":"051883ad78348153"},"history":{"checkfailed-12b9bbf5":{"number":1,"failure":{"reason":"CheckFailed","message":"checks[0]
+      (GET) expected a body containing \"pong\", but got status 200 with body \"v1\""}}}}'
+  creationTimestamp: "2026-12-31T08:26:18Z"
   finalizers:
   - functionapp.dev/drain
   generation: 1
   name: checkfailed
-  namespace: e2e-record-lgkmp
-  resourceVersion: "8672"
-  uid: b0e8f93d-15bf-422d-83e0-db37f856ebe7
+  namespace: e2e-record-crm2t
+  resourceVersion: "59108"
+  uid: fe43667a-674e-4465-82c1-0309755911f1
 spec:
   checks:
   - expect:
@@ -24,7 +28,7 @@ spec:
   language: python
 status:
   conditions:
-  - lastTransitionTime: "2026-12-25T09:13:20Z"
+  - lastTransitionTime: "2026-12-31T08:26:18Z"
     message: checks[0] (GET) expected a body containing "pong", but got status 200
       with body "v1". Revision checkfailed-12b9bbf5 is not tried again until the spec
       changes, or you run kubectl fnapp retry checkfailed
@@ -32,13 +36,13 @@ status:
     reason: CheckFailed
     status: "False"
     type: Ready
-  - lastTransitionTime: "2026-12-25T09:13:20Z"
+  - lastTransitionTime: "2026-12-31T08:26:18Z"
     message: No revision is live
     observedGeneration: 1
     reason: Unavailable
     status: "False"
     type: Serving
-  - lastTransitionTime: "2026-12-25T09:13:29Z"
+  - lastTransitionTime: "2026-12-31T08:26:22Z"
     message: checks[0] (GET) expected a body containing "pong", but got status 200
       with body "v1". Revision checkfailed-12b9bbf5 is not tried again until the spec
       changes, or you run kubectl fnapp retry checkfailed
@@ -53,7 +57,8 @@ status:
     reason: CheckFailed
   instancesStarted: 1
   observedGeneration: 1
-  path: /e2e-record-lgkmp/checkfailed
+  originalUID: fe43667a-674e-4465-82c1-0309755911f1
+  path: /e2e-record-crm2t/checkfailed
   phase: Failed
   rejection:
     message: checks[0] (GET) expected a body containing "pong", but got status 200
@@ -61,6 +66,12 @@ status:
     reason: CheckFailed
     revision: checkfailed-12b9bbf5
     terms: 051883ad78348153
+  rollout:
+    outcome: Rejected
+    revision: checkfailed-12b9bbf5
+    since: "2026-12-31T08:26:22.217603Z"
+    startedAt: "2026-12-31T08:26:18.176724Z"
+    traceID: 6521ab191a071a43fc00c41c5a0cb537
   route:
     methods:
     - DELETE
@@ -70,6 +81,6 @@ status:
     - PATCH
     - POST
     - PUT
-    path: /e2e-record-lgkmp/checkfailed
+    path: /e2e-record-crm2t/checkfailed
   sourceDigest: sha256:4ed98dd791a22d42076e05a7db5eb98991c4bc902ae559dac3a38acf9a8636d0
-  url: http://127.0.0.1:33655/e2e-record-lgkmp/checkfailed
+  url: http://127.0.0.1:34925/e2e-record-crm2t/checkfailed

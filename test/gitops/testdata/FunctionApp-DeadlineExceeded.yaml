@@ -2,14 +2,20 @@
 apiVersion: functionapp.dev/v1alpha1
 kind: FunctionApp
 metadata:
-  creationTimestamp: "2026-12-25T09:13:18Z"
+  annotations:
+    functionapp.dev/checkpoint: '{"app":"e2e-record-crm2t/deadlineexceeded","uid":"ab3fca00-b9b5-4844-bfe7-77f2e51b03ea","rejection":{"reason":"DeadlineExceeded","message":"still
+      waiting for its pods to start and load the code after 5s; see kubectl describe
+      pods -l functionapp.dev/app=deadlineexceeded, or raise spec.progressDeadline","revision":"deadlineexceeded-c06f90ba"},"history":{"deadlineexceeded-c06f90ba":{"number":1,"failure":{"reason":"DeadlineExceeded","message":"still
+      waiting for its pods to start and load the code after 5s; see kubectl describe
+      pods -l functionapp.dev/app=deadlineexceeded, or raise spec.progressDeadline"}}}}'
+  creationTimestamp: "2026-12-31T08:26:18Z"
   finalizers:
   - functionapp.dev/drain
   generation: 1
   name: deadlineexceeded
-  namespace: e2e-record-lgkmp
-  resourceVersion: "8514"
-  uid: 44ff7482-a9e8-4833-8e0f-b3ba5573bab3
+  namespace: e2e-record-crm2t
+  resourceVersion: "59255"
+  uid: ab3fca00-b9b5-4844-bfe7-77f2e51b03ea
 spec:
   code:
     inline: |
@@ -20,7 +26,7 @@ spec:
   progressDeadline: 5s
 status:
   conditions:
-  - lastTransitionTime: "2026-12-25T09:13:19Z"
+  - lastTransitionTime: "2026-12-31T08:26:18Z"
     message: still waiting for its pods to start and load the code after 5s; see kubectl
       describe pods -l functionapp.dev/app=deadlineexceeded, or raise spec.progressDeadline.
       Revision deadlineexceeded-c06f90ba is not tried again until the spec changes,
@@ -29,13 +35,13 @@ status:
     reason: DeadlineExceeded
     status: "False"
     type: Ready
-  - lastTransitionTime: "2026-12-25T09:13:19Z"
+  - lastTransitionTime: "2026-12-31T08:26:18Z"
     message: No revision is live
     observedGeneration: 1
     reason: Unavailable
     status: "False"
     type: Serving
-  - lastTransitionTime: "2026-12-25T09:13:24Z"
+  - lastTransitionTime: "2026-12-31T08:26:23Z"
     message: still waiting for its pods to start and load the code after 5s; see kubectl
       describe pods -l functionapp.dev/app=deadlineexceeded, or raise spec.progressDeadline.
       Revision deadlineexceeded-c06f90ba is not tried again until the spec changes,
@@ -51,13 +57,20 @@ status:
     reason: DeadlineExceeded
   instancesStarted: 1
   observedGeneration: 1
-  path: /e2e-record-lgkmp/deadlineexceeded
+  originalUID: ab3fca00-b9b5-4844-bfe7-77f2e51b03ea
+  path: /e2e-record-crm2t/deadlineexceeded
   phase: Failed
   rejection:
     message: still waiting for its pods to start and load the code after 5s; see kubectl
       describe pods -l functionapp.dev/app=deadlineexceeded, or raise spec.progressDeadline
     reason: DeadlineExceeded
     revision: deadlineexceeded-c06f90ba
+  rollout:
+    outcome: Rejected
+    revision: deadlineexceeded-c06f90ba
+    since: "2026-12-31T08:26:23.975103Z"
+    startedAt: "2026-12-31T08:26:18.157079Z"
+    traceID: 1e59cfbbccdbfa5e1301939bcc79dd63
   route:
     methods:
     - DELETE
@@ -67,6 +80,6 @@ status:
     - PATCH
     - POST
     - PUT
-    path: /e2e-record-lgkmp/deadlineexceeded
+    path: /e2e-record-crm2t/deadlineexceeded
   sourceDigest: sha256:8fc7b6c0a22b751f5ca4ce621863ec1b1bc02194251a114e7d690e44d0cf9151
-  url: http://127.0.0.1:33655/e2e-record-lgkmp/deadlineexceeded
+  url: http://127.0.0.1:34925/e2e-record-crm2t/deadlineexceeded

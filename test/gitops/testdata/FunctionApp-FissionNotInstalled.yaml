@@ -2,14 +2,14 @@
 apiVersion: functionapp.dev/v1alpha1
 kind: FunctionApp
 metadata:
-  creationTimestamp: "2026-12-25T09:16:57Z"
+  creationTimestamp: "2026-12-31T08:27:28Z"
   finalizers:
   - functionapp.dev/drain
   generation: 1
   name: unpulled
-  namespace: e2e-record-2sbl4
-  resourceVersion: "11442"
-  uid: 4e8fd267-1de1-4f72-ba8d-bea3654c5d67
+  namespace: e2e-record-2pkzk
+  resourceVersion: "60251"
+  uid: ab762968-9283-4abb-8f36-2352b73c1ab0
 spec:
   code:
     inline: |
@@ -20,13 +20,13 @@ spec:
           return "v1"
   language: python
 status:
-  blockedAt: "2026-12-25T09:17:01.490825Z"
+  blockedAt: "2026-12-31T08:27:30.397739Z"
   candidate:
     revision: unpulled-98da26c9
     setback:
       attempts: 1
       makeup:
-        guard: d5561c2adcda582b
+        guard: 31d056d86935fbc6
         image: localhost:1/absent:1
       message: 'image localhost:1/absent:1 cannot be pulled; see to the registry,
         or to the operator''s --runtime-image: failed to pull and unpack image "localhost:1/absent:1":
@@ -34,24 +34,24 @@ status:
         Head "http://localhost:1/v2/absent/manifests/1": dial tcp 127.0.0.1:1: connect:
         connection refused'
       reason: ImagePullFailed
-      retryAt: "2026-12-25T09:17:03.490825Z"
+      retryAt: "2026-12-31T08:27:32.397739Z"
     weight: 0
   conditions:
-  - lastTransitionTime: "2026-12-25T09:16:59Z"
-    message: namespace e2e-record-2sbl4 has no Fission executor; install Fission's
+  - lastTransitionTime: "2026-12-31T08:27:29Z"
+    message: namespace e2e-record-2pkzk has no Fission executor; install Fission's
       chart there, or set the operator's --fission-namespace
     observedGeneration: 1
     reason: FissionNotInstalled
     status: "False"
     type: Ready
-  - lastTransitionTime: "2026-12-25T09:16:59Z"
+  - lastTransitionTime: "2026-12-31T08:27:29Z"
     message: No revision is live
     observedGeneration: 1
     reason: Unavailable
     status: "False"
     type: Serving
-  - lastTransitionTime: "2026-12-25T09:16:59Z"
-    message: namespace e2e-record-2sbl4 has no Fission executor; install Fission's
+  - lastTransitionTime: "2026-12-31T08:27:29Z"
+    message: namespace e2e-record-2pkzk has no Fission executor; install Fission's
       chart there, or set the operator's --fission-namespace
     observedGeneration: 1
     reason: FissionNotInstalled
@@ -59,23 +59,24 @@ status:
     type: Reconciling
   confirmedRouting: 161a1bfffa621be8
   instances:
-  - guard: d5561c2adcda582b
+  - guard: 31d056d86935fbc6
     image: localhost:1/absent:1
-    name: unpulled-98da26c9-26063d
+    name: unpulled-98da26c9-80fc3b
     replicas: 1
     revision: unpulled-98da26c9
-    since: "2026-12-25T09:17:03.491350Z"
+    since: "2026-12-31T08:27:32.398301Z"
     state: Starting
   instancesStarted: 2
   observedGeneration: 1
-  path: /e2e-record-2sbl4/unpulled
+  originalUID: ab762968-9283-4abb-8f36-2352b73c1ab0
+  path: /e2e-record-2pkzk/unpulled
   phase: Pending
   rollout:
     revision: unpulled-98da26c9
-    since: "2026-12-25T09:17:06.456912Z"
+    since: "2026-12-31T08:27:35.488054Z"
     stage: FissionNotInstalled
-    startedAt: "2026-12-25T09:16:59.268457Z"
-    traceID: 5e2cf252d8a2558e7b843d0b36cc9427
+    startedAt: "2026-12-31T08:27:29.546423Z"
+    traceID: bb343fdfb6b24d116cb57d82ed9d3ad6
   route:
     methods:
     - DELETE
@@ -85,6 +86,6 @@ status:
     - PATCH
     - POST
     - PUT
-    path: /e2e-record-2sbl4/unpulled
+    path: /e2e-record-2pkzk/unpulled
   sourceDigest: sha256:4ed98dd791a22d42076e05a7db5eb98991c4bc902ae559dac3a38acf9a8636d0
-  url: http://127.0.0.1:33655/e2e-record-2sbl4/unpulled
+  url: http://127.0.0.1:34925/e2e-record-2pkzk/unpulled

@@ -2,14 +2,20 @@
 apiVersion: functionapp.dev/v1alpha1
 kind: FunctionApp
 metadata:
-  creationTimestamp: "2026-12-25T09:13:18Z"
+  annotations:
+    functionapp.dev/checkpoint: '{"app":"e2e-record-crm2t/loadfailed","uid":"ad819948-efc7-4673-946f-0bd38bd4f2c9","rejection":{"reason":"LoadFailed","file":"main.py","line":1,"message":"ModuleNotFoundError:
+      No module named ''no_such_module''; correct the import, or add the module to
+      requirements.txt or to the app''s files","revision":"loadfailed-d0ce2d75"},"history":{"loadfailed-d0ce2d75":{"number":1,"failure":{"reason":"LoadFailed","file":"main.py","line":1,"message":"ModuleNotFoundError:
+      No module named ''no_such_module''; correct the import, or add the module to
+      requirements.txt or to the app''s files"}}}}'
+  creationTimestamp: "2026-12-31T08:26:18Z"
   finalizers:
   - functionapp.dev/drain
   generation: 1
   name: loadfailed
-  namespace: e2e-record-lgkmp
-  resourceVersion: "8676"
-  uid: b95fc676-acbd-4e26-8656-d0e0f8e3f1dc
+  namespace: e2e-record-crm2t
+  resourceVersion: "59139"
+  uid: ad819948-efc7-4673-946f-0bd38bd4f2c9
 spec:
   code:
     inline: |
@@ -18,7 +24,7 @@ spec:
   language: python
 status:
   conditions:
-  - lastTransitionTime: "2026-12-25T09:13:18Z"
+  - lastTransitionTime: "2026-12-31T08:26:18Z"
     message: 'main.py:1: ModuleNotFoundError: No module named ''no_such_module'';
       correct the import, or add the module to requirements.txt or to the app''s files.
       Revision loadfailed-d0ce2d75 is not tried again until the spec changes, or you
@@ -27,13 +33,13 @@ status:
     reason: LoadFailed
     status: "False"
     type: Ready
-  - lastTransitionTime: "2026-12-25T09:13:18Z"
+  - lastTransitionTime: "2026-12-31T08:26:18Z"
     message: No revision is live
     observedGeneration: 1
     reason: Unavailable
     status: "False"
     type: Serving
-  - lastTransitionTime: "2026-12-25T09:13:29Z"
+  - lastTransitionTime: "2026-12-31T08:26:22Z"
     message: 'main.py:1: ModuleNotFoundError: No module named ''no_such_module'';
       correct the import, or add the module to requirements.txt or to the app''s files.
       Revision loadfailed-d0ce2d75 is not tried again until the spec changes, or you
@@ -51,7 +57,8 @@ status:
     reason: LoadFailed
   instancesStarted: 1
   observedGeneration: 1
-  path: /e2e-record-lgkmp/loadfailed
+  originalUID: ad819948-efc7-4673-946f-0bd38bd4f2c9
+  path: /e2e-record-crm2t/loadfailed
   phase: Failed
   rejection:
     file: main.py
@@ -60,6 +67,12 @@ status:
       import, or add the module to requirements.txt or to the app''s files'
     reason: LoadFailed
     revision: loadfailed-d0ce2d75
+  rollout:
+    outcome: Rejected
+    revision: loadfailed-d0ce2d75
+    since: "2026-12-31T08:26:22.273293Z"
+    startedAt: "2026-12-31T08:26:18.538233Z"
+    traceID: bf640badc39ea6a53325238f47f7e3d7
   route:
     methods:
     - DELETE
@@ -69,6 +82,6 @@ status:
     - PATCH
     - POST
     - PUT
-    path: /e2e-record-lgkmp/loadfailed
+    path: /e2e-record-crm2t/loadfailed
   sourceDigest: sha256:d05ca0ae7595094582017a9f5ee063f394db13148a85ed01f48d96f3e85d2099
-  url: http://127.0.0.1:33655/e2e-record-lgkmp/loadfailed
+  url: http://127.0.0.1:34925/e2e-record-crm2t/loadfailed

@@ -2,14 +2,18 @@
 apiVersion: functionapp.dev/v1alpha1
 kind: FunctionApp
 metadata:
-  creationTimestamp: "2026-12-25T09:13:19Z"
+  annotations:
+    functionapp.dev/checkpoint: '{"app":"e2e-record-crm2t/loadtimeout","uid":"648aeed7-ee56-474c-80df-d0254cb2b5e1","rejection":{"reason":"LoadTimeout","file":"main.py","line":2,"message":"loading
+      took longer than 60s; move slow work from the top level into the function","revision":"loadtimeout-202239bd"},"history":{"loadtimeout-202239bd":{"number":1,"failure":{"reason":"LoadTimeout","file":"main.py","line":2,"message":"loading
+      took longer than 60s; move slow work from the top level into the function"}}}}'
+  creationTimestamp: "2026-12-31T08:26:18Z"
   finalizers:
   - functionapp.dev/drain
   generation: 1
   name: loadtimeout
-  namespace: e2e-record-lgkmp
-  resourceVersion: "9717"
-  uid: 03e8ee27-4823-4490-903f-4142e61d4605
+  namespace: e2e-record-crm2t
+  resourceVersion: "60000"
+  uid: 648aeed7-ee56-474c-80df-d0254cb2b5e1
 spec:
   code:
     inline: |
@@ -19,7 +23,7 @@ spec:
   language: python
 status:
   conditions:
-  - lastTransitionTime: "2026-12-25T09:13:19Z"
+  - lastTransitionTime: "2026-12-31T08:26:18Z"
     message: 'main.py:2: loading took longer than 60s; move slow work from the top
       level into the function. Revision loadtimeout-202239bd is not tried again until
       the spec changes, or you run kubectl fnapp retry loadtimeout'
@@ -27,13 +31,13 @@ status:
     reason: LoadTimeout
     status: "False"
     type: Ready
-  - lastTransitionTime: "2026-12-25T09:13:19Z"
+  - lastTransitionTime: "2026-12-31T08:26:18Z"
     message: No revision is live
     observedGeneration: 1
     reason: Unavailable
     status: "False"
     type: Serving
-  - lastTransitionTime: "2026-12-25T09:14:32Z"
+  - lastTransitionTime: "2026-12-31T08:27:22Z"
     message: 'main.py:2: loading took longer than 60s; move slow work from the top
       level into the function. Revision loadtimeout-202239bd is not tried again until
       the spec changes, or you run kubectl fnapp retry loadtimeout'
@@ -49,16 +53,17 @@ status:
       the function
     reason: LoadTimeout
   instances:
-  - guard: a1d79dc5598dec85
+  - guard: cb45be9ebd5925bb
     image: localhost/python-env:local
-    name: loadtimeout-202239bd-99a26a
+    name: loadtimeout-202239bd-45413d
     replicas: 1
     revision: loadtimeout-202239bd
-    since: "2026-12-25T09:14:32.229764Z"
+    since: "2026-12-31T08:27:22.838944Z"
     state: Removing
   instancesStarted: 1
   observedGeneration: 1
-  path: /e2e-record-lgkmp/loadtimeout
+  originalUID: 648aeed7-ee56-474c-80df-d0254cb2b5e1
+  path: /e2e-record-crm2t/loadtimeout
   phase: Failed
   rejection:
     file: main.py
@@ -67,6 +72,12 @@ status:
       the function
     reason: LoadTimeout
     revision: loadtimeout-202239bd
+  rollout:
+    outcome: Rejected
+    revision: loadtimeout-202239bd
+    since: "2026-12-31T08:27:22.842445Z"
+    startedAt: "2026-12-31T08:26:18.142543Z"
+    traceID: 15152e4c97b12f609ca695fbdbc13dc6
   route:
     methods:
     - DELETE
@@ -76,6 +87,6 @@ status:
     - PATCH
     - POST
     - PUT
-    path: /e2e-record-lgkmp/loadtimeout
+    path: /e2e-record-crm2t/loadtimeout
   sourceDigest: sha256:8fc7b6c0a22b751f5ca4ce621863ec1b1bc02194251a114e7d690e44d0cf9151
-  url: http://127.0.0.1:33655/e2e-record-lgkmp/loadtimeout
+  url: http://127.0.0.1:34925/e2e-record-crm2t/loadtimeout

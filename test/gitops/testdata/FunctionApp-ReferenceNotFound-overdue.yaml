@@ -2,14 +2,14 @@
 apiVersion: functionapp.dev/v1alpha1
 kind: FunctionApp
 metadata:
-  creationTimestamp: "2026-12-25T09:13:18Z"
+  creationTimestamp: "2026-12-31T08:26:18Z"
   finalizers:
   - functionapp.dev/drain
   generation: 1
   name: referencenotfound-overdue
-  namespace: e2e-record-lgkmp
-  resourceVersion: "8435"
-  uid: f65289cd-f79a-4f85-bb4f-6a8e2af143fe
+  namespace: e2e-record-crm2t
+  resourceVersion: "59137"
+  uid: c40fa60c-ca16-42d2-aa44-ad41a42e7ab4
 spec:
   code:
     configMapRef:
@@ -17,22 +17,22 @@ spec:
   language: python
   progressDeadline: 5s
 status:
-  blockedAt: "2026-12-25T09:13:18.887133Z"
+  blockedAt: "2026-12-31T08:26:18.338962Z"
   conditions:
-  - lastTransitionTime: "2026-12-25T09:13:18Z"
+  - lastTransitionTime: "2026-12-31T08:26:18Z"
     message: ConfigMap "absent", which code.configMapRef names, does not exist; create
       it in the app's namespace
     observedGeneration: 1
     reason: ReferenceNotFound
     status: "False"
     type: Ready
-  - lastTransitionTime: "2026-12-25T09:13:18Z"
+  - lastTransitionTime: "2026-12-31T08:26:18Z"
     message: No revision is live
     observedGeneration: 1
     reason: Unavailable
     status: "False"
     type: Serving
-  - lastTransitionTime: "2026-12-25T09:13:23Z"
+  - lastTransitionTime: "2026-12-31T08:26:23Z"
     message: ConfigMap "absent", which code.configMapRef names, does not exist; create
       it in the app's namespace
     observedGeneration: 1
@@ -45,7 +45,8 @@ status:
       it in the app's namespace
     reason: ReferenceNotFound
   observedGeneration: 1
-  path: /e2e-record-lgkmp/referencenotfound-overdue
+  originalUID: c40fa60c-ca16-42d2-aa44-ad41a42e7ab4
+  path: /e2e-record-crm2t/referencenotfound-overdue
   phase: Failed
   route:
     methods:
@@ -56,5 +57,5 @@ status:
     - PATCH
     - POST
     - PUT
-    path: /e2e-record-lgkmp/referencenotfound-overdue
-  url: http://127.0.0.1:33655/e2e-record-lgkmp/referencenotfound-overdue
+    path: /e2e-record-crm2t/referencenotfound-overdue
+  url: http://127.0.0.1:34925/e2e-record-crm2t/referencenotfound-overdue

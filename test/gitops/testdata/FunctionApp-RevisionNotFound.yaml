@@ -2,14 +2,14 @@
 apiVersion: functionapp.dev/v1alpha1
 kind: FunctionApp
 metadata:
-  creationTimestamp: "2026-12-25T09:13:20Z"
+  creationTimestamp: "2026-12-31T08:26:18Z"
   finalizers:
   - functionapp.dev/drain
   generation: 1
   name: revisionnotfound
-  namespace: e2e-record-lgkmp
-  resourceVersion: "8307"
-  uid: 9695cc02-95da-477b-9861-300463d3f450
+  namespace: e2e-record-crm2t
+  resourceVersion: "58668"
+  uid: 42c9bd5b-0d98-4ef9-8c83-ff4fdd46be22
 spec:
   code:
     inline: |
@@ -22,20 +22,20 @@ spec:
   pinnedRevision: revisionnotfound-12345678
 status:
   conditions:
-  - lastTransitionTime: "2026-12-25T09:13:20Z"
+  - lastTransitionTime: "2026-12-31T08:26:18Z"
     message: this app has no revision "revisionnotfound-12345678"; kubectl fnapp history
       revisionnotfound lists those that it has
     observedGeneration: 1
     reason: RevisionNotFound
     status: "False"
     type: Ready
-  - lastTransitionTime: "2026-12-25T09:13:20Z"
+  - lastTransitionTime: "2026-12-31T08:26:18Z"
     message: No revision is live
     observedGeneration: 1
     reason: Unavailable
     status: "False"
     type: Serving
-  - lastTransitionTime: "2026-12-25T09:13:20Z"
+  - lastTransitionTime: "2026-12-31T08:26:18Z"
     message: this app has no revision "revisionnotfound-12345678"; kubectl fnapp history
       revisionnotfound lists those that it has
     observedGeneration: 1
@@ -48,7 +48,8 @@ status:
       revisionnotfound lists those that it has
     reason: RevisionNotFound
   observedGeneration: 1
-  path: /e2e-record-lgkmp/revisionnotfound
+  originalUID: 42c9bd5b-0d98-4ef9-8c83-ff4fdd46be22
+  path: /e2e-record-crm2t/revisionnotfound
   phase: Failed
   route:
     methods:
@@ -59,6 +60,6 @@ status:
     - PATCH
     - POST
     - PUT
-    path: /e2e-record-lgkmp/revisionnotfound
+    path: /e2e-record-crm2t/revisionnotfound
   sourceDigest: sha256:4ed98dd791a22d42076e05a7db5eb98991c4bc902ae559dac3a38acf9a8636d0
-  url: http://127.0.0.1:33655/e2e-record-lgkmp/revisionnotfound
+  url: http://127.0.0.1:34925/e2e-record-crm2t/revisionnotfound

@@ -2,14 +2,14 @@
 apiVersion: functionapp.dev/v1alpha1
 kind: FunctionApp
 metadata:
-  creationTimestamp: "2026-12-25T09:13:19Z"
+  creationTimestamp: "2026-12-31T08:26:18Z"
   finalizers:
   - functionapp.dev/drain
   generation: 1
   name: routeconflict
-  namespace: e2e-record-lgkmp
-  resourceVersion: "8228"
-  uid: 7ace372e-9004-44a5-af81-b90f7c370ccf
+  namespace: e2e-record-crm2t
+  resourceVersion: "58718"
+  uid: 740737cd-caaa-4cda-a60b-2f99360e93c8
 spec:
   code:
     inline: |
@@ -20,25 +20,25 @@ spec:
           return "v1"
   language: python
   route:
-    path: /e2e-record-lgkmp/contested
+    path: /e2e-record-crm2t/contested
 status:
-  blockedAt: "2026-12-25T09:13:19.140858Z"
+  blockedAt: "2026-12-31T08:26:18.635284Z"
   conditions:
-  - lastTransitionTime: "2026-12-25T09:13:19Z"
-    message: FunctionApp holder already serves /e2e-record-lgkmp/contested; change
+  - lastTransitionTime: "2026-12-31T08:26:18Z"
+    message: FunctionApp holder already serves /e2e-record-crm2t/contested; change
       either route
     observedGeneration: 1
     reason: RouteConflict
     status: "False"
     type: Ready
-  - lastTransitionTime: "2026-12-25T09:13:19Z"
+  - lastTransitionTime: "2026-12-31T08:26:18Z"
     message: No revision is live
     observedGeneration: 1
     reason: Unavailable
     status: "False"
     type: Serving
-  - lastTransitionTime: "2026-12-25T09:13:19Z"
-    message: FunctionApp holder already serves /e2e-record-lgkmp/contested; change
+  - lastTransitionTime: "2026-12-31T08:26:18Z"
+    message: FunctionApp holder already serves /e2e-record-crm2t/contested; change
       either route
     observedGeneration: 1
     reason: RouteConflict
@@ -46,5 +46,6 @@ status:
     type: Reconciling
   confirmedRouting: 161a1bfffa621be8
   observedGeneration: 1
+  originalUID: 740737cd-caaa-4cda-a60b-2f99360e93c8
   phase: Pending
   sourceDigest: sha256:4ed98dd791a22d42076e05a7db5eb98991c4bc902ae559dac3a38acf9a8636d0

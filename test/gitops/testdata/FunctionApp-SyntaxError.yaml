@@ -2,14 +2,14 @@
 apiVersion: functionapp.dev/v1alpha1
 kind: FunctionApp
 metadata:
-  creationTimestamp: "2026-12-25T09:13:19Z"
+  creationTimestamp: "2026-12-31T08:26:18Z"
   finalizers:
   - functionapp.dev/drain
   generation: 1
   name: syntaxerror
-  namespace: e2e-record-lgkmp
-  resourceVersion: "8254"
-  uid: f3069ae5-002f-45f8-ba12-28e45e6644e3
+  namespace: e2e-record-crm2t
+  resourceVersion: "58626"
+  uid: b5cd1f92-8a55-4636-9ceb-b56eaec747bb
 spec:
   code:
     configMapRef:
@@ -17,19 +17,19 @@ spec:
   language: python
 status:
   conditions:
-  - lastTransitionTime: "2026-12-25T09:13:19Z"
+  - lastTransitionTime: "2026-12-31T08:26:18Z"
     message: 'main.py:1: ''('' was never closed: def main(:'
     observedGeneration: 1
     reason: SyntaxError
     status: "False"
     type: Ready
-  - lastTransitionTime: "2026-12-25T09:13:19Z"
+  - lastTransitionTime: "2026-12-31T08:26:18Z"
     message: No revision is live
     observedGeneration: 1
     reason: Unavailable
     status: "False"
     type: Serving
-  - lastTransitionTime: "2026-12-25T09:13:19Z"
+  - lastTransitionTime: "2026-12-31T08:26:18Z"
     message: 'main.py:1: ''('' was never closed: def main(:'
     observedGeneration: 1
     reason: SyntaxError
@@ -42,7 +42,8 @@ status:
     message: '''('' was never closed: def main(:'
     reason: SyntaxError
   observedGeneration: 1
-  path: /e2e-record-lgkmp/syntaxerror
+  originalUID: b5cd1f92-8a55-4636-9ceb-b56eaec747bb
+  path: /e2e-record-crm2t/syntaxerror
   phase: Failed
   route:
     methods:
@@ -53,6 +54,6 @@ status:
     - PATCH
     - POST
     - PUT
-    path: /e2e-record-lgkmp/syntaxerror
+    path: /e2e-record-crm2t/syntaxerror
   sourceDigest: sha256:7c2b729564a78be4409c78fb518df61b71cc389f9c5f9768c3d12e7bf3a222e4
-  url: http://127.0.0.1:33655/e2e-record-lgkmp/syntaxerror
+  url: http://127.0.0.1:34925/e2e-record-crm2t/syntaxerror

@@ -2,14 +2,14 @@
 apiVersion: functionapp.dev/v1alpha1
 kind: FunctionApp
 metadata:
-  creationTimestamp: "2026-12-25T09:13:19Z"
+  creationTimestamp: "2026-12-31T08:26:18Z"
   finalizers:
   - functionapp.dev/drain
   generation: 1
   name: unschedulable
-  namespace: e2e-record-lgkmp
-  resourceVersion: "9601"
-  uid: a1a44095-9933-464b-bc1c-932ef015e468
+  namespace: e2e-record-crm2t
+  resourceVersion: "58835"
+  uid: cf5311b5-1c79-4f9b-96df-67acf22fa20d
 spec:
   code:
     inline: |
@@ -23,22 +23,12 @@ spec:
     requests:
       cpu: 1k
 status:
-  blockedAt: "2026-12-25T09:13:21.004107Z"
+  blockedAt: "2026-12-31T08:26:20.087428Z"
   candidate:
     revision: unschedulable-f42f85e8
-    setback:
-      attempts: 2
-      makeup:
-        guard: f790b04d22445415
-        image: localhost/python-env:local
-      message: 'no node can take the pod; add one, or lower spec.resources.requests:
-        0/1 nodes are available: 1 Insufficient cpu. no new claims to deallocate,
-        preemption: 0/1 nodes are available: 1 Preemption is not helpful for scheduling.'
-      reason: Unschedulable
-      retryAt: "2026-12-25T09:14:25.290986Z"
     weight: 0
   conditions:
-  - lastTransitionTime: "2026-12-25T09:13:19Z"
+  - lastTransitionTime: "2026-12-31T08:26:18Z"
     message: 'no node can take the pod; add one, or lower spec.resources.requests:
       0/1 nodes are available: 1 Insufficient cpu. no new claims to deallocate, preemption:
       0/1 nodes are available: 1 Preemption is not helpful for scheduling.'
@@ -46,13 +36,13 @@ status:
     reason: Unschedulable
     status: "False"
     type: Ready
-  - lastTransitionTime: "2026-12-25T09:13:19Z"
+  - lastTransitionTime: "2026-12-31T08:26:18Z"
     message: No revision is live
     observedGeneration: 1
     reason: Unavailable
     status: "False"
     type: Serving
-  - lastTransitionTime: "2026-12-25T09:13:19Z"
+  - lastTransitionTime: "2026-12-31T08:26:18Z"
     message: 'no node can take the pod; add one, or lower spec.resources.requests:
       0/1 nodes are available: 1 Insufficient cpu. no new claims to deallocate, preemption:
       0/1 nodes are available: 1 Preemption is not helpful for scheduling.'
@@ -62,17 +52,24 @@ status:
     type: Reconciling
   confirmedRouting: 161a1bfffa621be8
   instances:
-  - guard: f790b04d22445415
+  - guard: af6fc4c27e6d96f6
     image: localhost/python-env:local
-    name: unschedulable-f42f85e8-8dde76
+    name: unschedulable-f42f85e8-dac2ca
     replicas: 1
     revision: unschedulable-f42f85e8
-    since: "2026-12-25T09:14:25.292306Z"
+    since: "2026-12-31T08:26:18.665847Z"
     state: Starting
-  instancesStarted: 3
+  instancesStarted: 1
   observedGeneration: 1
-  path: /e2e-record-lgkmp/unschedulable
+  originalUID: cf5311b5-1c79-4f9b-96df-67acf22fa20d
+  path: /e2e-record-crm2t/unschedulable
   phase: Pending
+  rollout:
+    revision: unschedulable-f42f85e8
+    since: "2026-12-31T08:26:20.087872Z"
+    stage: Unschedulable
+    startedAt: "2026-12-31T08:26:18.680615Z"
+    traceID: fa5720b844998a0fd9c40c9890bf7fc1
   route:
     methods:
     - DELETE
@@ -82,6 +79,6 @@ status:
     - PATCH
     - POST
     - PUT
-    path: /e2e-record-lgkmp/unschedulable
+    path: /e2e-record-crm2t/unschedulable
   sourceDigest: sha256:4ed98dd791a22d42076e05a7db5eb98991c4bc902ae559dac3a38acf9a8636d0
-  url: http://127.0.0.1:33655/e2e-record-lgkmp/unschedulable
+  url: http://127.0.0.1:34925/e2e-record-crm2t/unschedulable

@@ -2,14 +2,14 @@
 apiVersion: functionapp.dev/v1alpha1
 kind: FunctionApp
 metadata:
-  creationTimestamp: "2026-12-25T09:11:49Z"
+  creationTimestamp: "2026-12-31T08:26:15Z"
   finalizers:
   - functionapp.dev/drain
   generation: 1
   name: hello
-  namespace: e2e-record-9vzpb
-  resourceVersion: "6066"
-  uid: d752b4fd-aac6-4d6a-8992-4e6d3d6bbbf3
+  namespace: e2e-record-zf9zz
+  resourceVersion: "58411"
+  uid: 893f1556-6bde-44ea-bf77-28772b55da7a
 spec:
   code:
     inline: |

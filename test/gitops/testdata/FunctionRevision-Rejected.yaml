@@ -2,21 +2,23 @@
 apiVersion: functionapp.dev/v1alpha1
 kind: FunctionRevision
 metadata:
-  creationTimestamp: "2026-12-25T09:11:55Z"
+  annotations:
+    functionapp.dev/origin: 893f1556-6bde-44ea-bf77-28772b55da7a
+  creationTimestamp: "2026-12-31T08:26:21Z"
   generation: 1
   labels:
     functionapp.dev/app: hello
   name: hello-ed409645
-  namespace: e2e-record-9vzpb
+  namespace: e2e-record-zf9zz
   ownerReferences:
   - apiVersion: functionapp.dev/v1alpha1
     blockOwnerDeletion: true
     controller: true
     kind: FunctionApp
     name: hello
-    uid: d752b4fd-aac6-4d6a-8992-4e6d3d6bbbf3
-  resourceVersion: "6350"
-  uid: fb9f12c3-c739-4fdb-85a9-4fda6d48e893
+    uid: 893f1556-6bde-44ea-bf77-28772b55da7a
+  resourceVersion: "59285"
+  uid: 8279143f-9b96-40ac-8e1d-7d8779b53d97
 spec:
   app: hello
   files:
@@ -29,7 +31,7 @@ spec:
   language: python
 status:
   failure:
-    message: the rollout was aborted on request
+    message: The rollout was aborted on request
     reason: Aborted
   number: 2
   phase: Rejected

@@ -2,21 +2,23 @@
 apiVersion: functionapp.dev/v1alpha1
 kind: FunctionRevision
 metadata:
-  creationTimestamp: "2026-12-25T09:11:49Z"
+  annotations:
+    functionapp.dev/origin: 893f1556-6bde-44ea-bf77-28772b55da7a
+  creationTimestamp: "2026-12-31T08:26:15Z"
   generation: 1
   labels:
     functionapp.dev/app: hello
   name: hello-cb774d9f
-  namespace: e2e-record-9vzpb
+  namespace: e2e-record-zf9zz
   ownerReferences:
   - apiVersion: functionapp.dev/v1alpha1
     blockOwnerDeletion: true
     controller: true
     kind: FunctionApp
     name: hello
-    uid: d752b4fd-aac6-4d6a-8992-4e6d3d6bbbf3
-  resourceVersion: "6173"
-  uid: 11b8a624-f69f-41f6-aebc-3e75d20bd1c1
+    uid: 893f1556-6bde-44ea-bf77-28772b55da7a
+  resourceVersion: "58865"
+  uid: f5da4296-0fd2-4c3c-a393-a45298ab0439
 spec:
   app: hello
   files:
@@ -30,4 +32,4 @@ spec:
 status:
   number: 1
   phase: Stable
-  promotedAt: "2026-12-25T09:11:55Z"
+  promotedAt: "2026-12-31T08:26:20Z"

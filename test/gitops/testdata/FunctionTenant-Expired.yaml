@@ -2,13 +2,13 @@
 apiVersion: functionapp.dev/v1alpha1
 kind: FunctionTenant
 metadata:
-  creationTimestamp: "2026-12-25T12:46:35Z"
+  creationTimestamp: "2026-12-31T08:26:21Z"
   finalizers:
   - functionapp.dev/namespace
   generation: 3
-  name: e2e-record-x6ml9
-  resourceVersion: "31136"
-  uid: 56fd9f87-b584-4363-bc00-2afaad916371
+  name: e2e-record-g5g9x
+  resourceVersion: "59103"
+  uid: ee4b485e-7cae-47dc-8bb3-a8e236cfb5fd
 spec:
   deletionPolicy: Delete
   expiry:
@@ -17,30 +17,28 @@ spec:
     limits.cpu: 10m
 status:
   conditions:
-  - lastTransitionTime: "2026-12-25T12:46:35Z"
-    message: 'Deleting namespace e2e-record-x6ml9: waiting for FunctionApp too-many
-      to go first.'
+  - lastTransitionTime: "2026-12-31T08:26:22Z"
+    message: Deleting namespace e2e-record-g5g9x.
     observedGeneration: 3
     reason: Expired
     status: "False"
     type: Ready
-  - lastTransitionTime: "2026-12-25T12:46:35Z"
-    message: 'Deleting namespace e2e-record-x6ml9: waiting for FunctionApp too-many
-      to go first.'
+  - lastTransitionTime: "2026-12-31T08:26:22Z"
+    message: Deleting namespace e2e-record-g5g9x.
     observedGeneration: 3
     reason: Expired
     status: "True"
     type: Stalled
-  - lastTransitionTime: "2026-12-25T12:46:36Z"
-    message: Namespace e2e-record-x6ml9 expired at 2026-12-25T12:46:37Z (1s after
+  - lastTransitionTime: "2026-12-31T08:26:22Z"
+    message: Namespace e2e-record-g5g9x expired at 2026-12-31T08:26:23Z (1s after
       creation), and is deleted with all that is in it.
     observedGeneration: 3
     reason: Expired
     status: "True"
     type: Expiring
-  expiredAt: "2026-12-25T12:46:38Z"
-  expiresAt: "2026-12-25T12:46:37Z"
-  namespaceUID: f80f26bd-b53a-44f1-b817-997678be0434
+  expiredAt: "2026-12-31T08:26:24Z"
+  expiresAt: "2026-12-31T08:26:23Z"
+  namespaceUID: 0cd86573-cd0a-49db-9344-c86e06e3053e
   observedGeneration: 3
   phase: Expired
-  warnedAt: "2026-12-25T12:46:37Z"
+  warnedAt: "2026-12-31T08:26:23Z"

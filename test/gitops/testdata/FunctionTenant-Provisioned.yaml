@@ -2,13 +2,13 @@
 apiVersion: functionapp.dev/v1alpha1
 kind: FunctionTenant
 metadata:
-  creationTimestamp: "2026-12-25T09:14:32Z"
+  creationTimestamp: "2026-12-31T08:26:21Z"
   finalizers:
   - functionapp.dev/namespace
   generation: 1
-  name: e2e-record-pwmjq
-  resourceVersion: "9771"
-  uid: 90dfb78e-40e5-475c-8a0f-dd54faab697c
+  name: e2e-record-g5g9x
+  resourceVersion: "58977"
+  uid: ee4b485e-7cae-47dc-8bb3-a8e236cfb5fd
 spec:
   deletionPolicy: Delete
   quota:
@@ -17,13 +17,13 @@ status:
   allowed:
     limits.cpu: "1"
   conditions:
-  - lastTransitionTime: "2026-12-25T09:14:32Z"
-    message: Apps can run in namespace e2e-record-pwmjq.
+  - lastTransitionTime: "2026-12-31T08:26:21Z"
+    message: Apps can run in namespace e2e-record-g5g9x.
     observedGeneration: 1
     reason: Provisioned
     status: "True"
     type: Ready
-  namespaceUID: 09675b4e-efbf-4c66-ad64-b260bd8a73a4
+  namespaceUID: 0cd86573-cd0a-49db-9344-c86e06e3053e
   observedGeneration: 1
   phase: Ready
   used:

@@ -2,13 +2,11 @@
 apiVersion: functionapp.dev/v1alpha1
 kind: FunctionTenant
 metadata:
-  creationTimestamp: "2026-12-25T09:14:32Z"
-  finalizers:
-  - functionapp.dev/namespace
+  creationTimestamp: "2026-12-31T08:26:21Z"
   generation: 1
-  name: e2e-record-pwmjq
-  resourceVersion: "9750"
-  uid: 90dfb78e-40e5-475c-8a0f-dd54faab697c
+  name: e2e-record-g5g9x
+  resourceVersion: "58900"
+  uid: ee4b485e-7cae-47dc-8bb3-a8e236cfb5fd
 spec:
   deletionPolicy: Delete
   quota:

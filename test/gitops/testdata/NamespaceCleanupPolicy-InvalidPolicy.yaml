@@ -2,24 +2,24 @@
 apiVersion: functionapp.dev/v1alpha1
 kind: NamespaceCleanupPolicy
 metadata:
-  creationTimestamp: "2026-12-25T09:14:34Z"
+  creationTimestamp: "2026-12-31T08:26:23Z"
   generation: 2
-  name: e2e-record-jc8v2
-  resourceVersion: "9817"
-  uid: fe971871-a0bb-4aac-b94e-7074e2acdfd9
+  name: e2e-record-xrjcv
+  resourceVersion: "59154"
+  uid: 914fc0f4-5e28-43d0-a826-8ec2119482aa
 spec:
   expiry:
     after: 1h
   match:
     namePrefixes:
-    - e2e-record-jc8v2
+    - e2e-record-xrjcv
     selector:
       matchLabels:
         not a key: x
   mode: DryRun
 status:
   conditions:
-  - lastTransitionTime: "2026-12-25T09:14:35Z"
+  - lastTransitionTime: "2026-12-31T08:26:23Z"
     message: 'spec.match is invalid: key: Invalid value: "not a key": name part must
       consist of alphanumeric characters, ''-'', ''_'' or ''.'', and must start and
       end with an alphanumeric character (e.g. ''MyName'',  or ''my.name'',  or ''123-abc'',
@@ -29,7 +29,7 @@ status:
     reason: InvalidPolicy
     status: "False"
     type: Ready
-  - lastTransitionTime: "2026-12-25T09:14:35Z"
+  - lastTransitionTime: "2026-12-31T08:26:23Z"
     message: 'spec.match is invalid: key: Invalid value: "not a key": name part must
       consist of alphanumeric characters, ''-'', ''_'' or ''.'', and must start and
       end with an alphanumeric character (e.g. ''MyName'',  or ''my.name'',  or ''123-abc'',
