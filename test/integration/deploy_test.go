@@ -46,14 +46,16 @@ var _ = Describe("Deploying a folder", func() {
 		Expect(fnapp(deploy+" --version v1", 0)).To(ContainSubstring("hello unchanged"))
 
 		write("logo.png", "\x89\x01")
-		fnapp(deploy+" --version v2", 0)
-		app.expectAllFrom("v2")
+		fnapp(deploy+" --version v2 --wait=false", 0)
+		app.awaitReady().expectAllFrom("v2")
+		Expect(fnapp("status hello", 2)).To(ContainSubstring("Watching"), "v1 has a record of calls")
 		Expect(packedCode()).To(ConsistOf(And(
 			HaveField("BinaryData", HaveKeyWithValue("logo.png", []byte("\x89\x01"))), HaveField("OwnerReferences", ConsistOf(HaveField("Name", "hello"))))))
 
 		Expect(os.Remove(filepath.Join(folder, "logo.png"))).To(Succeed())
 		write(pack.SettingsFile, "# nothing\n")
-		fnapp(deploy+" --version v3", 0)
+		fnapp(deploy+" --version v3 --wait=false", 0)
+		app.awaitReady()
 		Expect(specOf(app)).To(And(HaveField("Code.Files", HaveLen(1)), HaveField("Timeout", BeEmpty())))
 		Expect(packedCode()).To(BeEmpty())
 
