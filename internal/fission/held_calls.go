@@ -11,6 +11,9 @@ import (
 // releasePeriod lets the executor, which looks once a second, see a ready pod, and the routers send it what they held.
 const releasePeriod = 5 * time.Second
 
+// takePeriod lets a waiting call take a pool's new pod, whose time of readiness is rounded down to a second.
+const takePeriod = 2 * time.Second
+
 // Unavailable reports whether a Deployment counts no ready pod. The executor goes by that count, which lags behind
 // the pods while Kubernetes' controllers are busy or reconnect, and has the routers hold calls until it rises.
 func Unavailable(deployment *appsv1.Deployment) bool {
@@ -35,6 +38,14 @@ func MayHoldCalls(deployment *appsv1.Deployment, pods []corev1.Pod, leftRoute, n
 		arriving = true
 	}
 	return arriving
+}
+
+// MayHoldCalls reports whether calls may be waiting in the executor for a pod from this pool.
+// A ready pod that nobody takes shows that none is, and a pool that cannot fill will serve none.
+func (w PoolWorkloads) MayHoldCalls(now time.Time) bool {
+	return w.Exist() && w.Obstacle() == nil && !slices.ContainsFunc(w.Pods, func(pod corev1.Pod) bool {
+		return Warm(&pod) && PodReady(&pod) && now.Sub(readySince(&pod)) >= takePeriod
+	})
 }
 
 func availableSince(deployment *appsv1.Deployment) time.Time {

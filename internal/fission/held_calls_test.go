@@ -47,3 +47,32 @@ func TestRoutersMayHoldCallsForAPodThatComesLate(t *testing.T) {
 	g.Expect(counted(1, 9*time.Second)).To(BeTrue(), "its Deployment has only just counted it")
 	g.Expect(counted(1, -time.Minute)).To(BeFalse())
 }
+
+func TestTheExecutorMayHoldCallsUntilAWarmPodIsLeftAlone(t *testing.T) {
+	now := time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
+	pod := func(managed string, condition corev1.PodCondition) []corev1.Pod {
+		return []corev1.Pod{{
+			ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{"managed": managed}},
+			Status:     corev1.PodStatus{Conditions: []corev1.PodCondition{condition}},
+		}}
+	}
+	readyFor := func(length time.Duration) corev1.PodCondition {
+		return corev1.PodCondition{Type: corev1.PodReady, Status: corev1.ConditionTrue, LastTransitionTime: metav1.NewTime(now.Add(-length))}
+	}
+	unschedulable := corev1.PodCondition{Type: corev1.PodScheduled, Status: corev1.ConditionFalse, Reason: corev1.PodReasonUnschedulable}
+
+	for name, c := range map[string]struct {
+		pods []corev1.Pod
+		held bool
+	}{
+		"all taken":                   {pod("false", readyFor(time.Hour)), true},
+		"filling":                     {pod("true", corev1.PodCondition{}), true},
+		"ready just now":              {pod("true", readyFor(time.Second)), true},
+		"ready for a while":           {pod("true", readyFor(time.Minute)), false},
+		"with no prospect of filling": {pod("true", unschedulable), false},
+	} {
+		pool := fission.PoolWorkloads{Deployments: make([]appsv1.Deployment, 1), Pods: c.pods}
+		NewWithT(t).Expect(pool.MayHoldCalls(now)).To(Equal(c.held), name)
+	}
+	NewWithT(t).Expect(fission.PoolWorkloads{}.MayHoldCalls(now)).To(BeFalse(), "a pool that is gone")
+}

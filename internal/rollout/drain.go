@@ -83,7 +83,9 @@ func (r *rollout) drained(instance v1alpha1.Instance) bool {
 	if !r.reached(r.earliestRemoval(instance)) {
 		return false
 	}
-	if facts.Pods == 0 || facts.Idle || r.reached(instance.Since.Add(r.timeoutOf(instance.Revision)+drainMargin)) {
+	// A pool does not refill in a namespace that is being deleted.
+	idle := (facts.Pods == 0 || facts.Idle) && (!facts.PoolHoldsCalls || r.deleting())
+	if idle || r.reached(instance.Since.Add(r.timeoutOf(instance.Revision)+drainMargin)) {
 		return true
 	}
 	r.pollSince(r.earliestRemoval(instance), 250*time.Millisecond)

@@ -120,6 +120,8 @@ type Instance struct {
 	Started bool
 	// PoolFilling says that a pod that it can take is on its way.
 	PoolFilling bool
+	// PoolHoldsCalls says that calls may be waiting for such a pod, where no guard can count them.
+	PoolHoldsCalls bool
 	// Loaded counts the Ready pods whose guard has just said so.
 	Loaded int32
 	// Idle says that every pod has just reported no call in flight. Silence is not idleness.

@@ -184,3 +184,26 @@ func countPodsEverTaken(namespace string) func() map[string]int {
 		return maps.Clone(counts)
 	}
 }
+
+var _ = It("A Pooled revision that loses its traffic outlasts the calls that wait for its pod", Label("pooled", "extended"), func() {
+	app := Deploy(NewNamespace("waiting"), "hello", NodeSaying("v1", 0), Pooled(""))
+	candidate := app.Edit(NodeSaying("v2", 0), CanaryWeight(50), Unjudged).WaitReason(v1alpha1.ReasonCanaryHeld).Candidate
+	traffic := app.StartTraffic(4, gentlePause)
+	deletePods := func(labels client.MatchingLabels) {
+		Expect(K8s.DeleteAllOf(Ctx, &corev1.Pod{}, client.InNamespace(app.Namespace), labels)).To(Succeed())
+	}
+	keepPoolEmpty := func(length time.Duration) {
+		for end := time.Now().Add(length); time.Now().Before(end); time.Sleep(700 * time.Millisecond) {
+			deletePods(client.MatchingLabels{"managed": "true"})
+		}
+	}
+
+	keepPoolEmpty(time.Second)
+	deletePods(client.MatchingLabels{v1alpha1.InstanceLabel: candidate.FunctionName})
+	keepPoolEmpty(2 * time.Second)
+	Kubectl("fnapp", "abort", app.Name, "--namespace="+app.Namespace)
+	keepPoolEmpty(4 * time.Second)
+
+	app.WaitFor(HaveField("Instances", HaveLen(1)))
+	traffic.ExpectNoLoss()
+})

@@ -1,6 +1,8 @@
 package integration
 
 import (
+	"maps"
+	"slices"
 	"time"
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
@@ -77,6 +79,30 @@ var _ = Describe("Pooled apps", func() {
 
 		app.awaitReady().expectAllFrom("v1")
 		Eventually(app.pods).Should(HaveLen(1))
+	})
+
+	It("do not wait for a pod that Fission took and then left without code, and give it up", func() {
+		app := deployApp("hello", pooled)
+		app.edit(release("v2"), pooled, func(spec *v1alpha1.FunctionAppSpec) { spec.Canary = &v1alpha1.Canary{Weight: new(int32(50))} })
+		app.awaitReason(v1alpha1.ReasonCanaryHeld)
+		candidatePods := func() []corev1.Pod {
+			var list corev1.PodList
+			Expect(kit.Client.List(ctx, &list, client.InNamespace(ns), client.MatchingLabels{fv1.FUNCTION_NAME: app.status().Candidate.FunctionName})).To(Succeed())
+			return slices.DeleteFunc(list.Items, func(pod corev1.Pod) bool { return pod.DeletionTimestamp != nil })
+		}
+		served := candidatePods()[0]
+		abandoned := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: ns, Name: "abandoned", Labels: maps.Clone(served.Labels)}, Spec: served.Spec}
+		delete(abandoned.Labels, fv1.SERVED_LABEL)
+		whileOperatorIsDown(func() {
+			Expect(kit.Client.Create(ctx, abandoned)).To(Succeed())
+			Expect(kit.Client.Delete(ctx, &served)).To(Succeed())
+		})
+
+		Eventually(candidatePods).Should(ConsistOf(HaveField("Name", "abandoned"), HaveField("Name", HavePrefix("poolmgr-"))))
+		Eventually(func() []corev1.Pod {
+			kit.Clock.Step(10 * time.Second)
+			return candidatePods()
+		}).ShouldNot(ContainElement(HaveField("Name", "abandoned")))
 	})
 
 	It("keep a pod that is being called", func() {

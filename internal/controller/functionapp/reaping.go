@@ -32,6 +32,8 @@ type inspection struct {
 	due time.Time
 	// calls identifies the routers' counts at the last inspection.
 	calls string
+	// specializing says that the pod had no code then.
+	specializing bool
 }
 
 // tendPooledPods labels the pods that instances have taken, and deletes those that are idle, broken or too many.
@@ -58,7 +60,9 @@ func (p *pass) tendPooledPods(ctx context.Context) (err error) {
 				err = errors.Join(err, p.delete(ctx, pod))
 				continue
 			}
-			kept++
+			if !fission.Specializing(pod) {
+				kept++
+			}
 			if patch := client.StrategicMergeFrom(pod.DeepCopy()); fission.Enrol(pod, objects.function) {
 				err = errors.Join(err, client.IgnoreNotFound(p.store(ctx, "labelling", pod, func() error { return p.client.Patch(ctx, pod, patch) })))
 			}
@@ -71,7 +75,7 @@ func (p *pass) tendPooledPods(ctx context.Context) (err error) {
 func (p *pass) judgePod(ctx context.Context, instance v1alpha1.Instance, pod *corev1.Pod, older int32, last *inspection) string {
 	switch {
 	case fission.Specializing(pod):
-		return ""
+		return p.judgeSpecializing(pod, last)
 	case fission.Released(pod):
 		return "it is idle"
 	case fission.RuntimeStatus(pod).RestartCount > 0:
@@ -80,7 +84,7 @@ func (p *pass) judgePod(ctx context.Context, instance v1alpha1.Instance, pod *co
 		return "there are more than maxReplicas"
 	}
 	now := p.Clock.Now()
-	if last == nil {
+	if last == nil || last.specializing {
 		last = &inspection{due: now.Add(guard.FailureLinger)}
 	}
 	if p.memory.inspections[pod.UID] = last; now.Before(last.due) {
@@ -102,5 +106,17 @@ func (p *pass) judgePod(ctx context.Context, instance v1alpha1.Instance, pod *co
 	case report.InFlight == 0 && before != "" && before == last.calls && instance.Replicas == 0:
 		return "it is idle"
 	}
+	return ""
+}
+
+// judgeSpecializing gives up a pod that Fission took from the pool for a request that was then cut off.
+func (p *pass) judgeSpecializing(pod *corev1.Pod, last *inspection) string {
+	if last == nil {
+		last = &inspection{due: p.Clock.Now().Add(specializePatience), specializing: true}
+	}
+	if !p.Clock.Now().Before(last.due) {
+		return "it never got the code"
+	}
+	p.memory.inspections[pod.UID] = last
 	return ""
 }

@@ -56,7 +56,13 @@ func (b assembly) wake(ctx context.Context) error {
 }
 
 func (b assembly) takePod(ctx context.Context) error {
-	function, has := b.objects.function, len(b.objects.pods)
+	function, has := b.objects.function, 0
+	for i := range b.objects.pods {
+		// A pod whose request was cut off never gets its code.
+		if !fission.Specializing(&b.objects.pods[i]) {
+			has++
+		}
+	}
 	if fission.Settle(function) {
 		if err := b.updateStatus(ctx, function); err != nil {
 			return err
@@ -87,7 +93,7 @@ func (b assembly) takePod(ctx context.Context) error {
 // observePool adds what keeps a pooled instance from getting a pod.
 func (p *pass) observePool(instance v1alpha1.Instance, facts *rollout.Instance) {
 	pool := p.pools[fission.PoolName(instance.Makeup)]
-	facts.PoolFilling = pool.Filling()
+	facts.PoolFilling, facts.PoolHoldsCalls = pool.Filling(), instance.Served && pool.MayHoldCalls(p.Clock.Now())
 	request, _ := outcomeOf[specialization](p.memory.jobs, specializationKey(instance))
 	refused := instance.State == v1alpha1.InstanceStarting && request != nil && request.err != nil
 	if refused {
