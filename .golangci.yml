@@ -55,17 +55,17 @@ linters:
           allow:
             - $gostd
             - functionapp.dev/operator/api/
-            - functionapp.dev/operator/internal/analysis$
+            - functionapp.dev/operator/internal/app/analysis$
             - functionapp.dev/operator/internal/condition$
             - functionapp.dev/operator/internal/digest$
-            - functionapp.dev/operator/internal/expiry$
+            - functionapp.dev/operator/internal/tenancy/expiry$
             - functionapp.dev/operator/internal/guard$
-            - functionapp.dev/operator/internal/inputs$
+            - functionapp.dev/operator/internal/app/inputs$
             - functionapp.dev/operator/internal/language
             - functionapp.dev/operator/internal/podphase$
-            - functionapp.dev/operator/internal/quota$
-            - functionapp.dev/operator/internal/route$
-            - functionapp.dev/operator/internal/source$
+            - functionapp.dev/operator/internal/app/quota$
+            - functionapp.dev/operator/internal/app/route$
+            - functionapp.dev/operator/internal/app/source$
             - functionapp.dev/operator/internal/words$
             - github.com/fission/fission/pkg/apis/
             - github.com/robfig/cron/
@@ -89,7 +89,7 @@ linters:
             # Its objects and its storage service, and what reads and writes those objects in a cluster.
             - "!${config-path}/internal/{fission,storage,controller,teardown,manager,importer,handback,cli}/**"
             # These keep users from a few names that are Fission's. internal/fission imports them, so they cannot ask it.
-            - "!${config-path}/internal/source/{pod,settings}.go"
+            - "!${config-path}/internal/app/source/{pod,settings}.go"
             - "!$test"
           list-mode: lax
           deny:

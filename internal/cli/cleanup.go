@@ -15,9 +15,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/expiry"
 	"functionapp.dev/operator/internal/fission"
-	"functionapp.dev/operator/internal/teardown"
+	"functionapp.dev/operator/internal/tenancy/expiry"
+	"functionapp.dev/operator/internal/tenancy/teardown"
 )
 
 // planEntry is one row of a cleanup plan.

@@ -16,7 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/pack"
+	"functionapp.dev/operator/internal/cli/pack"
 )
 
 func newDeployCommand(s *session) *cobra.Command {

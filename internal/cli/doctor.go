@@ -9,8 +9,8 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
-	"functionapp.dev/operator/internal/doctor"
 	"functionapp.dev/operator/internal/fission"
+	"functionapp.dev/operator/internal/fission/doctor"
 )
 
 func newDoctorCommand(s *session) *cobra.Command {

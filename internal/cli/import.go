@@ -13,9 +13,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"functionapp.dev/operator/internal/cli/importer"
+	"functionapp.dev/operator/internal/cli/pack"
 	"functionapp.dev/operator/internal/fission"
-	"functionapp.dev/operator/internal/importer"
-	"functionapp.dev/operator/internal/pack"
 )
 
 func newImportCommand(s *session) *cobra.Command {

@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/source"
+	"functionapp.dev/operator/internal/app/source"
 )
 
 // plain is a Python function of one file, with no trigger.

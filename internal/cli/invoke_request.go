@@ -17,7 +17,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/route"
+	"functionapp.dev/operator/internal/app/route"
 )
 
 // maxBodyMiB is the most that spec.maxRequestBody can be.

@@ -15,7 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/podlog"
+	"functionapp.dev/operator/internal/cli/logs"
 )
 
 func newLogsCommand(s *session) *cobra.Command {

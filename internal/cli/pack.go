@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 
+	"functionapp.dev/operator/internal/cli/pack"
 	"functionapp.dev/operator/internal/language/catalogue"
-	"functionapp.dev/operator/internal/pack"
 )
 
 const folderHelp = `The app is named after the folder, and its language is told from the files. Other settings come from

@@ -9,7 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/rollout"
+	"functionapp.dev/operator/internal/app/rollout"
 )
 
 // outcome is what an app's status means for someone who waits for it.

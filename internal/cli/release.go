@@ -13,7 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/handback"
+	"functionapp.dev/operator/internal/cli/release"
 )
 
 // releaseTimeout bounds the wait for Kubernetes' garbage collector, for all objects together.

@@ -13,7 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/expiry"
+	"functionapp.dev/operator/internal/tenancy/expiry"
 )
 
 func newRenewCommand(s *session) *cobra.Command {

@@ -20,7 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/expiry"
+	"functionapp.dev/operator/internal/tenancy/expiry"
 )
 
 // tenantQuota names the ResourceQuota in a tenant's namespace.

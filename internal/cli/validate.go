@@ -16,7 +16,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 
-	"functionapp.dev/operator/internal/manifest"
+	"functionapp.dev/operator/internal/cli/manifest"
 )
 
 const maxManifestMiB = 32

@@ -12,9 +12,9 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/app/inputs"
 	"functionapp.dev/operator/internal/digest"
 	"functionapp.dev/operator/internal/guard"
-	"functionapp.dev/operator/internal/inputs"
 	"functionapp.dev/operator/internal/language"
 )
 

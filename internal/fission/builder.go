@@ -17,8 +17,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/build"
-	"functionapp.dev/operator/internal/quota"
+	"functionapp.dev/operator/internal/app/build"
+	"functionapp.dev/operator/internal/app/quota"
 )
 
 // The labels that Fission gives a builder's Deployment and pod. It copies none of the Environment's.

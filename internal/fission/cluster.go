@@ -22,8 +22,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/paged"
-	"functionapp.dev/operator/internal/route"
+	"functionapp.dev/operator/internal/app/route"
+	"functionapp.dev/operator/internal/kube/paged"
 )
 
 // +kubebuilder:rbac:groups=fission.io,resources=fissiontenants,verbs=get;list;watch

@@ -12,7 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/route"
+	"functionapp.dev/operator/internal/app/route"
 )
 
 // LacksGatewayAPI says so if Fission's router makes no HTTPRoutes.

@@ -12,9 +12,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/app/inputs"
 	"functionapp.dev/operator/internal/digest"
 	"functionapp.dev/operator/internal/guard"
-	"functionapp.dev/operator/internal/inputs"
 	"functionapp.dev/operator/internal/language"
 )
 

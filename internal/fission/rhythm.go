@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"functionapp.dev/operator/internal/route"
+	"functionapp.dev/operator/internal/app/route"
 )
 
 // Fission counts an @every from when its trigger's spec last changed. To keep the rhythm, an app's

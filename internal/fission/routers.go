@@ -15,7 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"functionapp.dev/operator/internal/probe"
+	"functionapp.dev/operator/internal/guard/probe"
 )
 
 const routerPort = "8888"

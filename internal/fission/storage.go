@@ -3,7 +3,7 @@ package fission
 import (
 	"net/http"
 
-	"functionapp.dev/operator/internal/storage"
+	"functionapp.dev/operator/internal/artifact/storage"
 )
 
 // Storage returns a client of this installation's storage service.

@@ -12,8 +12,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/app/route"
 	"functionapp.dev/operator/internal/digest"
-	"functionapp.dev/operator/internal/route"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/fission"
-	"functionapp.dev/operator/internal/paged"
+	"functionapp.dev/operator/internal/kube/paged"
 )
 
 // cacheOptions keeps the cache to what the operator made, and to Fission's own pods and Deployments.

@@ -18,14 +18,14 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/activity"
-	"functionapp.dev/operator/internal/controller/functionapp"
+	"functionapp.dev/operator/internal/controller/app"
 	"functionapp.dev/operator/internal/controller/pool"
 	"functionapp.dev/operator/internal/fission"
-	"functionapp.dev/operator/internal/probe"
-	"functionapp.dev/operator/internal/traffic"
+	"functionapp.dev/operator/internal/fission/traffic"
+	"functionapp.dev/operator/internal/guard/probe"
+	"functionapp.dev/operator/internal/tenancy/activity"
 	"functionapp.dev/operator/internal/webhook"
-	"functionapp.dev/operator/internal/writers"
+	"functionapp.dev/operator/internal/webhook/writers"
 )
 
 // New returns an operator that is ready to start.

@@ -15,10 +15,10 @@ import (
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/controller/checkup"
 	"functionapp.dev/operator/internal/fission"
-	"functionapp.dev/operator/internal/metrics"
-	"functionapp.dev/operator/internal/timeline"
-	"functionapp.dev/operator/internal/tracing"
-	"functionapp.dev/operator/internal/traffic"
+	"functionapp.dev/operator/internal/fission/traffic"
+	"functionapp.dev/operator/internal/telemetry/metrics"
+	"functionapp.dev/operator/internal/telemetry/timeline"
+	"functionapp.dev/operator/internal/telemetry/tracing"
 )
 
 // monitoring is all that the operator tells of its work, outside status and events.

@@ -11,12 +11,12 @@ import (
 
 	"k8s.io/utils/clock"
 
-	"functionapp.dev/operator/internal/archive"
-	"functionapp.dev/operator/internal/controller/functionapp"
-	"functionapp.dev/operator/internal/controller/functiontenant"
+	"functionapp.dev/operator/internal/artifact/archive"
+	"functionapp.dev/operator/internal/controller/app"
+	"functionapp.dev/operator/internal/controller/tenant"
 	"functionapp.dev/operator/internal/fission"
-	"functionapp.dev/operator/internal/probe"
-	"functionapp.dev/operator/internal/tracing"
+	"functionapp.dev/operator/internal/guard/probe"
+	"functionapp.dev/operator/internal/telemetry/tracing"
 	"functionapp.dev/operator/internal/webhook"
 )
 

@@ -12,12 +12,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/activity"
-	"functionapp.dev/operator/internal/controller/cleanuppolicy"
-	"functionapp.dev/operator/internal/controller/functiontenant"
+	"functionapp.dev/operator/internal/controller/cleanup"
+	"functionapp.dev/operator/internal/controller/tenant"
 	"functionapp.dev/operator/internal/fission"
-	"functionapp.dev/operator/internal/notice"
-	"functionapp.dev/operator/internal/teardown"
+	"functionapp.dev/operator/internal/telemetry/recorder"
+	"functionapp.dev/operator/internal/tenancy/activity"
+	"functionapp.dev/operator/internal/tenancy/teardown"
 )
 
 // addTenancy adds the controllers that make and delete namespaces.

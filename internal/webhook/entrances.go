@@ -4,8 +4,8 @@ import (
 	"errors"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/route"
-	"functionapp.dev/operator/internal/source"
+	"functionapp.dev/operator/internal/app/route"
+	"functionapp.dev/operator/internal/app/source"
 )
 
 // checkEntrances refuses a faulty route or schedule, unless old, which is nil for a new app, was stored with that very fault.

@@ -9,8 +9,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/app/source"
 	"functionapp.dev/operator/internal/language/catalogue"
-	"functionapp.dev/operator/internal/source"
 )
 
 type validator struct {

@@ -14,8 +14,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/quota"
-	"functionapp.dev/operator/internal/source"
+	"functionapp.dev/operator/internal/app/quota"
+	"functionapp.dev/operator/internal/app/source"
 )
 
 // readTimeout bounds the reads behind warnings. One that fails costs only its warning.

@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/quota"
+	"functionapp.dev/operator/internal/app/quota"
 	. "functionapp.dev/operator/test/harness"
 	"functionapp.dev/operator/test/plainfission"
 )

@@ -12,7 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"functionapp.dev/operator/internal/storage"
+	"functionapp.dev/operator/internal/artifact/storage"
 	"functionapp.dev/operator/test/testkit/simulator"
 )
 

@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/archive"
+	"functionapp.dev/operator/internal/artifact/archive"
 	"functionapp.dev/operator/test/archives"
 	"functionapp.dev/operator/test/contract"
 	. "functionapp.dev/operator/test/harness"

@@ -17,7 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"functionapp.dev/operator/internal/source"
+	"functionapp.dev/operator/internal/app/source"
 	. "functionapp.dev/operator/test/harness"
 	"functionapp.dev/operator/test/load"
 )

@@ -15,7 +15,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/doctor"
+	"functionapp.dev/operator/internal/fission/doctor"
 	. "functionapp.dev/operator/test/harness"
 )
 

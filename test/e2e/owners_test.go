@@ -12,7 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/controller/functiontenant"
+	"functionapp.dev/operator/internal/controller/tenant"
 	. "functionapp.dev/operator/test/harness"
 )
 

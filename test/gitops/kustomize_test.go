@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
-	"functionapp.dev/operator/internal/manifest"
+	"functionapp.dev/operator/internal/cli/manifest"
 )
 
 func named(objects []*unstructured.Unstructured, kind, name string) *unstructured.Unstructured {

@@ -11,7 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/quota"
+	"functionapp.dev/operator/internal/app/quota"
 	"functionapp.dev/operator/test/testkit/simulator"
 )
 

@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/pack"
+	"functionapp.dev/operator/internal/cli/pack"
 )
 
 var _ = Describe("Deploying a folder", func() {

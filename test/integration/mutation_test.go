@@ -12,7 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/controller/functionapp"
+	"functionapp.dev/operator/internal/controller/app"
 	"functionapp.dev/operator/test/mutating"
 	"functionapp.dev/operator/test/testkit"
 )

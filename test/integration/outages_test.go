@@ -15,7 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/rollout"
+	"functionapp.dev/operator/internal/app/rollout"
 	"functionapp.dev/operator/test/archives"
 	"functionapp.dev/operator/test/testkit"
 	"functionapp.dev/operator/test/testkit/simulator"

@@ -19,7 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	"functionapp.dev/operator/internal/fission"
-	"functionapp.dev/operator/internal/notice"
+	"functionapp.dev/operator/internal/telemetry/recorder"
 )
 
 // +kubebuilder:rbac:groups=fission.io,resources=environments,verbs=get;list;watch;update

@@ -23,10 +23,10 @@ import (
 	"github.com/onsi/gomega/gexec"
 	corev1 "k8s.io/api/core/v1"
 
+	"functionapp.dev/operator/internal/app/source"
 	"functionapp.dev/operator/internal/guard"
 	"functionapp.dev/operator/internal/language"
 	"functionapp.dev/operator/internal/language/catalogue"
-	"functionapp.dev/operator/internal/source"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"functionapp.dev/operator/internal/source"
+	"functionapp.dev/operator/internal/app/source"
 )
 
 var (

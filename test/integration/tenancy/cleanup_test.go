@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/teardown"
+	"functionapp.dev/operator/internal/tenancy/teardown"
 )
 
 func newPolicy(prefix, rest string) *v1alpha1.NamespaceCleanupPolicy {

@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/controller/functiontenant"
+	"functionapp.dev/operator/internal/controller/tenant"
 	"functionapp.dev/operator/test/mutating"
 	"functionapp.dev/operator/test/testkit"
 )

@@ -17,7 +17,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/controller/functiontenant"
+	"functionapp.dev/operator/internal/controller/tenant"
 	"functionapp.dev/operator/test/testkit"
 	"functionapp.dev/operator/test/testkit/simulator"
 )

@@ -18,7 +18,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/handback"
+	"functionapp.dev/operator/internal/cli/release"
 	"functionapp.dev/operator/internal/manager"
 	"functionapp.dev/operator/test/testkit"
 	"functionapp.dev/operator/test/testkit/simulator"

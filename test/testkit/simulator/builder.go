@@ -21,7 +21,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/build"
+	"functionapp.dev/operator/internal/app/build"
 	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/guard"
 	"functionapp.dev/operator/test/testkit/internal/background"

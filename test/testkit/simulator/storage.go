@@ -18,7 +18,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"functionapp.dev/operator/internal/storage"
+	"functionapp.dev/operator/internal/artifact/storage"
 )
 
 const storageHost = "storagesvc." + Namespace

@@ -1,0 +1,182 @@
+package rollout
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/app/analysis"
+	"functionapp.dev/operator/internal/app/quota"
+)
+
+// Observation is all that is known about an app at one moment.
+type Observation struct {
+	Now time.Time
+	// WatchedSince is when this operator first looked at the app. Before that, it may have been down.
+	WatchedSince time.Time
+	// App carries the spec, the requests, and the status that the last pass recorded.
+	App *v1alpha1.FunctionApp
+	// MinReplicas and MaxReplicas are the app's scaling, defaults included.
+	MinReplicas, MaxReplicas int32
+	// WarmPeriod is how long a replaced stable revision keeps its pods.
+	WarmPeriod time.Duration
+	// RouterURL is the router's public address, if it is known.
+	RouterURL string
+
+	// Saved is the checkpoint of an app that was restored from a backup.
+	Saved *Checkpoint
+	// LastRestoredAt is when an object of any app was last seen to come from a backup.
+	LastRestoredAt time.Time
+
+	// Platform is why Fission cannot run anything in this namespace.
+	Platform *v1alpha1.Failure
+	// Executor is set while Fission's executor is down, without which no call finds a pod and no pod is made.
+	Executor *v1alpha1.Failure
+	// WriteFailure is why the last plan could not be carried out, or why a running build could not store its output.
+	WriteFailure *v1alpha1.Failure
+	// Unwritten names the instance or build that WriteFailure is about, if it is about one.
+	Unwritten string
+
+	Source    Source
+	Route     RouteChoice
+	Routers   Routers
+	Revisions map[string]Revision
+	// Instances has an entry for each instance of which some object exists, recorded or not.
+	Instances map[string]Instance
+	// Builds has one for each build, by its name.
+	Builds map[string]Build
+
+	// Analysis answers ComparisonOf for the recorded status.
+	Analysis *analysis.Finding
+	// InFlight counts the calls that stable is working on, if AwaitsCallCount.
+	InFlight int64
+
+	Budget quota.Budget
+	// Leaving names the instances in the namespace that hold quota and are on their way out. RoomFreedAt is when the last one went.
+	Leaving     []string
+	RoomFreedAt time.Time
+	// QuotaPressure says that some app of the namespace waits for room.
+	QuotaPressure bool
+	Upgrade       UpgradeTurn
+}
+
+// Source is what the spec's code comes to: a revision, or the reason why not.
+type Source struct {
+	Revision string
+	Digest   string
+	Failure  *v1alpha1.Failure
+}
+
+// RouteChoice is the routes and schedules that the spec asks for, and whether they can be had.
+type RouteChoice struct {
+	Wanted Entrances
+	// Failure is why Wanted cannot be had.
+	Failure *v1alpha1.Failure
+	// Held is what the app may keep meanwhile.
+	Held Entrances
+}
+
+// Routers is how far the routers are with the recorded routing.
+type Routers struct {
+	// Confirmed identifies the triggers' state once every router has it, and is empty until then.
+	Confirmed string
+	// Waited is how long they have been awaited; once that is unusual, Lagging says who is.
+	Waited  time.Duration
+	Lagging string
+	// CallersLag says that Fission has not acknowledged the latest change to some timer, queue or watch trigger.
+	CallersLag bool
+}
+
+// Revision is a stored FunctionRevision.
+type Revision struct {
+	Version string
+	Timeout time.Duration
+	Status  v1alpha1.FunctionRevisionStatus
+
+	// Makeup and Resources are what an instance started now would get.
+	Makeup    v1alpha1.Makeup
+	Resources corev1.ResourceRequirements
+	// PoolPods is the number of warm pods that would come with it, because its pool does not exist yet.
+	PoolPods int32
+	// Build is empty unless its Makeup names one.
+	Build BuildNeeds
+	// Failure is why none can be started, such as a missing Secret.
+	Failure *v1alpha1.Failure
+}
+
+// Instance is the state of an instance's objects and pods.
+type Instance struct {
+	Revision string
+	// Pods counts those that are not being deleted; Ready, those of them in service.
+	Pods, Ready int32
+	// Unavailable says that its Deployment counts none of them as ready yet, so that Fission would hold its calls.
+	Unavailable bool
+	// HandedOverAt is when Fission last got one of its objects, or now while the next step is the operator's.
+	HandedOverAt time.Time
+	// Started says that a pod has a node and its images.
+	Started bool
+	// PoolFilling says that a pod that it can take is on its way.
+	PoolFilling bool
+	// PoolHoldsCalls says that calls may be waiting for such a pod, where no guard can count them.
+	PoolHoldsCalls bool
+	// Loaded counts the Ready pods whose guard has just said so.
+	Loaded int32
+	// Idle says that every pod has just reported no call in flight. Silence is not idleness.
+	Idle bool
+	// ChecksPassed says that the spec's checks were run against it, and passed.
+	ChecksPassed bool
+	// Stranded says that it works for now, but must be replaced.
+	Stranded bool
+	// SameInputs says that its Secrets and ConfigMaps were written, but hold the values that it has.
+	SameInputs bool
+	// Failure is what keeps a pod from running or loading, or a check from passing.
+	Failure *v1alpha1.Failure
+	// Restart is the latest restart of its runtime.
+	Restart *Restart
+}
+
+// Restart is the end of a runtime's process.
+type Restart struct {
+	At      time.Time
+	Reason  string
+	Message string
+}
+
+// UpgradeTurn says whether a running app may take a new guard or image now.
+type UpgradeTurn int
+
+// The states of an app's turn.
+const (
+	UpgradeQueued UpgradeTurn = iota
+	UpgradeGranted
+	UpgradePaused
+	UpgradeDeferred
+)
+
+// AwaitsProbe reports whether the decision depends on what an instance's guards say.
+func (o *Observation) AwaitsProbe(instance v1alpha1.Instance) bool {
+	return instance.State == v1alpha1.InstanceStarting && !instance.Served ||
+		instance.State == v1alpha1.InstanceDraining && !o.Now.Before(o.earliestRemoval(instance))
+}
+
+// AwaitsChecks reports whether an instance must pass the spec's checks. They
+// were written for the spec's code, so other revisions are spared them.
+func (o *Observation) AwaitsChecks(instance v1alpha1.Instance) bool {
+	return instance.State == v1alpha1.InstanceStarting && instance.Revision == o.Source.Revision && len(o.App.Spec.Checks) > 0
+}
+
+// MayRun reports whether the decision may want an instance of a revision, and so needs its Makeup.
+func (o *Observation) MayRun(revision string) bool {
+	app := o.App
+	return !o.deleting() && (revision == o.Source.Revision || revision == app.Spec.PinnedRevision ||
+		app.Status.Candidate != nil && revision == app.Status.Candidate.Revision ||
+		app.Status.Rollback != nil && revision == app.Status.Rollback.Revision ||
+		app.Status.Restoring && o.Saved.releaseOf(revision).Revision != "" ||
+		strings.HasPrefix(pendingRequest(app, v1alpha1.RequestRollback), revision+"/") ||
+		slices.ContainsFunc(app.Status.Instances, func(i v1alpha1.Instance) bool { return i.Revision == revision }))
+}
+
+func (o *Observation) deleting() bool { return o.App.DeletionTimestamp != nil }

@@ -1,0 +1,193 @@
+package archive
+
+import (
+	"archive/zip"
+	"bufio"
+	"compress/flate"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/app/source"
+	"functionapp.dev/operator/internal/guard"
+)
+
+// The limits on what an archive holds.
+const (
+	MaxUnpackedBytes = 512 << 20
+	// MaxEntries counts files and folders.
+	MaxEntries = 50_000
+	// maxRepackedBytes leaves room for a guard within what Fission stores.
+	maxRepackedBytes = 250 << 20
+)
+
+// markFile tells the operator's copies from the other archives that Fission stores.
+const markFile = guard.FilePrefix + "_source"
+
+var (
+	errTooLarge = refusef("the archive unpacks to more than the limit of %d MiB; %s", MaxUnpackedBytes>>20, leaveOut)
+	errTooMany  = refusef("the archive holds more than the limit of %d files and folders; %s", MaxEntries, leaveOut)
+)
+
+// Repack checks an archive and writes its files as a zip. root is the top-level
+// folder that it took off their paths. err is set only if the fault is not the archive's.
+func Repack(ctx context.Context, content *io.SectionReader, entrypoint string, to io.Writer) (root string, failure *v1alpha1.Failure, err error) {
+	out := &output{ctx: ctx, to: to}
+	walk, err := open(content)
+	var paths []string
+	if err == nil {
+		paths, err = survey(walk)
+	}
+	if err == nil {
+		root = rootOf(paths, entrypoint)
+		err = write(walk, root, out)
+	}
+	switch refused, ok := errors.AsType[refusal](err); {
+	case ok:
+		return "", invalid("%s", refused), nil
+	case err != nil && out.err == nil:
+		return "", invalid("the archive is damaged (%v); pack it again", err), nil
+	}
+	return root, nil, out.err
+}
+
+// survey returns the paths of the files. It goes by the sizes that the archive
+// states, so a bomb is refused before it is unpacked; neither reader gives out more than that.
+func survey(walk walker) (paths []string, err error) {
+	var entries, size int64
+	err = walk(func(e entry) error {
+		entries++
+		size += min(e.size, MaxUnpackedBytes+1)
+		switch {
+		case entries > MaxEntries:
+			return errTooMany
+		case size > MaxUnpackedBytes:
+			return errTooLarge
+		case e.mode.IsDir() && !path.IsAbs(e.name) && !slices.Contains(strings.Split(e.name, "/"), ".."):
+			return nil
+		case e.mode&fs.ModeSymlink != 0:
+			return refusef("%.100q in the archive is a link, which Fission does not unpack; pack the file itself, as zip -r and tar -h --hard-dereference do", e.name)
+		case !e.mode.IsRegular() && !e.mode.IsDir():
+			return refusef("%.100q in the archive is a device, pipe or socket; leave it out", e.name)
+		}
+		if failure := source.CheckPaths([]string{e.name}); failure != nil {
+			return refusal("in the archive, " + failure.Message)
+		}
+		if !source.IsLitter(e.name) { // It would hide that there is a single folder.
+			paths = append(paths, path.Clean(e.name))
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if len(paths) == 0 {
+		return nil, refusal("the archive holds no file; pack the function's folder")
+	}
+	if failure := source.CheckPaths(paths); failure != nil {
+		return nil, refusal("in the archive, " + failure.Message)
+	}
+	return paths, nil
+}
+
+// rootOf returns the folder that wraps all files, as in a forge's download. A
+// folder that the entrypoint goes through, as in src/index.js or shop.main.handler, is no wrapping.
+func rootOf(paths []string, entrypoint string) string {
+	root, _, _ := strings.Cut(paths[0], "/")
+	if slices.ContainsFunc(paths, func(name string) bool { return !strings.HasPrefix(name, root+"/") }) {
+		return ""
+	}
+	startsWithRoot := func(name string) bool { return strings.HasPrefix(name, root+"/") || strings.HasPrefix(name, root+".") }
+	repeated := slices.ContainsFunc(paths, func(name string) bool { return startsWithRoot(name[len(root)+1:]) })
+	if startsWithRoot(strings.TrimPrefix(strings.TrimSpace(entrypoint), "./")) && !repeated {
+		return ""
+	}
+	return root
+}
+
+func write(walk walker, root string, out *output) error {
+	buffered := bufio.NewWriterSize(out, 64<<10)
+	archive := zip.NewWriter(buffered)
+	compressor, _ := flate.NewWriter(nil, flate.BestSpeed) // The level is valid.
+	archive.RegisterCompressor(zip.Deflate, func(to io.Writer) (io.WriteCloser, error) {
+		compressor.Reset(to)
+		return compressor, nil
+	})
+	buffer := make([]byte, 64<<10)
+	err := walk(func(e entry) error {
+		if e.mode.IsDir() || source.IsLitter(e.name) {
+			return nil
+		}
+		header := &zip.FileHeader{Name: strings.TrimPrefix(path.Clean(e.name), root+"/"), Method: zip.Deflate}
+		// The pod unpacks as one user and runs as another.
+		if header.SetMode(0o644); e.mode&0o111 != 0 {
+			header.SetMode(0o755)
+		}
+		if err := e.copyTo(archive, header, buffer); err != nil {
+			return fmt.Errorf("%.100q: %w", e.name, err)
+		}
+		return nil
+	})
+	if err == nil {
+		_, err = archive.Create(markFile)
+	}
+	if err != nil {
+		return err
+	}
+	return errors.Join(archive.Close(), buffered.Flush())
+}
+
+func (e entry) copyTo(archive *zip.Writer, header *zip.FileHeader, buffer []byte) error {
+	content, err := e.content()
+	if err != nil {
+		return err
+	}
+	defer func() { _ = content.Close() }()
+	if e.zipped == nil {
+		to, err := archive.CreateHeader(header)
+		if err == nil {
+			_, err = io.CopyBuffer(to, content, buffer)
+		}
+		return err
+	}
+	// Reading it through holds it to its stated size and CRC.
+	if _, err := io.Copy(io.Discard, content); err != nil {
+		return err
+	}
+	const utf8Name = 0x800
+	header.Flags, header.Method, header.CRC32 = utf8Name, e.zipped.Method, e.zipped.CRC32
+	header.CompressedSize64, header.UncompressedSize64 = e.zipped.CompressedSize64, e.zipped.UncompressedSize64
+	raw, err := e.zipped.OpenRaw()
+	if err != nil {
+		return err
+	}
+	to, err := archive.CreateRaw(header)
+	if err == nil {
+		_, err = io.CopyBuffer(to, raw, buffer)
+	}
+	return err
+}
+
+// output bounds what is written, and remembers an error that is not the archive's fault.
+type output struct {
+	ctx  context.Context
+	to   io.Writer
+	size int
+	err  error
+}
+
+func (o *output) Write(data []byte) (n int, err error) {
+	if o.size += len(data); o.size > maxRepackedBytes {
+		return 0, refusef("the archive's files take more than %d MiB as a zip; %s", maxRepackedBytes>>20, leaveOut)
+	}
+	if o.err = o.ctx.Err(); o.err == nil {
+		n, o.err = o.to.Write(data)
+	}
+	return n, o.err
+}

@@ -1,0 +1,159 @@
+// Package pack turns an ordinary folder into the manifests of an app.
+package pack
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"functionapp.dev/operator/internal/app/source"
+	"functionapp.dev/operator/internal/artifact/archive"
+	"functionapp.dev/operator/internal/cli/manifest"
+	"functionapp.dev/operator/internal/digest"
+	"functionapp.dev/operator/internal/language"
+)
+
+// CodeLabel names the app on a ConfigMap that holds its packed code.
+const CodeLabel = "functionapp.dev/code-of"
+
+// Options are laid over the folder's SettingsFile.
+type Options struct {
+	Name, Namespace               string
+	Language, Entrypoint, Version string
+	// Env holds NAME=value pairs.
+	Env []string
+	// ArchiveURL, if set, is where the user will put the code, as a zip.
+	ArchiveURL string
+	// Outputs are the files being written, which may be in the folder but are no part of the code.
+	Outputs []fs.FileInfo
+}
+
+// Packed is a folder as an app. It has passed the checks of package manifest.
+type Packed struct {
+	App *unstructured.Unstructured
+	// ConfigMap holds the code if some of it is binary, which the app itself cannot hold.
+	ConfigMap *unstructured.Unstructured
+	// Archive is the zip for Options.ArchiveURL.
+	Archive []byte
+	// YAML is the ConfigMap, if there is one, and the app.
+	YAML []byte
+}
+
+// Pack reads a folder. The notes say what was left out and what looks wrong; they come with an error too, which they often explain.
+func Pack(ctx context.Context, folderName string, options Options) (_ Packed, notes []string, _ error) {
+	const leaveOut = "list what the function does not need in " + IgnoreFile
+	most := limits{source.MaxFiles, source.MaxBytes, leaveOut + ", or use pack --archive"}
+	if options.ArchiveURL != "" {
+		most = limits{archive.MaxEntries, archive.MaxBytes, leaveOut}
+	}
+	found, err := readFolder(folderName, most, options.Outputs)
+	if err != nil {
+		return Packed{}, nil, err
+	}
+	notes = found.omissions()
+	app, spec, err := draft(folderName, found.settings, options)
+	if err != nil {
+		return Packed{}, notes, err
+	}
+	named, _ := spec["language"].(string)
+	lang, err := chooseLanguage(named, found.files)
+	if err != nil {
+		return Packed{}, notes, err
+	}
+	if len(found.files) == 0 {
+		return Packed{}, notes, fmt.Errorf("the folder has no file to pack; put the function in %s", lang.InlineFile)
+	}
+	if named == "" {
+		spec["language"] = lang.Name
+	}
+	notes = append(notes, tidy(found.files, lang)...)
+	delete(spec, "code") // What the settings have there is not packed.
+	if err := found.refuseKeys(app.Object, options.Env); err != nil {
+		return Packed{}, notes, err
+	}
+
+	packed := Packed{App: app}
+	spec["code"] = packed.hold(found.files, options.ArchiveURL)
+	return finish(ctx, packed, notes)
+}
+
+// finish writes the YAML and checks it.
+func finish(ctx context.Context, packed Packed, notes []string) (_ Packed, _ []string, err error) {
+	if packed.YAML, err = toYAML(packed.ConfigMap, packed.App); err != nil {
+		return Packed{}, notes, err
+	}
+	var faults []error
+	for _, finding := range manifest.Validate(ctx, []manifest.File{{Content: packed.YAML}}, "default").Findings {
+		if finding.Warning {
+			notes = append(notes, "Warning: "+finding.Message)
+		} else {
+			faults = append(faults, errors.New(finding.Message))
+		}
+	}
+	return packed, notes, errors.Join(faults...)
+}
+
+// tidy gives code the same bytes on every system, and so the same revision. Data files stay as they are.
+func tidy(files source.Files, lang language.Language) (warnings []string) {
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if isCode(name, files[name], lang) {
+			files[name] = plainText(files[name])
+		} else if extension := path.Ext(name); isSource(lang, name) {
+			warnings = append(warnings, fmt.Sprintf("Warning: %s is taken for data; as source, it must end in %s", name, strings.ToLower(extension)))
+		}
+	}
+	return warnings
+}
+
+// hold finds the files a place, and returns the spec.code that names it.
+func (p *Packed) hold(files source.Files, archiveURL string) map[string]any {
+	if archiveURL != "" {
+		p.Archive = files.Zip()
+		return map[string]any{"archive": map[string]any{"url": archiveURL, "sha256": fmt.Sprintf("%x", sha256.Sum256(p.Archive))}}
+	}
+	texts := map[string]any{}
+	for name, content := range files {
+		if !source.IsText(content) {
+			return p.holdInConfigMap(files)
+		}
+		texts[name] = string(content)
+	}
+	return map[string]any{"files": texts}
+}
+
+var notInKeys = regexp.MustCompile(`[^-._a-zA-Z0-9]`)
+
+// holdInConfigMap names the ConfigMap by its content, so that the one write to the app changes all files at once.
+func (p *Packed) holdInConfigMap(files source.Files) map[string]any {
+	data, binaryData := map[string]any{}, map[string]any{}
+	var items []any
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		key := name
+		if notInKeys.MatchString(name) || strings.HasPrefix(name, "..") {
+			key = fmt.Sprintf("%s-%.200s", digest.Of(8, name), notInKeys.ReplaceAllString(name, "_"))
+		}
+		if content := files[name]; source.IsText(content) {
+			data[key] = string(content)
+		} else {
+			binaryData[key] = base64.StdEncoding.EncodeToString(content)
+		}
+		items = append(items, map[string]any{"key": key, "path": name})
+	}
+	p.ConfigMap = &unstructured.Unstructured{Object: map[string]any{
+		"apiVersion": "v1", "kind": "ConfigMap", "immutable": true, "data": data, "binaryData": binaryData,
+	}}
+	p.ConfigMap.SetName(p.App.GetName() + "-code-" + digest.Of(10, files.Digest()))
+	p.ConfigMap.SetNamespace(p.App.GetNamespace())
+	p.ConfigMap.SetLabels(map[string]string{CodeLabel: p.App.GetName()})
+	return map[string]any{"configMapRef": map[string]any{"name": p.ConfigMap.GetName(), "items": items}}
+}
