@@ -47,7 +47,8 @@ linters:
         # Pure packages import only each other and libraries of values, so no client can come in by way of a third.
         decisions-are-pure:
           files:
-            - "${config-path}/internal/{analysis,build,condition,digest,expiry,guard,inputs,podphase,quota,rollout,route,source,timeline,words}/**"
+            - "${config-path}/internal/{app,tenancy/expiry,telemetry/timeline}/**"
+            - "${config-path}/internal/{guard,kube}/*.go"
             - "${config-path}/internal/language/**"
             - "!${config-path}/internal/language/{golang/guard,nodejs/syntax}/**"
             - "!$test"
@@ -55,18 +56,11 @@ linters:
           allow:
             - $gostd
             - functionapp.dev/operator/api/
-            - functionapp.dev/operator/internal/app/analysis$
-            - functionapp.dev/operator/internal/condition$
-            - functionapp.dev/operator/internal/digest$
-            - functionapp.dev/operator/internal/tenancy/expiry$
+            - functionapp.dev/operator/internal/app/
             - functionapp.dev/operator/internal/guard$
-            - functionapp.dev/operator/internal/app/inputs$
+            - functionapp.dev/operator/internal/kube$
             - functionapp.dev/operator/internal/language
-            - functionapp.dev/operator/internal/podphase$
-            - functionapp.dev/operator/internal/app/quota$
-            - functionapp.dev/operator/internal/app/route$
-            - functionapp.dev/operator/internal/app/source$
-            - functionapp.dev/operator/internal/words$
+            - functionapp.dev/operator/internal/tenancy/expiry$
             - github.com/fission/fission/pkg/apis/
             - github.com/robfig/cron/
             - golang.org/x/net/http/httpguts$
@@ -75,7 +69,8 @@ linters:
             - k8s.io/utils/ptr$
         decisions-do-no-io:
           files:
-            - "${config-path}/internal/{analysis,build,condition,digest,expiry,guard,inputs,podphase,quota,rollout,route,source,timeline,words}/**"
+            - "${config-path}/internal/{app,tenancy/expiry,telemetry/timeline}/**"
+            - "${config-path}/internal/{guard,kube}/*.go"
             - "!$test"
           list-mode: lax
           deny:
@@ -87,13 +82,20 @@ linters:
           files:
             - "${config-path}/{api,cmd,internal}/**"
             # Its objects and its storage service, and what reads and writes those objects in a cluster.
-            - "!${config-path}/internal/{fission,storage,controller,teardown,manager,importer,handback,cli}/**"
+            - "!${config-path}/internal/{fission,artifact/storage,controller,tenancy/teardown,manager,cli}/**"
             # These keep users from a few names that are Fission's. internal/fission imports them, so they cannot ask it.
             - "!${config-path}/internal/app/source/{pod,settings}.go"
             - "!$test"
           list-mode: lax
           deny:
             - {pkg: github.com/fission/, desc: ask internal/fission}
+        # These serve every controller, so they know nothing of the product but its API.
+        helpers-are-at-the-bottom:
+          files: ["${config-path}/internal/kube/**", "!$test"]
+          list-mode: lax
+          allow: [functionapp.dev/operator/internal/kube]
+          deny:
+            - {pkg: functionapp.dev/operator/internal/, desc: "kube may import only api and its own packages"}
         product-is-free-of-tests:
           files: ["${config-path}/{api,cmd,config,internal}/**", "!$test"]
           list-mode: lax
@@ -104,10 +106,11 @@ linters:
         entry-points-are-on-top:
           files: ["${config-path}/internal/**", "!${config-path}/internal/manager/**", "!$test"]
           list-mode: lax
+          allow: [functionapp.dev/operator/internal/controller/children$]
           deny:
             - {pkg: functionapp.dev/operator/internal/cli$, desc: only cmd may import it}
             - {pkg: functionapp.dev/operator/internal/manager$, desc: only cmd and the test kit may import it}
-            - {pkg: functionapp.dev/operator/internal/controller/, desc: move what is shared to a package of its own}
+            - {pkg: functionapp.dev/operator/internal/controller/, desc: "pass it in from internal/manager, or move what is shared to a package of its own"}
         languages-are-found-in-the-catalogue:
           files: ["${config-path}/{cmd,internal}/**", "!${config-path}/internal/language/*/**", "!$test"]
           list-mode: lax
@@ -180,7 +183,7 @@ linters:
       # A Ginkgo container is one closure, however simple its specs are.
       - path: _test\.go
         linters: [forbidigo, gocognit, unparam]
-      - path-except: ^internal/(analysis|build|condition|digest|expiry|guard|inputs|podphase|quota|rollout|route|source|timeline|words)/
+      - path-except: ^internal/(app/|tenancy/expiry/|telemetry/timeline/|(guard|kube)/\w+\.go)
         linters: [forbidigo]
 formatters:
   enable: [gofmt, goimports]

@@ -2,52 +2,53 @@ package v1alpha1
 
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-// BuildLabel holds a build's key, on its Environment and Package.
+// BuildLabel is the label on a build's Environment and Package that holds the build's key.
 const BuildLabel = "functionapp.dev/build"
 
-// Build says how the code is built.
+// Build configures how the code is built.
 type Build struct {
-	// Command runs under sh in the folder of the code, in place of the language's installer.
-	// For Go, it runs before the compiler. What it leaves there, or in $DEPLOY_PKG, is served.
+	// Command is a shell command that runs in the code's folder, instead of the language's dependency installer. For Go,
+	// it runs before the compiler. The app serves the files that the command leaves in that folder or in $DEPLOY_PKG.
 	// +kubebuilder:validation:MaxLength=16384
 	// +optional
 	Command string `json:"command,omitempty"`
 
-	// Env sets variables for the build alone. A new value in a Secret or ConfigMap does not build again.
+	// Env sets environment variables for the build only. A changed value in a Secret or ConfigMap does not start a new
+	// build.
 	// +kubebuilder:validation:MaxItems=32
 	// +listType=map
 	// +listMapKey=name
 	// +optional
 	Env []EnvVar `json:"env,omitempty"`
 
-	// Resources are those of the builder, which exists only during a build.
+	// Resources are the requests and limits of the builder, which exists only during a build.
 	// +optional
 	Resources *Resources `json:"resources,omitempty"`
 }
 
-// BuildStage is how far a build has come.
+// BuildStage is the stage that a build has reached.
 // +kubebuilder:validation:MaxLength=32
 type BuildStage string
 
 // The stages of a build, in order.
 const (
-	// BuildStartingBuilder waits for the builder's pod.
+	// BuildStartingBuilder means that the builder's pod is starting.
 	BuildStartingBuilder BuildStage = "StartingBuilder"
-	// BuildQueued waits for Fission, which runs five builds at a time.
+	// BuildQueued means that the build is waiting for Fission, which runs five builds at a time.
 	BuildQueued BuildStage = "Queued"
-	// BuildRunning installs or compiles.
+	// BuildRunning means that the builder is installing dependencies or compiling.
 	BuildRunning BuildStage = "Running"
-	// BuildSucceeded has stored its output.
+	// BuildSucceeded means that the build has stored its output.
 	BuildSucceeded BuildStage = "Succeeded"
 )
 
-// BuildStatus is one run of a builder.
+// BuildStatus describes one build.
 type BuildStatus struct {
-	// Name is that of its Environment and Package.
+	// Name is the name of the build's Environment and Package.
 	// +kubebuilder:validation:MaxLength=63
 	Name string `json:"name"`
 
-	// Key identifies all that its output depends on.
+	// Key is a hash of everything that the build's output depends on.
 	// +kubebuilder:validation:MaxLength=63
 	Key string `json:"key"`
 
@@ -58,12 +59,12 @@ type BuildStatus struct {
 	// Stage is StartingBuilder, Queued, Running or Succeeded.
 	Stage BuildStage `json:"stage"`
 
-	// StartedAt is when its deadline began to run.
+	// StartedAt is the time from which the build's deadline is counted.
 	StartedAt metav1.MicroTime `json:"startedAt"`
 
-	// Elapsed is how long it has taken. Until it ends, this moves in steps of five seconds.
+	// Elapsed is how long the build has taken. While the build runs, this is updated in steps of five seconds.
 	Elapsed Duration `json:"elapsed"`
 }
 
-// UnderWay reports whether there is a build, and it needs a builder.
+// UnderWay reports whether there is a build that has not succeeded yet, and so needs a builder.
 func (b *BuildStatus) UnderWay() bool { return b != nil && b.Stage != BuildSucceeded }

@@ -1,38 +1,40 @@
 package v1alpha1
 
-// Canary gives a new revision part of the traffic before it gets all.
+// Canary gives a new revision part of the traffic before it gets all of it.
 // +kubebuilder:validation:XValidation:rule="has(self.weight) != has(self.steps)",message="set exactly one of weight and steps"
 type Canary struct {
-	// Weight is the candidate's share in percent. 0 verifies it and serves nothing; 100 promotes it.
+	// Weight is the percentage of traffic that the candidate gets until you change this field. At 0, the candidate is
+	// verified but gets no traffic. At 100, it is promoted.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=100
 	// +optional
 	Weight *int32 `json:"weight,omitempty"`
 
-	// Steps are taken in order. The candidate is promoted after the last.
+	// Steps are the stages of the canary, in order. The candidate is promoted after the last step.
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=32
 	// +listType=atomic
 	// +optional
 	Steps []CanaryStep `json:"steps,omitempty"`
 
-	// Analysis compares the candidate with stable on live traffic, and rolls it back if it is worse.
+	// Analysis compares the candidate with the stable revision on live traffic, and rolls the candidate back if it is
+	// worse.
 	// +optional
 	Analysis *Analysis `json:"analysis,omitempty"`
 
-	// Preview opens a path that cannot be guessed and reaches the candidate alone. See status.candidate.previewPath.
+	// Preview adds an unguessable path that reaches only the candidate. The path is shown in status.candidate.previewPath.
 	// +optional
 	Preview *bool `json:"preview,omitempty"`
 }
 
 // CanaryStep is one stage of a canary.
 type CanaryStep struct {
-	// Weight is the candidate's share in percent. 100 promotes it.
+	// Weight is the percentage of traffic that the candidate gets during this step. At 100, the candidate is promoted.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=100
 	Weight int32 `json:"weight"`
 
-	// Pause is how long the step lasts. A step without it waits for a promote request.
+	// Pause is how long the step lasts. A step without a pause lasts until you promote the candidate.
 	// +optional
 	Pause Duration `json:"pause,omitempty"`
 }

@@ -1,8 +1,8 @@
 package v1alpha1
 
-// Check is a call that a revision must pass before it gets traffic.
+// Check is a test request that a revision must answer correctly before it gets traffic.
 type Check struct {
-	// Method is GET by default, or POST if there is a body.
+	// Method is the HTTP method. The default is GET, or POST if there is a body.
 	// +optional
 	Method Method `json:"method,omitempty"`
 
@@ -16,12 +16,12 @@ type Check struct {
 	// +optional
 	Headers map[string]CheckText `json:"headers,omitempty"`
 
-	// Body is sent as text/plain unless headers say otherwise.
+	// Body is the request body. It is sent as text/plain unless headers sets another Content-Type.
 	// +kubebuilder:validation:MaxLength=65536
 	// +optional
 	Body string `json:"body,omitempty"`
 
-	// Expect describes a good answer: by default, any status from 200 to 299.
+	// Expect describes the response that passes the check. By default, any status from 200 to 299 passes.
 	// +optional
 	Expect *Expectation `json:"expect,omitempty"`
 }
@@ -30,15 +30,15 @@ type Check struct {
 // +kubebuilder:validation:MaxLength=4096
 type CheckText string
 
-// Expectation describes a good answer to a check.
+// Expectation describes the response that passes a check.
 type Expectation struct {
-	// Status is the exact status code.
+	// Status is the status code that the response must have.
 	// +kubebuilder:validation:Minimum=100
 	// +kubebuilder:validation:Maximum=599
 	// +optional
 	Status int32 `json:"status,omitempty"`
 
-	// BodyContains must occur in the first MiB of the answer.
+	// BodyContains is text that must occur in the first MiB of the response body.
 	// +kubebuilder:validation:MaxLength=4096
 	// +optional
 	BodyContains string `json:"bodyContains,omitempty"`

@@ -4,15 +4,16 @@ import "fmt"
 
 // The conditions of a FunctionApp.
 const (
-	// ConditionReady is True when this generation has the traffic that the spec asks for, on every router.
+	// ConditionReady is True when every router sends traffic as the current generation of the spec asks.
 	ConditionReady = "Ready"
-	// ConditionServing is True while some verified revision answers, also through a failed update.
+	// ConditionServing is True while a verified revision answers calls, even if a later update has failed.
 	ConditionServing = "Serving"
-	// ConditionUpToDate is True when the live revisions run today's guard, image and Secret values.
+	// ConditionUpToDate is True when the app's pods run the current guard, runtime image and Secret values.
 	ConditionUpToDate = "UpToDate"
-	// ConditionReconciling is present, and True, while the operator is at work or waiting.
+	// ConditionReconciling is True while the operator is working on the app or waiting for something. Otherwise it is
+	// absent.
 	ConditionReconciling = "Reconciling"
-	// ConditionStalled is present, and True, when the app needs someone to act.
+	// ConditionStalled is True when the app cannot progress until someone acts. Otherwise it is absent.
 	ConditionStalled = "Stalled"
 )
 
@@ -28,7 +29,7 @@ const (
 const (
 	ReasonBuilding          = "Building"
 	ReasonVerifying         = "Verifying"
-	ReasonFetching          = "Fetching"
+	ReasonFetching          = "Fetching" // It counts as Blocked, since the app waits for another host.
 	ReasonShifting          = "Shifting"
 	ReasonCanaryRunning     = "CanaryRunning"
 	ReasonAwaitingPromotion = "AwaitingPromotion"
@@ -39,7 +40,7 @@ const (
 	ReasonRestoring         = "Restoring"
 )
 
-// Reasons why an app is blocked from outside. It resumes by itself.
+// Reasons why an app is blocked by something outside it. The app resumes when the cause is gone.
 const (
 	ReasonReferenceNotFound   = "ReferenceNotFound"
 	ReasonQuotaExceeded       = "QuotaExceeded"
@@ -55,7 +56,7 @@ const (
 	ReasonFissionNotInstalled = "FissionNotInstalled"
 )
 
-// Reasons why a build is blocked from outside. It resumes by itself too.
+// Reasons why a build is blocked by something outside the app. The build resumes when the cause is gone.
 const (
 	ReasonNoBuilder        = "NoBuilder"
 	ReasonBuildInterrupted = "BuildInterrupted"
@@ -84,7 +85,7 @@ const (
 	ReasonDeadlineExceeded   = "DeadlineExceeded"
 )
 
-// Reasons why an app is not UpToDate, beside those of a failed instance.
+// Reasons why an app is not UpToDate. The condition can also have the reason why a new instance failed.
 const (
 	ReasonReplacing       = "Replacing"
 	ReasonUpgradeQueued   = "UpgradeQueued"
@@ -92,7 +93,7 @@ const (
 	ReasonUpgradeDeferred = "UpgradeDeferred"
 )
 
-// Blocked reports whether the cause lies outside the app, which resumes by itself once it is gone.
+// Blocked reports whether the cause is outside the app, so that the app resumes when the cause is gone.
 func (f Failure) Blocked() bool {
 	switch f.Reason {
 	case ReasonReferenceNotFound, ReasonQuotaExceeded, ReasonImagePullFailed, ReasonUnschedulable, ReasonPodRefused,
@@ -105,7 +106,7 @@ func (f Failure) Blocked() bool {
 	return false
 }
 
-// Describe gives the message, after the file and line if they are known.
+// Describe returns the message, prefixed with the file and line if they are known.
 func (f Failure) Describe() string {
 	switch {
 	case f.File != "" && f.Line > 0:

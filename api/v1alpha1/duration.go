@@ -19,11 +19,11 @@ var (
 	}
 )
 
-// longestDuration leaves room to add durations to each other and to a time.
+// longestDuration is small enough that adding durations to each other or to a time cannot overflow.
 const longestDuration = time.Duration(1 << 61)
 
-// Or returns the duration, or fallback if it is empty or malformed. Unlike
-// metav1.Duration, no stored value can fail to decode and stop an informer.
+// Or returns the duration, or fallback if it is empty or malformed. Duration is parsed here, and not when it is
+// decoded as metav1.Duration is, so that a bad stored value cannot stop an informer.
 func (d Duration) Or(fallback time.Duration) time.Duration {
 	if d == "" || durationPart.ReplaceAllString(string(d), "") != "" {
 		return fallback

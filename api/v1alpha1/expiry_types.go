@@ -2,40 +2,41 @@ package v1alpha1
 
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-// What people set on a namespace or a tenant to keep it.
+// The label and the annotation with which users keep a namespace or a tenant.
 const (
-	// ProtectedLabel, set to "true", keeps a namespace from ever being deleted by the operator.
+	// ProtectedLabel, when set to "true", prevents the operator from ever deleting a namespace.
 	ProtectedLabel = "functionapp.dev/protected"
-	// RenewedAtAnnotation holds the RFC 3339 time from which expiry counts, in place of creation.
+	// RenewedAtAnnotation holds an RFC 3339 time. Expiry counts from that time instead of from creation.
 	RenewedAtAnnotation = "functionapp.dev/renewed-at"
 )
 
-// What the operator records on a namespace that expires.
+// The annotations that the operator writes on a namespace that can expire.
 const (
-	// ExpiresAtAnnotation shows when the namespace will be deleted if nothing changes. It is never read.
+	// ExpiresAtAnnotation shows when the namespace will be deleted if nothing changes. No decision depends on it.
 	ExpiresAtAnnotation = "functionapp.dev/expires-at"
 	// MarkedAtAnnotation is when a policy's grace period began.
 	MarkedAtAnnotation = "functionapp.dev/marked-at"
-	// MarkedByAnnotation is the UID of that policy.
+	// MarkedByAnnotation is the UID of the policy that marked the namespace for deletion.
 	MarkedByAnnotation = "functionapp.dev/marked-by"
 	// LastActiveAtAnnotation is when the namespace was last seen in use.
 	LastActiveAtAnnotation = "functionapp.dev/last-active-at"
-	// ActivityDigestAnnotation identifies the calls, apps and pods that were seen then.
+	// ActivityDigestAnnotation is a hash of the calls, apps and pods that were seen at that time.
 	ActivityDigestAnnotation = "functionapp.dev/activity-digest"
 )
 
-// ReasonNamespaceStuck says that a deleted namespace does not finish terminating.
+// ReasonNamespaceStuck means that a deleted namespace is stuck in Terminating.
 const ReasonNamespaceStuck = "NamespaceStuck"
 
-// Expiry says when a namespace is deleted. Every field that is set must hold.
+// Expiry says when a namespace is deleted. If several fields are set, all of their conditions must be met.
 // +kubebuilder:validation:XValidation:rule="has(self.after) || has(self.at) || has(self.idleFor)",message="set at least one of after, at and idleFor"
 type Expiry struct {
-	// After counts from creation, or from the time in the annotation functionapp.dev/renewed-at.
+	// After is how long the namespace lives. It counts from creation, or from the time in the annotation
+	// functionapp.dev/renewed-at.
 	// +kubebuilder:validation:XValidation:rule="self.matches('[1-9]')",message="must be longer than zero"
 	// +optional
 	After Duration `json:"after,omitempty"`
 
-	// At is a fixed time, such as 2030-01-31T18:00:00Z. Renewal does not move it.
+	// At is a fixed time of expiry, such as 2030-01-31T18:00:00Z. A renewal does not postpone it.
 	// +kubebuilder:validation:Type=string
 	// +kubebuilder:validation:Format=date-time
 	// +kubebuilder:validation:MaxLength=40
@@ -43,8 +44,8 @@ type Expiry struct {
 	// +optional
 	At *metav1.Time `json:"at,omitempty"`
 
-	// IdleFor is how long the namespace must have had no call, ended or in flight, no changed app and no
-	// running pod other than Fission's. Activity that cannot be read counts as activity.
+	// IdleFor is how long the namespace must have been idle. A namespace is idle while no call runs or ends, no app
+	// changes, and no pod runs except Fission's. If the operator cannot tell, the namespace counts as active.
 	// +kubebuilder:validation:XValidation:rule="self.matches('[1-9]')",message="must be longer than zero"
 	// +optional
 	IdleFor Duration `json:"idleFor,omitempty"`

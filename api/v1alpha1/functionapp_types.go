@@ -5,93 +5,94 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// FunctionAppSpec says what runs, how it is released and how it is reached.
+// FunctionAppSpec describes the app's code, how it is released, and how callers reach it.
 type FunctionAppSpec struct {
-	// Language is python, nodejs, go, php, ruby or perl, in any letter case; node, javascript
-	// and golang are understood too. The administrator can add variants, such as python-ml.
+	// Language is python, nodejs, go, php, ruby or perl, in any letter case. The aliases node, javascript and golang also
+	// work. The administrator can add variants, such as python-ml.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=63
 	Language string `json:"language"`
 
-	// Code is the source. A change rolls out whether or not version changes.
+	// Code is the app's source code. Any change to it starts a rollout, even if version stays the same.
 	Code Code `json:"code"`
 
 	Settings `json:",inline"`
 
-	// Scaling sets the number of pods. A change makes no new revision, and loses no call.
+	// Scaling sets the number of pods. Changing it creates no new revision and loses no calls.
 	// +optional
 	Scaling *Scaling `json:"scaling,omitempty"`
 
-	// Route says which requests reach the app: by default every method on /<namespace>/<name>.
+	// Route defines which requests reach the app. By default, the app gets every method on /<namespace>/<name>.
 	// +optional
 	Route *Route `json:"route,omitempty"`
 
-	// AdditionalRoutes are more routes to the same revisions. Each is complete, and takes nothing over from route.
+	// AdditionalRoutes are more routes to the same app. They inherit no settings from route.
 	// +kubebuilder:validation:MaxItems=16
 	// +kubebuilder:validation:XValidation:rule="self.all(route, has(route.path) || has(route.adopt))",message="each needs a path, or a trigger to adopt"
 	// +listType=atomic
 	// +optional
 	AdditionalRoutes []Route `json:"additionalRoutes,omitempty"`
 
-	// Schedules call the stable revision at set times. They need no route.
+	// Schedules call the stable revision at set times. They work even if the app has no route.
 	// +kubebuilder:validation:MaxItems=16
 	// +listType=atomic
 	// +optional
 	Schedules []Schedule `json:"schedules,omitempty"`
 
-	// Checks are calls that the spec's revision must pass before it gets any traffic.
+	// Checks are test requests that the revision in this spec must answer correctly before it gets any traffic.
 	// +kubebuilder:validation:MaxItems=16
 	// +listType=atomic
 	// +optional
 	Checks []Check `json:"checks,omitempty"`
 
-	// Canary gives a new revision part of the traffic first. Without it, all
-	// traffic moves as soon as the revision is verified.
+	// Canary gives a new revision only part of the traffic at first. Without a canary, the new revision gets all traffic
+	// as soon as it is verified.
 	// +optional
 	Canary *Canary `json:"canary,omitempty"`
 
-	// PinnedRevision names a FunctionRevision that gets all traffic, whatever the code here says.
+	// PinnedRevision is the name of a FunctionRevision that gets all traffic, regardless of the code in this spec.
 	// +kubebuilder:validation:MaxLength=72
 	// +optional
 	PinnedRevision string `json:"pinnedRevision,omitempty"`
 
-	// ProgressDeadline bounds the start of a revision; 10m by default. It does not
-	// run during holds, or while the app waits on something outside itself.
+	// ProgressDeadline is how long a revision may take to start. The default is 10m. Time does not count while the rollout
+	// is paused, or while the app is blocked by something outside it.
 	// +kubebuilder:validation:XValidation:rule="self.matches('[1-9]')",message="must be longer than zero"
 	// +optional
 	ProgressDeadline Duration `json:"progressDeadline,omitempty"`
 
-	// RevisionHistoryLimit is how many retired revisions are kept; 10 by default.
+	// RevisionHistoryLimit is how many retired revisions are kept. The default is 10.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=100
 	// +optional
 	RevisionHistoryLimit *int32 `json:"revisionHistoryLimit,omitempty"`
 
-	// Suspend freezes the route, the weights and the timers. Serving, healing and drains go on.
+	// Suspend freezes the app's route, its traffic weights and the timers of its rollout. The app keeps serving, and the
+	// operator still repairs its objects and drains old pods.
 	// +optional
 	Suspend *bool `json:"suspend,omitempty"`
 }
 
-// Code is where the source comes from.
+// Code says where the source code comes from.
 // +kubebuilder:validation:XValidation:rule="[has(self.inline), has(self.files), has(self.configMapRef), has(self.archive)].exists_one(set, set)",message="set exactly one of inline, files, configMapRef and archive"
 type Code struct {
-	// Inline is the text of a single file.
+	// Inline is the text of the app's only source file.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=1048576
 	// +optional
 	Inline string `json:"inline,omitempty"`
 
-	// Files maps relative paths, such as lib/util.py, to their text.
+	// Files maps relative paths, such as lib/util.py, to the text of each file.
 	// +kubebuilder:validation:MinProperties=1
 	// +kubebuilder:validation:MaxProperties=512
 	// +optional
 	Files map[string]FileText `json:"files,omitempty"`
 
-	// ConfigMapRef takes the files from a ConfigMap. Editing it rolls out.
+	// ConfigMapRef takes the files from a ConfigMap. Editing the ConfigMap starts a rollout.
 	// +optional
 	ConfigMapRef *ConfigMapCode `json:"configMapRef,omitempty"`
 
-	// Archive takes the files from a zip or tar.gz.
+	// Archive takes the files from a zip or tar.gz file at a URL.
 	// +optional
 	Archive *ArchiveCode `json:"archive,omitempty"`
 }
@@ -102,10 +103,11 @@ type FileText string
 
 // ConfigMapCode names a ConfigMap that holds source files.
 type ConfigMapCode struct {
-	// Name is that of a ConfigMap in the app's namespace.
+	// Name is the name of a ConfigMap in the app's namespace.
 	Name ObjectName `json:"name"`
 
-	// Items picks keys and gives them paths. Without it, each key is a file.
+	// Items selects keys of the ConfigMap and gives each a file path. Without items, every key becomes a file of that
+	// name.
 	// +kubebuilder:validation:MaxItems=512
 	// +listType=map
 	// +listMapKey=path
@@ -113,7 +115,7 @@ type ConfigMapCode struct {
 	Items []KeyToPath `json:"items,omitempty"`
 }
 
-// KeyToPath places one key of a ConfigMap among the source files.
+// KeyToPath maps one key of a ConfigMap to the path of a source file.
 type KeyToPath struct {
 	// Key is the key in the ConfigMap.
 	// +kubebuilder:validation:MinLength=1

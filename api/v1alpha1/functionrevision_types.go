@@ -5,41 +5,42 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// FunctionRevisionSpec is exactly what the user asked to run: no defaults and no Secret values.
+// FunctionRevisionSpec is the code and the settings exactly as the user gave them. It contains no defaults and no
+// Secret values.
 // +kubebuilder:validation:XValidation:rule="self == oldSelf",message="a revision cannot change; edit the FunctionApp"
 type FunctionRevisionSpec struct {
-	// App names the FunctionApp.
+	// App is the name of the FunctionApp that this revision belongs to.
 	// +kubebuilder:validation:MaxLength=63
 	App string `json:"app"`
 
-	// Language is in its canonical spelling.
+	// Language is the app's language, in its canonical spelling.
 	// +kubebuilder:validation:MaxLength=63
 	Language string `json:"language"`
 
-	// Files are the source files that are text.
+	// Files maps the path of each text file to its content.
 	// +kubebuilder:validation:MaxProperties=512
 	// +optional
 	Files map[string]FileText `json:"files,omitempty"`
 
-	// BinaryFiles are the others.
+	// BinaryFiles maps the path of each binary file to its content, in base64.
 	// +kubebuilder:validation:MaxProperties=512
 	// +optional
 	BinaryFiles map[string]FileBytes `json:"binaryFiles,omitempty"`
 
-	// Archive takes the place of the files, for code that comes from one.
+	// Archive is set instead of the files if the code comes from an archive.
 	// +optional
 	Archive *RevisionArchive `json:"archive,omitempty"`
 
 	Settings `json:",inline"`
 }
 
-// FileBytes is the content of a file that is not text, in base64. It has no format, since the
-// API server's rules read "byte" in another alphabet, and would then refuse every update.
+// FileBytes is the content of a binary file, in base64. Its schema has no format, because the API server's validation
+// rules decode the format "byte" with another base64 alphabet and would then refuse every update.
 // +kubebuilder:validation:Format=""
 // +kubebuilder:validation:MaxLength=1398104
 type FileBytes []byte
 
-// RevisionPhase is the part that a revision plays in its app.
+// RevisionPhase is the current role of a revision in its app.
 // +kubebuilder:validation:MaxLength=32
 type RevisionPhase string
 
@@ -52,34 +53,36 @@ const (
 	RevisionRejected  RevisionPhase = "Rejected"
 )
 
-// FunctionRevisionStatus is a revision's record.
+// FunctionRevisionStatus is the state and history of a revision.
 type FunctionRevisionStatus struct {
 	// Phase is Candidate, Stable, Draining, Retired or Rejected.
 	// +optional
 	Phase RevisionPhase `json:"phase,omitempty"`
 
-	// Number counts an app's revisions in the order that they appeared.
+	// Number is the revision's position among the app's revisions, in order of creation.
 	// +optional
 	Number int64 `json:"number,omitempty"`
 
-	// PromotedAt is when it last became stable.
+	// PromotedAt is when the revision last became stable.
 	// +optional
 	PromotedAt *metav1.Time `json:"promotedAt,omitempty"`
 
-	// RolledBack says that it once gave way to an earlier revision, so it skips no canary step when it returns.
+	// RolledBack is true if the app once went back from this revision to an earlier one. If this revision is deployed
+	// again, it must pass every canary step.
 	// +optional
 	RolledBack bool `json:"rolledBack,omitempty"`
 
-	// Failure is why it was rejected, the last time that it was tried.
+	// Failure says why the revision was rejected the last time that it was tried.
 	// +optional
 	Failure *Failure `json:"failure,omitempty"`
 
-	// StoredCode is the cluster's own copy of the files of an archive.
+	// StoredCode is the cluster's own copy of the archive's files.
 	// +optional
 	StoredCode *StoredCode `json:"storedCode,omitempty"`
 }
 
-// FunctionRevision is an immutable snapshot of a FunctionApp, named by its hash. Only the operator writes it.
+// FunctionRevision is an immutable snapshot of a FunctionApp's code and settings. Its name ends in a hash of them.
+// Only the operator writes FunctionRevisions.
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
 // +kubebuilder:resource:shortName=fnrev

@@ -9,19 +9,19 @@ import (
 )
 
 const (
-	// TenantLabel names the FunctionTenant on its namespace and on what it puts there.
-	// On an existing namespace, it lets the tenant of that name take over.
+	// TenantLabel holds the name of the FunctionTenant. It is on the tenant's namespace and on the objects that the tenant
+	// creates there. On an existing namespace, it allows the tenant of that name to take the namespace over.
 	TenantLabel = "functionapp.dev/tenant"
 	// CreatedByAnnotation holds the UID of the tenant that created a namespace.
 	CreatedByAnnotation = "functionapp.dev/created-by"
-	// NamespaceFinalizer holds a deleted tenant until its namespace has gone.
+	// NamespaceFinalizer keeps a deleted tenant until its namespace is gone.
 	NamespaceFinalizer = "functionapp.dev/namespace"
 )
 
-// ConditionExpiring is present on a tenant with an expiry, and True from the warning on.
+// ConditionExpiring is present on a tenant that has an expiry. It becomes True when the warning period begins.
 const ConditionExpiring = "Expiring"
 
-// Reasons on a tenant's Ready condition, beside those it shares with apps.
+// Reasons of a tenant's Ready condition. Tenants also use some of the reasons of apps.
 const (
 	ReasonProvisioned          = "Provisioned"
 	ReasonProvisioning         = "Provisioning"
@@ -33,25 +33,25 @@ const (
 	ReasonExpired              = "Expired"
 )
 
-// FunctionTenantSpec describes a namespace and what may happen in it.
+// FunctionTenantSpec describes a tenant's namespace and what its apps and owners may do.
 type FunctionTenantSpec struct {
-	// Quota is the namespace's ResourceQuota, as in its spec.hard.
+	// Quota sets the namespace's ResourceQuota. It has the same form as a ResourceQuota's spec.hard.
 	// +kubebuilder:validation:MaxProperties=15
 	// +kubebuilder:validation:XValidation:rule="self.all(name, isQuantity(string(self[name])))",message="each value must be a quantity such as 4, 500m or 8Gi"
 	// +optional
 	Quota map[corev1.ResourceName]resource.Quantity `json:"quota,omitempty"`
 
-	// Defaults fill in what the tenant's apps leave out.
+	// Defaults are the settings for apps of this tenant that do not set their own.
 	// +optional
 	Defaults *TenantDefaults `json:"defaults,omitempty"`
 
-	// Owners manage the namespace's apps, ConfigMaps and Secrets, and read its revisions, logs and events.
+	// Owners may manage the namespace's apps, ConfigMaps and Secrets, and may read its revisions, logs and events.
 	// +kubebuilder:validation:MaxItems=64
 	// +listType=atomic
 	// +optional
 	Owners []Owner `json:"owners,omitempty"`
 
-	// Hosts are the host names that apps may use, each exact or like *.example.com.
+	// Hosts are the host names that apps may use. Each is an exact name or a pattern such as *.example.com.
 	// +kubebuilder:validation:MaxItems=64
 	// +kubebuilder:validation:items:MaxLength=259
 	// +kubebuilder:validation:items:XValidation:rule="self.matches('^([*][.])?[A-Za-z0-9]([A-Za-z0-9.-]*[A-Za-z0-9])?(:[0-9]{1,5})?$')",message="must be a host name such as shop.example.com or *.example.com, with no scheme"
@@ -59,7 +59,7 @@ type FunctionTenantSpec struct {
 	// +optional
 	Hosts []string `json:"hosts,omitempty"`
 
-	// PathPrefixes are where apps may have routes, beside /<namespace>/.
+	// PathPrefixes are the prefixes under which apps may have routes, in addition to /<namespace>/.
 	// +kubebuilder:validation:MaxItems=64
 	// +kubebuilder:validation:items:MaxLength=512
 	// +kubebuilder:validation:items:XValidation:rule="self.matches('^(/[A-Za-z0-9._~:@+=,-]+)+/?$')",message="must be like /shop: a slash before each segment, and only letters, digits and ._~:@+=,-"
@@ -67,13 +67,13 @@ type FunctionTenantSpec struct {
 	// +optional
 	PathPrefixes []string `json:"pathPrefixes,omitempty"`
 
-	// TLSSecrets are the Secrets, in Fission's namespace, that apps may name in ingress.tlsSecret.
+	// TLSSecrets are the Secrets in Fission's namespace that apps may name in ingress.tlsSecret.
 	// +kubebuilder:validation:MaxItems=64
 	// +listType=set
 	// +optional
 	TLSSecrets []ObjectName `json:"tlsSecrets,omitempty"`
 
-	// Gateways are those that apps may attach routes to, each as namespace/name.
+	// Gateways are the Gateways to which apps may attach routes. Each is written as namespace/name.
 	// +kubebuilder:validation:MaxItems=64
 	// +kubebuilder:validation:items:MaxLength=317
 	// +kubebuilder:validation:items:XValidation:rule="self.matches('^[a-z0-9-]+/[a-z0-9.-]+$')",message="must be a Gateway's namespace and name, such as infra/public"
@@ -81,29 +81,30 @@ type FunctionTenantSpec struct {
 	// +optional
 	Gateways []string `json:"gateways,omitempty"`
 
-	// RouteAnnotations are the keys that apps may set on an Ingress or HTTPRoute, to any value.
+	// RouteAnnotations are the annotation keys that apps may set on an Ingress or HTTPRoute, with any value.
 	// +kubebuilder:validation:MaxItems=64
 	// +kubebuilder:validation:items:MaxLength=317
 	// +listType=set
 	// +optional
 	RouteAnnotations []string `json:"routeAnnotations,omitempty"`
 
-	// NamespaceLabels are put on the namespace.
+	// NamespaceLabels are labels to put on the namespace.
 	// +kubebuilder:validation:MaxProperties=32
 	// +kubebuilder:validation:XValidation:rule="self.all(key, !key.startsWith('functionapp.dev/') && !key.startsWith('pod-security.kubernetes.io/enforce') && key != 'fission.io/enabled' && key != 'kubernetes.io/metadata.name')",message="functionapp.dev/*, pod-security.kubernetes.io/enforce*, fission.io/enabled and kubernetes.io/metadata.name cannot be set here"
 	// +optional
 	NamespaceLabels map[string]LabelValue `json:"namespaceLabels,omitempty"`
 
-	// NetworkIsolation, true by default, admits only traffic from the namespace itself, Fission and the operator.
+	// NetworkIsolation allows incoming traffic only from the namespace itself, from Fission and from the operator. It is
+	// true by default.
 	// +optional
 	NetworkIsolation *bool `json:"networkIsolation,omitempty"`
 
-	// Expiry says when the namespace is deleted, with all that is in it. Without it, the tenant is permanent.
+	// Expiry says when the namespace and everything in it are deleted. Without an expiry, the tenant is permanent.
 	// +optional
 	Expiry *Expiry `json:"expiry,omitempty"`
 
-	// DeletionPolicy says what becomes of the namespace when this object is
-	// deleted: Delete by default if there is an expiry, else Retain.
+	// DeletionPolicy says what happens to the namespace when this tenant is deleted. The default is Delete if the tenant
+	// has an expiry, and Retain otherwise.
 	// +optional
 	DeletionPolicy DeletionPolicy `json:"deletionPolicy,omitempty"`
 }
@@ -113,13 +114,13 @@ type FunctionTenantSpec struct {
 // +kubebuilder:validation:Pattern=`^([A-Za-z0-9]([A-Za-z0-9_.-]*[A-Za-z0-9])?)?$`
 type LabelValue string
 
-// TenantDefaults fill in what a tenant's apps leave out.
+// TenantDefaults are the settings for a tenant's apps that do not set their own.
 type TenantDefaults struct {
-	// Resources are those of the container that runs an app's code.
+	// Resources are the default requests and limits of the container that runs an app's code.
 	// +optional
 	Resources *Resources `json:"resources,omitempty"`
 
-	// Scaling sets the number of pods.
+	// Scaling sets the default number of pods.
 	// +optional
 	Scaling *Scaling `json:"scaling,omitempty"`
 }
@@ -131,18 +132,18 @@ type Owner struct {
 	// +kubebuilder:validation:Enum=User;Group;ServiceAccount
 	Kind string `json:"kind"`
 
-	// Name is as the API server knows it.
+	// Name is the name of the user, group or service account, as the API server knows it.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=253
 	Name string `json:"name"`
 
-	// Namespace is that of a ServiceAccount; the tenant's by default.
+	// Namespace is the namespace of a ServiceAccount. The default is the tenant's namespace.
 	// +kubebuilder:validation:MaxLength=63
 	// +optional
 	Namespace string `json:"namespace,omitempty"`
 }
 
-// DeletionPolicy says what becomes of a namespace when its tenant is deleted.
+// DeletionPolicy says what happens to a namespace when its tenant is deleted.
 // +kubebuilder:validation:Enum=Retain;Delete
 type DeletionPolicy string
 
@@ -157,7 +158,7 @@ func (s FunctionTenantSpec) DeletesNamespace() bool {
 	return s.DeletionPolicy == DeleteNamespace || (s.DeletionPolicy == "" && s.Expiry != nil)
 }
 
-// TenantPhase sums up a tenant for people. Programs should read the conditions.
+// TenantPhase summarises the state of a tenant for people. Programs should read the conditions instead.
 // +kubebuilder:validation:MaxLength=32
 type TenantPhase string
 
@@ -171,7 +172,8 @@ const (
 	TenantDeleting     TenantPhase = "Deleting"
 )
 
-// FunctionTenantStatus is the state of a tenant, and all that the operator needs to carry on after a restart.
+// FunctionTenantStatus is the observed state of a tenant. It also holds what the operator needs to resume after a
+// restart.
 type FunctionTenantStatus struct {
 	// ObservedGeneration is the generation that this status describes.
 	// +optional
@@ -181,18 +183,18 @@ type FunctionTenantStatus struct {
 	// +optional
 	Phase TenantPhase `json:"phase,omitempty"`
 
-	// NamespaceUID identifies the namespace that the tenant created. It deletes no other.
+	// NamespaceUID is the UID of the namespace that the tenant created. The tenant never deletes any other namespace.
 	// +kubebuilder:validation:Type=string
 	// +kubebuilder:validation:MaxLength=64
 	// +optional
 	NamespaceUID types.UID `json:"namespaceUID,omitempty"`
 
-	// Allowed is the quota in force.
+	// Allowed is the quota that is in effect.
 	// +kubebuilder:validation:MaxProperties=64
 	// +optional
 	Allowed map[corev1.ResourceName]resource.Quantity `json:"allowed,omitempty"`
 
-	// Used is how much of it is taken.
+	// Used is how much of the quota is in use.
 	// +kubebuilder:validation:MaxProperties=64
 	// +optional
 	Used map[corev1.ResourceName]resource.Quantity `json:"used,omitempty"`
@@ -201,19 +203,19 @@ type FunctionTenantStatus struct {
 	// +optional
 	ExpiresAt *metav1.Time `json:"expiresAt,omitempty"`
 
-	// WarnedAt is when the warning of that was given.
+	// WarnedAt is when the operator warned that the namespace is about to be deleted.
 	// +optional
 	WarnedAt *metav1.Time `json:"warnedAt,omitempty"`
 
-	// ExpiredAt is when the deletion began.
+	// ExpiredAt is when the deletion of the namespace began.
 	// +optional
 	ExpiredAt *metav1.Time `json:"expiredAt,omitempty"`
 
-	// LastActiveAt is when the namespace was last seen in use. It is tracked only for expiry.idleFor.
+	// LastActiveAt is when the namespace was last seen in use. It is tracked only if expiry.idleFor is set.
 	// +optional
 	LastActiveAt *metav1.Time `json:"lastActiveAt,omitempty"`
 
-	// ActivityDigest identifies the calls, apps and pods that were seen then.
+	// ActivityDigest is a hash of the calls, apps and pods that were seen at lastActiveAt.
 	// +kubebuilder:validation:MaxLength=64
 	// +optional
 	ActivityDigest string `json:"activityDigest,omitempty"`
@@ -226,7 +228,8 @@ type FunctionTenantStatus struct {
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
 }
 
-// FunctionTenant is a namespace of the same name that is ready for FunctionApps, with a quota, owners and perhaps an expiry.
+// FunctionTenant creates a namespace with the same name that is ready for FunctionApps. The namespace can have a
+// quota, owners and an expiry.
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
 // +kubebuilder:resource:scope=Cluster,shortName=fntenant

@@ -2,100 +2,105 @@ package v1alpha1
 
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-// InstanceState is how far an instance is in its life.
+// InstanceState is the stage that an instance has reached in its lifecycle.
 // +kubebuilder:validation:MaxLength=32
 type InstanceState string
 
 // The states of an instance, in order.
 const (
-	// InstanceStarting is not verified, and gets no traffic.
+	// InstanceStarting means that the instance is not verified yet, and gets no traffic.
 	InstanceStarting InstanceState = "Starting"
-	// InstanceServing is verified, and is stable's or the candidate's Function.
+	// InstanceServing means that the instance is verified, and serves the stable revision or the candidate.
 	InstanceServing InstanceState = "Serving"
-	// InstanceLeaving has lost its traffic, but some router may not know yet.
+	// InstanceLeaving means that the instance has been taken off the route, but some routers may still send it calls.
 	InstanceLeaving InstanceState = "Leaving"
-	// InstanceDraining gets no new call, and finishes those it has.
+	// InstanceDraining means that the instance gets no new calls, and is finishing those that it has.
 	InstanceDraining InstanceState = "Draining"
-	// InstanceRemoving is being deleted.
+	// InstanceRemoving means that the instance is being deleted.
 	InstanceRemoving InstanceState = "Removing"
 )
 
-// Instance is a revision at work: the Environment, Package and Function of one name.
+// Instance is one deployment of a revision. It consists of a Fission Environment, Package and Function that have the
+// same name.
 type Instance struct {
-	// Name is that of the Environment, the Package and the Function.
+	// Name is the name of the instance's Environment, Package and Function.
 	// +kubebuilder:validation:MaxLength=63
 	Name string `json:"name"`
 
-	// Revision names the FunctionRevision that it runs.
+	// Revision is the name of the FunctionRevision that the instance runs.
 	// +kubebuilder:validation:MaxLength=72
 	Revision string `json:"revision"`
 
 	// State is Starting, Serving, Leaving, Draining or Removing.
 	State InstanceState `json:"state"`
 
-	// Since is when that state's timer started.
+	// Since is when the timer for the current state started.
 	Since metav1.MicroTime `json:"since"`
 
 	Makeup `json:",inline"`
 
-	// Replicas is the least number of pods that it runs.
+	// Replicas is the minimum number of pods that the instance runs.
 	// +optional
 	Replicas int32 `json:"replicas,omitempty"`
 
-	// Served says that it has been verified before, so it must drain before it goes.
+	// Served is true if the instance has ever been verified. Such an instance must drain before it is deleted.
 	// +optional
 	Served bool `json:"served,omitempty"`
 
-	// Warm says that it lingers after its drain, so that going back is instant.
+	// Warm is true if the instance keeps its pods for a while after it has drained, so that a rollback to it is immediate.
 	// +optional
 	Warm bool `json:"warm,omitempty"`
 
-	// WarmUntil keeps it warm for longer, while the first calls of the instance that replaced it have not ended.
+	// WarmUntil extends the time for which the instance is kept warm, while the first calls to its replacement are still
+	// running.
 	// +optional
 	WarmUntil *metav1.MicroTime `json:"warmUntil,omitempty"`
 
-	// LastRestartAt is the latest restart of its runtime that has been reported.
+	// LastRestartAt is the time of the latest restart of the instance's runtime that the operator has reported.
 	// +optional
 	LastRestartAt *metav1.Time `json:"lastRestartAt,omitempty"`
 }
 
-// Makeup is what an instance is made from, beside its revision.
+// Makeup is everything that an instance is created from, apart from its revision.
 type Makeup struct {
 	// Image is the runtime image.
 	// +kubebuilder:validation:MaxLength=1024
 	// +optional
 	Image string `json:"image,omitempty"`
 
-	// Guard identifies the guard and the defaults that the operator supplied.
+	// Guard is a hash of the guard, which is the operator's wrapper around the code, and of the defaults that the operator
+	// supplied.
 	// +kubebuilder:validation:MaxLength=64
 	// +optional
 	Guard string `json:"guard,omitempty"`
 
-	// Build is the key of the build whose output it runs, if its code is built.
+	// Build is the key of the build whose output the instance runs. It is empty if the code is not built.
 	// +kubebuilder:validation:MaxLength=63
 	// +optional
 	Build string `json:"build,omitempty"`
 
-	// Builder is the image that makes that output.
+	// Builder is the builder image that produces the build's output.
 	// +kubebuilder:validation:MaxLength=1024
 	// +optional
 	Builder string `json:"builder,omitempty"`
 
-	// Inputs identifies the resource versions, never the values, of the Secrets and ConfigMaps that it reads.
+	// Inputs is a hash of the resource versions of the Secrets and ConfigMaps that the instance reads. It never depends on
+	// their values.
 	// +kubebuilder:validation:MaxLength=64
 	// +optional
 	Inputs string `json:"inputs,omitempty"`
 
-	// Pool identifies the pod settings that it shares with other Pooled apps. It is empty for a Dedicated instance.
+	// Pool is a hash of the pod settings that the instance shares with other Pooled apps. It is empty for a Dedicated
+	// instance.
 	// +kubebuilder:validation:MaxLength=64
 	// +optional
 	Pool string `json:"pool,omitempty"`
 
-	// MaxPods caps a Pooled instance.
+	// MaxPods is the maximum number of pods of a Pooled instance.
 	// +optional
 	MaxPods int32 `json:"maxPods,omitempty"`
 
-	// IdleSeconds is how long after its last call it gives up all pods; 0 for never.
+	// IdleSeconds is how long after its last call the instance scales to zero pods. 0 means never.
 	// +optional
 	IdleSeconds int32 `json:"idleSeconds,omitempty"`
 }
@@ -103,21 +108,23 @@ type Makeup struct {
 // Pooled reports whether an instance takes its pods from a pool.
 func (m Makeup) Pooled() bool { return m.Pool != "" }
 
-// Sleeps reports whether an instance holds no pod while it is idle.
+// Sleeps reports whether an instance scales to zero pods while it is idle.
 func (m Makeup) Sleeps() bool { return m.IdleSeconds > 0 }
 
-// Setback is an attempt to start an instance that did not work.
+// Setback describes a failed attempt to start an instance.
 type Setback struct {
 	Failure `json:",inline"`
 
-	// Makeup is what was tried. Anything else is tried at once.
+	// Makeup is the image and the other inputs of the failed attempt. If any of them changes, the operator tries again at
+	// once.
 	Makeup Makeup `json:"makeup"`
 
-	// Attempts counts the tries in a row.
+	// Attempts is the number of consecutive failed attempts.
 	// +optional
 	Attempts int32 `json:"attempts,omitempty"`
 
-	// RetryAt is when the same is tried again. Without it, that takes a retry request.
+	// RetryAt is when the operator will try again with the same inputs. If it is not set, the operator waits for a retry
+	// request.
 	// +optional
 	RetryAt *metav1.MicroTime `json:"retryAt,omitempty"`
 }

@@ -6,7 +6,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 )
 
-// Reasons on a policy's Ready condition, beside ReasonNamespaceStuck and ReasonWriteFailed.
+// Reasons of a policy's Ready condition. Policies also use ReasonNamespaceStuck and ReasonWriteFailed.
 const (
 	ReasonDryRun        = "DryRun"
 	ReasonEnforcing     = "Enforcing"
@@ -15,34 +15,35 @@ const (
 
 // NamespaceCleanupPolicySpec says which namespaces expire, and when.
 type NamespaceCleanupPolicySpec struct {
-	// Match chooses the namespaces. It never reaches tenants, protected namespaces,
-	// or those of Kubernetes, Fission and the operator.
+	// Match selects the namespaces. A policy never deletes a tenant's namespace, a protected namespace, or a namespace
+	// that belongs to Kubernetes, Fission or the operator.
 	Match NamespaceMatch `json:"match"`
 
-	// Expiry says when a namespace is marked for deletion. Where policies overlap, the latest expiry wins.
+	// Expiry says when a namespace is marked for deletion. If several policies match a namespace, the latest expiry
+	// applies.
 	Expiry Expiry `json:"expiry"`
 
-	// GracePeriod lies between marking a namespace and deleting it; 10m by default.
+	// GracePeriod is how long the operator waits between marking a namespace and deleting it. The default is 10m.
 	// +optional
 	GracePeriod Duration `json:"gracePeriod,omitempty"`
 
-	// Mode is DryRun, which only reports, or Delete.
+	// Mode is DryRun, which only reports expired namespaces, or Delete, which deletes them.
 	// +kubebuilder:default=DryRun
 	// +optional
 	Mode CleanupMode `json:"mode,omitempty"`
 
-	// MaxDeletionsPerMinute bounds the deletions in any 60 seconds; 30 by default.
+	// MaxDeletionsPerMinute is the most namespaces that the policy deletes in any 60 seconds. The default is 30.
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=600
 	// +optional
 	MaxDeletionsPerMinute *int32 `json:"maxDeletionsPerMinute,omitempty"`
 }
 
-// NamespaceMatch chooses namespaces. With both prefixes and a selector, both must hold.
+// NamespaceMatch selects namespaces. If both prefixes and a selector are set, a namespace must match both.
 // +kubebuilder:validation:XValidation:rule="has(self.namePrefixes) || has(self.selector)",message="set namePrefixes, selector or both"
 // +kubebuilder:validation:XValidation:rule="has(self.namePrefixes) || !has(self.selector) || has(self.selector.matchLabels) || !has(self.selector.matchExpressions) || self.selector.matchExpressions.exists(e, e.operator in ['In', 'Exists'])",message="a selector with only NotIn and DoesNotExist matches nearly every namespace; require a label, or add namePrefixes"
 type NamespaceMatch struct {
-	// NamePrefixes matches a name that starts with any of them.
+	// NamePrefixes matches a namespace whose name starts with any of these prefixes.
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=64
 	// +kubebuilder:validation:items:MaxLength=63
@@ -51,11 +52,12 @@ type NamespaceMatch struct {
 	// +optional
 	NamePrefixes []string `json:"namePrefixes,omitempty"`
 
-	// Selector matches the namespace's labels.
+	// Selector matches namespaces by their labels.
 	// +optional
 	Selector *NamespaceSelector `json:"selector,omitempty"`
 
-	// Exclude lists whole names that are kept, also from other policies.
+	// Exclude lists the full names of namespaces to keep. If this policy matches such a namespace, no other policy deletes
+	// it either.
 	// +kubebuilder:validation:MaxItems=256
 	// +kubebuilder:validation:items:MaxLength=63
 	// +kubebuilder:validation:items:XValidation:rule="self.matches('^[a-z0-9]([a-z0-9-]*[a-z0-9])?$')",message="must be the whole name of a namespace, in lower case and with no wildcard"
@@ -67,13 +69,13 @@ type NamespaceMatch struct {
 // NamespaceSelector is a label selector that cannot be empty.
 // +kubebuilder:validation:XValidation:rule="has(self.matchLabels) || has(self.matchExpressions)",message="an empty selector would match every namespace; set matchLabels or matchExpressions"
 type NamespaceSelector struct {
-	// MatchLabels must all be on the namespace.
+	// MatchLabels are labels that the namespace must all have.
 	// +kubebuilder:validation:MinProperties=1
 	// +kubebuilder:validation:MaxProperties=32
 	// +optional
 	MatchLabels map[string]LabelValue `json:"matchLabels,omitempty"`
 
-	// MatchExpressions must all hold.
+	// MatchExpressions are requirements that the namespace's labels must all meet.
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=32
 	// +listType=atomic
@@ -93,14 +95,14 @@ type LabelRequirement struct {
 	// +kubebuilder:validation:Enum=In;NotIn;Exists;DoesNotExist
 	Operator metav1.LabelSelectorOperator `json:"operator"`
 
-	// Values go with In and NotIn.
+	// Values are the label values for the operators In and NotIn.
 	// +kubebuilder:validation:MaxItems=64
 	// +listType=atomic
 	// +optional
 	Values []LabelValue `json:"values,omitempty"`
 }
 
-// CleanupMode says whether a policy acts.
+// CleanupMode says whether a policy deletes namespaces or only reports them.
 // +kubebuilder:validation:Enum=DryRun;Delete
 type CleanupMode string
 
@@ -116,25 +118,26 @@ type NamespaceCleanupPolicyStatus struct {
 	// +optional
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 
-	// Matched counts the namespaces that the policy matches, those that are kept included.
+	// Matched is the number of namespaces that the policy matches, including those that it will keep.
 	// +optional
 	Matched int32 `json:"matched"`
 
-	// Expired counts those of them that are past their expiry and not yet deleted.
+	// Expired is the number of matched namespaces that have expired but are not deleted yet.
 	// +optional
 	Expired int32 `json:"expired"`
 
-	// Deleted counts the namespaces that the policy has ever deleted.
+	// Deleted is the number of namespaces that the policy has ever deleted.
 	// +optional
 	Deleted int64 `json:"deleted"`
 
-	// Next lists the 20 namespaces that expire first. kubectl fnapp cleanup plan lists all.
+	// Next lists the 20 namespaces that expire first. To list all of them, run kubectl fnapp cleanup plan.
 	// +kubebuilder:validation:MaxItems=20
 	// +listType=atomic
 	// +optional
 	Next []UpcomingExpiry `json:"next,omitempty"`
 
-	// Deletions records the latest deletions, oldest first: at least 100, and all of the last minute.
+	// Deletions records the latest deletions, oldest first. It keeps at least the last 100, and every deletion of the last
+	// minute.
 	// +kubebuilder:validation:MaxItems=1000
 	// +listType=atomic
 	// +optional
@@ -148,44 +151,46 @@ type NamespaceCleanupPolicyStatus struct {
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
 }
 
-// UpcomingExpiry is a namespace that will be deleted, or would be but for DryRun.
+// UpcomingExpiry is a namespace that will be deleted, or that would be if the policy were not a dry run.
 type UpcomingExpiry struct {
-	// Namespace is its name.
+	// Namespace is the name of the namespace.
 	// +kubebuilder:validation:MaxLength=63
 	Namespace string `json:"namespace"`
 
-	// ExpiresAt is when it expires or expired. The grace period follows.
+	// ExpiresAt is when the namespace expires or expired. It is deleted after the grace period that follows.
 	ExpiresAt metav1.Time `json:"expiresAt"`
 
-	// Reason gives the grounds in plain words.
+	// Reason explains why the namespace expires.
 	// +kubebuilder:validation:MaxLength=1024
 	Reason string `json:"reason"`
 }
 
 // Deletion is the record of one deleted namespace.
 type Deletion struct {
-	// Namespace is its name.
+	// Namespace is the name of the namespace.
 	// +kubebuilder:validation:MaxLength=63
 	Namespace string `json:"namespace"`
 
-	// UID tells it from a later namespace of that name.
+	// UID is the UID of the namespace, which distinguishes it from a later namespace with the same name.
 	// +kubebuilder:validation:Type=string
 	// +kubebuilder:validation:MaxLength=64
 	UID types.UID `json:"uid"`
 
-	// At is when the namespace was deleted or, while that is pending, when it was decided.
+	// At is when the namespace was deleted. While the deletion is pending, it is when the operator decided to delete it.
 	At metav1.MicroTime `json:"at"`
 
-	// Reason gives the grounds in plain words.
+	// Reason explains why the namespace expires.
 	// +kubebuilder:validation:MaxLength=1024
 	Reason string `json:"reason"`
 
-	// Pending is true while the namespace's apps and functions are being removed ahead of it.
+	// Pending is true while the operator deletes the namespace's apps and functions, before it deletes the namespace
+	// itself.
 	// +optional
 	Pending bool `json:"pending,omitempty"`
 }
 
-// NamespaceCleanupPolicy deletes test namespaces that something else made, once they have expired.
+// NamespaceCleanupPolicy deletes expired namespaces that do not belong to a tenant, such as those that tests leave
+// behind.
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
 // +kubebuilder:resource:scope=Cluster,shortName=nscleanup

@@ -10,7 +10,7 @@ import (
 
 var (
 	// A reason is a constant with such a name, or a literal in a warning event.
-	declaredReason = regexp.MustCompile(`(?m)(?:^\s*(?:const )?[Rr]eason[A-Z]\w* += |\.warn\(|EventTypeWarning, )"([A-Z]\w+)"`)
+	declaredReason = regexp.MustCompile(`(?m)(?:^\s*(?:const )?[Rr]eason[A-Z]\w* += |\bwarning\(|EventTypeWarning, )"([A-Z]\w+)"`)
 	rowWithCure    = regexp.MustCompile("(?m)^\\| (`[^|]+) \\| [^|\n]*\\w.*\\|$")
 )
 

@@ -8,38 +8,40 @@ type RolloutOutcome string
 
 // The outcomes of a rollout.
 const (
-	// RolloutPromoted says that the revision got all traffic, and kept it.
+	// RolloutPromoted means that the revision got all traffic and kept it.
 	RolloutPromoted RolloutOutcome = "Promoted"
-	// RolloutRejected says that it failed to build, to load or to pass checks or analysis.
+	// RolloutRejected means that the revision failed to build, to load, or to pass its checks or analysis.
 	RolloutRejected RolloutOutcome = "Rejected"
-	// RolloutAborted says that someone asked for its end.
+	// RolloutAborted means that someone asked to end the rollout.
 	RolloutAborted RolloutOutcome = "Aborted"
-	// RolloutSuperseded says that the app was deleted, or came to want another revision.
+	// RolloutSuperseded means that another revision took this one's place, or that the app was deleted.
 	RolloutSuperseded RolloutOutcome = "Superseded"
 )
 
-// RolloutStatus times a rollout, so that its trace outlasts a restart of the operator. No decision rests on it.
+// RolloutStatus records the timing of a rollout, so that its trace survives a restart of the operator. The operator
+// bases no decision on it.
 type RolloutStatus struct {
-	// Revision names the FunctionRevision that is rolled out.
+	// Revision is the name of the FunctionRevision that is rolled out.
 	// +kubebuilder:validation:MaxLength=72
 	Revision string `json:"revision"`
 
-	// TraceID finds the rollout in the operator's log and among its OpenTelemetry traces.
+	// TraceID identifies the rollout in the operator's log and in its OpenTelemetry traces.
 	// +kubebuilder:validation:MaxLength=32
 	TraceID string `json:"traceID"`
 
 	// StartedAt is when the revision became the candidate.
 	StartedAt metav1.MicroTime `json:"startedAt"`
 
-	// Stage is the reason on Ready or, once the revision has all traffic, Watching or Draining. It is empty after the end.
+	// Stage is the current stage of the rollout. It is the reason of the Ready condition until the revision has all
+	// traffic, and then Watching or Draining. It is empty after the rollout has ended.
 	// +kubebuilder:validation:MaxLength=64
 	// +optional
 	Stage string `json:"stage,omitempty"`
 
-	// Since is when that stage began, or when the rollout ended.
+	// Since is when the current stage began, or when the rollout ended.
 	Since metav1.MicroTime `json:"since"`
 
-	// Outcome is set at the end: Promoted, Rejected, Aborted or Superseded.
+	// Outcome is set when the rollout ends. It is Promoted, Rejected, Aborted or Superseded.
 	// +optional
 	Outcome RolloutOutcome `json:"outcome,omitempty"`
 }

@@ -4,74 +4,76 @@ package v1alpha1
 // +kubebuilder:validation:Enum=GET;HEAD;POST;PUT;PATCH;DELETE;OPTIONS
 type Method string
 
-// Route says which requests reach an app.
+// Route defines which requests reach an app.
 // +kubebuilder:validation:XValidation:rule="!(has(self.ingress) && has(self.gateway))",message="set ingress or gateway, not both; an additional route can have the other"
 type Route struct {
-	// Enabled is true by default. With false in spec.route, the app has no public route at all.
+	// Enabled turns the route on or off. It is true by default. If it is false in spec.route, the app has no public route
+	// at all.
 	// +optional
 	Enabled *bool `json:"enabled,omitempty"`
 
-	// Path is /<namespace>/<name> by default. A parameter, written {id} or {id:[0-9]+},
-	// reaches the handler as the header X-Fission-Params-Id.
+	// Path is the URL path. The default is /<namespace>/<name>. It may contain parameters, written like {id} or
+	// {id:[0-9]+}. The handler gets that parameter in the header X-Fission-Params-Id.
 	// +kubebuilder:validation:MaxLength=512
 	// +kubebuilder:validation:XValidation:rule="self.matches('^(/([A-Za-z0-9._~:@+=,-]|[{][!-~]*[}])+)+/?$')",message="must be like /shop/cart or /shop/{id}: a slash before each segment, and only letters, digits and ._~:@+=,- outside parameters"
 	// +kubebuilder:validation:XValidation:rule="!self.matches('/[.][.]?(/|$)')",message="must have no . or .. segment"
 	// +optional
 	Path string `json:"path,omitempty"`
 
-	// Host must equal a request's Host header, which therefore must have no port. Empty matches every host.
+	// Host limits the route to requests with exactly this Host header, so the header must not include a port. An empty
+	// host matches every request.
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:XValidation:rule="self.matches('^([A-Za-z0-9]([A-Za-z0-9.-]*[A-Za-z0-9])?)?$')",message="must be a host name such as shop.example.com, with no scheme, port or wildcard"
 	// +optional
 	Host string `json:"host,omitempty"`
 
-	// Methods are all methods by default.
+	// Methods are the HTTP methods that the route accepts. By default, it accepts all methods.
 	// +kubebuilder:validation:MaxItems=7
 	// +listType=set
 	// +optional
 	Methods []Method `json:"methods,omitempty"`
 
-	// Prefix also matches everything under the path. The handler then sees the whole path.
+	// Prefix makes the route also match every path below path. The handler sees the whole path of the request.
 	// +optional
 	Prefix *bool `json:"prefix,omitempty"`
 
-	// StripPrefix, with prefix, shows the handler only what follows the path.
+	// StripPrefix removes the route's path from the start of the path that the handler sees. It applies only with prefix.
 	// +optional
 	StripPrefix *bool `json:"stripPrefix,omitempty"`
 
-	// Adopt names an HTTPTrigger of this namespace, which the app takes over in place once a revision
-	// is verified. Without path, the trigger's own path, host and methods are the defaults.
+	// Adopt names an existing HTTPTrigger in this namespace. The app takes that trigger over as soon as a revision is
+	// verified. If path is not set, the trigger's own path, host and methods are the defaults.
 	// +optional
 	Adopt ObjectName `json:"adopt,omitempty"`
 
 	Exposure `json:",inline"`
 }
 
-// Exposure opens a route to browsers, and to callers outside the cluster.
+// Exposure makes a route available to browsers and to callers outside the cluster.
 type Exposure struct {
-	// CORS lets pages of other origins call the route.
+	// CORS lets web pages from other origins call the route.
 	// +optional
 	CORS *CORS `json:"cors,omitempty"`
 
-	// Ingress has Fission make an Ingress for the route, in its own namespace.
+	// Ingress makes Fission create an Ingress for the route, in Fission's namespace.
 	// +optional
 	Ingress *Ingress `json:"ingress,omitempty"`
 
-	// Gateway has Fission make an HTTPRoute for the route, in its own namespace.
+	// Gateway makes Fission create an HTTPRoute for the route, in Fission's namespace.
 	// +optional
 	Gateway *Gateway `json:"gateway,omitempty"`
 }
 
-// CORS is a route's policy on cross-origin requests. Fission's router answers the preflights.
+// CORS is a route's policy for cross-origin requests. Fission's router answers the preflight requests.
 type CORS struct {
-	// AllowOrigins are each like https://shop.example.com, or "*" for all.
+	// AllowOrigins are the origins that may call the route, such as https://shop.example.com. "*" allows all origins.
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=64
 	// +kubebuilder:validation:items:MaxLength=300
 	// +listType=set
 	AllowOrigins []string `json:"allowOrigins"`
 
-	// AllowMethods are the route's methods by default.
+	// AllowMethods are the methods that pages may use. The default is the route's methods.
 	// +kubebuilder:validation:MaxItems=7
 	// +listType=set
 	// +optional
@@ -91,11 +93,11 @@ type CORS struct {
 	// +optional
 	ExposeHeaders []string `json:"exposeHeaders,omitempty"`
 
-	// AllowCredentials lets pages send cookies. It excludes the origin "*".
+	// AllowCredentials lets pages send cookies. It cannot be combined with the origin "*".
 	// +optional
 	AllowCredentials bool `json:"allowCredentials,omitempty"`
 
-	// MaxAge is how long a browser may remember a preflight.
+	// MaxAge is how long a browser may cache the response to a preflight request.
 	// +optional
 	MaxAge Duration `json:"maxAge,omitempty"`
 }
@@ -105,49 +107,53 @@ type CORS struct {
 // +kubebuilder:validation:Pattern=`^([*][.])?[A-Za-z0-9]([A-Za-z0-9.-]*[A-Za-z0-9])?$`
 type HostPattern string
 
-// Ingress leads from an ingress controller to Fission's router.
+// Ingress configures the Ingress that sends a route's traffic to Fission's router.
 type Ingress struct {
-	// Host is the route's by default. With neither, the Ingress is for every host.
+	// Host is the host of the Ingress. The default is the route's host. If neither is set, the Ingress matches every host.
 	// +optional
 	Host HostPattern `json:"host,omitempty"`
 
-	// Path is the route's by default, up to its first parameter. The ingress controller decides how it is matched.
+	// Path is the path of the Ingress. The default is the route's path, up to its first parameter. The ingress controller
+	// decides how the path is matched.
 	// +kubebuilder:validation:MaxLength=512
 	// +kubebuilder:validation:Pattern=`^/[!-~]*$`
 	// +optional
 	Path string `json:"path,omitempty"`
 
-	// TLSSecret names the Secret with the host's certificate. It must be in Fission's namespace, as the Ingress is.
+	// TLSSecret names the Secret with the host's certificate. The Secret must be in Fission's namespace, because the
+	// Ingress is created there.
 	// +optional
 	TLSSecret ObjectName `json:"tlsSecret,omitempty"`
 
-	// Annotations are put on the Ingress. kubernetes.io/ingress.class chooses the controller.
+	// Annotations are added to the Ingress. Use kubernetes.io/ingress.class to select the ingress controller.
 	// +kubebuilder:validation:MaxProperties=32
 	// +optional
 	Annotations map[string]AnnotationValue `json:"annotations,omitempty"`
 }
 
-// Gateway leads from Gateways of the Gateway API to Fission's router. Their listeners hold the certificates.
+// Gateway configures the HTTPRoute that sends a route's traffic from Gateways to Fission's router. Certificates are
+// configured on the listeners of the Gateways.
 type Gateway struct {
-	// ParentRefs are the Gateways.
+	// ParentRefs are the Gateways to which the HTTPRoute attaches.
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=8
 	// +listType=atomic
 	ParentRefs []ParentRef `json:"parentRefs"`
 
-	// Hostnames are the route's host by default. With neither, those of the listeners apply.
+	// Hostnames are the host names of the HTTPRoute. The default is the route's host. If neither is set, the host names of
+	// the listeners apply.
 	// +kubebuilder:validation:MaxItems=16
 	// +listType=set
 	// +optional
 	Hostnames []HostPattern `json:"hostnames,omitempty"`
 
-	// Path is matched as a prefix. It is the route's by default, up to its first parameter.
+	// Path is the path prefix that the HTTPRoute matches. The default is the route's path, up to its first parameter.
 	// +kubebuilder:validation:MaxLength=512
 	// +kubebuilder:validation:Pattern=`^(/[A-Za-z0-9._~:@+=,-]+)*/?$`
 	// +optional
 	Path string `json:"path,omitempty"`
 
-	// Annotations are put on the HTTPRoute.
+	// Annotations are added to the HTTPRoute.
 	// +kubebuilder:validation:MaxProperties=32
 	// +optional
 	Annotations map[string]AnnotationValue `json:"annotations,omitempty"`
@@ -155,20 +161,20 @@ type Gateway struct {
 
 // ParentRef names a Gateway, or one of its listeners.
 type ParentRef struct {
-	// Name is the Gateway's.
+	// Name is the name of the Gateway.
 	Name ObjectName `json:"name"`
 
-	// Namespace is Fission's by default.
+	// Namespace is the namespace of the Gateway. The default is Fission's namespace.
 	// +kubebuilder:validation:MaxLength=63
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([a-z0-9-]*[a-z0-9])?$`
 	// +optional
 	Namespace string `json:"namespace,omitempty"`
 
-	// SectionName picks a listener by name.
+	// SectionName selects one of the Gateway's listeners by name.
 	// +optional
 	SectionName ObjectName `json:"sectionName,omitempty"`
 
-	// Port picks the listeners on a port.
+	// Port selects the Gateway's listeners on this port.
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=65535
 	// +optional
@@ -177,37 +183,37 @@ type ParentRef struct {
 
 // RouteStatus is a route with its defaults filled in.
 type RouteStatus struct {
-	// Path is the path, or the start of it.
+	// Path is the route's path. If prefix is true, it is the prefix.
 	// +kubebuilder:validation:MaxLength=512
 	Path string `json:"path"`
 
-	// Host is empty for every host.
+	// Host is the route's host. It is empty if the route matches every host.
 	// +kubebuilder:validation:MaxLength=259
 	// +optional
 	Host string `json:"host,omitempty"`
 
-	// Methods are the methods that are served.
+	// Methods are the HTTP methods that the route accepts.
 	// +kubebuilder:validation:MaxItems=7
 	// +listType=set
 	// +optional
 	Methods []Method `json:"methods,omitempty"`
 
-	// Prefix says that paths below Path match too.
+	// Prefix is true if the route also matches every path below path.
 	// +optional
 	Prefix bool `json:"prefix,omitempty"`
 
-	// StripPrefix says that the handler sees only what follows Path.
+	// StripPrefix is true if the handler sees only the part of a request's path that follows path.
 	// +optional
 	StripPrefix bool `json:"stripPrefix,omitempty"`
 
-	// Adopt names the HTTPTrigger, if it is one that the app takes over.
+	// Adopt is the name of the existing HTTPTrigger that the app takes over, if there is one.
 	// +optional
 	Adopt ObjectName `json:"adopt,omitempty"`
 
 	Exposure `json:",inline"`
 }
 
-// Routes returns all routes that the app holds, its main one first.
+// Routes returns all of the app's current routes, starting with the main one.
 func (s *FunctionAppStatus) Routes() []RouteStatus {
 	if s.Route == nil {
 		return nil
@@ -215,24 +221,26 @@ func (s *FunctionAppStatus) Routes() []RouteStatus {
 	return append([]RouteStatus{*s.Route}, s.AdditionalRoutes...)
 }
 
-// Schedule calls an app's stable revision, with no body, through Fission's timer.
+// Schedule makes Fission's timer call an app's stable revision at set times. The request has no body.
 type Schedule struct {
-	// Cron is five fields, or six with seconds first, or one of @hourly, @daily and the like, or @every 5m.
-	// It is in the timer's time zone, usually UTC, unless it starts like CRON_TZ=Europe/Berlin.
+	// Cron says when to call the app. It is a cron expression with five fields, or with six if the first is seconds. It
+	// may also be a shorthand such as @hourly or @daily, or an interval such as @every 5m. Times are in the time zone of
+	// Fission's timer, which is usually UTC, unless the value has a prefix such as CRON_TZ=Europe/Berlin.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=256
 	Cron string `json:"cron"`
 
-	// Method is POST by default.
+	// Method is the HTTP method of the call. The default is POST.
 	// +optional
 	Method Method `json:"method,omitempty"`
 
-	// Path is what the handler sees, with any query; / by default.
+	// Path is the path that the handler sees, and may include a query. The default is /.
 	// +kubebuilder:validation:MaxLength=512
 	// +optional
 	Path string `json:"path,omitempty"`
 
-	// Adopt names a TimeTrigger of this namespace, which the app takes over in place once a revision is verified.
+	// Adopt names an existing TimeTrigger in this namespace. The app takes that trigger over as soon as a revision is
+	// verified.
 	// +optional
 	Adopt ObjectName `json:"adopt,omitempty"`
 }

@@ -5,75 +5,78 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 )
 
-// Settings is what, beside language and code, makes a revision.
+// Settings are the fields that define a revision, together with the language and the code.
 //
-// Its JSON is hashed into revision names. A new field must be omitted when
-// empty and have no schema default, and no field may move.
+// Their JSON is hashed into revision names. To keep existing names stable, a new field must be omitted when it is
+// empty and must have no schema default, and no field may be renamed.
 type Settings struct {
-	// Version is the release's own label, returned in X-FunctionApp-Version.
+	// Version is your own label for the release. Every response carries it in the header X-FunctionApp-Version.
 	// +kubebuilder:validation:MaxLength=128
 	// +kubebuilder:validation:XValidation:rule="self.matches('^[ -~]*$')",message="must be printable ASCII, since it is sent as a header"
 	// +optional
 	Version string `json:"version,omitempty"`
 
-	// Entrypoint names the handler, such as main.main. It is found by itself when left out.
+	// Entrypoint names the handler, such as main.main. If it is not set, the handler is detected automatically.
 	// +kubebuilder:validation:MaxLength=253
 	// +optional
 	Entrypoint string `json:"entrypoint,omitempty"`
 
-	// Timeout bounds a call; 60s by default. Then the caller gets 504 and the work is stopped.
+	// Timeout is how long a call may run. The default is 60s. After that time, the caller gets 504 and the code is
+	// stopped.
 	// +kubebuilder:validation:XValidation:rule="!self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h|d))+$') || (!self.contains('d') && duration(self) >= duration('100ms') && duration(self) <= duration('1h'))",message="must be from 100ms to 1h"
 	// +optional
 	Timeout Duration `json:"timeout,omitempty"`
 
-	// MaxRequestBody is the largest body accepted; 10Mi by default. Past it, the caller gets 413.
+	// MaxRequestBody is the largest request body that the app accepts. The default is 10Mi. A larger request gets 413.
 	// +kubebuilder:validation:XValidation:rule="isQuantity(string(self)) && quantity(string(self)).isGreaterThan(quantity('0')) && !quantity(string(self)).isGreaterThan(quantity('1Gi'))",message="must be a size such as 512Ki or 10Mi, above 0 and at most 1Gi"
 	// +optional
 	MaxRequestBody *resource.Quantity `json:"maxRequestBody,omitempty"`
 
-	// Env sets environment variables. It wins over envFrom.
+	// Env sets environment variables. They override variables of the same name from envFrom.
 	// +kubebuilder:validation:MaxItems=128
 	// +listType=map
 	// +listMapKey=name
 	// +optional
 	Env []EnvVar `json:"env,omitempty"`
 
-	// EnvFrom makes a variable of each key of a Secret or ConfigMap. Later entries win.
+	// EnvFrom turns each key of a Secret or ConfigMap into an environment variable. Later entries override earlier ones.
 	// +kubebuilder:validation:MaxItems=16
 	// +listType=atomic
 	// +optional
 	EnvFrom []EnvFromSource `json:"envFrom,omitempty"`
 
-	// Secrets appear as files in /secrets/<namespace>/<name>/.
+	// Secrets names Secrets whose keys the code can read as files in /secrets/<namespace>/<name>/.
 	// +kubebuilder:validation:MaxItems=16
 	// +listType=set
 	// +optional
 	Secrets []ObjectName `json:"secrets,omitempty"`
 
-	// ConfigMaps appear as files in /configs/<namespace>/<name>/.
+	// ConfigMaps names ConfigMaps whose keys the code can read as files in /configs/<namespace>/<name>/.
 	// +kubebuilder:validation:MaxItems=16
 	// +listType=set
 	// +optional
 	ConfigMaps []ObjectName `json:"configMaps,omitempty"`
 
-	// Resources are those of the container that runs the code. What is left out comes from the defaults.
+	// Resources are the requests and limits of the container that runs the code. Values that are not set come from the
+	// tenant's or the operator's defaults.
 	// +optional
 	Resources *Resources `json:"resources,omitempty"`
 
-	// Runtime names images in place of the operator's, where the administrator allows it.
+	// Runtime names images to use instead of the operator's defaults. The administrator must allow these images.
 	// +optional
 	Runtime *Runtime `json:"runtime,omitempty"`
 
-	// Build says how the code is built. Go code, and code with a list of dependencies, is built without it.
+	// Build configures how the code is built. Go code, and code with a file that lists dependencies, is built even if this
+	// field is not set.
 	// +optional
 	Build *Build `json:"build,omitempty"`
 
-	// Pod places and marks the pods.
+	// Pod controls the scheduling, annotations and image pull secrets of the app's pods.
 	// +optional
 	Pod *PodSettings `json:"pod,omitempty"`
 }
 
-// ObjectName names a Secret or ConfigMap in the app's namespace.
+// ObjectName is the name of a Kubernetes object, such as a Secret or ConfigMap in the app's namespace.
 // +kubebuilder:validation:MaxLength=253
 // +kubebuilder:validation:Pattern=`^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$`
 type ObjectName string
@@ -86,12 +89,13 @@ type EnvVar struct {
 	// +kubebuilder:validation:Pattern=`^[A-Za-z_][A-Za-z0-9_.-]*$`
 	Name string `json:"name"`
 
-	// Value is taken as it is: $(NAME) is not expanded.
+	// Value is the variable's literal value. References such as $(NAME) are not expanded.
 	// +kubebuilder:validation:MaxLength=32768
 	// +optional
 	Value string `json:"value,omitempty"`
 
-	// ValueFrom takes the value from a Secret or ConfigMap. A change there reaches the app with no lost call.
+	// ValueFrom takes the value from a Secret or ConfigMap. When the value changes, the app gets new pods and loses no
+	// calls.
 	// +optional
 	ValueFrom *EnvVarSource `json:"valueFrom,omitempty"`
 }
@@ -99,11 +103,11 @@ type EnvVar struct {
 // EnvVarSource is where a variable's value comes from.
 // +kubebuilder:validation:XValidation:rule="has(self.secretKeyRef) != has(self.configMapKeyRef)",message="set exactly one of secretKeyRef and configMapKeyRef"
 type EnvVarSource struct {
-	// SecretKeyRef is a key of a Secret.
+	// SecretKeyRef selects a key of a Secret.
 	// +optional
 	SecretKeyRef *KeyReference `json:"secretKeyRef,omitempty"`
 
-	// ConfigMapKeyRef is a key of a ConfigMap.
+	// ConfigMapKeyRef selects a key of a ConfigMap.
 	// +optional
 	ConfigMapKeyRef *KeyReference `json:"configMapKeyRef,omitempty"`
 }
@@ -111,27 +115,27 @@ type EnvVarSource struct {
 // EnvFromSource is a Secret or ConfigMap whose keys become variables.
 // +kubebuilder:validation:XValidation:rule="has(self.secretRef) != has(self.configMapRef)",message="set exactly one of secretRef and configMapRef"
 type EnvFromSource struct {
-	// Prefix goes before each key.
+	// Prefix is put in front of each key to form the variable's name.
 	// +kubebuilder:validation:MaxLength=63
 	// +kubebuilder:validation:Pattern=`^([A-Za-z_][A-Za-z0-9_.-]*)?$`
 	// +optional
 	Prefix string `json:"prefix,omitempty"`
 
-	// SecretRef is a Secret.
+	// SecretRef names a Secret.
 	// +optional
 	SecretRef *Reference `json:"secretRef,omitempty"`
 
-	// ConfigMapRef is a ConfigMap.
+	// ConfigMapRef names a ConfigMap.
 	// +optional
 	ConfigMapRef *Reference `json:"configMapRef,omitempty"`
 }
 
 // Reference names a Secret or ConfigMap.
 type Reference struct {
-	// Name is that of an object in the app's namespace.
+	// Name is the name of the Secret or ConfigMap, which must be in the app's namespace.
 	Name ObjectName `json:"name"`
 
-	// Optional lets the app run while the object or the key is missing.
+	// Optional lets the app run even if the object or the key does not exist.
 	// +optional
 	Optional bool `json:"optional,omitempty"`
 }
@@ -140,7 +144,7 @@ type Reference struct {
 type KeyReference struct {
 	Reference `json:",inline"`
 
-	// Key is the key in that object.
+	// Key is the key in the Secret or ConfigMap.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=253
 	Key string `json:"key"`
@@ -148,13 +152,13 @@ type KeyReference struct {
 
 // Resources are a container's requests and limits.
 type Resources struct {
-	// Requests are what the scheduler sets aside.
+	// Requests are the resources that the scheduler reserves for the container.
 	// +kubebuilder:validation:MaxProperties=8
 	// +kubebuilder:validation:XValidation:rule="self.all(name, isQuantity(string(self[name])))",message="each value must be a quantity such as 100m or 256Mi"
 	// +optional
 	Requests map[corev1.ResourceName]resource.Quantity `json:"requests,omitempty"`
 
-	// Limits are the most that the container may use.
+	// Limits are the maximum resources that the container may use.
 	// +kubebuilder:validation:MaxProperties=8
 	// +kubebuilder:validation:XValidation:rule="self.all(name, isQuantity(string(self[name])))",message="each value must be a quantity such as 100m or 256Mi"
 	// +optional

@@ -99,20 +99,20 @@ spec:
       kind: FunctionApp
       name: functionapps.functionapp.dev
       version: v1alpha1
-    - description: FunctionRevision is an immutable snapshot of a FunctionApp, named
-        by its hash. Only the operator writes it.
+    - description: FunctionRevision is an immutable snapshot of a FunctionApp's code
+        and settings. Its name ends in a hash of them. Only the operator writes FunctionRevisions.
       displayName: FunctionRevision
       kind: FunctionRevision
       name: functionrevisions.functionapp.dev
       version: v1alpha1
-    - description: FunctionTenant is a namespace of the same name that is ready for
-        FunctionApps, with a quota, owners and perhaps an expiry.
+    - description: FunctionTenant creates a namespace with the same name that is ready
+        for FunctionApps. The namespace can have a quota, owners and an expiry.
       displayName: FunctionTenant
       kind: FunctionTenant
       name: functiontenants.functionapp.dev
       version: v1alpha1
-    - description: NamespaceCleanupPolicy deletes test namespaces that something else
-        made, once they have expired.
+    - description: NamespaceCleanupPolicy deletes expired namespaces that do not belong
+        to a tenant, such as those that tests leave behind.
       displayName: NamespaceCleanupPolicy
       kind: NamespaceCleanupPolicy
       name: namespacecleanuppolicies.functionapp.dev
@@ -417,6 +417,11 @@ spec:
                   valueFrom:
                     fieldRef:
                       fieldPath: metadata.namespace
+                - name: MEMORY_LIMIT
+                  valueFrom:
+                    resourceFieldRef:
+                      divisor: "1"
+                      resource: limits.memory
                 image: functionapp-operator:0.1.0
                 livenessProbe:
                   httpGet:

@@ -76,28 +76,29 @@ spec:
           metadata:
             type: object
           spec:
-            description: FunctionAppSpec says what runs, how it is released and how
-              it is reached.
+            description: FunctionAppSpec describes the app's code, how it is released,
+              and how callers reach it.
             properties:
               additionalRoutes:
-                description: AdditionalRoutes are more routes to the same revisions.
-                  Each is complete, and takes nothing over from route.
+                description: AdditionalRoutes are more routes to the same app. They
+                  inherit no settings from route.
                 items:
-                  description: Route says which requests reach an app.
+                  description: Route defines which requests reach an app.
                   properties:
                     adopt:
                       description: |-
-                        Adopt names an HTTPTrigger of this namespace, which the app takes over in place once a revision
-                        is verified. Without path, the trigger's own path, host and methods are the defaults.
+                        Adopt names an existing HTTPTrigger in this namespace. The app takes that trigger over as soon as a revision is
+                        verified. If path is not set, the trigger's own path, host and methods are the defaults.
                       maxLength: 253
                       pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                       type: string
                     cors:
-                      description: CORS lets pages of other origins call the route.
+                      description: CORS lets web pages from other origins call the
+                        route.
                       properties:
                         allowCredentials:
                           description: AllowCredentials lets pages send cookies. It
-                            excludes the origin "*".
+                            cannot be combined with the origin "*".
                           type: boolean
                         allowHeaders:
                           description: AllowHeaders are the request headers that pages
@@ -109,7 +110,8 @@ spec:
                           type: array
                           x-kubernetes-list-type: set
                         allowMethods:
-                          description: AllowMethods are the route's methods by default.
+                          description: AllowMethods are the methods that pages may
+                            use. The default is the route's methods.
                           items:
                             description: Method is an HTTP method.
                             enum:
@@ -125,8 +127,9 @@ spec:
                           type: array
                           x-kubernetes-list-type: set
                         allowOrigins:
-                          description: AllowOrigins are each like https://shop.example.com,
-                            or "*" for all.
+                          description: AllowOrigins are the origins that may call
+                            the route, such as https://shop.example.com. "*" allows
+                            all origins.
                           items:
                             maxLength: 300
                             type: string
@@ -144,8 +147,8 @@ spec:
                           type: array
                           x-kubernetes-list-type: set
                         maxAge:
-                          description: MaxAge is how long a browser may remember a
-                            preflight.
+                          description: MaxAge is how long a browser may cache the
+                            response to a preflight request.
                           maxLength: 32
                           type: string
                           x-kubernetes-validations:
@@ -156,24 +159,26 @@ spec:
                       - allowOrigins
                       type: object
                     enabled:
-                      description: Enabled is true by default. With false in spec.route,
-                        the app has no public route at all.
+                      description: |-
+                        Enabled turns the route on or off. It is true by default. If it is false in spec.route, the app has no public route
+                        at all.
                       type: boolean
                     gateway:
-                      description: Gateway has Fission make an HTTPRoute for the route,
-                        in its own namespace.
+                      description: Gateway makes Fission create an HTTPRoute for the
+                        route, in Fission's namespace.
                       properties:
                         annotations:
                           additionalProperties:
                             description: AnnotationValue is the value of an annotation.
                             maxLength: 4096
                             type: string
-                          description: Annotations are put on the HTTPRoute.
+                          description: Annotations are added to the HTTPRoute.
                           maxProperties: 32
                           type: object
                         hostnames:
-                          description: Hostnames are the route's host by default.
-                            With neither, those of the listeners apply.
+                          description: |-
+                            Hostnames are the host names of the HTTPRoute. The default is the route's host. If neither is set, the host names of
+                            the listeners apply.
                           items:
                             description: HostPattern is a host name, or a pattern
                               such as *.example.com.
@@ -184,29 +189,33 @@ spec:
                           type: array
                           x-kubernetes-list-type: set
                         parentRefs:
-                          description: ParentRefs are the Gateways.
+                          description: ParentRefs are the Gateways to which the HTTPRoute
+                            attaches.
                           items:
                             description: ParentRef names a Gateway, or one of its
                               listeners.
                             properties:
                               name:
-                                description: Name is the Gateway's.
+                                description: Name is the name of the Gateway.
                                 maxLength: 253
                                 pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                                 type: string
                               namespace:
-                                description: Namespace is Fission's by default.
+                                description: Namespace is the namespace of the Gateway.
+                                  The default is Fission's namespace.
                                 maxLength: 63
                                 pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?$
                                 type: string
                               port:
-                                description: Port picks the listeners on a port.
+                                description: Port selects the Gateway's listeners
+                                  on this port.
                                 format: int32
                                 maximum: 65535
                                 minimum: 1
                                 type: integer
                               sectionName:
-                                description: SectionName picks a listener by name.
+                                description: SectionName selects one of the Gateway's
+                                  listeners by name.
                                 maxLength: 253
                                 pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                                 type: string
@@ -218,8 +227,9 @@ spec:
                           type: array
                           x-kubernetes-list-type: atomic
                         path:
-                          description: Path is matched as a prefix. It is the route's
-                            by default, up to its first parameter.
+                          description: Path is the path prefix that the HTTPRoute
+                            matches. The default is the route's path, up to its first
+                            parameter.
                           maxLength: 512
                           pattern: ^(/[A-Za-z0-9._~:@+=,-]+)*/?$
                           type: string
@@ -227,8 +237,9 @@ spec:
                       - parentRefs
                       type: object
                     host:
-                      description: Host must equal a request's Host header, which
-                        therefore must have no port. Empty matches every host.
+                      description: |-
+                        Host limits the route to requests with exactly this Host header, so the header must not include a port. An empty
+                        host matches every request.
                       maxLength: 253
                       type: string
                       x-kubernetes-validations:
@@ -236,40 +247,43 @@ spec:
                           no scheme, port or wildcard
                         rule: self.matches('^([A-Za-z0-9]([A-Za-z0-9.-]*[A-Za-z0-9])?)?$')
                     ingress:
-                      description: Ingress has Fission make an Ingress for the route,
-                        in its own namespace.
+                      description: Ingress makes Fission create an Ingress for the
+                        route, in Fission's namespace.
                       properties:
                         annotations:
                           additionalProperties:
                             description: AnnotationValue is the value of an annotation.
                             maxLength: 4096
                             type: string
-                          description: Annotations are put on the Ingress. kubernetes.io/ingress.class
-                            chooses the controller.
+                          description: Annotations are added to the Ingress. Use kubernetes.io/ingress.class
+                            to select the ingress controller.
                           maxProperties: 32
                           type: object
                         host:
-                          description: Host is the route's by default. With neither,
-                            the Ingress is for every host.
+                          description: Host is the host of the Ingress. The default
+                            is the route's host. If neither is set, the Ingress matches
+                            every host.
                           maxLength: 253
                           pattern: ^([*][.])?[A-Za-z0-9]([A-Za-z0-9.-]*[A-Za-z0-9])?$
                           type: string
                         path:
-                          description: Path is the route's by default, up to its first
-                            parameter. The ingress controller decides how it is matched.
+                          description: |-
+                            Path is the path of the Ingress. The default is the route's path, up to its first parameter. The ingress controller
+                            decides how the path is matched.
                           maxLength: 512
                           pattern: ^/[!-~]*$
                           type: string
                         tlsSecret:
-                          description: TLSSecret names the Secret with the host's
-                            certificate. It must be in Fission's namespace, as the
-                            Ingress is.
+                          description: |-
+                            TLSSecret names the Secret with the host's certificate. The Secret must be in Fission's namespace, because the
+                            Ingress is created there.
                           maxLength: 253
                           pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                           type: string
                       type: object
                     methods:
-                      description: Methods are all methods by default.
+                      description: Methods are the HTTP methods that the route accepts.
+                        By default, it accepts all methods.
                       items:
                         description: Method is an HTTP method.
                         enum:
@@ -286,8 +300,8 @@ spec:
                       x-kubernetes-list-type: set
                     path:
                       description: |-
-                        Path is /<namespace>/<name> by default. A parameter, written {id} or {id:[0-9]+},
-                        reaches the handler as the header X-Fission-Params-Id.
+                        Path is the URL path. The default is /<namespace>/<name>. It may contain parameters, written like {id} or
+                        {id:[0-9]+}. The handler gets that parameter in the header X-Fission-Params-Id.
                       maxLength: 512
                       type: string
                       x-kubernetes-validations:
@@ -298,12 +312,12 @@ spec:
                       - message: must have no . or .. segment
                         rule: '!self.matches(''/[.][.]?(/|$)'')'
                     prefix:
-                      description: Prefix also matches everything under the path.
-                        The handler then sees the whole path.
+                      description: Prefix makes the route also match every path below
+                        path. The handler sees the whole path of the request.
                       type: boolean
                     stripPrefix:
-                      description: StripPrefix, with prefix, shows the handler only
-                        what follows the path.
+                      description: StripPrefix removes the route's path from the start
+                        of the path that the handler sees. It applies only with prefix.
                       type: boolean
                   type: object
                   x-kubernetes-validations:
@@ -317,18 +331,20 @@ spec:
                 - message: each needs a path, or a trigger to adopt
                   rule: self.all(route, has(route.path) || has(route.adopt))
               build:
-                description: Build says how the code is built. Go code, and code with
-                  a list of dependencies, is built without it.
+                description: |-
+                  Build configures how the code is built. Go code, and code with a file that lists dependencies, is built even if this
+                  field is not set.
                 properties:
                   command:
                     description: |-
-                      Command runs under sh in the folder of the code, in place of the language's installer.
-                      For Go, it runs before the compiler. What it leaves there, or in $DEPLOY_PKG, is served.
+                      Command is a shell command that runs in the code's folder, instead of the language's dependency installer. For Go,
+                      it runs before the compiler. The app serves the files that the command leaves in that folder or in $DEPLOY_PKG.
                     maxLength: 16384
                     type: string
                   env:
-                    description: Env sets variables for the build alone. A new value
-                      in a Secret or ConfigMap does not build again.
+                    description: |-
+                      Env sets environment variables for the build only. A changed value in a Secret or ConfigMap does not start a new
+                      build.
                     items:
                       description: EnvVar is one environment variable.
                       properties:
@@ -338,53 +354,54 @@ spec:
                           pattern: ^[A-Za-z_][A-Za-z0-9_.-]*$
                           type: string
                         value:
-                          description: 'Value is taken as it is: $(NAME) is not expanded.'
+                          description: Value is the variable's literal value. References
+                            such as $(NAME) are not expanded.
                           maxLength: 32768
                           type: string
                         valueFrom:
-                          description: ValueFrom takes the value from a Secret or
-                            ConfigMap. A change there reaches the app with no lost
-                            call.
+                          description: |-
+                            ValueFrom takes the value from a Secret or ConfigMap. When the value changes, the app gets new pods and loses no
+                            calls.
                           properties:
                             configMapKeyRef:
-                              description: ConfigMapKeyRef is a key of a ConfigMap.
+                              description: ConfigMapKeyRef selects a key of a ConfigMap.
                               properties:
                                 key:
-                                  description: Key is the key in that object.
+                                  description: Key is the key in the Secret or ConfigMap.
                                   maxLength: 253
                                   minLength: 1
                                   type: string
                                 name:
-                                  description: Name is that of an object in the app's
-                                    namespace.
+                                  description: Name is the name of the Secret or ConfigMap,
+                                    which must be in the app's namespace.
                                   maxLength: 253
                                   pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                                   type: string
                                 optional:
-                                  description: Optional lets the app run while the
-                                    object or the key is missing.
+                                  description: Optional lets the app run even if the
+                                    object or the key does not exist.
                                   type: boolean
                               required:
                               - key
                               - name
                               type: object
                             secretKeyRef:
-                              description: SecretKeyRef is a key of a Secret.
+                              description: SecretKeyRef selects a key of a Secret.
                               properties:
                                 key:
-                                  description: Key is the key in that object.
+                                  description: Key is the key in the Secret or ConfigMap.
                                   maxLength: 253
                                   minLength: 1
                                   type: string
                                 name:
-                                  description: Name is that of an object in the app's
-                                    namespace.
+                                  description: Name is the name of the Secret or ConfigMap,
+                                    which must be in the app's namespace.
                                   maxLength: 253
                                   pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                                   type: string
                                 optional:
-                                  description: Optional lets the app run while the
-                                    object or the key is missing.
+                                  description: Optional lets the app run even if the
+                                    object or the key does not exist.
                                   type: boolean
                               required:
                               - key
@@ -406,8 +423,8 @@ spec:
                     - name
                     x-kubernetes-list-type: map
                   resources:
-                    description: Resources are those of the builder, which exists
-                      only during a build.
+                    description: Resources are the requests and limits of the builder,
+                      which exists only during a build.
                     properties:
                       limits:
                         additionalProperties:
@@ -416,7 +433,8 @@ spec:
                           - type: string
                           pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                           x-kubernetes-int-or-string: true
-                        description: Limits are the most that the container may use.
+                        description: Limits are the maximum resources that the container
+                          may use.
                         maxProperties: 8
                         type: object
                         x-kubernetes-validations:
@@ -429,7 +447,8 @@ spec:
                           - type: string
                           pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                           x-kubernetes-int-or-string: true
-                        description: Requests are what the scheduler sets aside.
+                        description: Requests are the resources that the scheduler
+                          reserves for the container.
                         maxProperties: 8
                         type: object
                         x-kubernetes-validations:
@@ -439,19 +458,22 @@ spec:
                 type: object
               canary:
                 description: |-
-                  Canary gives a new revision part of the traffic first. Without it, all
-                  traffic moves as soon as the revision is verified.
+                  Canary gives a new revision only part of the traffic at first. Without a canary, the new revision gets all traffic
+                  as soon as it is verified.
                 properties:
                   analysis:
-                    description: Analysis compares the candidate with stable on live
-                      traffic, and rolls it back if it is worse.
+                    description: |-
+                      Analysis compares the candidate with the stable revision on live traffic, and rolls the candidate back if it is
+                      worse.
                     properties:
                       enabled:
-                        description: Enabled is true by default.
+                        description: Enabled turns analysis on or off. It is true
+                          by default.
                         type: boolean
                       errorTolerance:
-                        description: ErrorTolerance is how far the candidate's share
-                          of 5xx answers may lie above stable's; 0.1% by default.
+                        description: |-
+                          ErrorTolerance is how much the candidate's rate of 5xx responses may exceed the stable revision's. The default is
+                          0.1%.
                         maxLength: 8
                         type: string
                         x-kubernetes-validations:
@@ -459,19 +481,21 @@ spec:
                             such as 0.5%
                           rule: self.matches('^(100|[0-9]{1,2}([.][0-9]+)?)%$')
                       latency:
-                        description: Latency says when the candidate is too slow.
+                        description: Latency defines when the candidate counts as
+                          too slow.
                         properties:
                           factor:
-                            description: Factor is how many times as long as stable
-                              the candidate may take; 2 by default.
+                            description: Factor is how many times as long as the stable
+                              revision the candidate may take to answer. The default
+                              is 2.
                             format: int32
                             maximum: 1000
                             minimum: 1
                             type: integer
                           floor:
                             description: |-
-                              Floor is the time within which no call counts as slow; 100ms by default.
-                              The routers measure up to 10s, so a higher floor turns the latency test off.
+                              Floor is the duration below which a call never counts as slow. The default is 100ms. The routers measure only up to
+                              10s, so a higher floor turns the latency test off.
                             maxLength: 32
                             type: string
                             x-kubernetes-validations:
@@ -480,7 +504,8 @@ spec:
                               rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h|d))+$')
                           tolerance:
                             description: Tolerance is the share of the candidate's
-                              calls that may be slower still; 5% by default.
+                              calls that may be slower than factor and floor allow.
+                              The default is 5%.
                             maxLength: 8
                             type: string
                             x-kubernetes-validations:
@@ -490,33 +515,33 @@ spec:
                         type: object
                       minCalls:
                         description: |-
-                          MinCalls is how many calls the candidate must have answered to be found NoWorse; 50 by default.
-                          It can be found Worse on fewer.
+                          MinCalls is how many calls the candidate must answer before it can get the verdict NoWorse. The default is 50. The
+                          candidate can get the verdict Worse after fewer calls.
                         format: int32
                         minimum: 1
                         type: integer
                       onTooLittleData:
                         description: |-
-                          OnTooLittleData says what a timed step does when its pause ends without
-                          enough calls to judge: Proceed, the default, or Hold.
+                          OnTooLittleData says what happens when a step's pause ends and there were too few calls for a verdict. Proceed, the
+                          default, goes on to the next step. Hold waits for more calls.
                         enum:
                         - Proceed
                         - Hold
                         type: string
                     type: object
                   preview:
-                    description: Preview opens a path that cannot be guessed and reaches
-                      the candidate alone. See status.candidate.previewPath.
+                    description: Preview adds an unguessable path that reaches only
+                      the candidate. The path is shown in status.candidate.previewPath.
                     type: boolean
                   steps:
-                    description: Steps are taken in order. The candidate is promoted
-                      after the last.
+                    description: Steps are the stages of the canary, in order. The
+                      candidate is promoted after the last step.
                     items:
                       description: CanaryStep is one stage of a canary.
                       properties:
                         pause:
                           description: Pause is how long the step lasts. A step without
-                            it waits for a promote request.
+                            a pause lasts until you promote the candidate.
                           maxLength: 32
                           type: string
                           x-kubernetes-validations:
@@ -524,8 +549,9 @@ spec:
                               d), such as 90s, 1h30m or 7d
                             rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h|d))+$')
                         weight:
-                          description: Weight is the candidate's share in percent.
-                            100 promotes it.
+                          description: Weight is the percentage of traffic that the
+                            candidate gets during this step. At 100, the candidate
+                            is promoted.
                           format: int32
                           maximum: 100
                           minimum: 0
@@ -538,8 +564,9 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   weight:
-                    description: Weight is the candidate's share in percent. 0 verifies
-                      it and serves nothing; 100 promotes it.
+                    description: |-
+                      Weight is the percentage of traffic that the candidate gets until you change this field. At 0, the candidate is
+                      verified but gets no traffic. At 100, it is promoted.
                     format: int32
                     maximum: 100
                     minimum: 0
@@ -549,27 +576,29 @@ spec:
                 - message: set exactly one of weight and steps
                   rule: has(self.weight) != has(self.steps)
               checks:
-                description: Checks are calls that the spec's revision must pass before
-                  it gets any traffic.
+                description: Checks are test requests that the revision in this spec
+                  must answer correctly before it gets any traffic.
                 items:
-                  description: Check is a call that a revision must pass before it
-                    gets traffic.
+                  description: Check is a test request that a revision must answer
+                    correctly before it gets traffic.
                   properties:
                     body:
-                      description: Body is sent as text/plain unless headers say otherwise.
+                      description: Body is the request body. It is sent as text/plain
+                        unless headers sets another Content-Type.
                       maxLength: 65536
                       type: string
                     expect:
-                      description: 'Expect describes a good answer: by default, any
-                        status from 200 to 299.'
+                      description: Expect describes the response that passes the check.
+                        By default, any status from 200 to 299 passes.
                       properties:
                         bodyContains:
-                          description: BodyContains must occur in the first MiB of
-                            the answer.
+                          description: BodyContains is text that must occur in the
+                            first MiB of the response body.
                           maxLength: 4096
                           type: string
                         status:
-                          description: Status is the exact status code.
+                          description: Status is the status code that the response
+                            must have.
                           format: int32
                           maximum: 599
                           minimum: 100
@@ -584,8 +613,8 @@ spec:
                       maxProperties: 32
                       type: object
                     method:
-                      description: Method is GET by default, or POST if there is a
-                        body.
+                      description: Method is the HTTP method. The default is GET,
+                        or POST if there is a body.
                       enum:
                       - GET
                       - HEAD
@@ -608,19 +637,21 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               code:
-                description: Code is the source. A change rolls out whether or not
-                  version changes.
+                description: Code is the app's source code. Any change to it starts
+                  a rollout, even if version stays the same.
                 properties:
                   archive:
-                    description: Archive takes the files from a zip or tar.gz.
+                    description: Archive takes the files from a zip or tar.gz file
+                      at a URL.
                     properties:
                       secretRef:
                         description: |-
-                          SecretRef names a Secret with the key token, which is sent as a bearer
-                          token, or with username and password. They go to the URL's own host alone.
+                          SecretRef names a Secret with credentials for the download. The Secret has either the key token, which is sent as a
+                          bearer token, or the keys username and password. The credentials are sent only to the URL's own host.
                         properties:
                           name:
-                            description: Name is that of a Secret in the app's namespace.
+                            description: Name is the name of a Secret in the app's
+                              namespace.
                             maxLength: 253
                             pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                             type: string
@@ -637,8 +668,8 @@ spec:
                             them
                           rule: self.matches('^(?i)(sha256:)?[0-9a-f]{64}$')
                       url:
-                        description: URL is where the archive is. Changing it alone
-                          rolls nothing out.
+                        description: URL is the address of the archive. Changing only
+                          the URL does not start a rollout.
                         maxLength: 4096
                         type: string
                         x-kubernetes-validations:
@@ -651,14 +682,15 @@ spec:
                     type: object
                   configMapRef:
                     description: ConfigMapRef takes the files from a ConfigMap. Editing
-                      it rolls out.
+                      the ConfigMap starts a rollout.
                     properties:
                       items:
-                        description: Items picks keys and gives them paths. Without
-                          it, each key is a file.
+                        description: |-
+                          Items selects keys of the ConfigMap and gives each a file path. Without items, every key becomes a file of that
+                          name.
                         items:
-                          description: KeyToPath places one key of a ConfigMap among
-                            the source files.
+                          description: KeyToPath maps one key of a ConfigMap to the
+                            path of a source file.
                           properties:
                             key:
                               description: Key is the key in the ConfigMap.
@@ -680,7 +712,8 @@ spec:
                         - path
                         x-kubernetes-list-type: map
                       name:
-                        description: Name is that of a ConfigMap in the app's namespace.
+                        description: Name is the name of a ConfigMap in the app's
+                          namespace.
                         maxLength: 253
                         pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                         type: string
@@ -693,12 +726,12 @@ spec:
                       maxLength: 1048576
                       type: string
                     description: Files maps relative paths, such as lib/util.py, to
-                      their text.
+                      the text of each file.
                     maxProperties: 512
                     minProperties: 1
                     type: object
                   inline:
-                    description: Inline is the text of a single file.
+                    description: Inline is the text of the app's only source file.
                     maxLength: 1048576
                     minLength: 1
                     type: string
@@ -708,10 +741,11 @@ spec:
                   rule: '[has(self.inline), has(self.files), has(self.configMapRef),
                     has(self.archive)].exists_one(set, set)'
               configMaps:
-                description: ConfigMaps appear as files in /configs/<namespace>/<name>/.
+                description: ConfigMaps names ConfigMaps whose keys the code can read
+                  as files in /configs/<namespace>/<name>/.
                 items:
-                  description: ObjectName names a Secret or ConfigMap in the app's
-                    namespace.
+                  description: ObjectName is the name of a Kubernetes object, such
+                    as a Secret or ConfigMap in the app's namespace.
                   maxLength: 253
                   pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                   type: string
@@ -719,12 +753,13 @@ spec:
                 type: array
                 x-kubernetes-list-type: set
               entrypoint:
-                description: Entrypoint names the handler, such as main.main. It is
-                  found by itself when left out.
+                description: Entrypoint names the handler, such as main.main. If it
+                  is not set, the handler is detected automatically.
                 maxLength: 253
                 type: string
               env:
-                description: Env sets environment variables. It wins over envFrom.
+                description: Env sets environment variables. They override variables
+                  of the same name from envFrom.
                 items:
                   description: EnvVar is one environment variable.
                   properties:
@@ -734,52 +769,54 @@ spec:
                       pattern: ^[A-Za-z_][A-Za-z0-9_.-]*$
                       type: string
                     value:
-                      description: 'Value is taken as it is: $(NAME) is not expanded.'
+                      description: Value is the variable's literal value. References
+                        such as $(NAME) are not expanded.
                       maxLength: 32768
                       type: string
                     valueFrom:
-                      description: ValueFrom takes the value from a Secret or ConfigMap.
-                        A change there reaches the app with no lost call.
+                      description: |-
+                        ValueFrom takes the value from a Secret or ConfigMap. When the value changes, the app gets new pods and loses no
+                        calls.
                       properties:
                         configMapKeyRef:
-                          description: ConfigMapKeyRef is a key of a ConfigMap.
+                          description: ConfigMapKeyRef selects a key of a ConfigMap.
                           properties:
                             key:
-                              description: Key is the key in that object.
+                              description: Key is the key in the Secret or ConfigMap.
                               maxLength: 253
                               minLength: 1
                               type: string
                             name:
-                              description: Name is that of an object in the app's
-                                namespace.
+                              description: Name is the name of the Secret or ConfigMap,
+                                which must be in the app's namespace.
                               maxLength: 253
                               pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                               type: string
                             optional:
-                              description: Optional lets the app run while the object
-                                or the key is missing.
+                              description: Optional lets the app run even if the object
+                                or the key does not exist.
                               type: boolean
                           required:
                           - key
                           - name
                           type: object
                         secretKeyRef:
-                          description: SecretKeyRef is a key of a Secret.
+                          description: SecretKeyRef selects a key of a Secret.
                           properties:
                             key:
-                              description: Key is the key in that object.
+                              description: Key is the key in the Secret or ConfigMap.
                               maxLength: 253
                               minLength: 1
                               type: string
                             name:
-                              description: Name is that of an object in the app's
-                                namespace.
+                              description: Name is the name of the Secret or ConfigMap,
+                                which must be in the app's namespace.
                               maxLength: 253
                               pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                               type: string
                             optional:
-                              description: Optional lets the app run while the object
-                                or the key is missing.
+                              description: Optional lets the app run even if the object
+                                or the key does not exist.
                               type: boolean
                           required:
                           - key
@@ -801,43 +838,46 @@ spec:
                 - name
                 x-kubernetes-list-type: map
               envFrom:
-                description: EnvFrom makes a variable of each key of a Secret or ConfigMap.
-                  Later entries win.
+                description: EnvFrom turns each key of a Secret or ConfigMap into
+                  an environment variable. Later entries override earlier ones.
                 items:
                   description: EnvFromSource is a Secret or ConfigMap whose keys become
                     variables.
                   properties:
                     configMapRef:
-                      description: ConfigMapRef is a ConfigMap.
+                      description: ConfigMapRef names a ConfigMap.
                       properties:
                         name:
-                          description: Name is that of an object in the app's namespace.
+                          description: Name is the name of the Secret or ConfigMap,
+                            which must be in the app's namespace.
                           maxLength: 253
                           pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                           type: string
                         optional:
-                          description: Optional lets the app run while the object
-                            or the key is missing.
+                          description: Optional lets the app run even if the object
+                            or the key does not exist.
                           type: boolean
                       required:
                       - name
                       type: object
                     prefix:
-                      description: Prefix goes before each key.
+                      description: Prefix is put in front of each key to form the
+                        variable's name.
                       maxLength: 63
                       pattern: ^([A-Za-z_][A-Za-z0-9_.-]*)?$
                       type: string
                     secretRef:
-                      description: SecretRef is a Secret.
+                      description: SecretRef names a Secret.
                       properties:
                         name:
-                          description: Name is that of an object in the app's namespace.
+                          description: Name is the name of the Secret or ConfigMap,
+                            which must be in the app's namespace.
                           maxLength: 253
                           pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                           type: string
                         optional:
-                          description: Optional lets the app run while the object
-                            or the key is missing.
+                          description: Optional lets the app run even if the object
+                            or the key does not exist.
                           type: boolean
                       required:
                       - name
@@ -851,8 +891,8 @@ spec:
                 x-kubernetes-list-type: atomic
               language:
                 description: |-
-                  Language is python, nodejs, go, php, ruby or perl, in any letter case; node, javascript
-                  and golang are understood too. The administrator can add variants, such as python-ml.
+                  Language is python, nodejs, go, php, ruby or perl, in any letter case. The aliases node, javascript and golang also
+                  work. The administrator can add variants, such as python-ml.
                 maxLength: 63
                 minLength: 1
                 type: string
@@ -860,8 +900,8 @@ spec:
                 anyOf:
                 - type: integer
                 - type: string
-                description: MaxRequestBody is the largest body accepted; 10Mi by
-                  default. Past it, the caller gets 413.
+                description: MaxRequestBody is the largest request body that the app
+                  accepts. The default is 10Mi. A larger request gets 413.
                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                 x-kubernetes-int-or-string: true
                 x-kubernetes-validations:
@@ -870,29 +910,30 @@ spec:
                   rule: isQuantity(string(self)) && quantity(string(self)).isGreaterThan(quantity('0'))
                     && !quantity(string(self)).isGreaterThan(quantity('1Gi'))
               pinnedRevision:
-                description: PinnedRevision names a FunctionRevision that gets all
-                  traffic, whatever the code here says.
+                description: PinnedRevision is the name of a FunctionRevision that
+                  gets all traffic, regardless of the code in this spec.
                 maxLength: 72
                 type: string
               pod:
-                description: Pod places and marks the pods.
+                description: Pod controls the scheduling, annotations and image pull
+                  secrets of the app's pods.
                 properties:
                   annotations:
                     additionalProperties:
                       description: AnnotationValue is the value of an annotation.
                       maxLength: 4096
                       type: string
-                    description: Annotations are put on the pods.
+                    description: Annotations are added to the pods.
                     maxProperties: 32
                     type: object
                   imagePullSecrets:
-                    description: ImagePullSecrets name the Secrets with which images
-                      are pulled.
+                    description: ImagePullSecrets name the Secrets that are used to
+                      pull images.
                     items:
                       description: PullSecret names a Secret with a registry's credentials.
                       properties:
                         name:
-                          description: Name is that of a Secret in the app's namespace.
+                          description: Name is the name of a Secret in the app's namespace.
                           maxLength: 253
                           pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                           type: string
@@ -916,19 +957,20 @@ spec:
                   tolerations:
                     description: Tolerations let the pods run on tainted nodes.
                     items:
-                      description: Toleration matches taints, as a pod's does.
+                      description: Toleration matches taints in the same way as a
+                        pod's toleration.
                       properties:
                         effect:
                           description: Effect is NoSchedule, PreferNoSchedule or NoExecute.
-                            Left out, it matches all three.
+                            If it is not set, the toleration matches all three.
                           enum:
                           - NoSchedule
                           - PreferNoSchedule
                           - NoExecute
                           type: string
                         key:
-                          description: Key is the taint's key. Empty, with the operator
-                            Exists, matches every taint.
+                          description: Key is the taint's key. An empty key with the
+                            operator Exists matches every taint.
                           maxLength: 317
                           type: string
                         operator:
@@ -939,7 +981,7 @@ spec:
                           type: string
                         tolerationSeconds:
                           description: TolerationSeconds is how long a pod stays on
-                            a node that gets the taint.
+                            a node after the node gets the taint.
                           format: int64
                           type: integer
                         value:
@@ -963,8 +1005,8 @@ spec:
                 type: object
               progressDeadline:
                 description: |-
-                  ProgressDeadline bounds the start of a revision; 10m by default. It does not
-                  run during holds, or while the app waits on something outside itself.
+                  ProgressDeadline is how long a revision may take to start. The default is 10m. Time does not count while the rollout
+                  is paused, or while the app is blocked by something outside it.
                 maxLength: 32
                 type: string
                 x-kubernetes-validations:
@@ -974,8 +1016,9 @@ spec:
                     90s, 1h30m or 7d
                   rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h|d))+$')
               resources:
-                description: Resources are those of the container that runs the code.
-                  What is left out comes from the defaults.
+                description: |-
+                  Resources are the requests and limits of the container that runs the code. Values that are not set come from the
+                  tenant's or the operator's defaults.
                 properties:
                   limits:
                     additionalProperties:
@@ -984,7 +1027,8 @@ spec:
                       - type: string
                       pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                       x-kubernetes-int-or-string: true
-                    description: Limits are the most that the container may use.
+                    description: Limits are the maximum resources that the container
+                      may use.
                     maxProperties: 8
                     type: object
                     x-kubernetes-validations:
@@ -997,7 +1041,8 @@ spec:
                       - type: string
                       pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                       x-kubernetes-int-or-string: true
-                    description: Requests are what the scheduler sets aside.
+                    description: Requests are the resources that the scheduler reserves
+                      for the container.
                     maxProperties: 8
                     type: object
                     x-kubernetes-validations:
@@ -1006,28 +1051,28 @@ spec:
                 type: object
               revisionHistoryLimit:
                 description: RevisionHistoryLimit is how many retired revisions are
-                  kept; 10 by default.
+                  kept. The default is 10.
                 format: int32
                 maximum: 100
                 minimum: 0
                 type: integer
               route:
-                description: 'Route says which requests reach the app: by default
-                  every method on /<namespace>/<name>.'
+                description: Route defines which requests reach the app. By default,
+                  the app gets every method on /<namespace>/<name>.
                 properties:
                   adopt:
                     description: |-
-                      Adopt names an HTTPTrigger of this namespace, which the app takes over in place once a revision
-                      is verified. Without path, the trigger's own path, host and methods are the defaults.
+                      Adopt names an existing HTTPTrigger in this namespace. The app takes that trigger over as soon as a revision is
+                      verified. If path is not set, the trigger's own path, host and methods are the defaults.
                     maxLength: 253
                     pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                     type: string
                   cors:
-                    description: CORS lets pages of other origins call the route.
+                    description: CORS lets web pages from other origins call the route.
                     properties:
                       allowCredentials:
                         description: AllowCredentials lets pages send cookies. It
-                          excludes the origin "*".
+                          cannot be combined with the origin "*".
                         type: boolean
                       allowHeaders:
                         description: AllowHeaders are the request headers that pages
@@ -1039,7 +1084,8 @@ spec:
                         type: array
                         x-kubernetes-list-type: set
                       allowMethods:
-                        description: AllowMethods are the route's methods by default.
+                        description: AllowMethods are the methods that pages may use.
+                          The default is the route's methods.
                         items:
                           description: Method is an HTTP method.
                           enum:
@@ -1055,8 +1101,9 @@ spec:
                         type: array
                         x-kubernetes-list-type: set
                       allowOrigins:
-                        description: AllowOrigins are each like https://shop.example.com,
-                          or "*" for all.
+                        description: AllowOrigins are the origins that may call the
+                          route, such as https://shop.example.com. "*" allows all
+                          origins.
                         items:
                           maxLength: 300
                           type: string
@@ -1074,7 +1121,8 @@ spec:
                         type: array
                         x-kubernetes-list-type: set
                       maxAge:
-                        description: MaxAge is how long a browser may remember a preflight.
+                        description: MaxAge is how long a browser may cache the response
+                          to a preflight request.
                         maxLength: 32
                         type: string
                         x-kubernetes-validations:
@@ -1085,24 +1133,26 @@ spec:
                     - allowOrigins
                     type: object
                   enabled:
-                    description: Enabled is true by default. With false in spec.route,
-                      the app has no public route at all.
+                    description: |-
+                      Enabled turns the route on or off. It is true by default. If it is false in spec.route, the app has no public route
+                      at all.
                     type: boolean
                   gateway:
-                    description: Gateway has Fission make an HTTPRoute for the route,
-                      in its own namespace.
+                    description: Gateway makes Fission create an HTTPRoute for the
+                      route, in Fission's namespace.
                     properties:
                       annotations:
                         additionalProperties:
                           description: AnnotationValue is the value of an annotation.
                           maxLength: 4096
                           type: string
-                        description: Annotations are put on the HTTPRoute.
+                        description: Annotations are added to the HTTPRoute.
                         maxProperties: 32
                         type: object
                       hostnames:
-                        description: Hostnames are the route's host by default. With
-                          neither, those of the listeners apply.
+                        description: |-
+                          Hostnames are the host names of the HTTPRoute. The default is the route's host. If neither is set, the host names of
+                          the listeners apply.
                         items:
                           description: HostPattern is a host name, or a pattern such
                             as *.example.com.
@@ -1113,28 +1163,32 @@ spec:
                         type: array
                         x-kubernetes-list-type: set
                       parentRefs:
-                        description: ParentRefs are the Gateways.
+                        description: ParentRefs are the Gateways to which the HTTPRoute
+                          attaches.
                         items:
                           description: ParentRef names a Gateway, or one of its listeners.
                           properties:
                             name:
-                              description: Name is the Gateway's.
+                              description: Name is the name of the Gateway.
                               maxLength: 253
                               pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                               type: string
                             namespace:
-                              description: Namespace is Fission's by default.
+                              description: Namespace is the namespace of the Gateway.
+                                The default is Fission's namespace.
                               maxLength: 63
                               pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?$
                               type: string
                             port:
-                              description: Port picks the listeners on a port.
+                              description: Port selects the Gateway's listeners on
+                                this port.
                               format: int32
                               maximum: 65535
                               minimum: 1
                               type: integer
                             sectionName:
-                              description: SectionName picks a listener by name.
+                              description: SectionName selects one of the Gateway's
+                                listeners by name.
                               maxLength: 253
                               pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                               type: string
@@ -1146,8 +1200,8 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                       path:
-                        description: Path is matched as a prefix. It is the route's
-                          by default, up to its first parameter.
+                        description: Path is the path prefix that the HTTPRoute matches.
+                          The default is the route's path, up to its first parameter.
                         maxLength: 512
                         pattern: ^(/[A-Za-z0-9._~:@+=,-]+)*/?$
                         type: string
@@ -1155,8 +1209,9 @@ spec:
                     - parentRefs
                     type: object
                   host:
-                    description: Host must equal a request's Host header, which therefore
-                      must have no port. Empty matches every host.
+                    description: |-
+                      Host limits the route to requests with exactly this Host header, so the header must not include a port. An empty
+                      host matches every request.
                     maxLength: 253
                     type: string
                     x-kubernetes-validations:
@@ -1164,39 +1219,43 @@ spec:
                         no scheme, port or wildcard
                       rule: self.matches('^([A-Za-z0-9]([A-Za-z0-9.-]*[A-Za-z0-9])?)?$')
                   ingress:
-                    description: Ingress has Fission make an Ingress for the route,
-                      in its own namespace.
+                    description: Ingress makes Fission create an Ingress for the route,
+                      in Fission's namespace.
                     properties:
                       annotations:
                         additionalProperties:
                           description: AnnotationValue is the value of an annotation.
                           maxLength: 4096
                           type: string
-                        description: Annotations are put on the Ingress. kubernetes.io/ingress.class
-                          chooses the controller.
+                        description: Annotations are added to the Ingress. Use kubernetes.io/ingress.class
+                          to select the ingress controller.
                         maxProperties: 32
                         type: object
                       host:
-                        description: Host is the route's by default. With neither,
-                          the Ingress is for every host.
+                        description: Host is the host of the Ingress. The default
+                          is the route's host. If neither is set, the Ingress matches
+                          every host.
                         maxLength: 253
                         pattern: ^([*][.])?[A-Za-z0-9]([A-Za-z0-9.-]*[A-Za-z0-9])?$
                         type: string
                       path:
-                        description: Path is the route's by default, up to its first
-                          parameter. The ingress controller decides how it is matched.
+                        description: |-
+                          Path is the path of the Ingress. The default is the route's path, up to its first parameter. The ingress controller
+                          decides how the path is matched.
                         maxLength: 512
                         pattern: ^/[!-~]*$
                         type: string
                       tlsSecret:
-                        description: TLSSecret names the Secret with the host's certificate.
-                          It must be in Fission's namespace, as the Ingress is.
+                        description: |-
+                          TLSSecret names the Secret with the host's certificate. The Secret must be in Fission's namespace, because the
+                          Ingress is created there.
                         maxLength: 253
                         pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                         type: string
                     type: object
                   methods:
-                    description: Methods are all methods by default.
+                    description: Methods are the HTTP methods that the route accepts.
+                      By default, it accepts all methods.
                     items:
                       description: Method is an HTTP method.
                       enum:
@@ -1213,8 +1272,8 @@ spec:
                     x-kubernetes-list-type: set
                   path:
                     description: |-
-                      Path is /<namespace>/<name> by default. A parameter, written {id} or {id:[0-9]+},
-                      reaches the handler as the header X-Fission-Params-Id.
+                      Path is the URL path. The default is /<namespace>/<name>. It may contain parameters, written like {id} or
+                      {id:[0-9]+}. The handler gets that parameter in the header X-Fission-Params-Id.
                     maxLength: 512
                     type: string
                     x-kubernetes-validations:
@@ -1225,12 +1284,12 @@ spec:
                     - message: must have no . or .. segment
                       rule: '!self.matches(''/[.][.]?(/|$)'')'
                   prefix:
-                    description: Prefix also matches everything under the path. The
-                      handler then sees the whole path.
+                    description: Prefix makes the route also match every path below
+                      path. The handler sees the whole path of the request.
                     type: boolean
                   stripPrefix:
-                    description: StripPrefix, with prefix, shows the handler only
-                      what follows the path.
+                    description: StripPrefix removes the route's path from the start
+                      of the path that the handler sees. It applies only with prefix.
                     type: boolean
                 type: object
                 x-kubernetes-validations:
@@ -1238,29 +1297,30 @@ spec:
                     have the other
                   rule: '!(has(self.ingress) && has(self.gateway))'
               runtime:
-                description: Runtime names images in place of the operator's, where
-                  the administrator allows it.
+                description: Runtime names images to use instead of the operator's
+                  defaults. The administrator must allow these images.
                 properties:
                   builderImage:
-                    description: BuilderImage builds the code. It must behave as the
-                      language's stock builder does.
+                    description: BuilderImage is the image that builds the code. It
+                      must behave like the stock builder image of the language.
                     maxLength: 1024
                     pattern: ^[A-Za-z0-9][A-Za-z0-9._:/@-]*$
                     type: string
                   image:
-                    description: Image runs the code. It must behave as the language's
-                      stock runtime does.
+                    description: Image is the image that runs the code. It must behave
+                      like the stock runtime image of the language.
                     maxLength: 1024
                     pattern: ^[A-Za-z0-9][A-Za-z0-9._:/@-]*$
                     type: string
                 type: object
               scaling:
-                description: Scaling sets the number of pods. A change makes no new
-                  revision, and loses no call.
+                description: Scaling sets the number of pods. Changing it creates
+                  no new revision and loses no calls.
                 properties:
                   idleTimeout:
-                    description: IdleTimeout is how long after its last call a Pooled
-                      app, or one with minReplicas 0, gives up its pods; 2m by default.
+                    description: |-
+                      IdleTimeout is how long after its last call an app scales to zero pods. It applies to Pooled apps and to apps with
+                      minReplicas 0. The default is 2m.
                     maxLength: 32
                     type: string
                     x-kubernetes-validations:
@@ -1272,21 +1332,25 @@ spec:
                         as 90s, 1h30m or 7d
                       rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h|d))+$')
                   maxReplicas:
-                    description: MaxReplicas equals minReplicas by default, and is
-                      at least 1. A Dedicated app gets more pods at 80% CPU.
+                    description: |-
+                      MaxReplicas is the maximum number of pods. The default is minReplicas, but at least 1. A Dedicated app scales up
+                      when its pods reach 80% CPU.
                     format: int32
                     maximum: 1000
                     minimum: 1
                     type: integer
                   minReplicas:
-                    description: MinReplicas is 1 by default. With 0, an idle app
-                      holds no pod and its next call waits for one.
+                    description: |-
+                      MinReplicas is the minimum number of pods. The default is 1. With 0, an idle app has no pods, and its next call
+                      waits for one to start.
                     format: int32
                     maximum: 1000
                     minimum: 0
                     type: integer
                   mode:
-                    description: Mode is Dedicated, the default, or Pooled.
+                    description: |-
+                      Mode is Dedicated, the default, or Pooled. A Dedicated app has its own pods. A Pooled app takes warm pods from a
+                      shared pool when calls arrive.
                     enum:
                     - Dedicated
                     - Pooled
@@ -1302,26 +1366,29 @@ spec:
                     || self.minReplicas == 0'
               schedules:
                 description: Schedules call the stable revision at set times. They
-                  need no route.
+                  work even if the app has no route.
                 items:
-                  description: Schedule calls an app's stable revision, with no body,
-                    through Fission's timer.
+                  description: Schedule makes Fission's timer call an app's stable
+                    revision at set times. The request has no body.
                   properties:
                     adopt:
-                      description: Adopt names a TimeTrigger of this namespace, which
-                        the app takes over in place once a revision is verified.
+                      description: |-
+                        Adopt names an existing TimeTrigger in this namespace. The app takes that trigger over as soon as a revision is
+                        verified.
                       maxLength: 253
                       pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                       type: string
                     cron:
                       description: |-
-                        Cron is five fields, or six with seconds first, or one of @hourly, @daily and the like, or @every 5m.
-                        It is in the timer's time zone, usually UTC, unless it starts like CRON_TZ=Europe/Berlin.
+                        Cron says when to call the app. It is a cron expression with five fields, or with six if the first is seconds. It
+                        may also be a shorthand such as @hourly or @daily, or an interval such as @every 5m. Times are in the time zone of
+                        Fission's timer, which is usually UTC, unless the value has a prefix such as CRON_TZ=Europe/Berlin.
                       maxLength: 256
                       minLength: 1
                       type: string
                     method:
-                      description: Method is POST by default.
+                      description: Method is the HTTP method of the call. The default
+                        is POST.
                       enum:
                       - GET
                       - HEAD
@@ -1332,8 +1399,8 @@ spec:
                       - OPTIONS
                       type: string
                     path:
-                      description: Path is what the handler sees, with any query;
-                        / by default.
+                      description: Path is the path that the handler sees, and may
+                        include a query. The default is /.
                       maxLength: 512
                       type: string
                   required:
@@ -1343,10 +1410,11 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               secrets:
-                description: Secrets appear as files in /secrets/<namespace>/<name>/.
+                description: Secrets names Secrets whose keys the code can read as
+                  files in /secrets/<namespace>/<name>/.
                 items:
-                  description: ObjectName names a Secret or ConfigMap in the app's
-                    namespace.
+                  description: ObjectName is the name of a Kubernetes object, such
+                    as a Secret or ConfigMap in the app's namespace.
                   maxLength: 253
                   pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                   type: string
@@ -1354,12 +1422,14 @@ spec:
                 type: array
                 x-kubernetes-list-type: set
               suspend:
-                description: Suspend freezes the route, the weights and the timers.
-                  Serving, healing and drains go on.
+                description: |-
+                  Suspend freezes the app's route, its traffic weights and the timers of its rollout. The app keeps serving, and the
+                  operator still repairs its objects and drains old pods.
                 type: boolean
               timeout:
-                description: Timeout bounds a call; 60s by default. Then the caller
-                  gets 504 and the work is stopped.
+                description: |-
+                  Timeout is how long a call may run. The default is 60s. After that time, the caller gets 504 and the code is
+                  stopped.
                 maxLength: 32
                 type: string
                 x-kubernetes-validations:
@@ -1371,7 +1441,8 @@ spec:
                     90s, 1h30m or 7d
                   rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h|d))+$')
               version:
-                description: Version is the release's own label, returned in X-FunctionApp-Version.
+                description: Version is your own label for the release. Every response
+                  carries it in the header X-FunctionApp-Version.
                 maxLength: 128
                 type: string
                 x-kubernetes-validations:
@@ -1384,26 +1455,29 @@ spec:
           status:
             default:
               observedGeneration: -1
-            description: FunctionAppStatus is what an app is doing, and all that the
-              operator needs to carry on after a restart.
+            description: |-
+              FunctionAppStatus is the observed state of an app. It also holds what the operator needs to resume a rollout after a
+              restart.
             properties:
               additionalRoutes:
-                description: AdditionalRoutes are the other routes that it holds.
+                description: AdditionalRoutes are the app's other routes, as they
+                  are currently in effect.
                 items:
                   description: RouteStatus is a route with its defaults filled in.
                   properties:
                     adopt:
-                      description: Adopt names the HTTPTrigger, if it is one that
-                        the app takes over.
+                      description: Adopt is the name of the existing HTTPTrigger that
+                        the app takes over, if there is one.
                       maxLength: 253
                       pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                       type: string
                     cors:
-                      description: CORS lets pages of other origins call the route.
+                      description: CORS lets web pages from other origins call the
+                        route.
                       properties:
                         allowCredentials:
                           description: AllowCredentials lets pages send cookies. It
-                            excludes the origin "*".
+                            cannot be combined with the origin "*".
                           type: boolean
                         allowHeaders:
                           description: AllowHeaders are the request headers that pages
@@ -1415,7 +1489,8 @@ spec:
                           type: array
                           x-kubernetes-list-type: set
                         allowMethods:
-                          description: AllowMethods are the route's methods by default.
+                          description: AllowMethods are the methods that pages may
+                            use. The default is the route's methods.
                           items:
                             description: Method is an HTTP method.
                             enum:
@@ -1431,8 +1506,9 @@ spec:
                           type: array
                           x-kubernetes-list-type: set
                         allowOrigins:
-                          description: AllowOrigins are each like https://shop.example.com,
-                            or "*" for all.
+                          description: AllowOrigins are the origins that may call
+                            the route, such as https://shop.example.com. "*" allows
+                            all origins.
                           items:
                             maxLength: 300
                             type: string
@@ -1450,8 +1526,8 @@ spec:
                           type: array
                           x-kubernetes-list-type: set
                         maxAge:
-                          description: MaxAge is how long a browser may remember a
-                            preflight.
+                          description: MaxAge is how long a browser may cache the
+                            response to a preflight request.
                           maxLength: 32
                           type: string
                           x-kubernetes-validations:
@@ -1462,20 +1538,21 @@ spec:
                       - allowOrigins
                       type: object
                     gateway:
-                      description: Gateway has Fission make an HTTPRoute for the route,
-                        in its own namespace.
+                      description: Gateway makes Fission create an HTTPRoute for the
+                        route, in Fission's namespace.
                       properties:
                         annotations:
                           additionalProperties:
                             description: AnnotationValue is the value of an annotation.
                             maxLength: 4096
                             type: string
-                          description: Annotations are put on the HTTPRoute.
+                          description: Annotations are added to the HTTPRoute.
                           maxProperties: 32
                           type: object
                         hostnames:
-                          description: Hostnames are the route's host by default.
-                            With neither, those of the listeners apply.
+                          description: |-
+                            Hostnames are the host names of the HTTPRoute. The default is the route's host. If neither is set, the host names of
+                            the listeners apply.
                           items:
                             description: HostPattern is a host name, or a pattern
                               such as *.example.com.
@@ -1486,29 +1563,33 @@ spec:
                           type: array
                           x-kubernetes-list-type: set
                         parentRefs:
-                          description: ParentRefs are the Gateways.
+                          description: ParentRefs are the Gateways to which the HTTPRoute
+                            attaches.
                           items:
                             description: ParentRef names a Gateway, or one of its
                               listeners.
                             properties:
                               name:
-                                description: Name is the Gateway's.
+                                description: Name is the name of the Gateway.
                                 maxLength: 253
                                 pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                                 type: string
                               namespace:
-                                description: Namespace is Fission's by default.
+                                description: Namespace is the namespace of the Gateway.
+                                  The default is Fission's namespace.
                                 maxLength: 63
                                 pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?$
                                 type: string
                               port:
-                                description: Port picks the listeners on a port.
+                                description: Port selects the Gateway's listeners
+                                  on this port.
                                 format: int32
                                 maximum: 65535
                                 minimum: 1
                                 type: integer
                               sectionName:
-                                description: SectionName picks a listener by name.
+                                description: SectionName selects one of the Gateway's
+                                  listeners by name.
                                 maxLength: 253
                                 pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                                 type: string
@@ -1520,8 +1601,9 @@ spec:
                           type: array
                           x-kubernetes-list-type: atomic
                         path:
-                          description: Path is matched as a prefix. It is the route's
-                            by default, up to its first parameter.
+                          description: Path is the path prefix that the HTTPRoute
+                            matches. The default is the route's path, up to its first
+                            parameter.
                           maxLength: 512
                           pattern: ^(/[A-Za-z0-9._~:@+=,-]+)*/?$
                           type: string
@@ -1529,44 +1611,47 @@ spec:
                       - parentRefs
                       type: object
                     host:
-                      description: Host is empty for every host.
+                      description: Host is the route's host. It is empty if the route
+                        matches every host.
                       maxLength: 259
                       type: string
                     ingress:
-                      description: Ingress has Fission make an Ingress for the route,
-                        in its own namespace.
+                      description: Ingress makes Fission create an Ingress for the
+                        route, in Fission's namespace.
                       properties:
                         annotations:
                           additionalProperties:
                             description: AnnotationValue is the value of an annotation.
                             maxLength: 4096
                             type: string
-                          description: Annotations are put on the Ingress. kubernetes.io/ingress.class
-                            chooses the controller.
+                          description: Annotations are added to the Ingress. Use kubernetes.io/ingress.class
+                            to select the ingress controller.
                           maxProperties: 32
                           type: object
                         host:
-                          description: Host is the route's by default. With neither,
-                            the Ingress is for every host.
+                          description: Host is the host of the Ingress. The default
+                            is the route's host. If neither is set, the Ingress matches
+                            every host.
                           maxLength: 253
                           pattern: ^([*][.])?[A-Za-z0-9]([A-Za-z0-9.-]*[A-Za-z0-9])?$
                           type: string
                         path:
-                          description: Path is the route's by default, up to its first
-                            parameter. The ingress controller decides how it is matched.
+                          description: |-
+                            Path is the path of the Ingress. The default is the route's path, up to its first parameter. The ingress controller
+                            decides how the path is matched.
                           maxLength: 512
                           pattern: ^/[!-~]*$
                           type: string
                         tlsSecret:
-                          description: TLSSecret names the Secret with the host's
-                            certificate. It must be in Fission's namespace, as the
-                            Ingress is.
+                          description: |-
+                            TLSSecret names the Secret with the host's certificate. The Secret must be in Fission's namespace, because the
+                            Ingress is created there.
                           maxLength: 253
                           pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                           type: string
                       type: object
                     methods:
-                      description: Methods are the methods that are served.
+                      description: Methods are the HTTP methods that the route accepts.
                       items:
                         description: Method is an HTTP method.
                         enum:
@@ -1582,15 +1667,17 @@ spec:
                       type: array
                       x-kubernetes-list-type: set
                     path:
-                      description: Path is the path, or the start of it.
+                      description: Path is the route's path. If prefix is true, it
+                        is the prefix.
                       maxLength: 512
                       type: string
                     prefix:
-                      description: Prefix says that paths below Path match too.
+                      description: Prefix is true if the route also matches every
+                        path below path.
                       type: boolean
                     stripPrefix:
-                      description: StripPrefix says that the handler sees only what
-                        follows Path.
+                      description: StripPrefix is true if the handler sees only the
+                        part of a request's path that follows path.
                       type: boolean
                   required:
                   - path
@@ -1599,11 +1686,12 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               analysis:
-                description: Analysis is the verdict on the candidate, or on a promoted
-                  release that is still watched.
+                description: |-
+                  Analysis is the latest verdict on the candidate, or on a newly promoted revision that the operator is still
+                  watching.
                 properties:
                   message:
-                    description: Message gives the grounds in plain words.
+                    description: Message explains the verdict.
                     maxLength: 4096
                     type: string
                   verdict:
@@ -1614,20 +1702,21 @@ spec:
                 - verdict
                 type: object
               blockedAt:
-                description: BlockedAt is when the app began to wait on something
-                  outside itself.
+                description: BlockedAt is when the app became blocked by something
+                  outside it, such as a missing Secret or a full quota.
                 format: date-time
                 type: string
               candidate:
-                description: Candidate is the revision on its way to replace stable.
+                description: Candidate is the new revision that is being rolled out
+                  to replace the stable revision.
                 properties:
                   build:
-                    description: Build is the build that is under way for the revision,
-                      or that was made for it.
+                    description: Build describes the revision's build, whether it
+                      is running or finished.
                     properties:
                       elapsed:
-                        description: Elapsed is how long it has taken. Until it ends,
-                          this moves in steps of five seconds.
+                        description: Elapsed is how long the build has taken. While
+                          the build runs, this is updated in steps of five seconds.
                         maxLength: 32
                         type: string
                         x-kubernetes-validations:
@@ -1639,11 +1728,13 @@ spec:
                         maxLength: 1024
                         type: string
                       key:
-                        description: Key identifies all that its output depends on.
+                        description: Key is a hash of everything that the build's
+                          output depends on.
                         maxLength: 63
                         type: string
                       name:
-                        description: Name is that of its Environment and Package.
+                        description: Name is the name of the build's Environment and
+                          Package.
                         maxLength: 63
                         type: string
                       stage:
@@ -1652,7 +1743,8 @@ spec:
                         maxLength: 32
                         type: string
                       startedAt:
-                        description: StartedAt is when its deadline began to run.
+                        description: StartedAt is the time from which the build's
+                          deadline is counted.
                         format: date-time
                         type: string
                     required:
@@ -1664,58 +1756,65 @@ spec:
                     - startedAt
                     type: object
                   functionName:
-                    description: FunctionName is the verified Fission Function that
-                      serves the revision.
+                    description: FunctionName is the name of the verified Fission
+                      Function that serves the revision.
                     maxLength: 63
                     type: string
                   previewPath:
-                    description: PreviewPath reaches the candidate alone.
+                    description: PreviewPath is a path that reaches only the candidate.
+                      It is set if spec.canary.preview is true.
                     maxLength: 512
                     type: string
                   promoted:
-                    description: Promoted is set by a request that finishes the rollout.
+                    description: Promoted is true if a request has told the operator
+                      to finish the rollout.
                     type: boolean
                   revision:
-                    description: Revision names the FunctionRevision.
+                    description: Revision is the name of the FunctionRevision.
                     maxLength: 72
                     type: string
                   setback:
-                    description: Setback is the last attempt to start an instance,
-                      if it failed.
+                    description: Setback describes the last attempt to start an instance
+                      of the revision, if that attempt failed.
                     properties:
                       attempts:
-                        description: Attempts counts the tries in a row.
+                        description: Attempts is the number of consecutive failed
+                          attempts.
                         format: int32
                         type: integer
                       file:
-                        description: File is the source file at fault.
+                        description: File is the source file that contains the error.
                         maxLength: 512
                         type: string
                       line:
-                        description: Line is the line at fault.
+                        description: Line is the number of the line that contains
+                          the error.
                         format: int32
                         type: integer
                       makeup:
-                        description: Makeup is what was tried. Anything else is tried
-                          at once.
+                        description: |-
+                          Makeup is the image and the other inputs of the failed attempt. If any of them changes, the operator tries again at
+                          once.
                         properties:
                           build:
                             description: Build is the key of the build whose output
-                              it runs, if its code is built.
+                              the instance runs. It is empty if the code is not built.
                             maxLength: 63
                             type: string
                           builder:
-                            description: Builder is the image that makes that output.
+                            description: Builder is the builder image that produces
+                              the build's output.
                             maxLength: 1024
                             type: string
                           guard:
-                            description: Guard identifies the guard and the defaults
-                              that the operator supplied.
+                            description: |-
+                              Guard is a hash of the guard, which is the operator's wrapper around the code, and of the defaults that the operator
+                              supplied.
                             maxLength: 64
                             type: string
                           idleSeconds:
                             description: IdleSeconds is how long after its last call
-                              it gives up all pods; 0 for never.
+                              the instance scales to zero pods. 0 means never.
                             format: int32
                             type: integer
                           image:
@@ -1723,24 +1822,25 @@ spec:
                             maxLength: 1024
                             type: string
                           inputs:
-                            description: Inputs identifies the resource versions,
-                              never the values, of the Secrets and ConfigMaps that
-                              it reads.
+                            description: |-
+                              Inputs is a hash of the resource versions of the Secrets and ConfigMaps that the instance reads. It never depends on
+                              their values.
                             maxLength: 64
                             type: string
                           maxPods:
-                            description: MaxPods caps a Pooled instance.
+                            description: MaxPods is the maximum number of pods of
+                              a Pooled instance.
                             format: int32
                             type: integer
                           pool:
-                            description: Pool identifies the pod settings that it
-                              shares with other Pooled apps. It is empty for a Dedicated
+                            description: |-
+                              Pool is a hash of the pod settings that the instance shares with other Pooled apps. It is empty for a Dedicated
                               instance.
                             maxLength: 64
                             type: string
                         type: object
                       message:
-                        description: Message gives the cause.
+                        description: Message describes the cause.
                         maxLength: 4096
                         type: string
                       reason:
@@ -1748,8 +1848,9 @@ spec:
                         maxLength: 64
                         type: string
                       retryAt:
-                        description: RetryAt is when the same is tried again. Without
-                          it, that takes a retry request.
+                        description: |-
+                          RetryAt is when the operator will try again with the same inputs. If it is not set, the operator waits for a retry
+                          request.
                         format: date-time
                         type: string
                     required:
@@ -1758,12 +1859,13 @@ spec:
                     - reason
                     type: object
                   step:
-                    description: Step is the number of canary steps passed.
+                    description: Step is the number of canary steps that the candidate
+                      has passed.
                     format: int32
                     type: integer
                   stepStartedAt:
-                    description: StepStartedAt is when every router had the current
-                      step's weight.
+                    description: StepStartedAt is when all routers had applied the
+                      weight of the current step.
                     format: date-time
                     type: string
                   version:
@@ -1771,8 +1873,9 @@ spec:
                     maxLength: 128
                     type: string
                   weight:
-                    description: Weight is the share in percent. Every router has
-                      it once Ready's reason is no longer Shifting.
+                    description: |-
+                      Weight is the percentage of traffic that the revision gets. While the reason of the Ready condition is Shifting,
+                      some routers may not have applied it yet.
                     format: int32
                     type: integer
                 required:
@@ -1842,23 +1945,24 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               confirmedRouting:
-                description: ConfirmedRouting identifies the state of the app's triggers
-                  that every router was last seen to have.
+                description: ConfirmedRouting identifies the last state of the app's
+                  triggers that every router is known to have applied.
                 maxLength: 64
                 type: string
               failure:
                 description: Failure says why the app is Stalled.
                 properties:
                   file:
-                    description: File is the source file at fault.
+                    description: File is the source file that contains the error.
                     maxLength: 512
                     type: string
                   line:
-                    description: Line is the line at fault.
+                    description: Line is the number of the line that contains the
+                      error.
                     format: int32
                     type: integer
                   message:
-                    description: Message gives the cause.
+                    description: Message describes the cause.
                     maxLength: 4096
                     type: string
                   reason:
@@ -1870,29 +1974,32 @@ spec:
                 - reason
                 type: object
               instances:
-                description: Instances lists each Function that is starting, serving
-                  or on its way out.
+                description: Instances lists the app's Fission Functions that are
+                  starting, serving or being removed.
                 items:
-                  description: 'Instance is a revision at work: the Environment, Package
-                    and Function of one name.'
+                  description: |-
+                    Instance is one deployment of a revision. It consists of a Fission Environment, Package and Function that have the
+                    same name.
                   properties:
                     build:
-                      description: Build is the key of the build whose output it runs,
-                        if its code is built.
+                      description: Build is the key of the build whose output the
+                        instance runs. It is empty if the code is not built.
                       maxLength: 63
                       type: string
                     builder:
-                      description: Builder is the image that makes that output.
+                      description: Builder is the builder image that produces the
+                        build's output.
                       maxLength: 1024
                       type: string
                     guard:
-                      description: Guard identifies the guard and the defaults that
-                        the operator supplied.
+                      description: |-
+                        Guard is a hash of the guard, which is the operator's wrapper around the code, and of the defaults that the operator
+                        supplied.
                       maxLength: 64
                       type: string
                     idleSeconds:
-                      description: IdleSeconds is how long after its last call it
-                        gives up all pods; 0 for never.
+                      description: IdleSeconds is how long after its last call the
+                        instance scales to zero pods. 0 means never.
                       format: int32
                       type: integer
                     image:
@@ -1900,43 +2007,48 @@ spec:
                       maxLength: 1024
                       type: string
                     inputs:
-                      description: Inputs identifies the resource versions, never
-                        the values, of the Secrets and ConfigMaps that it reads.
+                      description: |-
+                        Inputs is a hash of the resource versions of the Secrets and ConfigMaps that the instance reads. It never depends on
+                        their values.
                       maxLength: 64
                       type: string
                     lastRestartAt:
-                      description: LastRestartAt is the latest restart of its runtime
-                        that has been reported.
+                      description: LastRestartAt is the time of the latest restart
+                        of the instance's runtime that the operator has reported.
                       format: date-time
                       type: string
                     maxPods:
-                      description: MaxPods caps a Pooled instance.
+                      description: MaxPods is the maximum number of pods of a Pooled
+                        instance.
                       format: int32
                       type: integer
                     name:
-                      description: Name is that of the Environment, the Package and
-                        the Function.
+                      description: Name is the name of the instance's Environment,
+                        Package and Function.
                       maxLength: 63
                       type: string
                     pool:
-                      description: Pool identifies the pod settings that it shares
-                        with other Pooled apps. It is empty for a Dedicated instance.
+                      description: |-
+                        Pool is a hash of the pod settings that the instance shares with other Pooled apps. It is empty for a Dedicated
+                        instance.
                       maxLength: 64
                       type: string
                     replicas:
-                      description: Replicas is the least number of pods that it runs.
+                      description: Replicas is the minimum number of pods that the
+                        instance runs.
                       format: int32
                       type: integer
                     revision:
-                      description: Revision names the FunctionRevision that it runs.
+                      description: Revision is the name of the FunctionRevision that
+                        the instance runs.
                       maxLength: 72
                       type: string
                     served:
-                      description: Served says that it has been verified before, so
-                        it must drain before it goes.
+                      description: Served is true if the instance has ever been verified.
+                        Such an instance must drain before it is deleted.
                       type: boolean
                     since:
-                      description: Since is when that state's timer started.
+                      description: Since is when the timer for the current state started.
                       format: date-time
                       type: string
                     state:
@@ -1945,12 +2057,14 @@ spec:
                       maxLength: 32
                       type: string
                     warm:
-                      description: Warm says that it lingers after its drain, so that
-                        going back is instant.
+                      description: Warm is true if the instance keeps its pods for
+                        a while after it has drained, so that a rollback to it is
+                        immediate.
                       type: boolean
                     warmUntil:
-                      description: WarmUntil keeps it warm for longer, while the first
-                        calls of the instance that replaced it have not ended.
+                      description: |-
+                        WarmUntil extends the time for which the instance is kept warm, while the first calls to its replacement are still
+                        running.
                       format: date-time
                       type: string
                   required:
@@ -1965,8 +2079,8 @@ spec:
                 - name
                 x-kubernetes-list-type: map
               instancesStarted:
-                description: InstancesStarted counts instances, so that no two get
-                  the same name.
+                description: InstancesStarted counts the instances that the app has
+                  ever started, so that each gets a unique name.
                 format: int64
                 type: integer
               observedGeneration:
@@ -1980,7 +2094,7 @@ spec:
                 maxLength: 64
                 type: string
               path:
-                description: Path is where the app answers on Fission's router.
+                description: Path is the app's path on Fission's router.
                 maxLength: 512
                 type: string
               phase:
@@ -1989,23 +2103,26 @@ spec:
                 maxLength: 32
                 type: string
               previous:
-                description: Previous is the revision that stable replaced.
+                description: Previous is the revision that the stable revision replaced.
                 properties:
                   mayReturn:
-                    description: MayReturn says that it lost its traffic for failing,
-                      and gets it back if stable fails alike.
+                    description: |-
+                      MayReturn is true if this revision lost its traffic because its calls failed. It gets the traffic back if the stable
+                      revision fails in the same way.
                     type: boolean
                   revision:
-                    description: Revision names the FunctionRevision.
+                    description: Revision is the name of the FunctionRevision.
                     maxLength: 72
                     type: string
                   rollback:
-                    description: Rollback is the one that stable ended. It holds again
-                      if stable is rejected while it is watched.
+                    description: |-
+                      Rollback is the rollback that ended when the stable revision took the traffic. It takes effect again if the stable
+                      revision is rejected while the operator is still watching it.
                     properties:
                       avoids:
-                        description: Avoids lists the revisions that were rolled back
-                          from. None of them returns because the spec names it again.
+                        description: |-
+                          Avoids lists the revisions that were rolled back. While this rollback lasts, none of them is deployed again, even if
+                          the spec describes it.
                         items:
                           maxLength: 72
                           type: string
@@ -2013,42 +2130,47 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                       insteadOf:
-                        description: InsteadOf is the revision that the spec names,
-                          or named before it came to name new code.
+                        description: |-
+                          InsteadOf is the revision that the rollback overrides. The spec describes that revision, unless it has since been
+                          changed to new code.
                         maxLength: 72
                         type: string
                       revision:
-                        description: Revision is served in place of the spec's.
+                        description: Revision is the revision that the app serves
+                          instead of the one that the spec describes.
                         maxLength: 72
                         type: string
                     required:
                     - revision
                     type: object
                   rolledBack:
-                    description: RolledBack says that it gave way to an earlier revision.
+                    description: RolledBack is true if this revision was replaced
+                      by going back to an earlier revision.
                     type: boolean
                   standby:
-                    description: Standby is its Function, while that is warm and takes
-                      traffic back if analysis rejects stable.
+                    description: |-
+                      Standby is the name of the previous revision's Function, while its pods are kept warm. That Function gets the
+                      traffic back if analysis rejects the stable revision.
                     maxLength: 63
                     type: string
                 required:
                 - revision
                 type: object
               rejection:
-                description: Rejection keeps a failed revision from being tried again
-                  unasked.
+                description: Rejection records a revision that failed, so that the
+                  operator does not try it again on its own.
                 properties:
                   file:
-                    description: File is the source file at fault.
+                    description: File is the source file that contains the error.
                     maxLength: 512
                     type: string
                   line:
-                    description: Line is the line at fault.
+                    description: Line is the number of the line that contains the
+                      error.
                     format: int32
                     type: integer
                   message:
-                    description: Message gives the cause.
+                    description: Message describes the cause.
                     maxLength: 4096
                     type: string
                   reason:
@@ -2056,12 +2178,13 @@ spec:
                     maxLength: 64
                     type: string
                   revision:
-                    description: Revision names the FunctionRevision.
+                    description: Revision is the name of the FunctionRevision.
                     maxLength: 72
                     type: string
                   terms:
-                    description: Terms identifies the checks and the pin that it was
-                      judged under. Changing them lifts the rejection.
+                    description: |-
+                      Terms is a hash of spec.checks and spec.pinnedRevision at the time of the rejection. Changing either field lifts the
+                      rejection.
                     maxLength: 64
                     type: string
                 required:
@@ -2070,15 +2193,17 @@ spec:
                 - revision
                 type: object
               requests:
-                description: Requests acknowledges the latest request of each type.
+                description: Requests holds the operator's answer to the latest request
+                  of each type.
                 items:
-                  description: HandledRequest acknowledges a request.
+                  description: HandledRequest records the operator's answer to a request.
                   properties:
                     accepted:
                       description: Accepted is false if the request had no effect.
                       type: boolean
                     message:
-                      description: Message says what was done, or why not.
+                      description: Message says what the operator did, or why it did
+                        nothing.
                       maxLength: 4096
                       type: string
                     type:
@@ -2087,7 +2212,8 @@ spec:
                       maxLength: 32
                       type: string
                     value:
-                      description: Value is the annotation's value.
+                      description: Value is the value of the annotation that made
+                        the request.
                       maxLength: 512
                       type: string
                   required:
@@ -2101,16 +2227,18 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               restoring:
-                description: Restoring says that the app came from a backup, and that
-                  the revision that served then is not back yet.
+                description: Restoring is true if the app was restored from a backup
+                  and the revision that was serving then is not back yet.
                 type: boolean
               rollback:
-                description: Rollback is set from a rollback request until other code
-                  has taken the traffic, or a retry.
+                description: |-
+                  Rollback records an accepted rollback request. It stays set until other code has taken the traffic, or until you
+                  request a retry.
                 properties:
                   avoids:
-                    description: Avoids lists the revisions that were rolled back
-                      from. None of them returns because the spec names it again.
+                    description: |-
+                      Avoids lists the revisions that were rolled back. While this rollback lasts, none of them is deployed again, even if
+                      the spec describes it.
                     items:
                       maxLength: 72
                       type: string
@@ -2118,39 +2246,42 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   insteadOf:
-                    description: InsteadOf is the revision that the spec names, or
-                      named before it came to name new code.
+                    description: |-
+                      InsteadOf is the revision that the rollback overrides. The spec describes that revision, unless it has since been
+                      changed to new code.
                     maxLength: 72
                     type: string
                   revision:
-                    description: Revision is served in place of the spec's.
+                    description: Revision is the revision that the app serves instead
+                      of the one that the spec describes.
                     maxLength: 72
                     type: string
                 required:
                 - revision
                 type: object
               rollout:
-                description: Rollout is the rollout under way, or the last one.
+                description: Rollout describes the current rollout or, if there is
+                  none, the last one.
                 properties:
                   outcome:
-                    description: 'Outcome is set at the end: Promoted, Rejected, Aborted
-                      or Superseded.'
+                    description: Outcome is set when the rollout ends. It is Promoted,
+                      Rejected, Aborted or Superseded.
                     maxLength: 32
                     type: string
                   revision:
-                    description: Revision names the FunctionRevision that is rolled
-                      out.
+                    description: Revision is the name of the FunctionRevision that
+                      is rolled out.
                     maxLength: 72
                     type: string
                   since:
-                    description: Since is when that stage began, or when the rollout
-                      ended.
+                    description: Since is when the current stage began, or when the
+                      rollout ended.
                     format: date-time
                     type: string
                   stage:
-                    description: Stage is the reason on Ready or, once the revision
-                      has all traffic, Watching or Draining. It is empty after the
-                      end.
+                    description: |-
+                      Stage is the current stage of the rollout. It is the reason of the Ready condition until the revision has all
+                      traffic, and then Watching or Draining. It is empty after the rollout has ended.
                     maxLength: 64
                     type: string
                   startedAt:
@@ -2158,8 +2289,8 @@ spec:
                     format: date-time
                     type: string
                   traceID:
-                    description: TraceID finds the rollout in the operator's log and
-                      among its OpenTelemetry traces.
+                    description: TraceID identifies the rollout in the operator's
+                      log and in its OpenTelemetry traces.
                     maxLength: 32
                     type: string
                 required:
@@ -2169,20 +2300,21 @@ spec:
                 - traceID
                 type: object
               route:
-                description: Route is the route that the app holds.
+                description: Route is the app's main route, as it is currently in
+                  effect.
                 properties:
                   adopt:
-                    description: Adopt names the HTTPTrigger, if it is one that the
-                      app takes over.
+                    description: Adopt is the name of the existing HTTPTrigger that
+                      the app takes over, if there is one.
                     maxLength: 253
                     pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                     type: string
                   cors:
-                    description: CORS lets pages of other origins call the route.
+                    description: CORS lets web pages from other origins call the route.
                     properties:
                       allowCredentials:
                         description: AllowCredentials lets pages send cookies. It
-                          excludes the origin "*".
+                          cannot be combined with the origin "*".
                         type: boolean
                       allowHeaders:
                         description: AllowHeaders are the request headers that pages
@@ -2194,7 +2326,8 @@ spec:
                         type: array
                         x-kubernetes-list-type: set
                       allowMethods:
-                        description: AllowMethods are the route's methods by default.
+                        description: AllowMethods are the methods that pages may use.
+                          The default is the route's methods.
                         items:
                           description: Method is an HTTP method.
                           enum:
@@ -2210,8 +2343,9 @@ spec:
                         type: array
                         x-kubernetes-list-type: set
                       allowOrigins:
-                        description: AllowOrigins are each like https://shop.example.com,
-                          or "*" for all.
+                        description: AllowOrigins are the origins that may call the
+                          route, such as https://shop.example.com. "*" allows all
+                          origins.
                         items:
                           maxLength: 300
                           type: string
@@ -2229,7 +2363,8 @@ spec:
                         type: array
                         x-kubernetes-list-type: set
                       maxAge:
-                        description: MaxAge is how long a browser may remember a preflight.
+                        description: MaxAge is how long a browser may cache the response
+                          to a preflight request.
                         maxLength: 32
                         type: string
                         x-kubernetes-validations:
@@ -2240,20 +2375,21 @@ spec:
                     - allowOrigins
                     type: object
                   gateway:
-                    description: Gateway has Fission make an HTTPRoute for the route,
-                      in its own namespace.
+                    description: Gateway makes Fission create an HTTPRoute for the
+                      route, in Fission's namespace.
                     properties:
                       annotations:
                         additionalProperties:
                           description: AnnotationValue is the value of an annotation.
                           maxLength: 4096
                           type: string
-                        description: Annotations are put on the HTTPRoute.
+                        description: Annotations are added to the HTTPRoute.
                         maxProperties: 32
                         type: object
                       hostnames:
-                        description: Hostnames are the route's host by default. With
-                          neither, those of the listeners apply.
+                        description: |-
+                          Hostnames are the host names of the HTTPRoute. The default is the route's host. If neither is set, the host names of
+                          the listeners apply.
                         items:
                           description: HostPattern is a host name, or a pattern such
                             as *.example.com.
@@ -2264,28 +2400,32 @@ spec:
                         type: array
                         x-kubernetes-list-type: set
                       parentRefs:
-                        description: ParentRefs are the Gateways.
+                        description: ParentRefs are the Gateways to which the HTTPRoute
+                          attaches.
                         items:
                           description: ParentRef names a Gateway, or one of its listeners.
                           properties:
                             name:
-                              description: Name is the Gateway's.
+                              description: Name is the name of the Gateway.
                               maxLength: 253
                               pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                               type: string
                             namespace:
-                              description: Namespace is Fission's by default.
+                              description: Namespace is the namespace of the Gateway.
+                                The default is Fission's namespace.
                               maxLength: 63
                               pattern: ^[a-z0-9]([a-z0-9-]*[a-z0-9])?$
                               type: string
                             port:
-                              description: Port picks the listeners on a port.
+                              description: Port selects the Gateway's listeners on
+                                this port.
                               format: int32
                               maximum: 65535
                               minimum: 1
                               type: integer
                             sectionName:
-                              description: SectionName picks a listener by name.
+                              description: SectionName selects one of the Gateway's
+                                listeners by name.
                               maxLength: 253
                               pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                               type: string
@@ -2297,8 +2437,8 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                       path:
-                        description: Path is matched as a prefix. It is the route's
-                          by default, up to its first parameter.
+                        description: Path is the path prefix that the HTTPRoute matches.
+                          The default is the route's path, up to its first parameter.
                         maxLength: 512
                         pattern: ^(/[A-Za-z0-9._~:@+=,-]+)*/?$
                         type: string
@@ -2306,43 +2446,47 @@ spec:
                     - parentRefs
                     type: object
                   host:
-                    description: Host is empty for every host.
+                    description: Host is the route's host. It is empty if the route
+                      matches every host.
                     maxLength: 259
                     type: string
                   ingress:
-                    description: Ingress has Fission make an Ingress for the route,
-                      in its own namespace.
+                    description: Ingress makes Fission create an Ingress for the route,
+                      in Fission's namespace.
                     properties:
                       annotations:
                         additionalProperties:
                           description: AnnotationValue is the value of an annotation.
                           maxLength: 4096
                           type: string
-                        description: Annotations are put on the Ingress. kubernetes.io/ingress.class
-                          chooses the controller.
+                        description: Annotations are added to the Ingress. Use kubernetes.io/ingress.class
+                          to select the ingress controller.
                         maxProperties: 32
                         type: object
                       host:
-                        description: Host is the route's by default. With neither,
-                          the Ingress is for every host.
+                        description: Host is the host of the Ingress. The default
+                          is the route's host. If neither is set, the Ingress matches
+                          every host.
                         maxLength: 253
                         pattern: ^([*][.])?[A-Za-z0-9]([A-Za-z0-9.-]*[A-Za-z0-9])?$
                         type: string
                       path:
-                        description: Path is the route's by default, up to its first
-                          parameter. The ingress controller decides how it is matched.
+                        description: |-
+                          Path is the path of the Ingress. The default is the route's path, up to its first parameter. The ingress controller
+                          decides how the path is matched.
                         maxLength: 512
                         pattern: ^/[!-~]*$
                         type: string
                       tlsSecret:
-                        description: TLSSecret names the Secret with the host's certificate.
-                          It must be in Fission's namespace, as the Ingress is.
+                        description: |-
+                          TLSSecret names the Secret with the host's certificate. The Secret must be in Fission's namespace, because the
+                          Ingress is created there.
                         maxLength: 253
                         pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                         type: string
                     type: object
                   methods:
-                    description: Methods are the methods that are served.
+                    description: Methods are the HTTP methods that the route accepts.
                     items:
                       description: Method is an HTTP method.
                       enum:
@@ -2358,41 +2502,46 @@ spec:
                     type: array
                     x-kubernetes-list-type: set
                   path:
-                    description: Path is the path, or the start of it.
+                    description: Path is the route's path. If prefix is true, it is
+                      the prefix.
                     maxLength: 512
                     type: string
                   prefix:
-                    description: Prefix says that paths below Path match too.
+                    description: Prefix is true if the route also matches every path
+                      below path.
                     type: boolean
                   stripPrefix:
-                    description: StripPrefix says that the handler sees only what
-                      follows Path.
+                    description: StripPrefix is true if the handler sees only the
+                      part of a request's path that follows path.
                     type: boolean
                 required:
                 - path
                 type: object
               schedules:
-                description: Schedules are those in force, with their defaults filled
-                  in.
+                description: Schedules are the schedules that are currently in effect,
+                  with their defaults filled in.
                 items:
-                  description: Schedule calls an app's stable revision, with no body,
-                    through Fission's timer.
+                  description: Schedule makes Fission's timer call an app's stable
+                    revision at set times. The request has no body.
                   properties:
                     adopt:
-                      description: Adopt names a TimeTrigger of this namespace, which
-                        the app takes over in place once a revision is verified.
+                      description: |-
+                        Adopt names an existing TimeTrigger in this namespace. The app takes that trigger over as soon as a revision is
+                        verified.
                       maxLength: 253
                       pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                       type: string
                     cron:
                       description: |-
-                        Cron is five fields, or six with seconds first, or one of @hourly, @daily and the like, or @every 5m.
-                        It is in the timer's time zone, usually UTC, unless it starts like CRON_TZ=Europe/Berlin.
+                        Cron says when to call the app. It is a cron expression with five fields, or with six if the first is seconds. It
+                        may also be a shorthand such as @hourly or @daily, or an interval such as @every 5m. Times are in the time zone of
+                        Fission's timer, which is usually UTC, unless the value has a prefix such as CRON_TZ=Europe/Berlin.
                       maxLength: 256
                       minLength: 1
                       type: string
                     method:
-                      description: Method is POST by default.
+                      description: Method is the HTTP method of the call. The default
+                        is POST.
                       enum:
                       - GET
                       - HEAD
@@ -2403,8 +2552,8 @@ spec:
                       - OPTIONS
                       type: string
                     path:
-                      description: Path is what the handler sees, with any query;
-                        / by default.
+                      description: Path is the path that the handler sees, and may
+                        include a query. The default is /.
                       maxLength: 512
                       type: string
                   required:
@@ -2414,20 +2563,22 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               sourceDigest:
-                description: SourceDigest identifies the code last read. A ConfigMap
-                  edit changes this, not the generation.
+                description: |-
+                  SourceDigest is a hash of the code that the operator last read. Editing code in a ConfigMap changes this field, but
+                  not the app's generation.
                 maxLength: 71
                 type: string
               stable:
-                description: Stable is the revision that has all traffic but the candidate's.
+                description: Stable is the revision that gets all traffic, except
+                  for the candidate's share.
                 properties:
                   build:
-                    description: Build is the build that is under way for the revision,
-                      or that was made for it.
+                    description: Build describes the revision's build, whether it
+                      is running or finished.
                     properties:
                       elapsed:
-                        description: Elapsed is how long it has taken. Until it ends,
-                          this moves in steps of five seconds.
+                        description: Elapsed is how long the build has taken. While
+                          the build runs, this is updated in steps of five seconds.
                         maxLength: 32
                         type: string
                         x-kubernetes-validations:
@@ -2439,11 +2590,13 @@ spec:
                         maxLength: 1024
                         type: string
                       key:
-                        description: Key identifies all that its output depends on.
+                        description: Key is a hash of everything that the build's
+                          output depends on.
                         maxLength: 63
                         type: string
                       name:
-                        description: Name is that of its Environment and Package.
+                        description: Name is the name of the build's Environment and
+                          Package.
                         maxLength: 63
                         type: string
                       stage:
@@ -2452,7 +2605,8 @@ spec:
                         maxLength: 32
                         type: string
                       startedAt:
-                        description: StartedAt is when its deadline began to run.
+                        description: StartedAt is the time from which the build's
+                          deadline is counted.
                         format: date-time
                         type: string
                     required:
@@ -2464,51 +2618,56 @@ spec:
                     - startedAt
                     type: object
                   functionName:
-                    description: FunctionName is the verified Fission Function that
-                      serves the revision.
+                    description: FunctionName is the name of the verified Fission
+                      Function that serves the revision.
                     maxLength: 63
                     type: string
                   revision:
-                    description: Revision names the FunctionRevision.
+                    description: Revision is the name of the FunctionRevision.
                     maxLength: 72
                     type: string
                   setback:
-                    description: Setback is the last attempt to start an instance,
-                      if it failed.
+                    description: Setback describes the last attempt to start an instance
+                      of the revision, if that attempt failed.
                     properties:
                       attempts:
-                        description: Attempts counts the tries in a row.
+                        description: Attempts is the number of consecutive failed
+                          attempts.
                         format: int32
                         type: integer
                       file:
-                        description: File is the source file at fault.
+                        description: File is the source file that contains the error.
                         maxLength: 512
                         type: string
                       line:
-                        description: Line is the line at fault.
+                        description: Line is the number of the line that contains
+                          the error.
                         format: int32
                         type: integer
                       makeup:
-                        description: Makeup is what was tried. Anything else is tried
-                          at once.
+                        description: |-
+                          Makeup is the image and the other inputs of the failed attempt. If any of them changes, the operator tries again at
+                          once.
                         properties:
                           build:
                             description: Build is the key of the build whose output
-                              it runs, if its code is built.
+                              the instance runs. It is empty if the code is not built.
                             maxLength: 63
                             type: string
                           builder:
-                            description: Builder is the image that makes that output.
+                            description: Builder is the builder image that produces
+                              the build's output.
                             maxLength: 1024
                             type: string
                           guard:
-                            description: Guard identifies the guard and the defaults
-                              that the operator supplied.
+                            description: |-
+                              Guard is a hash of the guard, which is the operator's wrapper around the code, and of the defaults that the operator
+                              supplied.
                             maxLength: 64
                             type: string
                           idleSeconds:
                             description: IdleSeconds is how long after its last call
-                              it gives up all pods; 0 for never.
+                              the instance scales to zero pods. 0 means never.
                             format: int32
                             type: integer
                           image:
@@ -2516,24 +2675,25 @@ spec:
                             maxLength: 1024
                             type: string
                           inputs:
-                            description: Inputs identifies the resource versions,
-                              never the values, of the Secrets and ConfigMaps that
-                              it reads.
+                            description: |-
+                              Inputs is a hash of the resource versions of the Secrets and ConfigMaps that the instance reads. It never depends on
+                              their values.
                             maxLength: 64
                             type: string
                           maxPods:
-                            description: MaxPods caps a Pooled instance.
+                            description: MaxPods is the maximum number of pods of
+                              a Pooled instance.
                             format: int32
                             type: integer
                           pool:
-                            description: Pool identifies the pod settings that it
-                              shares with other Pooled apps. It is empty for a Dedicated
+                            description: |-
+                              Pool is a hash of the pod settings that the instance shares with other Pooled apps. It is empty for a Dedicated
                               instance.
                             maxLength: 64
                             type: string
                         type: object
                       message:
-                        description: Message gives the cause.
+                        description: Message describes the cause.
                         maxLength: 4096
                         type: string
                       reason:
@@ -2541,8 +2701,9 @@ spec:
                         maxLength: 64
                         type: string
                       retryAt:
-                        description: RetryAt is when the same is tried again. Without
-                          it, that takes a retry request.
+                        description: |-
+                          RetryAt is when the operator will try again with the same inputs. If it is not set, the operator waits for a retry
+                          request.
                         format: date-time
                         type: string
                     required:
@@ -2555,8 +2716,9 @@ spec:
                     maxLength: 128
                     type: string
                   weight:
-                    description: Weight is the share in percent. Every router has
-                      it once Ready's reason is no longer Shifting.
+                    description: |-
+                      Weight is the percentage of traffic that the revision gets. While the reason of the Ready condition is Shifting,
+                      some routers may not have applied it yet.
                     format: int32
                     type: integer
                 required:
@@ -2564,12 +2726,13 @@ spec:
                 - weight
                 type: object
               suspendedAt:
-                description: SuspendedAt is when the timers were frozen.
+                description: SuspendedAt is when spec.suspend stopped the rollout's
+                  timers.
                 format: date-time
                 type: string
               url:
-                description: URL is set when the operator knows the router's public
-                  address.
+                description: URL is the app's public address. It is set only if the
+                  operator knows the router's public address.
                 maxLength: 2048
                 type: string
             type: object

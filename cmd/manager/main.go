@@ -13,7 +13,7 @@ import (
 )
 
 func main() {
-	manager.PaceCollector()
+	manager.SetMemoryLimit()
 	options := manager.DefaultOptions()
 	options.BindFlags(flag.CommandLine)
 	var logging zap.Options

@@ -1,5 +1,5 @@
-# Only for a Fission with networkPolicy.enabled, whose own policies shut the operator out of these two.
-# Without those policies, these would shut everything else out.
+# Apply this only if Fission has networkPolicy.enabled, since its policies block the operator from the executor and storagesvc.
+# Without Fission's policies, these would block every other caller.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:

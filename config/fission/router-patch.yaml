@@ -1,4 +1,4 @@
-# Fission's chart has no value for this. Without it, a router that stops drops the calls that are still sent to it.
+# Fission's chart has no value for a preStop hook. Without one, a router that stops drops the calls that are still sent to it.
 apiVersion: apps/v1
 kind: Deployment
 metadata:

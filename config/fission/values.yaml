@@ -3,21 +3,21 @@
 # Every namespace is served, so a new tenant needs no upgrade of the chart.
 tenancy: {mode: cluster}
 
-# The chart's LoadBalancer would make every app public. This way, one is public only through its ingress or gateway.
+# The chart's LoadBalancer would make every app public. This way, an app is public only through its ingress or gateway.
 routerServiceType: ClusterIP
 
 storagesvc:
   # The pruner knows only the namespaces that the chart lists, and deletes the built code of all others.
   archivePruner: {enabled: false}
-  # Every new pod of a built or large app fetches its code from here. With no request, it waits while other pods start.
+  # Every new pod of a built or large app fetches its code from here. With no CPU request, this service stalls while other pods start.
   resources: {requests: {cpu: 50m}}
 
 router:
-  # With one, every call fails while its node is down.
+  # With one router, every call fails while its node is down.
   replicas: 2
   # Otherwise calls stay pinned to a pod that is shutting down, and some fail.
   endpointSliceCache: {endpointLB: true}
-  # A router shuns a pod for 30 s once it is slow to connect, and a Pooled app with no other then answers 429.
+  # A router avoids a pod for 30 s once it is slow to connect, and a Pooled app with no other pod then answers 429.
   # The chart allows 50ms, which a busy node or one lost packet exceeds. All tries together still take about 30 s.
   roundTrip: {timeout: 1500ms, timeoutExponent: 1, maxRetries: 20}
   svcAddressMaxRetries: 2
@@ -30,7 +30,7 @@ executor:
   resources: {requests: {cpu: 25m}}
 
 timer:
-  # Held up for over a second, it skips the beats that were due.
+  # If the timer waits for CPU for over a second, it skips the scheduled runs that were due.
   resources: {requests: {cpu: 50m}}
 webhook:
   resources: {requests: {cpu: 10m}}

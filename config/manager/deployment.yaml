@@ -38,6 +38,10 @@ spec:
             - name: POD_NAMESPACE
               valueFrom:
                 fieldRef: {fieldPath: metadata.namespace}
+            # The operator sets GOMEMLIMIT to 80% of this.
+            - name: MEMORY_LIMIT
+              valueFrom:
+                resourceFieldRef: {resource: limits.memory, divisor: "1"}
           ports:
             - {name: metrics, containerPort: 8443}
             - {name: health, containerPort: 8081}

@@ -103,6 +103,8 @@ load_base_images() {
   layer libc "$key" fill_libc
   layer busybox "$key" fill_busybox
   image localhost/pause:local '"Entrypoint": ["/bin/sleep", "2147483647"]' libc busybox
+  # A runtime that never serves, for the specs. It ends at SIGTERM, so its pods do not use up their grace period.
+  image localhost/silent-env:local '"Entrypoint": ["/bin/sh", "-c", "trap exit TERM; sleep 2147483647 & wait"]' libc busybox
 }
 
 # Usage: load_standin LANGUAGE SERVER VARIABLE...

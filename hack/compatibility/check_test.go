@@ -71,7 +71,7 @@ func TestEveryBreakIsNamed(t *testing.T) {
 func TestAnAcceptedLineExcusesItsBreakAlone(t *testing.T) {
 	g := NewWithT(t)
 	const accepted = "# Nobody set it.\r\na: removed\r\n"
-	g.Expect(judge([]string{"a: removed"}, accepted)).To(Succeed())
-	g.Expect(judge([]string{"a: removed", "b: removed"}, accepted)).To(MatchError(ContainSubstring(":\n\nb: removed\n\n")))
-	g.Expect(judge(nil, accepted)).To(MatchError(HaveSuffix("remove them:\n\na: removed")))
+	g.Expect(checkAccepted([]string{"a: removed"}, accepted)).To(Succeed())
+	g.Expect(checkAccepted([]string{"a: removed", "b: removed"}, accepted)).To(MatchError(ContainSubstring(":\n\nb: removed\n\n")))
+	g.Expect(checkAccepted(nil, accepted)).To(MatchError(HaveSuffix("remove them:\n\na: removed")))
 }

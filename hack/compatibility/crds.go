@@ -20,26 +20,6 @@ type (
 	schema  = apiextensionsv1.JSONSchemaProps
 )
 
-func crdBreaks(before, after string) (report, error) {
-	old, err := readCRDs(before)
-	if err != nil {
-		return nil, err
-	}
-	current, err := readCRDs(after)
-	if err != nil {
-		return nil, err
-	}
-	var r report
-	for _, kind := range slices.Sorted(maps.Keys(old)) {
-		if now, found := current[kind]; found {
-			r.compareCRDs(old[kind], now)
-		} else {
-			r.add(kind, "removed")
-		}
-	}
-	return r, nil
-}
-
 // readCRDs returns a tree's definitions by kind.
 func readCRDs(tree string) (map[string]crd, error) {
 	folder := filepath.Join(tree, crdFolder)
@@ -62,8 +42,9 @@ func readCRDs(tree string) (map[string]crd, error) {
 	return crds, nil
 }
 
-func (r *report) compareCRDs(old, now crd) {
-	kind := old.Names.Kind
+// compareCRDs does not use crdify, which ignores names, subresources and a version that is no longer
+// served, and reports any change to a CEL rule or its message as a raw diff.
+func (r *report) compareCRDs(kind string, old, now crd) {
 	if old.Scope != now.Scope {
 		r.add(kind, "the scope changed from %s to %s", old.Scope, now.Scope)
 	}
@@ -82,7 +63,7 @@ func (r *report) compareCRDs(old, now crd) {
 	}
 }
 
-// namesOf lists what kubectl get takes for a kind.
+// namesOf lists the names by which kubectl get finds a kind.
 func namesOf(c crd) []string {
 	return slices.Concat([]string{c.Names.Plural + "." + c.Group, c.Names.Singular}, c.Names.ShortNames, c.Names.Categories)
 }
@@ -122,14 +103,14 @@ func (r *report) compareSchemas(path string, old, now schema) {
 }
 
 func (r *report) compareConstraints(path string, old, now schema) {
-	for _, fault := range []string{
+	for _, tightened := range []string{
 		lowered("maximum", old.Maximum, now.Maximum), raised("minimum", old.Minimum, now.Minimum),
 		lowered("maxLength", old.MaxLength, now.MaxLength), raised("minLength", old.MinLength, now.MinLength),
 		lowered("maxItems", old.MaxItems, now.MaxItems), raised("minItems", old.MinItems, now.MinItems),
 		lowered("maxProperties", old.MaxProperties, now.MaxProperties), raised("minProperties", old.MinProperties, now.MinProperties),
 	} {
-		if fault != "" {
-			r.add(path, "%s", fault)
+		if tightened != "" {
+			r.add(path, "%s", tightened)
 		}
 	}
 	if len(old.Enum) == 0 && len(now.Enum) > 0 {
@@ -137,7 +118,7 @@ func (r *report) compareConstraints(path string, old, now schema) {
 	} else if lost := without(valuesOf(old), valuesOf(now)); len(now.Enum) > 0 && len(lost) > 0 {
 		r.add(path, "no longer takes %v", lost)
 	}
-	// Whether one pattern or rule takes all that another does is for a person to say.
+	// Only a person can tell whether a new pattern or rule accepts all that the old one did.
 	if now.Pattern != "" && now.Pattern != old.Pattern {
 		r.add(path, "new pattern %s", now.Pattern)
 	}
@@ -145,14 +126,14 @@ func (r *report) compareConstraints(path string, old, now schema) {
 		r.add(path, "new rule %s", rule)
 	}
 	for field, was := range reflect.ValueOf(old).Fields() {
-		if !slices.Contains(judgedKeywords, field.Name) && !reflect.DeepEqual(was.Interface(), reflect.ValueOf(now).FieldByName(field.Name).Interface()) {
+		if !slices.Contains(handledKeywords, field.Name) && !reflect.DeepEqual(was.Interface(), reflect.ValueOf(now).FieldByName(field.Name).Interface()) {
 			r.add(path, "its %s changed", field.Name)
 		}
 	}
 }
 
-// judgedKeywords may change in some ways. Any change to another, such as Type, Default or XListType, is a break.
-var judgedKeywords = []string{
+// handledKeywords have checks of their own, or may change freely. Any change to another, such as Type, Default or XListType, is a break.
+var handledKeywords = []string{
 	"Description", "Title", "Example", "Required", "Properties", "Items", "AdditionalProperties", "Enum", "Pattern", "XValidations",
 	"Maximum", "Minimum", "MaxLength", "MinLength", "MaxItems", "MinItems", "MaxProperties", "MinProperties",
 }

@@ -66,7 +66,7 @@ func TestChangesToOurOwnCRD(t *testing.T) {
 		now := old.DeepCopy()
 		change(now)
 		var r report
-		r.compareCRDs(old, *now)
+		r.compareCRDs(old.Names.Kind, old, *now)
 		NewWithT(t).Expect(r).To(reportOnly(want))
 	}
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"go/types"
-	"maps"
 	"slices"
 	"strings"
 
@@ -13,28 +12,8 @@ import (
 
 const module = "functionapp.dev/operator/"
 
-// importable is what other modules are told that they may import.
+// importable lists the packages that other modules may import.
 var importable = []string{"./api/...", "./test/testkit/..."}
-
-func goBreaks(before, after string) (report, error) {
-	old, err := loadAPI(before)
-	if err != nil {
-		return nil, err
-	}
-	current, err := loadAPI(after)
-	if err != nil {
-		return nil, err
-	}
-	var r report
-	for _, path := range slices.Sorted(maps.Keys(old)) {
-		if now, found := current[path]; found {
-			r.comparePackages(path, old[path], now)
-		} else {
-			r.add(path, "removed")
-		}
-	}
-	return r, nil
-}
 
 // loadAPI returns a tree's importable packages by their folders.
 func loadAPI(tree string) (map[string]*types.Package, error) {
@@ -86,8 +65,8 @@ func (r *report) compareBehindAlias(selector string, old, now types.Type, within
 	if slices.Contains(within, named) {
 		return
 	}
-	if _, isStruct := old.Underlying().(*types.Struct); !isStruct && shapeOf(old) != shapeOf(now) {
-		r.add(selector, "changed from %s to %s", shapeOf(old), shapeOf(now))
+	if _, isStruct := old.Underlying().(*types.Struct); !isStruct && underlyingType(old) != underlyingType(now) {
+		r.add(selector, "changed from %s to %s", underlyingType(old), underlyingType(now))
 	}
 	for _, member := range membersOf(named) {
 		found, _, _ := types.LookupFieldOrMethod(now, true, nil, member.Name())
@@ -99,7 +78,7 @@ func (r *report) compareBehindAlias(selector string, old, now types.Type, within
 	}
 }
 
-func shapeOf(t types.Type) string { return t.Underlying().String() }
+func underlyingType(t types.Type) string { return t.Underlying().String() }
 
 // membersOf returns the exported methods and fields, with those of an embedded struct in its place.
 func membersOf(t types.Type) (members []types.Object) {

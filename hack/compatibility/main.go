@@ -7,6 +7,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -28,17 +29,38 @@ func main() {
 
 // check compares two trees of this repository.
 func check(before, after string) error {
-	inCRDs, crdErr := crdBreaks(before, after)
-	inGo, goErr := goBreaks(before, after)
+	inCRDs, crdErr := breaksBetween(before, after, readCRDs, (*report).compareCRDs)
+	inGo, goErr := breaksBetween(before, after, loadAPI, (*report).comparePackages)
 	accepted, err := os.ReadFile(filepath.Join(after, acceptedFile))
 	if err := errors.Join(crdErr, goErr, err); err != nil {
 		return err
 	}
-	return judge(slices.Concat(inCRDs, inGo), string(accepted))
+	return checkAccepted(slices.Concat(inCRDs, inGo), string(accepted))
 }
 
-// judge also refuses an accepted line that matches nothing, or it would excuse a later break.
-func judge(breaks []string, acceptedText string) error {
+// breaksBetween reads the named parts of an API from both trees, and compares those of the same name.
+func breaksBetween[T any](before, after string, read func(tree string) (map[string]T, error), compare func(r *report, name string, old, now T)) (report, error) {
+	old, err := read(before)
+	if err != nil {
+		return nil, err
+	}
+	current, err := read(after)
+	if err != nil {
+		return nil, err
+	}
+	var r report
+	for _, name := range slices.Sorted(maps.Keys(old)) {
+		if now, found := current[name]; found {
+			compare(&r, name, old[name], now)
+		} else {
+			r.add(name, "removed")
+		}
+	}
+	return r, nil
+}
+
+// checkAccepted fails on a break that is not accepted. It also fails on an accepted line that matches nothing, which could hide a later break.
+func checkAccepted(breaks []string, acceptedText string) error {
 	var accepted []string
 	for line := range strings.Lines(acceptedText) {
 		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "#") {

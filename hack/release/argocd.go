@@ -18,7 +18,7 @@ var argoCDScripts = map[string]struct {
 	"NamespaceCleanupPolicy": {health: "health"},
 }
 
-// argoCDFiles repeats what the scripts share, since Argo CD lets none load another.
+// argoCDFiles copies shared code into each script, because a script in Argo CD cannot load another.
 func argoCDFiles(s *source) (files, error) {
 	data := fields{}
 	for _, crd := range s.crds {

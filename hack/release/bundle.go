@@ -27,12 +27,12 @@ var bundleAnnotations = map[string]string{
 
 var bundleSamples = []string{"config/samples/apps/hello.yaml", "config/samples/tenants/team.yaml", "config/samples/tenants/cleanup.yaml"}
 
-// grantsTenantSecrets tells the admission policy, which OLM cannot install, and the role that is not safe without it.
+// grantsTenantSecrets matches the admission policy, which OLM cannot install, and the role that is not safe without it.
 func grantsTenantSecrets(o object) bool {
 	return o.GetName() == "functionapp-tenant-secrets" || o.GetName() == "functionapp-tenant-owner-secrets"
 }
 
-// bundleFiles leaves to OLM the namespace, the service account, and the webhook's Service and certificate.
+// bundleFiles returns the OLM bundle. OLM itself makes the namespace, the service account, and the webhook's Service and certificate.
 func bundleFiles(s *source) (files, error) {
 	csv, err := describeRelease(s)
 	if err != nil {
@@ -62,7 +62,7 @@ func bundleFiles(s *source) (files, error) {
 	return bundle, nil
 }
 
-// describeRelease returns the ClusterServiceVersion, but for what it installs.
+// describeRelease returns the ClusterServiceVersion without its install strategy and webhooks.
 func describeRelease(s *source) (object, error) {
 	csv, err := readObject("config/manifests/clusterserviceversion.yaml")
 	if err != nil {
@@ -108,7 +108,7 @@ func describeRelease(s *source) (object, error) {
 	return csv, nil
 }
 
-// installStrategy also returns the roles and bindings whose rules it holds.
+// installStrategy returns the install strategy, and the roles and bindings whose rules it has inlined.
 func installStrategy(s *source, objects []object) (strategy fields, inlined []object) {
 	deployment := s.deployment.DeepCopy()
 	manager := managerOf(deployment)

@@ -11,16 +11,8 @@ const (
 	generatedTemplates = "templates/generated"
 )
 
-// chartFiles is the part of the chart that follows config/. Its values and helpers are written by hand, and its CRDs are a link.
-func chartFiles(s *source) (files, error) {
-	replicated, err := build("config/replicated")
-	if err != nil {
-		return nil, err
-	}
-	monitoring, err := build("config/monitoring")
-	if err != nil {
-		return nil, err
-	}
+// chartFiles returns the part of the chart that is generated from config/. Its values and helpers are written by hand, and its CRDs are a link.
+func chartFiles(s *source) files {
 	access := where(s.objects, func(o object) bool {
 		return o != s.deployment && !isOfWebhook(o) && o.GetKind() != "Namespace" && o.GetKind() != "CustomResourceDefinition"
 	})
@@ -28,10 +20,10 @@ func chartFiles(s *source) (files, error) {
 		"deployment":        deploymentTemplate(s.deployment.DeepCopy()),
 		"access":            template(access),
 		"webhook":           when(".Values.webhook.enabled", template(where(s.objects, isOfWebhook))),
-		"service_monitor":   when(".Values.monitoring.serviceMonitor", monitoringTemplate(ofKind(monitoring, "ServiceMonitor"))),
-		"alerts":            when(".Values.monitoring.alerts", monitoringTemplate(ofKind(monitoring, "PrometheusRule"))),
-		"dashboard":         when(".Values.monitoring.dashboard", monitoringTemplate(ofKind(monitoring, "ConfigMap"))),
-		"disruption_budget": when("gt (int .Values.replicas) 1", template(ofKind(replicated, "PodDisruptionBudget"))),
+		"service_monitor":   when(".Values.monitoring.serviceMonitor", monitoringTemplate(ofKind(s.monitoring, "ServiceMonitor"))),
+		"alerts":            when(".Values.monitoring.alerts", monitoringTemplate(ofKind(s.monitoring, "PrometheusRule"))),
+		"dashboard":         when(".Values.monitoring.dashboard", monitoringTemplate(ofKind(s.monitoring, "ConfigMap"))),
+		"disruption_budget": when("gt (int .Values.replicas) 1", template(ofKind(s.replicated, "PodDisruptionBudget"))),
 	}
 	chart := files{chartFolder + "/Chart.yaml": generatedYAML(fields{
 		"apiVersion": "v2", "name": packageName, "version": s.version, "appVersion": s.version, "kubeVersion": ">=1.32.0-0",
@@ -42,10 +34,10 @@ func chartFiles(s *source) (files, error) {
 		text = strings.ReplaceAll(text, s.deployment.GetNamespace(), "{{ .Release.Namespace }}")
 		chart[fmt.Sprintf("%s/%s/%s.yaml", chartFolder, generatedTemplates, name)] = "{{/* " + generatedNote + " */}}\n" + text
 	}
-	return chart, nil
+	return chart
 }
 
-// template keeps braces that are meant for another program from Helm.
+// template encodes objects for Helm, and escapes the braces that are meant for another program.
 func template(objects []object) string {
 	return strings.ReplaceAll(documents(objects), "{{", "{{`{{`}}")
 }
@@ -54,7 +46,7 @@ func when(condition, text string) string {
 	return "{{- if " + condition + " }}\n" + text + "{{- end }}\n"
 }
 
-// actions puts Helm's pipelines into objects. YAML would quote and fold one, so a mark holds its place until the rest is encoded.
+// actions puts Helm's pipelines into objects. YAML would quote and fold one, so a placeholder stands for it until the rest is encoded.
 type actions struct{ replacements []string }
 
 func (a *actions) set(parent fields, name, pipeline string) {

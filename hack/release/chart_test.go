@@ -72,6 +72,7 @@ func TestTheChartFollowsItsValues(t *testing.T) {
 	g.Expect(manager.Args).To(ContainElements("--leader-elect", "--router-url=https://fn.example.com", "--webhook-bind-address=0", "--max-tenant-quota=a=1,b={{ 2 }}: #"))
 	g.Expect(manager.Env).To(ContainElements(HaveField("Name", "POD_NAMESPACE"), HaveField("Name", "MORE")))
 	g.Expect(manager.Resources.Limits.Memory().String()).To(Equal("2Gi"))
+	g.Expect(manager.Env).To(ContainElement(And(HaveField("Name", "MEMORY_LIMIT"), HaveField("ValueFrom.ResourceFieldRef.Resource", "limits.memory"))))
 	g.Expect(manager.Resources.Requests).To(HaveLen(2))
 
 	g.Expect(gitops.Manifests("helm", "template", "any", chartFolder, "--set=replicaCount=2")).Error().To(MatchError(ContainSubstring("replicaCount")))

@@ -2,6 +2,7 @@ package main
 
 import (
 	"archive/tar"
+	"cmp"
 	"compress/gzip"
 	"errors"
 	"maps"
@@ -16,20 +17,18 @@ func dist(folder, image string) error {
 	if err != nil {
 		return err
 	}
-	all, err := s.collect(manifestFiles, bundleFiles, packagedChart)
-	if err != nil {
+	manifests, manifestsErr := manifestFiles(s)
+	bundle, bundleErr := bundleFiles(s)
+	chart, chartErr := packagedChart(s)
+	if err := cmp.Or(manifestsErr, bundleErr, chartErr); err != nil {
 		return err
 	}
-	return all.write(folder, bundleFolder)
+	return merge(manifests, bundle, chart).write(folder, bundleFolder)
 }
 
 func manifestFiles(s *source) (files, error) {
-	monitoring, err := build("config/monitoring")
-	if err != nil {
-		return nil, err
-	}
 	manifests := files{
-		"monitoring.yaml":     documents(monitoring),
+		"monitoring.yaml":     documents(s.monitoring),
 		"install.yaml":        documents(s.objects),
 		"crds.yaml":           documents(ofKind(s.objects, "CustomResourceDefinition")),
 		"tenant-secrets.yaml": documents(where(s.objects, grantsTenantSecrets)),
@@ -45,11 +44,10 @@ func manifestFiles(s *source) (files, error) {
 // packagedChart is helm package, with the release's image as the default.
 func packagedChart(s *source) (files, error) {
 	chart := files{}
-	generated, err := chartFiles(s)
-	if err := errors.Join(err, chart.read(chartFolder, chartFolder)); err != nil {
+	if err := chart.read(chartFolder, chartFolder); err != nil {
 		return nil, err
 	}
-	maps.Copy(chart, generated)
+	maps.Copy(chart, chartFiles(s))
 
 	var packed strings.Builder
 	compressed := gzip.NewWriter(&packed)
@@ -61,7 +59,7 @@ func packagedChart(s *source) (files, error) {
 		}
 		must(archive.Write([]byte(chart[name])))
 	}
-	err = errors.Join(archive.Close(), compressed.Close())
+	err := errors.Join(archive.Close(), compressed.Close())
 	return files{packageName + "-" + s.version + ".tgz": packed.String()}, err
 }
 

@@ -16,8 +16,8 @@ const (
 	mergeKey    = "x-kubernetes-patch-merge-key"
 )
 
-func kustomizeFiles(s *source) (files, error) {
-	return files{"config/kustomize/references.yaml": references(s), "config/kustomize/schema.json": mergeSchema(s)}, nil
+func kustomizeFiles(s *source) files {
+	return files{"config/kustomize/references.yaml": references(s), "config/kustomize/schema.json": mergeSchema(s)}
 }
 
 // references lists the fields that name a ConfigMap or a Secret. The API names all of them alike.
@@ -45,8 +45,8 @@ func references(s *source) string {
 	}})
 }
 
-// mergeSchema says which lists merge by key. It replaces kustomize's own schema, so it must say so of
-// Kubernetes' kinds too, or a patch of one container of a Deployment would silently drop the others.
+// mergeSchema tells kustomize which lists merge by key. It replaces kustomize's own schema, so it must cover
+// Kubernetes' kinds too. Otherwise a patch of one container of a Deployment would silently drop the others.
 func mergeSchema(s *source) string {
 	all, paths := convert[map[string]fields](openapi.Schema().Definitions), map[string]fields{}
 	for _, crd := range s.crds {
@@ -56,7 +56,7 @@ func mergeSchema(s *source) string {
 			"metadata": fields{"$ref": "#/definitions/io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta"},
 			"spec":     convert[fields](schemaOf(crd).Properties["spec"]),
 		}}
-		// kustomize takes a kind for cluster-scoped if it is served outside namespaces alone.
+		// kustomize treats a kind as cluster-scoped if it has no namespaced path.
 		if crd.Spec.Scope == apiextensionsv1.ClusterScoped {
 			paths["/apis/"+group+"/"+version+"/"+crd.Spec.Names.Plural] = fields{"get": fields{kindKey: gvk}}
 		}
@@ -70,7 +70,7 @@ func mergeSchema(s *source) string {
 	return `{"description": "` + generatedNote + "\",\n\"paths\": " + linePerEntry(paths) + ",\n\"definitions\": " + linePerEntry(p.pruned) + "}\n"
 }
 
-// pruner cuts schemas down to the ways that lead to a list with a merge strategy.
+// pruner cuts schemas down to the paths that lead to a list with a merge strategy.
 type pruner struct{ all, pruned map[string]fields }
 
 func (p pruner) definition(name string) fields {

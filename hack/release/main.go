@@ -1,10 +1,11 @@
-// Command release derives from config/ all that would otherwise be a second copy of it. Run it from the repository's root.
+// Command release generates the files that repeat what is in config/. Run it from the repository's root.
 //
 //	release generate               the chart's templates, the bundle, the API reference, and the files for kustomize and Argo CD
 //	release dist DIRECTORY IMAGE   the manifests, the chart and the bundle of a release
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -39,26 +40,23 @@ func generate() error {
 	if err != nil {
 		return err
 	}
-	all, err := s.collect(chartFiles, bundleFiles, referenceFiles, kustomizeFiles, argoCDFiles)
-	if err != nil {
+	bundle, bundleErr := bundleFiles(s)
+	argoCD, argoCDErr := argoCDFiles(s)
+	if err := cmp.Or(bundleErr, argoCDErr); err != nil {
 		return err
 	}
-	return all.write(".", bundleFolder, chartFolder+"/"+generatedTemplates)
+	return merge(chartFiles(s), bundle, referenceFiles(s), kustomizeFiles(s), argoCD).write(".", bundleFolder, chartFolder+"/"+generatedTemplates)
 }
 
-func (s *source) collect(generators ...func(*source) (files, error)) (files, error) {
+func merge(sets ...files) files {
 	all := files{}
-	for _, generator := range generators {
-		generated, err := generator(s)
-		if err != nil {
-			return nil, err
-		}
-		maps.Copy(all, generated)
+	for _, set := range sets {
+		maps.Copy(all, set)
 	}
-	return all, nil
+	return all
 }
 
-// write first empties the folders that hold generated files alone, so that none outlives its source.
+// write first empties the folders that hold only generated files, so that no stale file stays.
 func (f files) write(root string, ownedFolders ...string) error {
 	for _, folder := range ownedFolders {
 		if err := os.RemoveAll(filepath.Join(root, folder)); err != nil {
@@ -74,7 +72,7 @@ func (f files) write(root string, ownedFolders ...string) error {
 	return nil
 }
 
-// must is for what fails only if this program is wrong, such as encoding what it has decoded.
+// must panics on an error that only a bug in this program can cause.
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)

@@ -10,7 +10,7 @@ import (
 )
 
 // referenceFiles is made from the CRDs and not from the Go types, so it states what the API server enforces.
-func referenceFiles(s *source) (files, error) {
+func referenceFiles(s *source) files {
 	var page strings.Builder
 	fmt.Fprintf(&page, "<!-- %s -->\n# API reference\n\n", generatedNote)
 	fmt.Fprintf(&page, "Every field of `%s/%s`. `kubectl explain` prints the same text.\n\n", s.crds[0].Spec.Group, s.crds[0].Spec.Versions[0].Name)
@@ -20,7 +20,7 @@ func referenceFiles(s *source) (files, error) {
 	for _, crd := range s.crds {
 		describeKind(&page, crd)
 	}
-	return files{"docs/api.md": page.String()}, nil
+	return files{"docs/api.md": page.String()}
 }
 
 func describeKind(page *strings.Builder, crd apiextensionsv1.CustomResourceDefinition) {

@@ -25,9 +25,11 @@ type (
 
 // source is what config/ installs.
 type source struct {
-	objects    []object
-	deployment object
-	crds       []apiextensionsv1.CustomResourceDefinition
+	objects []object
+	// monitoring and replicated are what those optional folders of config/ install.
+	monitoring, replicated []object
+	deployment             object
+	crds                   []apiextensionsv1.CustomResourceDefinition
 	// version is the tag of the image in config/, which a release may replace with another.
 	version, repository, tag string
 }
@@ -35,11 +37,13 @@ type source struct {
 var taggedImage = regexp.MustCompile(`^([\w.:/-]+):(\w[\w.-]*)$`)
 
 func readSource(image string) (*source, error) {
-	objects, err := build("config/default")
-	if err != nil {
+	objects, defaultErr := build("config/default")
+	monitoring, monitoringErr := build("config/monitoring")
+	replicated, replicatedErr := build("config/replicated")
+	if err := cmp.Or(defaultErr, monitoringErr, replicatedErr); err != nil {
 		return nil, err
 	}
-	s := &source{objects: objects, deployment: ofKind(objects, "Deployment")[0]}
+	s := &source{objects: objects, monitoring: monitoring, replicated: replicated, deployment: ofKind(objects, "Deployment")[0]}
 	for _, crd := range ofKind(objects, "CustomResourceDefinition") {
 		s.crds = append(s.crds, convert[apiextensionsv1.CustomResourceDefinition](crd))
 	}
@@ -55,7 +59,7 @@ func readSource(image string) (*source, error) {
 	return s, nil
 }
 
-// build is kubectl kustomize.
+// build does what kubectl kustomize does.
 func build(folder string) ([]object, error) {
 	options := krusty.MakeDefaultOptions()
 	options.Reorder = krusty.ReorderOptionLegacy
@@ -78,7 +82,7 @@ func ofKind(objects []object, kinds ...string) []object {
 	return where(objects, func(o object) bool { return slices.Contains(kinds, o.GetKind()) })
 }
 
-// isOfWebhook tells what config/webhook adds.
+// isOfWebhook matches the objects that config/webhook adds.
 func isOfWebhook(o object) bool {
 	return o.GetKind() == "ValidatingWebhookConfiguration" || strings.HasPrefix(o.GetName(), "functionapp-webhook")
 }

@@ -38,7 +38,7 @@ func newCleanupCommand(s *session) *cobra.Command {
 		ValidArgsFunction: s.completeNames(&v1alpha1.NamespaceCleanupPolicyList{}),
 	}
 	output := addOutputFlag(plan)
-	plan.RunE = func(cmd *cobra.Command, args []string) error {
+	plan.RunE = s.connected(func(cmd *cobra.Command, args []string) error {
 		entries, err := s.cleanupPlan(cmd.Context(), strings.Join(args, ""))
 		switch {
 		case err != nil:
@@ -49,8 +49,8 @@ func newCleanupCommand(s *session) *cobra.Command {
 			fmt.Fprintln(s.ErrOut, "No NamespaceCleanupPolicy matches a namespace.")
 			return nil
 		}
-		return printPlan(s.Out, entries, s.clock.Now())
-	}
+		return printPlan(s.Out, entries, time.Now())
+	})
 	cleanup := &cobra.Command{
 		Use:   "cleanup",
 		Short: "Look at what the cleanup policies will do",
@@ -61,31 +61,27 @@ func newCleanupCommand(s *session) *cobra.Command {
 	return cleanup
 }
 
-// cleanupPlan judges as the operator does, on the activity that it last recorded. only names a policy, or is empty.
+// cleanupPlan applies the policies as the operator does, to the activity that it last recorded. only names a policy, or is empty for all.
 func (s *session) cleanupPlan(ctx context.Context, only string) ([]planEntry, error) {
-	c, _, err := s.connect()
-	if err != nil {
-		return nil, err
-	}
 	var (
 		policies   v1alpha1.NamespaceCleanupPolicyList
 		tenants    v1alpha1.FunctionTenantList
 		namespaces corev1.NamespaceList
 	)
 	for _, list := range []client.ObjectList{&policies, &tenants, &namespaces} {
-		if err := c.List(ctx, list); err != nil {
+		if err := s.client.List(ctx, list); err != nil {
 			return nil, err
 		}
 	}
 	if only != "" && !slices.ContainsFunc(policies.Items, func(policy v1alpha1.NamespaceCleanupPolicy) bool { return policy.Name == only }) {
 		return nil, fmt.Errorf("there is no NamespaceCleanupPolicy %q; kubectl get nscleanup lists all", only)
 	}
-	reserved, err := teardown.Reserved(ctx, c, fission.Homes{})
+	reserved, err := teardown.Reserved(ctx, s.client, fission.SystemNamespaces{})
 	if err != nil {
 		return nil, err
 	}
 
-	rules, now := expiry.NewRules(policies.Items, tenants.Items, reserved), s.clock.Now()
+	rules, now := expiry.NewRules(policies.Items, tenants.Items, reserved), time.Now()
 	entries := []planEntry{}
 	for _, namespace := range namespaces.Items {
 		verdict := rules.Judge(&namespace, expiry.RecordedActivity(namespace.Annotations), now)
@@ -93,8 +89,8 @@ func (s *session) cleanupPlan(ctx context.Context, only string) ([]planEntry, er
 			continue
 		}
 		entry := planEntry{namespace.Name, verdict.Action, verdict.ExpiresAt.UTC(), verdict.DeleteAt.UTC(), verdict.Policies, verdict.Reason}
-		if holders := teardown.Holders(&namespace, now); holders != "" {
-			entry.Reason = "stuck in Terminating: " + holders
+		if blockers := teardown.Blockers(&namespace, now); blockers != "" {
+			entry.Reason = "stuck in Terminating: " + blockers
 		}
 		entries = append(entries, entry)
 	}

@@ -28,7 +28,7 @@ func newDeployCommand(s *session) *cobra.Command {
 The exit code is 0 if the app is ready, 1 if it has failed, and 2 if it is still on its way.`,
 		Example: "  kubectl fnapp deploy . --name hello --version 1.4.0",
 	}
-	options := takeFolder(cmd)
+	options := addFolderFlags(cmd)
 	force := cmd.Flags().Bool("force-conflicts", false, "Take over the code and the fields that something else manages")
 	wait := cmd.Flags().Bool("wait", true, "Follow the rollout")
 	timeout := cmd.Flags().Duration("timeout", 0, "Stop following after this long, with exit code 2; 0 waits for ever")
@@ -54,14 +54,20 @@ The exit code is 0 if the app is ready, 1 if it has failed, and 2 if it is still
 }
 
 func (s *session) deploy(ctx context.Context, packed pack.Packed, force bool) (*v1alpha1.FunctionApp, error) {
-	c, namespace, err := s.connect()
-	if err != nil {
+	if err := s.connect(); err != nil {
 		return nil, err
 	}
-	key := client.ObjectKey{Namespace: cmp.Or(packed.App.GetNamespace(), namespace), Name: packed.App.GetName()}
+	c := s.client
+	key := client.ObjectKey{Namespace: cmp.Or(packed.App.GetNamespace(), s.namespace), Name: packed.App.GetName()}
 	packed.App.SetNamespace(key.Namespace)
 	before := &v1alpha1.FunctionApp{}
-	if err := retry.RetryOnConflict(retry.DefaultBackoff, func() error { return claimCode(ctx, c, key, before, force) }); err != nil {
+	err := retry.RetryOnConflict(retry.DefaultBackoff, func() error {
+		if err := c.Get(ctx, key, before); err != nil {
+			return client.IgnoreNotFound(err)
+		}
+		return claimCode(ctx, c, before, force)
+	})
+	if err != nil {
 		return nil, err
 	}
 
@@ -95,18 +101,15 @@ func (s *session) deploy(ctx context.Context, packed pack.Packed, force bool) (*
 		verb = "unchanged"
 	}
 	fmt.Fprintf(s.Out, "functionapp/%s %s\n", app.Name, verb)
-	if err := tendConfigMaps(ctx, c, before, app); err != nil {
+	if err := reconcileConfigMaps(ctx, c, before, app); err != nil {
 		fmt.Fprintln(s.ErrOut, "Warning: a ConfigMap of packed code may be left over:", explain(err))
 	}
 	return app, nil
 }
 
-// claimCode reads the app, if it exists, and makes its code ours alone. Otherwise an apply would
-// keep each file that another manager wrote, even one that the folder no longer has.
-func claimCode(ctx context.Context, c client.Client, key client.ObjectKey, app *v1alpha1.FunctionApp, force bool) error {
-	if err := c.Get(ctx, key, app); err != nil {
-		return client.IgnoreNotFound(err)
-	}
+// claimCode makes this command the only field manager of an app's code. Otherwise an
+// apply would keep each file that another manager wrote, even one that the folder no longer has.
+func claimCode(ctx context.Context, c client.Client, app *v1alpha1.FunctionApp, force bool) error {
 	if app.DeletionTimestamp != nil {
 		return fmt.Errorf("%s is being deleted; wait with kubectl wait --for=delete fnapp/%[1]s", app.Name)
 	}
@@ -123,8 +126,9 @@ func claimCode(ctx context.Context, c client.Client, key client.ObjectKey, app *
 	return c.Patch(ctx, app, patch)
 }
 
-// tendConfigMaps has the app's packed code go with the app, and deletes what it replaced. Revisions have their own copies.
-func tendConfigMaps(ctx context.Context, c client.Client, before, app *v1alpha1.FunctionApp) error {
+// reconcileConfigMaps makes the app the owner of the ConfigMap with its packed code,
+// and deletes the previous one. Revisions have their own copies.
+func reconcileConfigMaps(ctx context.Context, c client.Client, before, app *v1alpha1.FunctionApp) error {
 	var errs []error
 	old, current := codeConfigMap(before), codeConfigMap(app)
 	for _, name := range slices.Compact([]string{old, current}) {

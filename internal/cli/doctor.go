@@ -25,19 +25,15 @@ The exit code is 1 if a check failed, else 2 if one could not be made, and else 
 	}
 	output := addOutputFlag(cmd)
 	addFissionNamespaceFlag(cmd, &fissionNamespace)
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		c, _, err := s.connect()
-		if err != nil {
-			return err
-		}
-		operator, operatorErr := findOperator(cmd.Context(), c)
+	cmd.RunE = s.connected(func(cmd *cobra.Command, _ []string) error {
+		operator, operatorErr := findOperator(cmd.Context(), s.client)
 		if operatorErr != nil && !apierrors.IsForbidden(operatorErr) {
 			return operatorErr
 		}
-		homes := homesOf(operator, fissionNamespace)
-		installation, err := doctor.Read(cmd.Context(), c, c, homes)
+		system := systemNamespaces(operator, fissionNamespace)
+		installation, err := doctor.Read(cmd.Context(), s.client, s.client, system)
 		if apierrors.IsForbidden(err) {
-			return fmt.Errorf("doctor needs the right to list pods in namespace %s; ask an administrator to run it", homes.Fission)
+			return fmt.Errorf("doctor needs the right to list pods in namespace %s; ask an administrator to run it", system.Fission)
 		} else if err != nil {
 			return err
 		}
@@ -55,10 +51,10 @@ The exit code is 1 if a check failed, else 2 if one could not be made, and else 
 		case counts[doctor.Failed] > 0:
 			return cmp.Or[error](err, exitCode(exitFailure))
 		case counts[doctor.Unknown] > 0:
-			return cmp.Or[error](err, exitCode(exitUnsettled))
+			return cmp.Or[error](err, exitCode(exitPending))
 		}
 		return err
-	}
+	})
 	return cmd
 }
 
@@ -76,7 +72,7 @@ func checkOperator(operator *appsv1.Deployment, err error) doctor.Finding {
 		finding.Result, finding.Message = doctor.Failed, "The operator has no ready pod; apps keep serving, but nothing rolls out"
 		finding.Cure = fmt.Sprintf("Find out why with: kubectl describe deployment,pods --namespace %s", operator.Namespace)
 	default:
-		finding.Message = fmt.Sprintf("The operator has %s in namespace %s", counted(int(operator.Status.AvailableReplicas), "ready pod"), operator.Namespace)
+		finding.Message = fmt.Sprintf("The operator has %s in namespace %s", plural(int(operator.Status.AvailableReplicas), "ready pod"), operator.Namespace)
 	}
 	return finding
 }
@@ -90,5 +86,5 @@ func printFindings(out io.Writer, findings []doctor.Finding, counts map[doctor.R
 		}
 	}
 	fmt.Fprintf(out, "%s: %d failed, %s, %d unknown\n",
-		counted(len(findings), "check"), counts[doctor.Failed], counted(counts[doctor.Warning], "warning"), counts[doctor.Unknown])
+		plural(len(findings), "check"), counts[doctor.Failed], plural(counts[doctor.Warning], "warning"), counts[doctor.Unknown])
 }

@@ -5,10 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 
 	authorizationv1 "k8s.io/api/authorization/v1"
@@ -22,50 +20,49 @@ import (
 	"functionapp.dev/operator/internal/fission"
 )
 
-// forwardToRouter opens a port on loopback that leads to one of Fission's routers, until stop is called.
+// forwardToRouter opens a port on loopback that leads to one of Fission's routers, until ctx ends.
 // The API server's proxy would be simpler, but it replaces the Host and Authorization headers, and rewrites HTML.
-func (s *session) forwardToRouter(ctx context.Context, chosenNamespace string) (address string, stop func(), err error) {
+func (s *session) forwardToRouter(ctx context.Context, chosenNamespace string) (address string, err error) {
 	namespace := s.fissionNamespace(ctx, chosenNamespace)
-	if err := s.mayForward(ctx, namespace); err != nil {
-		return "", nil, err
+	if err := s.checkForwardAccess(ctx, namespace); err != nil {
+		return "", err
 	}
 	var routers corev1.PodList
 	if err := s.client.List(ctx, &routers, client.InNamespace(namespace), client.MatchingLabelsSelector{Selector: fission.RouterPods()}); err != nil {
-		return "", nil, err
+		return "", err
 	}
 	ready := slices.IndexFunc(routers.Items, func(pod corev1.Pod) bool { return fission.PodReady(&pod) && pod.DeletionTimestamp == nil })
 	if ready < 0 {
-		return "", nil, fmt.Errorf("namespace %s has no ready router; if Fission runs elsewhere, pass --%s", namespace, fissionNamespaceFlag)
+		return "", fmt.Errorf("namespace %s has no ready router; if Fission runs elsewhere, pass --%s", namespace, fissionNamespaceFlag)
 	}
 	dialer, err := s.podDialer(&routers.Items[ready])
 	if err != nil {
-		return "", nil, err
+		return "", err
 	}
 
 	const loopback = "127.0.0.1"
-	stopped, listening, failed := make(chan struct{}), make(chan struct{}), make(chan error, 1)
-	stop = func() { close(stopped) }
-	forwarder, err := portforward.NewOnAddressesForStreaming(dialer, []string{loopback}, []string{"0:8888"}, stopped, listening, io.Discard, io.Discard)
+	listening, failed := make(chan struct{}), make(chan error, 1)
+	forwarder, err := portforward.NewOnAddressesForStreaming(dialer, []string{loopback}, []string{"0:8888"}, ctx.Done(), listening, io.Discard, io.Discard)
 	if err != nil {
-		return "", nil, err
+		return "", err
 	}
 	go func() { failed <- forwarder.ForwardPorts() }()
 	select {
-	case err = <-failed:
+	case err := <-failed:
+		return "", err
 	case <-ctx.Done():
-		err = ctx.Err()
+		return "", ctx.Err()
 	case <-listening:
-		var ports []portforward.ForwardedPort
-		if ports, err = forwarder.GetPorts(); err == nil {
-			return "http://" + net.JoinHostPort(loopback, strconv.Itoa(int(ports[0].Local))), stop, nil
-		}
 	}
-	stop()
-	return "", nil, err
+	ports, err := forwarder.GetPorts()
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("http://%s:%d", loopback, ports[0].Local), nil
 }
 
-// mayForward names every right that is missing, and not just the first.
-func (s *session) mayForward(ctx context.Context, namespace string) error {
+// checkForwardAccess returns an error that names every permission that a port-forward needs and the user lacks.
+func (s *session) checkForwardAccess(ctx context.Context, namespace string) error {
 	var missing []string
 	for _, right := range []authorizationv1.ResourceAttributes{
 		{Namespace: namespace, Verb: "list", Resource: "pods"},

@@ -21,11 +21,11 @@ func newHistoryCommand(s *session) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               "history APP",
 		Short:             "List an app's revisions, oldest first",
-		Args:              appAnd(0),
+		Args:              appArgs(0),
 		ValidArgsFunction: s.completeApp,
 	}
 	output := addOutputFlag(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+	cmd.RunE = s.connected(func(cmd *cobra.Command, args []string) error {
 		app, err := s.app(cmd.Context(), args[0])
 		if err != nil {
 			return err
@@ -41,8 +41,8 @@ func newHistoryCommand(s *session) *cobra.Command {
 			fmt.Fprintf(s.ErrOut, "App %s has no revision yet; see kubectl fnapp status %[1]s\n", app.Name)
 			return nil
 		}
-		return printHistory(s.Out, app, revisions, s.clock.Now())
-	}
+		return printHistory(s.Out, app, revisions, time.Now())
+	})
 	return cmd
 }
 

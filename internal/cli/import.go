@@ -38,9 +38,9 @@ What cannot be carried over is listed on stderr. If a whole Function cannot, the
 			return nil
 		},
 		ValidArgsFunction: s.completeNames(&fv1.FunctionList{}),
-		RunE: func(cmd *cobra.Command, names []string) error {
+		RunE: s.connected(func(cmd *cobra.Command, names []string) error {
 			return s.importFunctions(cmd.Context(), names, options)
-		},
+		}),
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "Import every hand-made Function of the namespace")
 	cmd.Flags().StringVar(&options.Language, "language", "", "The language of images that are not Fission's own, which the apps then keep")
@@ -49,11 +49,7 @@ What cannot be carried over is listed on stderr. If a whole Function cannot, the
 }
 
 func (s *session) importFunctions(ctx context.Context, names []string, options importer.Options) error {
-	c, namespace, err := s.connect()
-	if err != nil {
-		return err
-	}
-	functions, triggers, err := readFunctions(ctx, c, namespace)
+	functions, triggers, err := readFunctions(ctx, s.client, s.namespace)
 	if meta.IsNoMatchError(err) {
 		return errors.New("this cluster has no Fission; choose another with --context")
 	} else if err != nil {
@@ -67,24 +63,29 @@ func (s *session) importFunctions(ctx context.Context, names []string, options i
 		}
 	}
 	if len(names) == 0 {
-		return fmt.Errorf("namespace %s has no hand-made Function; choose another with --namespace", namespace)
+		return fmt.Errorf("namespace %s has no hand-made Function; choose another with --namespace", s.namespace)
 	}
-	var (
-		notes    sharedNotes
-		refusals []string
-	)
+	var notes, refusals []string
+	// Functions are grouped by note, so that a note about a shared Environment is printed once.
+	functionsByNote := map[string][]string{}
 	for _, name := range names {
-		original, err := triggers, fmt.Errorf("namespace %s has no such Function; kubectl get functions.fission.io -A lists all", namespace)
-		if i := slices.IndexFunc(functions, func(f fv1.Function) bool { return f.Name == name }); i >= 0 {
-			original.Function = &functions[i]
-			err = s.importFunction(ctx, original, options, &notes)
-		}
+		functionNotes, err := s.importFunction(ctx, name, functions, triggers, options)
 		if err != nil {
 			refusals = append(refusals, name+": not imported: "+oneLine(explain(err)))
 		}
+		for _, note := range functionNotes {
+			note = oneLine(note)
+			if functionsByNote[note] == nil {
+				notes = append(notes, note)
+			}
+			functionsByNote[note] = append(functionsByNote[note], name)
+		}
 	}
-	for _, line := range append(notes.lines(), refusals...) {
-		fmt.Fprintln(s.ErrOut, line)
+	for _, note := range notes {
+		fmt.Fprintf(s.ErrOut, "%s: %s\n", strings.Join(functionsByNote[note], ", "), note)
+	}
+	for _, refusal := range refusals {
+		fmt.Fprintln(s.ErrOut, refusal)
 	}
 	if len(refusals) > 0 {
 		return fmt.Errorf("%d of %d Functions were not imported", len(refusals), len(names))
@@ -92,72 +93,51 @@ func (s *session) importFunctions(ctx context.Context, names []string, options i
 	return nil
 }
 
-// sharedNotes says once what holds for several Functions, as all about their Environment does.
-type sharedNotes struct {
-	texts     []string
-	functions map[string][]string
-}
-
-func (n *sharedNotes) add(function, text string) {
-	if n.functions == nil {
-		n.functions = map[string][]string{}
-	}
-	if n.functions[text] == nil {
-		n.texts = append(n.texts, text)
-	}
-	n.functions[text] = append(n.functions[text], function)
-}
-
-func (n *sharedNotes) lines() (lines []string) {
-	for _, text := range n.texts {
-		lines = append(lines, strings.Join(n.functions[text], ", ")+": "+text)
-	}
-	return lines
-}
-
-// readFunctions returns a namespace's Functions, and its triggers as what all their Originals share.
+// readFunctions returns a namespace's Functions, and an Original that holds only its triggers.
 func readFunctions(ctx context.Context, c client.Client, namespace string) (_ []fv1.Function, triggers importer.Original, _ error) {
 	var (
 		functions fv1.FunctionList
 		routes    fv1.HTTPTriggerList
 	)
-	callers := fission.CallerLists()
-	for _, list := range append([]client.ObjectList{&functions, &routes}, callers...) {
+	eventTriggers := fission.EventTriggerLists()
+	for _, list := range append([]client.ObjectList{&functions, &routes}, eventTriggers...) {
 		if err := c.List(ctx, list, client.InNamespace(namespace)); err != nil {
 			return nil, triggers, err
 		}
 	}
 	triggers.Routes = routes.Items
-	for _, list := range callers {
+	for _, list := range eventTriggers {
 		_ = meta.EachListItem(list, func(item runtime.Object) error { // It is a list.
-			triggers.Callers = append(triggers.Callers, item.(client.Object))
+			triggers.EventTriggers = append(triggers.EventTriggers, item.(client.Object))
 			return nil
 		})
 	}
 	return functions.Items, triggers, nil
 }
 
-func (s *session) importFunction(ctx context.Context, original importer.Original, options importer.Options, notes *sharedNotes) error {
-	function := original.Function
-	var errs [2]error
-	original.Environment, errs[0] = getIfExists[fv1.Environment](ctx, s.client, function.Namespace, function.Spec.Environment.Name)
-	original.Package, errs[1] = getIfExists[fv1.Package](ctx, s.client, function.Namespace, function.Spec.Package.PackageRef.Name)
-	if err := errors.Join(errs[:]...); err != nil {
-		return err
+// importFunction prints the app for one of the functions, and returns the notes on it. original holds the triggers.
+func (s *session) importFunction(ctx context.Context, name string, functions []fv1.Function, original importer.Original, options importer.Options) ([]string, error) {
+	i := slices.IndexFunc(functions, func(f fv1.Function) bool { return f.Name == name })
+	if i < 0 {
+		return nil, fmt.Errorf("namespace %s has no such Function; kubectl get functions.fission.io -A lists all", s.namespace)
+	}
+	original.Function = &functions[i]
+	var environmentErr, packageErr error
+	original.Environment, environmentErr = getIfExists[fv1.Environment](ctx, s.client, s.namespace, original.Function.Spec.Environment.Name)
+	original.Package, packageErr = getIfExists[fv1.Package](ctx, s.client, s.namespace, original.Function.Spec.Package.PackageRef.Name)
+	if err := errors.Join(environmentErr, packageErr); err != nil {
+		return nil, err
 	}
 	imported, err := importer.Import(original, options)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	packed, warnings, err := pack.App(ctx, imported.App, imported.Files)
 	if err != nil {
-		return err
-	}
-	for _, note := range append(imported.Notes, warnings...) {
-		notes.add(function.Name, oneLine(note))
+		return nil, err
 	}
 	_, err = fmt.Fprintf(s.Out, "---\n%s", packed.YAML)
-	return err
+	return append(imported.Notes, warnings...), err
 }
 
 func getIfExists[T any, P interface {

@@ -13,7 +13,7 @@ const stdinName = "-"
 
 var errInterrupted = errors.New("interrupted while waiting for the end of the input")
 
-// readInput returns a file, or standard input. cure is for one that is too large.
+// readInput reads a file, or standard input. cure is the advice for input that is too large.
 func readInput(ctx context.Context, name string, stdin io.Reader, maxMiB int, cure string) ([]byte, error) {
 	in := stdin
 	if name != stdinName {

@@ -16,7 +16,7 @@ import (
 const fissionNamespaceFlag = "fission-namespace"
 
 func addFissionNamespaceFlag(cmd *cobra.Command, value *string) {
-	cmd.Flags().StringVar(value, fissionNamespaceFlag, "", "Where Fission runs; by default as the operator is told, or "+fission.DefaultHomes.Fission)
+	cmd.Flags().StringVar(value, fissionNamespaceFlag, "", "The namespace of Fission; by default the operator's own setting, or "+fission.DefaultSystemNamespaces.Fission)
 }
 
 // findOperator returns the operator's Deployment, or nil if it has none.
@@ -30,27 +30,28 @@ func findOperator(ctx context.Context, c client.Reader) (*appsv1.Deployment, err
 
 func (s *session) fissionNamespace(ctx context.Context, chosen string) string {
 	operator, _ := findOperator(ctx, s.client) // Few may look, and the default is mostly right.
-	return homesOf(operator, chosen).Fission
+	return systemNamespaces(operator, chosen).Fission
 }
 
-// homesOf prefers the namespace that the user chose, then what the operator is told, then the defaults.
-func homesOf(operator *appsv1.Deployment, fissionNamespace string) fission.Homes {
-	homes := fission.DefaultHomes
+// systemNamespaces finds Fission's and the operator's namespaces. The user's flag
+// comes first, then the operator's own flag, then the defaults.
+func systemNamespaces(operator *appsv1.Deployment, fissionNamespace string) fission.SystemNamespaces {
+	system := fission.DefaultSystemNamespaces
 	if operator != nil {
-		homes.Operator = operator.Namespace
+		system.Operator = operator.Namespace
 		for _, container := range operator.Spec.Template.Spec.Containers {
 			words := slices.Concat(container.Command, container.Args)
 			for i, word := range words {
 				switch name, value, joined := strings.Cut(strings.TrimLeft(word, "-"), "="); {
 				case name != fissionNamespaceFlag:
 				case joined:
-					homes.Fission = value
+					system.Fission = value
 				case i+1 < len(words):
-					homes.Fission = words[i+1]
+					system.Fission = words[i+1]
 				}
 			}
 		}
 	}
-	homes.Fission = cmp.Or(fissionNamespace, homes.Fission)
-	return homes
+	system.Fission = cmp.Or(fissionNamespace, system.Fission)
+	return system
 }

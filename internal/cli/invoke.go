@@ -48,9 +48,9 @@ or, if there is none or it cannot be reached, through a port-forward to a router
 
 The exit code is 1 if the reply's status is 400 or more.`,
 		Example:           "  kubectl fnapp invoke hello\n  kubectl fnapp invoke hello -d '{\"name\": \"Ada\"}' -q verbose=1",
-		Args:              appAnd(0),
+		Args:              appArgs(0),
 		ValidArgsFunction: s.completeApp,
-		RunE: func(cmd *cobra.Command, args []string) error {
+		RunE: s.connected(func(cmd *cobra.Command, args []string) error {
 			app, err := s.app(cmd.Context(), args[0])
 			if err != nil {
 				return err
@@ -58,10 +58,10 @@ The exit code is 1 if the reply's status is 400 or more.`,
 			ctx, cancel := withTimeout(cmd.Context(), i.timeout)
 			defer cancel()
 			if err = s.invoke(ctx, app, i); err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
-				return fmt.Errorf("no whole reply came within --timeout %s", i.timeout)
+				return fmt.Errorf("no complete reply came within --timeout %s", i.timeout)
 			}
 			return err
-		},
+		}),
 	}
 	flags := cmd.Flags()
 	flags.StringVarP(&i.method, "method", "X", "", "The method; by default GET, or POST with --data")
@@ -97,15 +97,14 @@ func (s *session) invoke(ctx context.Context, app *v1alpha1.FunctionApp, i invoc
 		}
 		noAddress = address + " cannot be reached from here"
 	}
-	address, stop, err := s.forwardToRouter(ctx, i.fissionNamespace)
+	address, err := s.forwardToRouter(ctx, i.fissionNamespace)
 	if err != nil {
 		return fmt.Errorf("%s, and a port-forward to Fission's router failed: %w. If you know the router's address, pass --router-url", noAddress, err)
 	}
-	defer stop()
 	return s.call(request, address, i)
 }
 
-// reachable is asked before the call, so that no call is ever sent twice.
+// reachable reports whether an address accepts connections. Checking before the call means that no call is ever sent twice.
 func reachable(ctx context.Context, address string) bool {
 	router, err := url.Parse(address)
 	if err != nil {
@@ -151,7 +150,7 @@ func (s *session) printReply(response *http.Response, withHeaders bool) error {
 		_ = response.Header.Write(s.Out) // The body's write reports a closed output.
 		fmt.Fprintln(s.Out)
 	}
-	out := &lineEnder{Writer: s.Out}
+	out := &lineTracker{Writer: s.Out}
 	_, err := io.Copy(out, response.Body)
 	if out.midLine && printers.IsTerminal(s.Out) {
 		fmt.Fprintln(s.Out)
@@ -167,13 +166,13 @@ func (s *session) printReply(response *http.Response, withHeaders bool) error {
 	return nil
 }
 
-// lineEnder notes whether what was written ends within a line.
-type lineEnder struct {
+// lineTracker records whether the output ends in the middle of a line.
+type lineTracker struct {
 	io.Writer
 	midLine bool
 }
 
-func (w *lineEnder) Write(p []byte) (int, error) {
+func (w *lineTracker) Write(p []byte) (int, error) {
 	w.midLine = !bytes.HasSuffix(p, []byte("\n"))
 	return w.Writer.Write(p)
 }

@@ -23,19 +23,19 @@ import (
 // maxBodyMiB is the most that spec.maxRequestBody can be.
 const maxBodyMiB = 1024
 
-// request has all but the router's address.
+// request builds the HTTP request, apart from the router's address.
 func (i invocation) request(ctx context.Context, app *v1alpha1.FunctionApp, stdin io.Reader) (*http.Request, error) {
 	target, err := i.target(app)
 	if err != nil {
 		return nil, err
 	}
-	method, held := http.MethodGet, app.Status.Route
+	method, appRoute := http.MethodGet, app.Status.Route
 	if i.data != "" {
 		method = http.MethodPost
 	}
 	method = cmp.Or(strings.ToUpper(i.method), method)
-	if i.method == "" && len(held.Methods) > 0 && !slices.Contains(held.Methods, v1alpha1.Method(method)) {
-		return nil, fmt.Errorf("%s takes no %s; choose one of %v with -X", app.Name, method, held.Methods)
+	if i.method == "" && len(appRoute.Methods) > 0 && !slices.Contains(appRoute.Methods, v1alpha1.Method(method)) {
+		return nil, fmt.Errorf("%s takes no %s; choose one of %v with -X", app.Name, method, appRoute.Methods)
 	}
 	body, err := readBody(ctx, i.data, stdin)
 	if err != nil {
@@ -52,7 +52,7 @@ func (i invocation) request(ctx context.Context, app *v1alpha1.FunctionApp, stdi
 		}
 		request.Header.Add(name, value)
 	}
-	request.Host = cmp.Or(request.Header.Get("Host"), held.Host)
+	request.Host = cmp.Or(request.Header.Get("Host"), appRoute.Host)
 	if token := strings.TrimSpace(cmp.Or(i.token, os.Getenv(tokenVariable))); token != "" && request.Header.Get("Authorization") == "" {
 		request.Header.Set("Authorization", "Bearer "+strings.TrimPrefix(token, "Bearer "))
 	}
@@ -75,14 +75,14 @@ func (i invocation) target(app *v1alpha1.FunctionApp) (string, error) {
 	case status.Route == nil:
 		return "", fmt.Errorf("%s has no route; see spec.route.enabled, and kubectl fnapp status %[1]s", app.Name)
 	case i.preview && (status.Candidate == nil || status.Candidate.PreviewPath == ""):
-		return "", fmt.Errorf("%s has no preview; that takes spec.canary.preview and a verified candidate", app.Name)
+		return "", fmt.Errorf("%s has no preview; that needs spec.canary.preview and a verified candidate", app.Name)
 	}
-	target := route.Stem(status.Route.Path)
+	target := route.FixedPrefix(status.Route.Path)
 	switch hasParameter := target != status.Route.Path; {
 	case hasParameter && below.Path == "/" && !i.preview:
 		return "", fmt.Errorf("%s answers on %s; give all that follows %s with --path", app.Name, status.Route.Path, target)
 	case below.Path != "/" && !status.Route.Prefix && !hasParameter:
-		return "", fmt.Errorf("%s answers on %s alone; --path takes spec.route.prefix", app.Name, status.Route.Path)
+		return "", fmt.Errorf("%s answers only on %s; --path needs spec.route.prefix", app.Name, status.Route.Path)
 	}
 	if i.preview {
 		target = status.Candidate.PreviewPath

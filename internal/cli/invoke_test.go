@@ -108,7 +108,7 @@ func TestInvokeSaysWhatIsWrong(t *testing.T) {
 	}{
 		"answered 504 Gateway Timeout":                      {hello(open), []string{"-H", "Want: 504"}},
 		"pass a fresh token":                                {hello(open), []string{"-H", "Want: 401"}},
-		"--path takes spec.route.prefix":                    {hello(open), []string{"--path", "x"}},
+		"--path needs spec.route.prefix":                    {hello(open), []string{"--path", "x"}},
 		"has no preview":                                    {hello(open), []string{"--preview"}},
 		"--header number 1 must be like":                    {hello(open), []string{"-H", "A: b\r\nC: d"}},
 		"must be like https://":                             {hello(open), []string{"--router-url", "router"}},

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 	corev1 "k8s.io/api/core/v1"
@@ -25,7 +24,7 @@ func newLogsCommand(s *session) *cobra.Command {
 		Long: `Print what an app's code has logged, in all its pods, in order of time. With --follow, go on
 through rollouts and restarts. A pod's log goes with the pod.`,
 		Example:           "  kubectl fnapp logs hello --follow --revision candidate",
-		Args:              appAnd(0),
+		Args:              appArgs(0),
 		ValidArgsFunction: s.completeApp,
 	}
 	flags := cmd.Flags()
@@ -37,13 +36,13 @@ through rollouts and restarts. A pod's log goes with the pod.`,
 	timestamps := flags.Bool("timestamps", false, "Start each line with its time")
 	prefix := flags.Bool("prefix", false, "Start each line with its revision and the end of its pod's name; the default with --follow or several pods")
 	cmd.MarkFlagsMutuallyExclusive("follow", "previous")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+	cmd.RunE = s.connected(func(cmd *cobra.Command, args []string) error {
 		ctx := cmd.Context()
 		app, err := s.app(ctx, args[0])
 		if err != nil {
 			return err
 		}
-		list, err := s.podsOf(app, *revision)
+		list, err := s.podLister(app, *revision)
 		if err != nil {
 			return err
 		}
@@ -59,7 +58,7 @@ through rollouts and restarts. A pod's log goes with the pod.`,
 		if err != nil {
 			return err
 		}
-		printer := &podlog.Printer{Open: podlog.From(core), Out: s.Out, ErrOut: s.ErrOut, Timestamps: *timestamps, Prefix: *prefix}
+		printer := &logs.Printer{Open: logs.From(core), Out: s.Out, ErrOut: s.ErrOut, Timestamps: *timestamps, Prefix: *prefix}
 		if !flags.Changed("prefix") {
 			printer.Prefix = *follow || len(pods) > 1
 		}
@@ -75,15 +74,15 @@ through rollouts and restarts. A pod's log goes with the pod.`,
 			fmt.Fprintf(s.ErrOut, "No pod of %s runs, so there is no log. It is at stage %s: %s\n", app.Name, p.stage, p.detail)
 		}
 		if *follow {
-			return printer.Follow(ctx, list, options, time.Second)
+			return printer.Follow(ctx, list, options)
 		}
 		return printer.Print(ctx, pods, options)
-	}
+	})
 	return cmd
 }
 
-// podsOf returns a function that lists the pods that run an app's code, and ends in an error once the app is gone.
-func (s *session) podsOf(app *v1alpha1.FunctionApp, revision string) (podlog.Lister, error) {
+// podLister returns a function that lists the pods that run an app's code. The function fails once the app is deleted.
+func (s *session) podLister(app *v1alpha1.FunctionApp, revision string) (logs.Lister, error) {
 	switch status := &app.Status; {
 	case strings.EqualFold(revision, "stable") && status.Stable != nil:
 		revision = status.Stable.Revision
@@ -101,7 +100,7 @@ func (s *session) podsOf(app *v1alpha1.FunctionApp, revision string) (podlog.Lis
 		err := s.client.List(ctx, &pods, client.InNamespace(app.Namespace), labels)
 		pods.Items = slices.DeleteFunc(pods.Items, func(pod corev1.Pod) bool { return pod.Labels[v1alpha1.InstanceLabel] == "" })
 		if err == nil && len(pods.Items) == 0 && apierrors.IsNotFound(s.client.Get(ctx, client.ObjectKeyFromObject(app), &v1alpha1.FunctionApp{})) {
-			return nil, podlog.Final(errDeleted)
+			return nil, logs.Final(errDeleted)
 		}
 		return pods.Items, err
 	}, nil

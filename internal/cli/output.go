@@ -49,7 +49,7 @@ func (f *format) printer(out io.Writer) func(runtime.Object) error {
 	return func(object runtime.Object) error { return printer.PrintObj(object, out) }
 }
 
-// printData writes what is not a Kubernetes object.
+// printData writes a value that is not a Kubernetes object.
 func (f *format) printData(out io.Writer, data any) error {
 	text, err := json.MarshalIndent(data, "", "    ")
 	if text = append(text, '\n'); err == nil && *f == "yaml" {

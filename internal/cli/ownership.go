@@ -9,10 +9,10 @@ import (
 	"functionapp.dev/operator/api/v1alpha1"
 )
 
-// fieldManager is who applies the apps that deploy makes.
+// fieldManager is the field manager of the apps that deploy applies.
 const fieldManager = "kubectl-fnapp-deploy"
 
-// takeOverCode returns an app's managed fields with all of spec.code given to fieldManager, and who had some of it.
+// takeOverCode returns an app's managed fields with all of spec.code given to fieldManager, and the managers that lost fields.
 func takeOverCode(entries []metav1.ManagedFieldsEntry) (changed []metav1.ManagedFieldsEntry, others []string, err error) {
 	code := fieldpath.MakePathOrDie("spec", "code")
 	ours := fieldpath.NewSet()

@@ -14,7 +14,7 @@ import (
 	"functionapp.dev/operator/internal/language/catalogue"
 )
 
-const folderHelp = `The app is named after the folder, and its language is told from the files. Other settings come from
+const folderHelp = `The app is named after the folder, and its language is detected from the files. Other settings come from
 the folder's ` + pack.SettingsFile + `, a FunctionApp without code. Hidden files, installed dependencies, and
 whatever .gitignore or ` + pack.IgnoreFile + ` lists are left out. A private key is refused, unless
 ` + pack.IgnoreFile + ` names its file in a line like !tls.pem.`
@@ -27,7 +27,7 @@ func newPackCommand(s *session) *cobra.Command {
 		Example: "  kubectl fnapp pack ./hello > hello.yaml\n" +
 			"  kubectl fnapp pack ./large --archive large.zip --url https://files.example.com/large.zip > large.yaml",
 	}
-	options := takeFolder(cmd)
+	options := addFolderFlags(cmd)
 	archive := cmd.Flags().String("archive", "", "Write the code to this zip file, for code that is too large for a manifest")
 	cmd.Flags().StringVar(&options.ArchiveURL, "url", "", "Where you will put that zip")
 	cmd.MarkFlagsRequiredTogether("archive", "url")
@@ -58,8 +58,8 @@ func newPackCommand(s *session) *cobra.Command {
 	return cmd
 }
 
-// takeFolder gives a command the argument and the flags that describe a folder's app.
-func takeFolder(cmd *cobra.Command) *pack.Options {
+// addFolderFlags gives a command the argument and the flags that describe a folder's app.
+func addFolderFlags(cmd *cobra.Command) *pack.Options {
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
 		if len(args) != 1 {
 			return fmt.Errorf("name one folder, such as . for this one: %s", cmd.UseLine())
@@ -69,8 +69,8 @@ func takeFolder(cmd *cobra.Command) *pack.Options {
 	cmd.ValidArgsFunction = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
 	options, flags := &pack.Options{}, cmd.Flags()
 	flags.StringVar(&options.Name, "name", "", "The app's name; by default the folder's")
-	flags.StringVar(&options.Language, "language", "", "One of "+strings.Join(catalogue.Names(), ", ")+"; by default told from the files")
-	flags.StringVar(&options.Entrypoint, "entrypoint", "", "The handler; by default found by itself")
+	flags.StringVar(&options.Language, "language", "", "One of "+strings.Join(catalogue.Names(), ", ")+"; by default detected from the files")
+	flags.StringVar(&options.Entrypoint, "entrypoint", "", "The handler; by default detected from the code")
 	flags.StringVar(&options.Version, "version", "", "The release's own label")
 	flags.StringArrayVarP(&options.Env, "env", "e", nil, "An environment variable, as NAME=value; may be repeated")
 	return options

@@ -31,10 +31,10 @@ func (o outcome) exit() error {
 	case failed:
 		return exitCode(exitFailure)
 	}
-	return exitCode(exitUnsettled)
+	return exitCode(exitPending)
 }
 
-// progress is where an app stands, in words that change only when it does.
+// progress describes an app's rollout. It has no times, so it changes only when the rollout does.
 type progress struct {
 	outcome outcome
 	// stage is the reason of the Ready condition.
@@ -55,19 +55,19 @@ func progressOf(app *v1alpha1.FunctionApp) progress {
 	switch {
 	case meta.IsStatusConditionTrue(app.Status.Conditions, v1alpha1.ConditionStalled):
 		p.outcome = failed
-	case ready.Status == metav1.ConditionTrue && !onProbation(app):
+	case ready.Status == metav1.ConditionTrue && !underAnalysis(app):
 		p.outcome = succeeded
 	case ready.Status == metav1.ConditionTrue:
 		p.stage = "Watching"
-		p.detail += fmt.Sprintf(", and goes back to %s if it fails while that is warm", app.Status.Previous.Revision)
+		p.detail += fmt.Sprintf(", and goes back to %s if it fails while that revision is still warm", app.Status.Previous.Revision)
 	case ready.Reason == v1alpha1.ReasonAwaitingPromotion, ready.Reason == v1alpha1.ReasonSuspended:
 		p.outcome = waitsForPerson
 	}
 	return p
 }
 
-// onProbation reports whether analysis can still undo a promotion. An app that nobody calls has no analysis.
-func onProbation(app *v1alpha1.FunctionApp) bool {
+// underAnalysis reports whether analysis can still undo a promotion. An app that nobody calls has no analysis.
+func underAnalysis(app *v1alpha1.FunctionApp) bool {
 	previous := app.Status.Previous
 	return previous != nil && previous.Standby != "" && app.Status.Analysis != nil
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -25,7 +24,7 @@ func newReleaseCommand(s *session) *cobra.Command {
 		Use:   "release (APP... | --all [--all-namespaces])",
 		Short: "Hand an app's running objects back to plain Fission, and delete the FunctionApp",
 		Long: `Hand an app's running objects back to plain Fission, and delete the FunctionApp with its history.
-Nothing restarts, and the operator need not be running.
+The pods of a Dedicated app do not restart, and the operator need not be running.
 
 With --all --all-namespaces, tenants are released too: their namespaces and quotas stay.
 The operator and its CRDs can then be removed.`,
@@ -36,19 +35,19 @@ The operator and its CRDs can then be removed.`,
 			return nil
 		},
 		ValidArgsFunction: s.completeNames(&v1alpha1.FunctionAppList{}),
-		RunE: func(cmd *cobra.Command, names []string) error {
+		RunE: s.connected(func(cmd *cobra.Command, names []string) error {
 			owners, err := s.toRelease(cmd.Context(), names, everywhere)
 			if err != nil {
 				return err
 			}
 			if err := s.release(cmd.Context(), owners); err != nil {
-				return fmt.Errorf("%w\nNothing has stopped, but what is half released is not managed; run the command again", err)
+				return fmt.Errorf("%w\nNothing has stopped, but the operator no longer manages what is partly released; run the command again", err)
 			}
 			if all && !everywhere {
-				s.tellOfTheRest(cmd.Context())
+				s.warnOfRemaining(cmd.Context())
 			}
 			return nil
-		},
+		}),
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "Release every app of the namespace")
 	cmd.Flags().BoolVarP(&everywhere, "all-namespaces", "A", false, "With --all: release every app and tenant of the cluster")
@@ -56,7 +55,7 @@ The operator and its CRDs can then be removed.`,
 }
 
 // toRelease returns the named apps, or with no names all that the flags cover.
-func (s *session) toRelease(ctx context.Context, names []string, everywhere bool) (owners []client.Object, _ error) {
+func (s *session) toRelease(ctx context.Context, names []string, everywhere bool) (owners []client.Object, err error) {
 	for _, name := range names {
 		app, err := s.app(ctx, name)
 		if err != nil {
@@ -64,18 +63,17 @@ func (s *session) toRelease(ctx context.Context, names []string, everywhere bool
 		}
 		owners = append(owners, app)
 	}
-	c, namespace, err := s.connect()
-	if err != nil || len(names) > 0 {
-		return owners, err
+	if len(names) > 0 {
+		return owners, nil
 	}
 	var (
 		apps    v1alpha1.FunctionAppList
 		tenants v1alpha1.FunctionTenantList
 	)
 	if everywhere {
-		err = errors.Join(c.List(ctx, &tenants), c.List(ctx, &apps))
+		err = errors.Join(s.client.List(ctx, &tenants), s.client.List(ctx, &apps))
 	} else {
-		err = c.List(ctx, &apps, client.InNamespace(namespace))
+		err = s.client.List(ctx, &apps, client.InNamespace(s.namespace))
 	}
 	// Tenants go first, so that none expires meanwhile.
 	for i := range tenants.Items {
@@ -92,26 +90,29 @@ func (s *session) release(ctx context.Context, owners []client.Object) error {
 		fmt.Fprintln(s.ErrOut, "There is nothing to release.")
 	}
 	var failures []error
-	owners = slices.DeleteFunc(owners, func(owner client.Object) bool {
-		err := handback.Begin(ctx, s.client, owner)
-		failures = append(failures, err)
-		return err != nil
-	})
+	var begun []client.Object
+	for _, owner := range owners {
+		if err := release.Begin(ctx, s.client, owner); err != nil {
+			failures = append(failures, err)
+		} else {
+			begun = append(begun, owner)
+		}
+	}
 	ctx, cancel := context.WithTimeout(ctx, releaseTimeout)
 	defer cancel()
-	for _, owner := range owners {
-		err := handback.Finish(ctx, s.client, owner)
+	for _, owner := range begun {
+		err := release.Finish(ctx, s.client, owner)
 		if wait.Interrupted(err) {
 			err = fmt.Errorf("%s is still there; see its finalizers", owner.GetName())
 		}
 		if failures = append(failures, err); err == nil {
-			s.tellReleased(owner)
+			s.printReleased(owner)
 		}
 	}
 	return errors.Join(failures...)
 }
 
-func (s *session) tellReleased(owner client.Object) {
+func (s *session) printReleased(owner client.Object) {
 	app, isApp := owner.(*v1alpha1.FunctionApp)
 	if !isApp {
 		fmt.Fprintf(s.Out, "Tenant %s is released: its namespace stays, and no longer expires.\n", owner.GetName())
@@ -139,8 +140,8 @@ func (s *session) tellReleased(owner client.Object) {
 	}
 }
 
-// tellOfTheRest keeps anyone from taking one namespace for the whole cluster.
-func (s *session) tellOfTheRest(ctx context.Context) {
+// warnOfRemaining warns if the operator still manages apps or tenants elsewhere, so that nobody uninstalls it too early.
+func (s *session) warnOfRemaining(ctx context.Context) {
 	if rest, err := s.toRelease(ctx, nil, true); err == nil && len(rest) > 0 {
 		fmt.Fprintf(s.ErrOut, "The operator still manages %d apps or tenants elsewhere. Before you uninstall it: kubectl fnapp release --all --all-namespaces\n", len(rest))
 	}

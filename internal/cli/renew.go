@@ -27,16 +27,13 @@ func newRenewCommand(s *session) *cobra.Command {
 			return nil
 		},
 		ValidArgsFunction: s.completeNames(&corev1.NamespaceList{}),
-		RunE: func(cmd *cobra.Command, names []string) error {
-			if _, _, err := s.connect(); err != nil {
-				return err
-			}
+		RunE: s.connected(func(cmd *cobra.Command, names []string) error {
 			var failures []error
 			for _, name := range names {
 				failures = append(failures, s.renew(cmd.Context(), name))
 			}
 			return errors.Join(failures...)
-		},
+		}),
 	}
 }
 
@@ -59,7 +56,7 @@ func (s *session) renew(ctx context.Context, name string) error {
 		return fmt.Errorf("tenant %s expires at a fixed time, which renewal does not move; edit its spec.expiry.at", name)
 	}
 	wasExpired := tenant.Status.ExpiredAt != nil
-	from, err := s.stampRenewal(ctx, tenant)
+	from, err := s.annotateRenewal(ctx, tenant)
 	if err != nil {
 		return err
 	}
@@ -80,7 +77,7 @@ func (s *session) renewNamespace(ctx context.Context, name string) error {
 	if namespace.DeletionTimestamp != nil {
 		return fmt.Errorf("namespace %s has been deleted, which renewal cannot undo", name)
 	}
-	from, err := s.stampRenewal(ctx, namespace)
+	from, err := s.annotateRenewal(ctx, namespace)
 	if err != nil {
 		return err
 	}
@@ -88,9 +85,10 @@ func (s *session) renewNamespace(ctx context.Context, name string) error {
 	return nil
 }
 
-// stampRenewal leaves a renewal that is dated ahead, since replacing it would bring the deletion nearer.
-func (s *session) stampRenewal(ctx context.Context, object client.Object) (time.Time, error) {
-	now := s.clock.Now()
+// annotateRenewal sets an object's renewal time to now. It keeps one that is in the
+// future, since replacing it would bring the deletion nearer.
+func (s *session) annotateRenewal(ctx context.Context, object client.Object) (time.Time, error) {
+	now := time.Now()
 	if renewed, err := expiry.Parse(object.GetAnnotations()[v1alpha1.RenewedAtAnnotation]); err == nil && renewed.After(now) {
 		return renewed, nil
 	}

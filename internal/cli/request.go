@@ -14,17 +14,17 @@ import (
 	"functionapp.dev/operator/api/v1alpha1"
 )
 
-// chooser says what to ask of which revision, given the arguments after the app's name.
-type chooser func(ctx context.Context, app *v1alpha1.FunctionApp, args []string) (v1alpha1.RequestType, string, error)
+// requestChooser returns the type of a request and its revision, given the arguments after the app's name.
+type requestChooser func(ctx context.Context, app *v1alpha1.FunctionApp, args []string) (v1alpha1.RequestType, string, error)
 
-// asRequest completes a command that makes a request and waits for the operator's answer.
-func (s *session) asRequest(cmd *cobra.Command, choose chooser) *cobra.Command {
+// requestCommand completes a command that makes a request and waits for the operator's answer.
+func (s *session) requestCommand(cmd *cobra.Command, choose requestChooser) *cobra.Command {
 	if cmd.Args == nil {
-		cmd.Args, cmd.ValidArgsFunction = appAnd(0), s.completeApp
+		cmd.Args, cmd.ValidArgsFunction = appArgs(0), s.completeApp
 	}
 	output := addOutputFlag(cmd)
 	timeout := cmd.Flags().Duration("timeout", 30*time.Second, "How long to wait for the operator's answer; 0 waits for ever")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+	cmd.RunE = s.connected(func(cmd *cobra.Command, args []string) error {
 		ctx, cancel := withTimeout(cmd.Context(), *timeout)
 		defer cancel()
 		app, err := s.app(ctx, args[0])
@@ -47,7 +47,7 @@ func (s *session) asRequest(cmd *cobra.Command, choose chooser) *cobra.Command {
 		}
 		fmt.Fprintln(s.Out, oneLine(answer.Message))
 		return nil
-	}
+	})
 	return cmd
 }
 
@@ -60,7 +60,7 @@ func (s *session) request(ctx context.Context, app *v1alpha1.FunctionApp, kind v
 	}
 	var answer *v1alpha1.HandledRequest
 	var replaced bool
-	err := s.follow(ctx, app, func(app *v1alpha1.FunctionApp) bool {
+	err := s.watchUntil(ctx, app, func(app *v1alpha1.FunctionApp) bool {
 		if answer == nil {
 			answer = answerTo(app, kind, value)
 		}
@@ -81,7 +81,7 @@ func (s *session) request(ctx context.Context, app *v1alpha1.FunctionApp, kind v
 	default:
 		fmt.Fprintf(s.ErrOut, "The request was accepted, but not every router has followed yet: %s\n", progressOf(app).detail)
 	}
-	return nil, exitCode(exitUnsettled)
+	return nil, exitCode(exitPending)
 }
 
 func answerTo(app *v1alpha1.FunctionApp, kind v1alpha1.RequestType, value string) *v1alpha1.HandledRequest {
@@ -96,7 +96,7 @@ func answerTo(app *v1alpha1.FunctionApp, kind v1alpha1.RequestType, value string
 func newPromoteCommand(s *session) *cobra.Command {
 	cmd := &cobra.Command{Use: "promote APP", Short: "Pass the canary's current step, or finish its rollout"}
 	full := cmd.Flags().Bool("full", false, "Skip all remaining steps")
-	return s.asRequest(cmd, func(_ context.Context, app *v1alpha1.FunctionApp, _ []string) (v1alpha1.RequestType, string, error) {
+	return s.requestCommand(cmd, func(_ context.Context, app *v1alpha1.FunctionApp, _ []string) (v1alpha1.RequestType, string, error) {
 		revision, err := candidateOf(app)
 		if *full {
 			return v1alpha1.RequestPromoteFull, revision, err
@@ -107,7 +107,7 @@ func newPromoteCommand(s *session) *cobra.Command {
 
 func newAbortCommand(s *session) *cobra.Command {
 	cmd := &cobra.Command{Use: "abort APP", Short: "Reject the candidate, and give all traffic back to stable"}
-	return s.asRequest(cmd, func(_ context.Context, app *v1alpha1.FunctionApp, _ []string) (v1alpha1.RequestType, string, error) {
+	return s.requestCommand(cmd, func(_ context.Context, app *v1alpha1.FunctionApp, _ []string) (v1alpha1.RequestType, string, error) {
 		revision, err := candidateOf(app)
 		return v1alpha1.RequestAbort, revision, err
 	})
@@ -128,7 +128,7 @@ func candidateOf(app *v1alpha1.FunctionApp) (string, error) {
 
 func newRetryCommand(s *session) *cobra.Command {
 	cmd := &cobra.Command{Use: "retry APP", Short: "Try a rejected revision again, or end a rollback"}
-	return s.asRequest(cmd, func(_ context.Context, app *v1alpha1.FunctionApp, _ []string) (v1alpha1.RequestType, string, error) {
+	return s.requestCommand(cmd, func(_ context.Context, app *v1alpha1.FunctionApp, _ []string) (v1alpha1.RequestType, string, error) {
 		revision, err := retryTarget(&app.Status)
 		return v1alpha1.RequestRetry, revision, err
 	})
@@ -145,7 +145,7 @@ func retryTarget(status *v1alpha1.FunctionAppStatus) (string, error) {
 	case status.Stable != nil && status.Stable.Setback != nil:
 		return status.Stable.Revision, nil
 	case status.Failure != nil:
-		return "", fmt.Errorf("a retry cannot mend %s: %s", status.Failure.Reason, oneLine(status.Failure.Describe()))
+		return "", fmt.Errorf("a retry cannot fix %s: %s", status.Failure.Reason, oneLine(status.Failure.Describe()))
 	}
 	return "", errors.New("no revision is rejected or rolled back, so there is nothing to retry")
 }

@@ -20,10 +20,10 @@ func newRollbackCommand(s *session) *cobra.Command {
 REVISION is a name, a number or a version from kubectl fnapp history. Without it, a rollout
 under way goes back to stable, and a finished one to the last good revision before it.`,
 		Example:           "  kubectl fnapp rollback hello\n  kubectl fnapp rollback hello 1.3.2",
-		Args:              appAnd(1),
+		Args:              appArgs(1),
 		ValidArgsFunction: s.completeAppThenRevision,
 	}
-	return s.asRequest(cmd, func(ctx context.Context, app *v1alpha1.FunctionApp, args []string) (v1alpha1.RequestType, string, error) {
+	return s.requestCommand(cmd, func(ctx context.Context, app *v1alpha1.FunctionApp, args []string) (v1alpha1.RequestType, string, error) {
 		revisions, err := s.revisions(ctx, app)
 		if err != nil {
 			return "", "", err
@@ -32,7 +32,7 @@ under way goes back to stable, and a finished one to the last good revision befo
 		if len(args) > 0 {
 			revision, err = findRevision(app, revisions, args[0])
 		} else {
-			revision, err = wayBack(app, revisions)
+			revision, err = defaultRollbackTarget(app, revisions)
 		}
 		return v1alpha1.RequestRollback, revision, err
 	})
@@ -57,8 +57,9 @@ func findRevision(app *v1alpha1.FunctionApp, revisions []v1alpha1.FunctionRevisi
 	return "", fmt.Errorf("%q could mean %s; give the revision's name", wanted, strings.Join(found, " or "))
 }
 
-// wayBack never picks a revision that failed or was rolled back from, so that a second rollback does not undo the first.
-func wayBack(app *v1alpha1.FunctionApp, revisions []v1alpha1.FunctionRevision) (string, error) {
+// defaultRollbackTarget picks the revision to roll back to. It skips those that failed or
+// were rolled back, so that a second rollback does not undo the first.
+func defaultRollbackTarget(app *v1alpha1.FunctionApp, revisions []v1alpha1.FunctionRevision) (string, error) {
 	stable, previous := app.Status.Stable, app.Status.Previous
 	switch {
 	case app.Status.Candidate != nil && app.Status.Rollback != nil && app.Status.Rollback.Revision == app.Status.Candidate.Revision:
@@ -87,6 +88,9 @@ func wayBack(app *v1alpha1.FunctionApp, revisions []v1alpha1.FunctionRevision) (
 func (s *session) completeAppThenRevision(cmd *cobra.Command, args []string, typed string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
 	if len(args) != 1 {
 		return s.completeApp(cmd, args, typed)
+	}
+	if s.connect() != nil {
+		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
 	if app, err := s.app(cmd.Context(), args[0]); err == nil {
 		revisions, _ := s.revisions(cmd.Context(), app) // A completion has no way to show an error.

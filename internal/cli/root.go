@@ -9,14 +9,16 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	corev1 "k8s.io/api/core/v1"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 )
 
 // The exit codes.
 const (
 	exitFailure = 1
-	// exitUnsettled says that a rollout has neither succeeded nor failed yet.
-	exitUnsettled = 2
+	// exitPending says that a rollout has neither succeeded nor failed yet.
+	exitPending = 2
 )
 
 // exitCode ends the program without a further message.
@@ -56,7 +58,8 @@ func newRoot(s *session) *cobra.Command {
 	root.SetIn(s.In)
 	root.SetOut(s.Out)
 	root.SetErr(s.ErrOut)
-	s.addFlags(root)
+	s.flags.AddFlags(root.PersistentFlags())
+	utilruntime.Must(root.RegisterFlagCompletionFunc("namespace", s.completeNames(&corev1.NamespaceList{})))
 	root.AddCommand(
 		newStatusCommand(s),
 		newHistoryCommand(s),

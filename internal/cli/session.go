@@ -9,7 +9,6 @@ import (
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
 	"github.com/spf13/cobra"
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -20,7 +19,6 @@ import (
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
-	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
@@ -36,48 +34,49 @@ func init() {
 type session struct {
 	genericiooptions.IOStreams
 	flags *genericclioptions.ConfigFlags
-	clock clock.WithTicker
-	// client is set by connect, or beforehand by a test.
-	client client.WithWatch
+	// connect sets namespace and client. A test may set client beforehand.
+	namespace string
+	client    client.WithWatch
 }
 
 func newSession(streams genericiooptions.IOStreams) *session {
-	return &session{IOStreams: streams, flags: genericclioptions.NewConfigFlags(true), clock: clock.RealClock{}}
+	return &session{IOStreams: streams, flags: genericclioptions.NewConfigFlags(true)}
 }
 
-func (s *session) addFlags(root *cobra.Command) {
-	s.flags.AddFlags(root.PersistentFlags())
-	utilruntime.Must(root.RegisterFlagCompletionFunc("namespace", s.completeNames(&corev1.NamespaceList{})))
-}
-
-// connect returns a client, and the namespace that the flags or the kubeconfig choose.
-func (s *session) connect() (client.WithWatch, string, error) {
-	namespace, _, err := s.flags.ToRawKubeConfigLoader().Namespace()
+// connect makes a client, and finds the namespace that the flags or the kubeconfig choose.
+func (s *session) connect() (err error) {
+	s.namespace, _, err = s.flags.ToRawKubeConfigLoader().Namespace()
 	if err != nil || s.client != nil {
-		return s.client, namespace, err
+		return err
 	}
 	config, err := s.flags.ToRESTConfig()
 	if err != nil {
-		return nil, "", err
+		return err
 	}
 	config.WarningHandler = rest.NewWarningWriter(s.ErrOut, rest.WarningWriterOptions{Deduplicate: true})
 	s.client, err = client.NewWithWatch(config, client.Options{Scheme: scheme})
-	return s.client, namespace, err
+	return err
 }
 
-// app connects and reads an app, named as hello or as kubectl prints it, such as fnapp/hello.
-func (s *session) app(ctx context.Context, name string) (*v1alpha1.FunctionApp, error) {
-	c, namespace, err := s.connect()
-	if err != nil {
-		return nil, err
+// connected wraps a command that needs a cluster. A PreRunE would connect before cobra has checked the flags.
+func (s *session) connected(run func(*cobra.Command, []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		if err := s.connect(); err != nil {
+			return err
+		}
+		return run(cmd, args)
 	}
+}
+
+// app reads an app, named as hello or as kubectl prints it, such as fnapp/hello.
+func (s *session) app(ctx context.Context, name string) (*v1alpha1.FunctionApp, error) {
 	if kind, bare, found := strings.Cut(strings.ToLower(name), "/"); found && (strings.HasPrefix(kind, "fnapp") || strings.HasPrefix(kind, "functionapp")) {
 		name = bare
 	}
 	app := &v1alpha1.FunctionApp{}
-	err = c.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, app)
+	err := s.client.Get(ctx, client.ObjectKey{Namespace: s.namespace, Name: name}, app)
 	if apierrors.IsNotFound(err) {
-		return nil, fmt.Errorf("namespace %s has no FunctionApp %q; kubectl get fnapp -A lists all", namespace, name)
+		return nil, fmt.Errorf("namespace %s has no FunctionApp %q; kubectl get fnapp -A lists all", s.namespace, name)
 	}
 	return app, err
 }
@@ -85,7 +84,7 @@ func (s *session) app(ctx context.Context, name string) (*v1alpha1.FunctionApp, 
 // completeNames completes a flag, or a command's first argument, with the names of a kind's objects.
 func (s *session) completeNames(list client.ObjectList) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, _ []string, typed string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
-		if c, namespace, err := s.connect(); err == nil && c.List(cmd.Context(), list, client.InNamespace(namespace)) == nil {
+		if s.connect() == nil && s.client.List(cmd.Context(), list, client.InNamespace(s.namespace)) == nil {
 			_ = meta.EachListItem(list, func(item runtime.Object) error {
 				if name := item.(client.Object).GetName(); strings.HasPrefix(name, typed) {
 					names = append(names, name)
@@ -104,8 +103,8 @@ func (s *session) completeApp(cmd *cobra.Command, args []string, typed string) (
 	return s.completeNames(&v1alpha1.FunctionAppList{})(cmd, args, typed)
 }
 
-// appAnd accepts an app's name and up to more arguments.
-func appAnd(more int) cobra.PositionalArgs {
+// appArgs accepts an app's name and up to more further arguments.
+func appArgs(more int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		if len(args) == 0 || len(args) > 1+more {
 			return fmt.Errorf("name one app: %s", cmd.UseLine())
@@ -122,15 +121,16 @@ func explain(err error) string {
 	case clientcmd.IsEmptyConfig(err):
 		return "no cluster is configured; set KUBECONFIG or pass --kubeconfig"
 	}
-	return lackOfRight.ReplaceAllStringFunc(err.Error(), explainLackOfRight)
+	return rbacDenial.ReplaceAllStringFunc(err.Error(), explainRBACDenial)
 }
 
-// lackOfRight matches the API server's words for it. It also forbids for quotas and policies, which say why themselves.
-var lackOfRight = regexp.MustCompile(
+// rbacDenial matches the API server's message for a missing permission. Other
+// Forbidden errors, as from quotas and policies, explain themselves.
+var rbacDenial = regexp.MustCompile(
 	`\S+(?: "[^"]*")? is forbidden: User "([^"]*)" cannot (\w+) resource "([^"/]*)(/[^"]*)?" in API group "([^"]*)" (?:in the namespace "([^"]*)"|at the cluster scope)`)
 
-func explainLackOfRight(refusal string) string {
-	parts := lackOfRight.FindStringSubmatch(refusal)
+func explainRBACDenial(refusal string) string {
+	parts := rbacDenial.FindStringSubmatch(refusal)
 	user, verb, resource, where := parts[1], parts[2], schema.GroupResource{Resource: parts[3], Group: parts[5]}.String()+parts[4], "across the cluster"
 	if namespace := parts[6]; namespace != "" {
 		where = "in namespace " + namespace

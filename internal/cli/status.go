@@ -23,14 +23,14 @@ func newStatusCommand(s *session) *cobra.Command {
 
 The exit code is 0 if the app is ready, 1 if it has failed, and 2 if it is still on its way.`,
 		Example:           "  kubectl apply -f hello.yaml && kubectl fnapp status hello --watch --timeout 10m",
-		Args:              appAnd(0),
+		Args:              appArgs(0),
 		ValidArgsFunction: s.completeApp,
 	}
 	output := addOutputFlag(cmd)
 	watching := cmd.Flags().BoolP("watch", "w", false, "Follow the rollout until it succeeds or fails")
 	untilGate := cmd.Flags().Bool("until-gate", false, "Watch, and also stop, with exit code 2, when the rollout waits for a person")
 	timeout := cmd.Flags().Duration("timeout", 0, "Stop watching after this long, with exit code 2; 0 waits for ever")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+	cmd.RunE = s.connected(func(cmd *cobra.Command, args []string) error {
 		app, err := s.app(cmd.Context(), args[0])
 		if err != nil {
 			return err
@@ -43,10 +43,10 @@ The exit code is 0 if the app is ready, 1 if it has failed, and 2 if it is still
 		if printObject := output.printer(s.Out); printObject != nil {
 			err = printObject(app)
 		} else {
-			err = describe(s.Out, app, s.clock.Now())
+			err = describe(s.Out, app, time.Now())
 		}
 		return cmp.Or(err, progressOf(app).outcome.exit())
-	}
+	})
 	return cmd
 }
 
@@ -74,12 +74,12 @@ func describe(out io.Writer, app *v1alpha1.FunctionApp, now time.Time) error {
 }
 
 func (s *session) watchStatus(ctx context.Context, app *v1alpha1.FunctionApp, output *format, untilGate bool) error {
-	log := &progressLog{out: s.Out, terminal: printers.IsTerminal(s.Out), began: s.clock.Now()}
+	log := &progressLog{out: s.Out, terminal: printers.IsTerminal(s.Out), began: time.Now()}
 	printObject, printed := output.printer(s.Out), ""
 	var printErr error
-	err := s.follow(ctx, app, func(app *v1alpha1.FunctionApp) bool {
+	err := s.watchUntil(ctx, app, func(app *v1alpha1.FunctionApp) bool {
 		if printObject == nil {
-			log.update(app, s.clock.Now())
+			log.update(app, time.Now())
 		} else if printed != app.ResourceVersion {
 			printed, printErr = app.ResourceVersion, printObject(app)
 		}

@@ -33,10 +33,7 @@ func newTenantsCommand(s *session) *cobra.Command {
 		ValidArgsFunction: s.completeNames(&v1alpha1.FunctionTenantList{}),
 	}
 	output := addOutputFlag(cmd)
-	cmd.RunE = func(cmd *cobra.Command, names []string) error {
-		if _, _, err := s.connect(); err != nil {
-			return err
-		}
+	cmd.RunE = s.connected(func(cmd *cobra.Command, names []string) error {
 		list, err := s.readTenants(cmd.Context(), names)
 		if err != nil {
 			return err
@@ -51,8 +48,8 @@ func newTenantsCommand(s *session) *cobra.Command {
 			fmt.Fprintln(s.ErrOut, "There are no FunctionTenants.")
 			return nil
 		}
-		return printTenants(s.Out, list.Items, s.clock.Now())
-	}
+		return printTenants(s.Out, list.Items, time.Now())
+	})
 	return cmd
 }
 
@@ -69,7 +66,7 @@ func (s *session) readTenants(ctx context.Context, names []string) (*v1alpha1.Fu
 		tenant := &v1alpha1.FunctionTenant{}
 		err := s.client.Get(ctx, client.ObjectKey{Name: name}, tenant)
 		if apierrors.IsForbidden(err) {
-			tenant, err = s.tenantFromInside(ctx, name)
+			tenant, err = s.tenantFromNamespace(ctx, name)
 		}
 		switch {
 		case apierrors.IsNotFound(err):
@@ -84,8 +81,9 @@ func (s *session) readTenants(ctx context.Context, names []string) (*v1alpha1.Fu
 	return list, nil
 }
 
-// tenantFromInside is for owners, who may read their namespace and its quota, but not the FunctionTenant.
-func (s *session) tenantFromInside(ctx context.Context, name string) (*v1alpha1.FunctionTenant, error) {
+// tenantFromNamespace reconstructs a tenant's status for its owners, who may read
+// the namespace and its quota, but not the FunctionTenant.
+func (s *session) tenantFromNamespace(ctx context.Context, name string) (*v1alpha1.FunctionTenant, error) {
 	namespace, quota := &corev1.Namespace{}, &corev1.ResourceQuota{}
 	if err := s.client.Get(ctx, client.ObjectKey{Name: name}, namespace); err != nil {
 		return nil, err

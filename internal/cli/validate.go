@@ -56,7 +56,7 @@ func (s *session) report(result manifest.Result) error {
 		return errors.New("the input holds no FunctionApp, FunctionTenant or NamespaceCleanupPolicy")
 	}
 	fmt.Fprintf(s.Out, "%s checked: %s, %s\n",
-		counted(result.Checked, "object"), counted(failed, "error"), counted(len(result.Findings)-failed, "warning"))
+		plural(result.Checked, "object"), plural(failed, "error"), plural(len(result.Findings)-failed, "warning"))
 	if failed > 0 {
 		return exitCode(exitFailure)
 	}
@@ -88,7 +88,7 @@ func readManifests(ctx context.Context, paths []string, recursive bool, stdin io
 	return files, nil
 }
 
-// manifestsUnder takes a file whatever it is called, and from a folder what looks like a manifest.
+// manifestsUnder returns root if it is a file, and otherwise the YAML and JSON files in that folder.
 func manifestsUnder(root string, recursive bool) ([]string, error) {
 	if info, err := os.Stat(root); err != nil || !info.IsDir() {
 		return []string{filepath.Clean(root)}, nil //nolint:nilerr // Opening it reports the error.

@@ -31,23 +31,22 @@ const (
 
 const (
 	builderPort       = 8001
-	builderFetcher    = "fetcher"
 	buildSecretsPath  = "/var/run/functionapp/build"
 	buildSecretsMount = "functionapp-build"
 	// deliveryAnnotation keeps the output in the storage service where Fission would push it to a registry.
 	deliveryAnnotation = "fission.io/package-delivery"
 )
 
-func (b Blueprint) buildMeta(of *v1alpha1.BuildStatus) metav1.ObjectMeta {
-	meta := ChildMeta(b.App, of.Name)
+func (t Template) buildMeta(of *v1alpha1.BuildStatus) metav1.ObjectMeta {
+	meta := ChildMeta(t.App, of.Name)
 	meta.Labels[v1alpha1.BuildLabel] = of.Key
-	meta.Labels[v1alpha1.RevisionLabel] = strings.TrimPrefix(b.Revision.Name, b.App.Name+"-")
+	meta.Labels[v1alpha1.RevisionLabel] = strings.TrimPrefix(t.Revision.Name, t.App.Name+"-")
 	return meta
 }
 
-// BuildEnvironment makes Fission run a builder for as long as it exists. It must never be written again:
-// Fission finds the builder by the Environment's resource version.
-func (b Blueprint) BuildEnvironment(of *v1alpha1.BuildStatus, resources, fetcher corev1.ResourceRequirements) *fv1.Environment {
+// BuildEnvironment returns the Environment for which Fission runs a builder. It must never be
+// updated, since Fission finds the builder by the Environment's resource version.
+func (t Template) BuildEnvironment(of *v1alpha1.BuildStatus, resources, fetcher corev1.ResourceRequirements) *fv1.Environment {
 	container := &corev1.Container{
 		Name: fv1.BuilderContainerName, Resources: resources,
 		// Fission's own probe waits five seconds before its first try.
@@ -56,15 +55,15 @@ func (b Blueprint) BuildEnvironment(of *v1alpha1.BuildStatus, resources, fetcher
 		}},
 	}
 	pod := &corev1.PodSpec{
-		Containers:                    []corev1.Container{{Name: builderFetcher, Resources: fetcher}}, // Fission merges containers by name.
+		Containers:                    []corev1.Container{{Name: fetcherName, Resources: fetcher}}, // Fission merges containers by name.
 		TerminationGracePeriodSeconds: new(int64(1)),
 	}
-	if settings := b.Revision.Spec.Build; settings != nil {
+	if settings := t.Revision.Spec.Build; settings != nil {
 		addBuildEnv(pod, container, settings.Env)
 	}
-	meta := b.buildMeta(of)
-	meta.Annotations = map[string]string{defaultContainerAnnotation: fv1.BuilderContainerName, v1alpha1.AppLabel: b.App.Name}
-	maps.Copy(meta.Annotations, place(pod, b.Revision.Spec.Pod))
+	meta := t.buildMeta(of)
+	meta.Annotations = map[string]string{defaultContainerAnnotation: fv1.BuilderContainerName, v1alpha1.AppLabel: t.App.Name}
+	maps.Copy(meta.Annotations, applyPodSettings(pod, t.Revision.Spec.Pod))
 	return &fv1.Environment{ObjectMeta: meta, Spec: fv1.EnvironmentSpec{
 		Version: 3,
 		Runtime: fv1.Runtime{Image: of.Image}, // It is required, but with no pool it never runs.
@@ -100,17 +99,17 @@ func addBuildEnv(pod *corev1.PodSpec, container *corev1.Container, env []v1alpha
 	}
 }
 
-// BuildPackage asks for the build. Fission writes the output into its spec. No Function ever names it.
-func (b Blueprint) BuildPackage(of *v1alpha1.BuildStatus, source fv1.Archive, command string) *fv1.Package {
-	meta := b.buildMeta(of)
+// BuildPackage returns the Package that starts the build. Fission writes the output into its spec. No Function ever names it.
+func (t Template) BuildPackage(of *v1alpha1.BuildStatus, source fv1.Archive, command string) *fv1.Package {
+	meta := t.buildMeta(of)
 	meta.Annotations = map[string]string{deliveryAnnotation: "tarball"}
 	return &fv1.Package{ObjectMeta: meta, Spec: fv1.PackageSpec{
-		Environment: fv1.EnvironmentReference{Namespace: b.App.Namespace, Name: of.Name},
+		Environment: fv1.EnvironmentReference{Namespace: t.App.Namespace, Name: of.Name},
 		Source:      source, BuildCommand: command,
 	}}
 }
 
-// BuildEnded reports whether Fission is done with a Package, which may be nil, for better or worse.
+// BuildEnded reports whether a Package's build has succeeded or failed. pkg may be nil.
 func BuildEnded(pkg *fv1.Package) bool {
 	return pkg != nil && !slices.Contains([]fv1.BuildStatus{"", fv1.BuildStatusPending, fv1.BuildStatusRunning}, pkg.Status.BuildStatus)
 }
@@ -128,41 +127,42 @@ func BuildRestored(pkg *fv1.Package) bool {
 // BuilderReady reports whether Fission would send a build to a pod.
 func BuilderReady(pod *corev1.Pod) bool { return pod.DeletionTimestamp == nil && PodReady(pod) }
 
-var forBuilders = strings.NewReplacer("spec.resources", "spec.build.resources", "--runtime-image", "--builder-image", "the pod", "the builder's pod")
+var builderWording = strings.NewReplacer("spec.resources", "spec.build.resources", "--runtime-image", "--builder-image", "the pod", "the builder's pod")
 
-// BuilderObstacle says what keeps a builder from starting, or from ever getting its build. Any argument may be nil.
-func BuilderObstacle(environment *fv1.Environment, deployment *appsv1.Deployment, pods []corev1.Pod) (failure *v1alpha1.Failure) {
+// BuilderBlocker says what keeps a builder from starting, or from ever getting its build. Any argument may be nil.
+func BuilderBlocker(environment *fv1.Environment, deployment *appsv1.Deployment, pods []corev1.Pod) (failure *v1alpha1.Failure) {
 	if failure = BuilderOutOfMemory(pods); failure != nil {
 		return failure
 	}
 	if deployment != nil {
 		if environment != nil && deployment.Labels[BuilderVersionLabel] != environment.ResourceVersion {
 			return v1alpha1.Failuref(v1alpha1.ReasonBuildInterrupted,
-				"something wrote to the build's Environment, after which Fission cannot find its builder; leave those with the label %s alone", v1alpha1.BuildLabel)
+				"something wrote to the build's Environment, after which Fission cannot find its builder; do not edit Environments with the label %s", v1alpha1.BuildLabel)
 		}
-		failure = DeploymentObstacle(deployment)
+		failure = DeploymentBlocker(deployment)
 	}
 	for i := range pods {
-		if ended := builderEnd(&pods[i]); ended != nil {
+		if ended := builderTerminated(&pods[i]); ended != nil {
 			return ended
 		}
-		if obstacle := PodObstacle(&pods[i]); obstacle != nil {
-			failure = obstacle
+		if blocker := PodBlocker(&pods[i]); blocker != nil {
+			failure = blocker
 		}
 	}
 	if failure != nil {
-		failure.Message = forBuilders.Replace(failure.Message)
+		failure.Message = builderWording.Replace(failure.Message)
 	}
 	return failure
 }
 
-// builderEnd spares a build the further runs that Fission would give it in a restarted container.
-func builderEnd(pod *corev1.Pod) *v1alpha1.Failure {
+// builderTerminated returns a failure if a builder's pod or container has terminated.
+// Fission would otherwise run the build again in the restarted container.
+func builderTerminated(pod *corev1.Pod) *v1alpha1.Failure {
 	if pod.Status.Phase == corev1.PodFailed {
 		return v1alpha1.Failuref(v1alpha1.ReasonBuildInterrupted, "the builder's pod ended: %s", strings.TrimSpace(pod.Status.Reason+" "+pod.Status.Message))
 	}
 	for _, status := range pod.Status.ContainerStatuses {
-		if end := lastEnd(status); end != nil && status.Name == fv1.BuilderContainerName {
+		if end := lastTermination(status); end != nil && status.Name == fv1.BuilderContainerName {
 			return v1alpha1.Failuref(v1alpha1.ReasonBuildInterrupted, "the builder ended with status %d: %s", end.ExitCode, strings.TrimSpace(end.Reason+" "+end.Message))
 		}
 	}
@@ -173,7 +173,7 @@ func builderEnd(pod *corev1.Pod) *v1alpha1.Failure {
 func BuilderOutOfMemory(pods []corev1.Pod) *v1alpha1.Failure {
 	for _, pod := range pods {
 		for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
-			if end := lastEnd(status); end != nil && end.Reason == "OOMKilled" {
+			if end := lastTermination(status); end != nil && end.Reason == "OOMKilled" {
 				return outOfMemory(pod.Spec.Containers, status.Name)
 			}
 		}
@@ -185,24 +185,25 @@ func outOfMemory(containers []corev1.Container, name string) *v1alpha1.Failure {
 	switch name {
 	case fv1.BuilderContainerName:
 		return v1alpha1.Failuref(v1alpha1.ReasonBuildFailed, "the builder ran out of memory; %s", build.MemoryCure)
-	case builderFetcher:
+	case fetcherName:
 		var limit resource.Quantity
 		if i := slices.IndexFunc(containers, func(c corev1.Container) bool { return c.Name == name }); i >= 0 {
 			limit = *containers[i].Resources.Limits.Memory()
 		}
-		return cmp.Or(quota.FetcherStarved(limit),
+		return cmp.Or(quota.FetcherOutOfMemory(limit),
 			v1alpha1.Failuref(v1alpha1.ReasonBuildFailed, "Fission's fetcher ran out of memory while it stored the build's output; %s", build.SizeCure))
 	}
 	return v1alpha1.Failuref(v1alpha1.ReasonBuildFailed,
 		"container %s, which the cluster adds to the builder's pod, ran out of memory; raise its limit where it is added, or in the LimitRange", name)
 }
 
-func lastEnd(status corev1.ContainerStatus) *corev1.ContainerStateTerminated {
+func lastTermination(status corev1.ContainerStatus) *corev1.ContainerStateTerminated {
 	return cmp.Or(status.State.Terminated, status.LastTerminationState.Terminated)
 }
 
-// builders caches the pods or Deployments of builders as if they had AppLabel, which reaches them only as an annotation.
-func builders() cache.ByObject {
+// builderCacheOptions selects builders' pods or Deployments for the cache. They get AppLabel
+// only as an annotation, so the transform copies it to their labels.
+func builderCacheOptions() cache.ByObject {
 	return cache.ByObject{
 		Label: labels.SelectorFromSet(labels.Set{BuilderOwnerLabel: BuilderOwner}),
 		Transform: func(cached any) (any, error) {
@@ -218,13 +219,5 @@ func builders() cache.ByObject {
 			object.SetManagedFields(nil)
 			return object, nil
 		},
-	}
-}
-
-// shedBuild keeps a build's Package small in the cache.
-func shedBuild(pkg *fv1.Package) {
-	pkg.Spec.Source = withoutCode(pkg.Spec.Source)
-	if build.Succeeded(pkg.Status.BuildLog) {
-		pkg.Status.BuildLog = build.SuccessLine
 	}
 }

@@ -19,7 +19,7 @@ func TestAnyContainerOfABuilderThatIsKilledForMemoryIsNamedBeforeItRestarts(t *t
 		"Fission's fetcher": {ContainerStatuses: killed("fetcher")},
 		"container proxy":   {InitContainerStatuses: killed("proxy")},
 	} {
-		NewWithT(t).Expect(fission.BuilderObstacle(nil, nil, []corev1.Pod{{Status: status}})).To(And(
+		NewWithT(t).Expect(fission.BuilderBlocker(nil, nil, []corev1.Pod{{Status: status}})).To(And(
 			HaveField("Reason", v1alpha1.ReasonBuildFailed), HaveField("Message", And(HavePrefix(words), ContainSubstring("ran out of memory")))))
 	}
 }

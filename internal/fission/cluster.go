@@ -1,5 +1,4 @@
-// Package fission is all that the operator knows about Fission: how its objects
-// are built and named, and how its installation, routers and pods are read.
+// Package fission builds and names Fission's objects, and reads its installation, routers and pods.
 package fission
 
 import (
@@ -40,34 +39,34 @@ const (
 	discoveryPeriod = time.Second
 )
 
-// Cluster is the Fission installation, which may come after the operator. Its
-// kinds have a cache of their own, since none can be made before their CRDs exist.
+// Cluster gives access to the Fission installation. Fission may be installed after the operator, so
+// its kinds have a cache of their own, which starts once their CRDs exist.
 type Cluster struct {
 	manager   ctrl.Manager
 	core      corev1client.CoreV1Interface
 	namespace string
 
 	cache atomic.Pointer[cache.Cache]
-	// token is the last that a router gave out, if Fission's authentication is on.
+	// token is the latest login token from a router, if Fission's authentication is on.
 	token atomic.Pointer[string]
-	// looked is closed once Installed can be believed, and found once it is true.
-	looked, found chan struct{}
+	// checked is closed once the first search for Fission's CRDs has a result. installed is closed once the cache has synced.
+	checked, installed chan struct{}
 }
 
-// NewCluster adds to a manager the Fission whose programs run in a namespace.
+// NewCluster adds a Cluster to a manager. namespace is where Fission runs.
 func NewCluster(manager ctrl.Manager, namespace string) (*Cluster, error) {
 	core, err := corev1client.NewForConfigAndClient(manager.GetConfig(), manager.GetHTTPClient())
 	if err != nil {
 		return nil, err
 	}
-	c := &Cluster{manager: manager, core: core, namespace: namespace, looked: make(chan struct{}), found: make(chan struct{})}
+	c := &Cluster{manager: manager, core: core, namespace: namespace, checked: make(chan struct{}), installed: make(chan struct{})}
 	return c, manager.Add(c)
 }
 
 // Namespace is where Fission's programs run.
 func (c *Cluster) Namespace() string { return c.namespace }
 
-// Installed reports whether Fission's CRDs exist. It can be believed in any controller that watches a Source.
+// Installed reports whether Fission's CRDs exist. A controller that watches a Source starts only once the answer is known.
 func (c *Cluster) Installed() bool { return c.cache.Load() != nil }
 
 // Reader reads Fission's kinds once they are Installed: all FissionTenants,
@@ -87,7 +86,7 @@ func (c *Cluster) Start(ctx context.Context) error {
 		switch {
 		case meta.IsNoMatchError(err) && !absent:
 			absent = true
-			close(c.looked)
+			close(c.checked)
 			log.Info("Waiting for Fission's CRDs")
 		case err != nil && !meta.IsNoMatchError(err):
 			log.Error(err, "Could not look for Fission's CRDs")
@@ -104,9 +103,9 @@ func (c *Cluster) Start(ctx context.Context) error {
 	go func() {
 		if objects.WaitForCacheSync(ctx) {
 			c.cache.Store(&objects)
-			close(c.found)
+			close(c.installed)
 			if !absent {
-				close(c.looked)
+				close(c.checked)
 			}
 		}
 	}()
@@ -127,14 +126,14 @@ func (c *Cluster) newCache(ctx context.Context) (cache.Cache, error) {
 		HTTPClient: c.manager.GetHTTPClient(), Scheme: c.manager.GetScheme(), Mapper: c.manager.GetRESTMapper(),
 		DefaultTransform: Compact, NewInformer: paged.NewInformer,
 		ByObject: map[client.Object]cache.ByObject{
-			&fv1.Environment{}:   {Label: OfApps()},
-			&fv1.Function{}:      {Label: OfApps()},
-			&fv1.Package{}:       {Label: OfApps(), Transform: shedCode},
-			&corev1.Pod{}:        builders(),
-			&appsv1.Deployment{}: builders(),
+			&fv1.Environment{}:   {Label: AppSelector()},
+			&fv1.Function{}:      {Label: AppSelector()},
+			&fv1.Package{}:       {Label: AppSelector(), Transform: compactPackage},
+			&corev1.Pod{}:        builderCacheOptions(),
+			&appsv1.Deployment{}: builderCacheOptions(),
 
-			&fv1.MessageQueueTrigger{}:    {Label: OfApps()},
-			&fv1.KubernetesWatchTrigger{}: {Label: OfApps()},
+			&fv1.MessageQueueTrigger{}:    {Label: AppSelector()},
+			&fv1.KubernetesWatchTrigger{}: {Label: AppSelector()},
 		},
 	})
 	if err != nil {
@@ -159,13 +158,12 @@ func (c *Cluster) newCache(ctx context.Context) (cache.Cache, error) {
 	)
 }
 
-// OfApps selects the objects that belong to some FunctionApp.
-func OfApps() labels.Selector {
-	exists, _ := labels.NewRequirement(v1alpha1.AppLabel, selection.Exists, nil) // The key is a valid constant.
-	return labels.NewSelector().Add(*exists)
+// AppSelector selects the objects that belong to some FunctionApp.
+func AppSelector() labels.Selector {
+	return labels.NewSelector().Add(require(v1alpha1.AppLabel, selection.Exists))
 }
 
-// IndexByApp is the function of AppIndex.
+// IndexByApp is the indexer for AppIndex.
 func IndexByApp(o client.Object) []string {
 	if app := o.GetLabels()[v1alpha1.AppLabel]; app != "" {
 		return []string{app}

@@ -7,11 +7,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/intern"
+	"functionapp.dev/operator/internal/app/build"
 )
 
-// Compact is a cache's transform that makes the objects of apps small. Their
-// pods and Deployments lose most of their specs, so neither may be written back whole.
+// Compact is a cache transform that drops the fields that the operator never reads.
+// An app's pods and Deployments lose most of their specs, so patch them and never update them.
 func Compact(cached any) (any, error) {
 	object, ok := cached.(metav1.Object)
 	if !ok {
@@ -23,25 +23,31 @@ func Compact(cached any) (any, error) {
 	if _, ofApp := object.GetLabels()[v1alpha1.AppLabel]; !ofApp {
 		return cached, nil
 	}
-	intern.Metadata(object)
 	switch object := object.(type) {
-	case *fv1.Environment:
-		object.Spec.Resources = intern.Resources(object.Spec.Resources)
 	case *appsv1.Deployment:
 		object.Spec = appsv1.DeploymentSpec{Replicas: object.Spec.Replicas, Selector: object.Spec.Selector}
-		if selector := object.Spec.Selector; selector != nil {
-			selector.MatchLabels = intern.Labels(selector.MatchLabels)
-		}
 	case *corev1.Pod:
 		compactPod(object)
 	}
 	return cached, nil
 }
 
+// compactPackage is Compact for Packages. It replaces their code with its checksum, which is all
+// that Edited needs, and drops the log of a successful build.
+func compactPackage(cached any) (any, error) {
+	if pkg, ok := cached.(*fv1.Package); ok {
+		pkg.Spec.Source, pkg.Spec.Deployment = withoutCode(pkg.Spec.Source), withoutCode(pkg.Spec.Deployment)
+		if build.Succeeded(pkg.Status.BuildLog) {
+			pkg.Status.BuildLog = build.SuccessLine
+		}
+	}
+	return Compact(cached)
+}
+
 func compactPod(pod *corev1.Pod) {
 	containers := make([]corev1.Container, len(pod.Spec.Containers))
 	for i, container := range pod.Spec.Containers {
-		containers[i] = corev1.Container{Name: container.Name, Resources: intern.Resources(container.Resources)}
+		containers[i] = corev1.Container{Name: container.Name, Resources: container.Resources}
 	}
 	pod.Spec = corev1.PodSpec{Containers: containers}
 	for i := range pod.Status.ContainerStatuses {

@@ -25,8 +25,11 @@ const (
 
 var errAtCapacity = errors.New("the Function has as many pods as it may")
 
-// Specialize has the executor give a pooled Function a pod, as a call would, but
-// without running the function. Unless another is true, a pod that it has already will do.
+// SpecializeTimeout is how long a pod from a pool may take to get its code. It allows for a large package.
+const SpecializeTimeout = 2 * time.Minute
+
+// Specialize asks the executor to give a pooled Function a pod, as a call would, but without running the
+// function. If another is false, a pod that the Function already has is enough.
 func (c *Cluster) Specialize(ctx context.Context, pods *http.Client, function *fv1.Function, another bool) error {
 	executor, err := c.executor(ctx, pods)
 	if err != nil {
@@ -36,14 +39,14 @@ func (c *Cluster) Specialize(ctx context.Context, pods *http.Client, function *f
 	if another {
 		address, err = executor.post(ctx, "ensureCapacity", map[string]any{"function": function})
 	}
-	// The executor counts a pod that is gone until this request comes upon it.
+	// The executor keeps counting a deleted pod until this request makes it check.
 	if !another || errors.Is(err, errAtCapacity) {
 		address, err = executor.post(ctx, "getServiceForFunction", function)
 	}
 	if err != nil {
 		return err
 	}
-	// The pod is now booked for one call, and would never count as idle.
+	// The executor has reserved the pod for one call. Unless that is released, the pod never counts as idle.
 	_, err = executor.post(ctx, "unTapService",
 		map[string]any{"FnMetadata": function.ObjectMeta, "FnExecutorType": fv1.ExecutorTypePoolmgr, "ServiceURL": address})
 	return err
@@ -56,7 +59,7 @@ type executorClient struct {
 
 func (c *Cluster) executor(ctx context.Context, pods *http.Client) (*executorClient, error) {
 	var all corev1.PodList
-	if err := c.manager.GetCache().List(ctx, &all, client.InNamespace(c.namespace), Executors()); err != nil {
+	if err := c.manager.GetCache().List(ctx, &all, client.InNamespace(c.namespace), ExecutorLabels()); err != nil {
 		return nil, err
 	}
 	key, err := c.masterKey(ctx)

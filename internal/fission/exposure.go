@@ -15,13 +15,13 @@ import (
 	"functionapp.dev/operator/internal/app/route"
 )
 
-// LacksGatewayAPI says so if Fission's router makes no HTTPRoutes.
-func (c *Cluster) LacksGatewayAPI(ctx context.Context) (*v1alpha1.Failure, error) {
+// CheckGatewayAPI returns a failure if Fission's router is not set up to create HTTPRoutes.
+func (c *Cluster) CheckGatewayAPI(ctx context.Context) (*v1alpha1.Failure, error) {
 	var router appsv1.Deployment
 	if err := c.manager.GetCache().Get(ctx, client.ObjectKey{Namespace: c.namespace, Name: "router"}, &router); client.IgnoreNotFound(err) != nil {
 		return nil, err
 	}
-	if enabled, _ := strconv.ParseBool(Setting(&router, "GATEWAY_API_ENABLED")); enabled {
+	if enabled, _ := strconv.ParseBool(EnvValue(&router, "GATEWAY_API_ENABLED")); enabled {
 		return nil, nil
 	}
 	return v1alpha1.Failuref(v1alpha1.ReasonReferenceNotFound,

@@ -16,48 +16,49 @@ import (
 // +kubebuilder:rbac:groups="",resources=pods/log,verbs=get
 
 const (
-	// fetcherName is the sidecar that brings a pod its code. It tries once, and after a failure stays alive and unready.
+	// fetcherName is the sidecar that downloads a pod's code. It tries once. After a failure it keeps running, and is never ready.
 	fetcherName = "fetcher"
 	// maxFetcherLog is ample, since the fetch is the first thing that it does.
 	maxFetcherLog = 32 << 10
-	// specializeFailed is the line with which it gives up. Within an error, it is followed by the runtime's own words.
+	// specializeFailed is the fetcher's log message when it gives up. Within an error, the runtime's own message follows it.
 	specializeFailed = "error specializing function pod"
 )
 
-// Fetch is how a fetcher's one try ended.
-type Fetch struct {
-	// Failure is nil, unless the code was out of its reach.
+// FetchResult is the result of a fetcher's only attempt.
+type FetchResult struct {
+	// Failure is set if the fetcher could not get the code.
 	Failure *v1alpha1.Failure
 }
 
 // FetcherStatus returns the status of a pod's fetcher, empty if there is none yet.
 func FetcherStatus(pod *corev1.Pod) corev1.ContainerStatus { return containerStatus(pod, fetcherName) }
 
-// ReadFetch reads a fetcher's log, which alone tells how its try ended. It returns nil while that goes on.
-func (c *Cluster) ReadFetch(ctx context.Context, pod client.ObjectKey) (*Fetch, error) {
+// ReadFetchResult reads a fetcher's result from its log, the only place that has it. It returns nil while the fetcher is still working.
+func (c *Cluster) ReadFetchResult(ctx context.Context, pod client.ObjectKey) (*FetchResult, error) {
 	options := &corev1.PodLogOptions{Container: fetcherName, LimitBytes: new(int64(maxFetcherLog))}
 	log, err := c.core.Pods(pod.Namespace).GetLogs(pod.Name, options).DoRaw(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return fetchIn(log), nil
+	return parseFetcherLog(log), nil
 }
 
-func fetchIn(log []byte) *Fetch {
+func parseFetcherLog(log []byte) *FetchResult {
 	for line := range bytes.Lines(log) {
 		var entry struct{ Msg, Error string }
 		switch {
 		case json.Unmarshal(line, &entry) != nil:
 		case entry.Msg == specializeFailed:
-			return &Fetch{Failure: FetchFailure(entry.Error)}
+			return &FetchResult{Failure: FetchFailure(entry.Error)}
 		case entry.Msg == "successfully placed", strings.HasPrefix(entry.Msg, "calling environment"):
-			return &Fetch{}
+			return &FetchResult{}
 		}
 	}
 	return nil
 }
 
-// FetchFailure returns nil unless a fetcher's error says that the code was out of its reach. It quotes only phrases that it knows.
+// FetchFailure returns a failure if a fetcher's error says that it could not get the code. It
+// quotes only known phrases, since the error may hold the user's output.
 func FetchFailure(text string) *v1alpha1.Failure {
 	text, _, _ = strings.Cut(text, specializeFailed+": ")
 	said := func(phrase string) bool { return strings.Contains(text, phrase) }

@@ -8,26 +8,27 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// releasePeriod lets the executor, which looks once a second, see a ready pod, and the routers send it what they held.
+// releasePeriod is how long the routers may take to send their held calls to a pod that became ready. The executor polls once a second.
 const releasePeriod = 5 * time.Second
 
-// takePeriod lets a waiting call take a pool's new pod, whose time of readiness is rounded down to a second.
+// takePeriod is how long a waiting call may need to take a pool's new pod. It allows for the ready time being rounded down to a second.
 const takePeriod = 2 * time.Second
 
-// Unavailable reports whether a Deployment counts no ready pod. The executor goes by that count, which lags behind
-// the pods while Kubernetes' controllers are busy or reconnect, and has the routers hold calls until it rises.
+// Unavailable reports whether a Deployment's status counts no available pod. The executor makes the routers hold calls until
+// that count rises. The count can lag behind the pods while Kubernetes' controllers are busy or reconnect.
 func Unavailable(deployment *appsv1.Deployment) bool {
 	return deployment != nil && deployment.Status.AvailableReplicas == 0
 }
 
-// MayHoldCalls reports whether routers may still hold calls for a Function that left the route at a given time.
-// They hold each call that comes while no pod counts as ready, and no guard can count those. A pooled one has no Deployment.
+// MayHoldCalls reports whether routers may still hold calls for a Function that left the route
+// at a given time. Routers hold each call that arrives while no pod counts as ready, and no
+// guard sees those calls. deployment is nil for a pooled Function.
 func MayHoldCalls(deployment *appsv1.Deployment, pods []corev1.Pod, leftRoute, now time.Time) bool {
 	arriving := false
 	for i := range pods {
 		pod := &pods[i]
 		if !PodReady(pod) {
-			arriving = arriving || PodObstacle(pod) == nil && RuntimeStatus(pod).RestartCount == 0
+			arriving = arriving || PodBlocker(pod) == nil && RuntimeStatus(pod).RestartCount == 0
 			continue
 		}
 		// The conditions' times are rounded down to a second.
@@ -41,9 +42,9 @@ func MayHoldCalls(deployment *appsv1.Deployment, pods []corev1.Pod, leftRoute, n
 }
 
 // MayHoldCalls reports whether calls may be waiting in the executor for a pod from this pool.
-// A ready pod that nobody takes shows that none is, and a pool that cannot fill will serve none.
+// If a ready pod stays untaken, no call is waiting. If the pool is blocked, none would be served.
 func (w PoolWorkloads) MayHoldCalls(now time.Time) bool {
-	return w.Exist() && w.Obstacle() == nil && !slices.ContainsFunc(w.Pods, func(pod corev1.Pod) bool {
+	return w.Exist() && w.Blocker() == nil && !slices.ContainsFunc(w.Pods, func(pod corev1.Pod) bool {
 		return Warm(&pod) && PodReady(&pod) && now.Sub(readySince(&pod)) >= takePeriod
 	})
 }

@@ -18,15 +18,15 @@ func FunctionPods() client.HasLabels { return client.HasLabels{fv1.FUNCTION_NAME
 // FunctionOf names the Function that a pod runs.
 func FunctionOf(pod *corev1.Pod) string { return pod.Labels[fv1.FUNCTION_NAME] }
 
-// Destination is where an HTTPTrigger leads.
+// Destination is the namespace and app that an HTTPTrigger belongs to.
 type Destination struct {
 	Namespace string
 	// App is empty for a plain Fission function.
 	App string
 }
 
-// Destinations says where a call may be going that a router counts under a pattern and a method.
-// Routers leave out the host, so there can be several. It looks in one namespace, or with "" in all.
+// Destinations returns the triggers that match the pattern and method of a router's metric. The
+// metric has no host, so several can match. An empty namespace searches all.
 func (c *Cluster) Destinations(ctx context.Context, namespace, pattern, method string) (found []Destination, _ error) {
 	if !c.Installed() {
 		return nil, nil

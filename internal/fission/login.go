@@ -20,7 +20,7 @@ import (
 const (
 	// LoginSecret holds the router's one user, when Fission's authentication is on.
 	LoginSecret = "router"
-	// FeatureConfig is the ConfigMap that says whether it is on, and where to log in.
+	// FeatureConfig is the ConfigMap that says whether authentication is on, and where to log in.
 	FeatureConfig = "feature-config"
 
 	maxLoginReply = 16 << 10

@@ -10,8 +10,8 @@ import (
 	"functionapp.dev/operator/api/v1alpha1"
 )
 
-// Owners returns the owner references of an object that an app owns.
-func Owners(app *v1alpha1.FunctionApp, namespace types.UID, child metav1.Object) []metav1.OwnerReference {
+// OwnerReferences returns the owner references of an object that an app owns.
+func OwnerReferences(app *v1alpha1.FunctionApp, namespace types.UID, child metav1.Object) []metav1.OwnerReference {
 	owners := ChildMeta(app, child.GetName()).OwnerReferences
 	if child.GetLabels()[v1alpha1.InstanceLabel] == "" {
 		return owners
@@ -21,8 +21,8 @@ func Owners(app *v1alpha1.FunctionApp, namespace types.UID, child metav1.Object)
 	return append(owners, metav1.OwnerReference{APIVersion: "v1", Kind: "Namespace", Name: app.Namespace, UID: namespace})
 }
 
-// LeftByFunctions selects what Fission made for an app's Functions, except for those that exist.
-func LeftByFunctions(app string, existing []fv1.Function) labels.Selector {
+// OrphansOfFunctions selects what Fission made for an app's Functions, except for those that exist.
+func OrphansOfFunctions(app string, existing []fv1.Function) labels.Selector {
 	uids := make([]string, len(existing))
 	for i := range existing {
 		uids[i] = string(existing[i].UID)
@@ -31,14 +31,14 @@ func LeftByFunctions(app string, existing []fv1.Function) labels.Selector {
 		require(v1alpha1.InstanceLabel, selection.Exists), require(fv1.FUNCTION_UID, selection.Exists), noneOf(fv1.FUNCTION_UID, uids))
 }
 
-// LeftByEnvironments selects the empty pools that Fission made for an app's own Environments, except for those that exist.
-func LeftByEnvironments(app string, existing []fv1.Environment) labels.Selector {
+// OrphansOfEnvironments selects the empty pools that Fission made for an app's own Environments, except for those that exist.
+func OrphansOfEnvironments(app string, existing []fv1.Environment) labels.Selector {
 	return labels.SelectorFromSet(labels.Set{v1alpha1.AppLabel: app}).Add(
 		require(v1alpha1.InstanceLabel, selection.Exists), require(fv1.FUNCTION_UID, selection.DoesNotExist)).Add(madeForNoneOf(existing)...)
 }
 
-// LeftByPools selects what Fission made for pools, except for those that exist.
-func LeftByPools(existing []fv1.Environment) labels.Selector {
+// OrphansOfPools selects what Fission made for pools, except for those that exist.
+func OrphansOfPools(existing []fv1.Environment) labels.Selector {
 	return labels.NewSelector().Add(require(v1alpha1.PoolLabel, selection.Exists)).Add(madeForNoneOf(existing)...)
 }
 

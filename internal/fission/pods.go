@@ -1,7 +1,6 @@
 package fission
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -41,8 +40,8 @@ func containerStatus(pod *corev1.Pod, name string) corev1.ContainerStatus {
 	return corev1.ContainerStatus{}
 }
 
-// MemoryKill is the end of a container for want of memory.
-type MemoryKill struct {
+// OOMKill describes a container that was killed for lack of memory.
+type OOMKill struct {
 	At time.Time
 	// Recovered says that the container is ready again.
 	Recovered bool
@@ -50,10 +49,10 @@ type MemoryKill struct {
 	Message string
 }
 
-// SidecarKill returns the latest among a function pod's containers other than the runtime, or nil.
-func SidecarKill(pod *corev1.Pod) (kill *MemoryKill) {
+// SidecarOOMKill returns the latest OOM kill of any container of a function pod but the runtime, or nil.
+func SidecarOOMKill(pod *corev1.Pod) (kill *OOMKill) {
 	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
-		end := cmp.Or(status.State.Terminated, status.LastTerminationState.Terminated)
+		end := lastTermination(status)
 		if status.Name == pod.Labels[fv1.ENVIRONMENT_NAME] || end == nil || end.Reason != "OOMKilled" || kill != nil && kill.At.After(end.FinishedAt.Time) {
 			continue
 		}
@@ -61,7 +60,7 @@ func SidecarKill(pod *corev1.Pod) (kill *MemoryKill) {
 		if status.Name == fetcherName {
 			cure = "ask the administrator to raise fetcher.resource.mem.limits in Fission's chart"
 		}
-		kill = &MemoryKill{
+		kill = &OOMKill{
 			At: end.FinishedAt.Time, Recovered: status.Ready && !Specializing(pod),
 			Message: fmt.Sprintf("container %s ran out of memory; %s, or the default limit in the namespace's LimitRange", status.Name, cure),
 		}
@@ -69,8 +68,8 @@ func SidecarKill(pod *corev1.Pod) (kill *MemoryKill) {
 	return kill
 }
 
-// PodObstacle says what outside a pod keeps it from starting.
-func PodObstacle(pod *corev1.Pod) *v1alpha1.Failure {
+// PodBlocker returns a failure if a pod cannot be scheduled, or its image cannot be pulled.
+func PodBlocker(pod *corev1.Pod) *v1alpha1.Failure {
 	for _, c := range pod.Status.Conditions {
 		if c.Type == corev1.PodScheduled && c.Status == corev1.ConditionFalse && c.Reason == corev1.PodReasonUnschedulable {
 			return v1alpha1.Failuref(v1alpha1.ReasonUnschedulable, "no node can take the pod; add one, or lower spec.resources.requests: %s", c.Message)
@@ -83,19 +82,19 @@ func PodObstacle(pod *corev1.Pod) *v1alpha1.Failure {
 		switch status.State.Waiting.Reason {
 		case "ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull":
 			return v1alpha1.Failuref(v1alpha1.ReasonImagePullFailed,
-				"image %s cannot be pulled; see to the registry, or to the operator's --runtime-image: %s", status.Image, status.State.Waiting.Message)
+				"image %s cannot be pulled; check the registry, or the operator's --runtime-image: %s", status.Image, status.State.Waiting.Message)
 		}
 	}
 	return nil
 }
 
-// DeploymentObstacle says why the API server refuses a Deployment's pods.
-func DeploymentObstacle(deployment *appsv1.Deployment) *v1alpha1.Failure {
+// DeploymentBlocker says why the API server refuses a Deployment's pods.
+func DeploymentBlocker(deployment *appsv1.Deployment) *v1alpha1.Failure {
 	for _, c := range deployment.Status.Conditions {
 		if c.Type != appsv1.DeploymentReplicaFailure || c.Status != corev1.ConditionTrue {
 			continue
 		}
-		// What comes before names a pod, which is another one each time.
+		// The start of the message names a pod, and so changes with each attempt.
 		cause := c.Message
 		if _, after, found := strings.Cut(cause, " is forbidden: "); found {
 			cause = after

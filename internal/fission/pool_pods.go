@@ -22,7 +22,7 @@ const (
 	managedLabel = "managed"
 )
 
-// IndexByPool is the function of PoolIndex.
+// IndexByPool is the indexer for PoolIndex.
 func IndexByPool(o client.Object) []string {
 	if pool := o.GetLabels()[v1alpha1.PoolLabel]; pool != "" {
 		return []string{pool}
@@ -30,14 +30,14 @@ func IndexByPool(o client.Object) []string {
 	return nil
 }
 
-// PoolWorkloads is what Fission has made of a pool. It is the cache's own, so do not change it.
+// PoolWorkloads holds a pool's Deployments and pods. They belong to the cache, so do not change them.
 type PoolWorkloads struct {
 	Deployments []appsv1.Deployment
 	// Pods holds the warm ones, and those that Functions have taken.
 	Pods []corev1.Pod
 }
 
-// ReadPoolWorkloads needs a cache that has PoolIndex.
+// ReadPoolWorkloads lists a pool's Deployments and pods. The cache must have PoolIndex.
 func ReadPoolWorkloads(ctx context.Context, cache client.Reader, pool client.ObjectKey) (PoolWorkloads, error) {
 	var (
 		deployments appsv1.DeploymentList
@@ -53,19 +53,19 @@ func (w PoolWorkloads) Exist() bool {
 	return len(w.Deployments) > 0 || slices.ContainsFunc(w.Pods, func(pod corev1.Pod) bool { return Warm(&pod) })
 }
 
-// Obstacle is what keeps the pool empty.
-func (w PoolWorkloads) Obstacle() *v1alpha1.Failure {
+// Blocker returns why the pool has no ready pod and cannot get one, or nil.
+func (w PoolWorkloads) Blocker() *v1alpha1.Failure {
 	if w.HasReadyPod() {
 		return nil
 	}
 	for i := range w.Pods {
-		if obstacle := PodObstacle(&w.Pods[i]); obstacle != nil && Warm(&w.Pods[i]) {
-			return obstacle
+		if blocker := PodBlocker(&w.Pods[i]); blocker != nil && Warm(&w.Pods[i]) {
+			return blocker
 		}
 	}
 	for i := range w.Deployments {
-		if obstacle := DeploymentObstacle(&w.Deployments[i]); obstacle != nil && !w.Filling() {
-			return obstacle
+		if blocker := DeploymentBlocker(&w.Deployments[i]); blocker != nil && !w.Filling() {
+			return blocker
 		}
 	}
 	return nil
@@ -86,7 +86,7 @@ func Warm(pod *corev1.Pod) bool {
 	return pod.Labels[managedLabel] == "true" && pod.DeletionTimestamp == nil
 }
 
-// Specializing reports whether a Function has taken a pod from its pool, which does not have the code yet.
+// Specializing reports whether a Function has taken a pod from its pool, but the pod has not loaded the code yet.
 func Specializing(pod *corev1.Pod) bool {
 	return pod.Labels[managedLabel] == "false" && pod.Annotations[fv1.ANNOTATION_SVC_HOST] == ""
 }
@@ -96,8 +96,8 @@ func Released(pod *corev1.Pod) bool {
 	return pod.Annotations[fv1.ANNOTATION_SVC_HOST] != "" && pod.Labels[fv1.SERVED_LABEL] == ""
 }
 
-// Enrol gives a pod from a pool the labels and the owner that a Dedicated one has, and reports whether it lacked them.
-func Enrol(pod *corev1.Pod, function *fv1.Function) bool {
+// AdoptPod gives a pod from a pool the labels and the owner that a Dedicated one has, and reports whether it lacked them.
+func AdoptPod(pod *corev1.Pod, function *fv1.Function) bool {
 	if pod.Labels[v1alpha1.InstanceLabel] != "" || Specializing(pod) {
 		return false
 	}

@@ -2,19 +2,17 @@ package fission
 
 import fv1 "github.com/fission/fission/pkg/apis/core/v1"
 
-// KeepRunning gives a wanted Function the fields that a live one keeps, whatever the operator would choose today.
-func KeepRunning(wanted, live *fv1.Function) { keepRunning(&wanted.Spec, live.Spec) }
-
-func keepRunning(spec *fv1.FunctionSpec, live fv1.FunctionSpec) {
+// PreserveLiveFields copies to a wanted Function's spec the fields that must not change on a live one.
+func PreserveLiveFields(spec *fv1.FunctionSpec, live fv1.FunctionSpec) {
 	// Fission writes the Package's version here, and a change of it rolls the pods.
 	spec.Package.PackageRef.ResourceVersion = live.Package.PackageRef.ResourceVersion
-	// A new load timeout comes with a new instance, when it is the app's turn.
+	// A new load timeout takes effect with the app's next instance.
 	spec.InvokeStrategy.ExecutionStrategy.SpecializationTimeout = live.InvokeStrategy.ExecutionStrategy.SpecializationTimeout
 }
 
-// FunctionEdited is Edited for a Function. One that has no seal is compared with the wanted one, but for its scale.
+// FunctionEdited is Edited for a Function. One that has no recorded digest is compared with the wanted one, apart from its scale.
 func FunctionEdited(live, wanted *fv1.Function) bool {
-	if Asked(live) != "" {
+	if RecordedDigest(live) != "" {
 		return Edited(live)
 	}
 	rescaled := *live
@@ -22,12 +20,13 @@ func FunctionEdited(live, wanted *fv1.Function) bool {
 	return Edited(live) && specDigest(&rescaled) != specDigest(wanted)
 }
 
-// Rescale gives a live Function the wanted scale, and reports whether it had yet to be asked for that.
+// Rescale gives a live Function the wanted scale, and reports whether it needs an update. It does
+// nothing if the operator has already written that scale and admission has changed it.
 func Rescale(live, wanted *fv1.Function) bool {
-	if Asked(live) == Asked(wanted) || !copyScale(live, wanted) {
+	if RecordedDigest(live) == RecordedDigest(wanted) || !copyScale(live, wanted) {
 		return false
 	}
-	reseal(live, Asked(wanted))
+	recordUpdate(live, RecordedDigest(wanted))
 	return true
 }
 

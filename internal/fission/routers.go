@@ -34,8 +34,8 @@ func (c *Cluster) Routers(ctx context.Context) ([]corev1.Pod, error) {
 	return routers, err
 }
 
-// Lagging asks every router for a marker, and says who does not have it yet, or nothing if all do.
-func (c *Cluster) Lagging(ctx context.Context, pods *http.Client, routers []corev1.Pod, marker *fv1.HTTPTrigger) string {
+// LaggingRouters asks every router for a marker, and describes those that do not have it yet. It returns "" if all do.
+func (c *Cluster) LaggingRouters(ctx context.Context, pods *http.Client, routers []corev1.Pod, marker *fv1.HTTPTrigger) string {
 	if !slices.ContainsFunc(routers, func(router corev1.Pod) bool { return PodReady(&router) }) {
 		return "no pod of Fission's router is ready"
 	}

@@ -10,20 +10,20 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// Fission selects a Function's pods by the Environment's UID and by all labels of
-// both. When its executor restarts, it gives the Service today's selector but leaves
-// the pods as they are. So a change to any of these is an outage that waits to happen.
+// Fission selects a Function's pods by the Environment's UID and by all labels of both objects.
+// When its executor restarts, it updates the Service's selector but not the pods. A change to
+// any of these therefore causes an outage at the next restart.
 
-// Stranded reports whether a Deployment was made for an earlier Environment of the same name. Only a new Function mends that.
-func Stranded(deployment *appsv1.Deployment, environment *fv1.Environment) bool {
+// EnvironmentReplaced reports whether a Deployment was made for an earlier Environment of the same name. Only a new Function fixes that.
+func EnvironmentReplaced(deployment *appsv1.Deployment, environment *fv1.Environment) bool {
 	return deployment != nil && environment != nil && deployment.Labels[fv1.ENVIRONMENT_UID] != string(environment.UID)
 }
 
 // admittedLabelsAnnotation lists the labels that admission adds to an object, and would add again if they were taken off.
 const admittedLabelsAnnotation = "functionapp.dev/admitted-labels"
 
-// LateLabels returns the keys of the labels that someone has given a Function or Environment, and that its pods lack.
-func LateLabels(object client.Object, deployment *appsv1.Deployment) (late []string) {
+// LabelsMissingFromSelector returns the keys of the labels that someone has given a Function or Environment, and that its pods lack.
+func LabelsMissingFromSelector(object client.Object, deployment *appsv1.Deployment) (late []string) {
 	if deployment == nil || deployment.Spec.Selector == nil {
 		return nil
 	}
@@ -40,15 +40,15 @@ func admittedLabels(object client.Object) []string {
 	return strings.Fields(object.GetAnnotations()[admittedLabelsAnnotation])
 }
 
-func noteAddedLabels(object client.Object, sent map[string]string) (noted bool) {
+func recordAddedLabels(object client.Object, sent map[string]string) (recorded bool) {
 	admitted := admittedLabels(object)
 	for _, key := range slices.Sorted(maps.Keys(object.GetLabels())) {
 		if _, ours := sent[key]; !ours && !slices.Contains(admitted, key) {
-			admitted, noted = append(admitted, key), true
+			admitted, recorded = append(admitted, key), true
 		}
 	}
-	if noted {
+	if recorded {
 		annotate(object, admittedLabelsAnnotation, strings.Join(admitted, " "))
 	}
-	return noted
+	return recorded
 }

@@ -25,6 +25,14 @@ const (
 	TenancyCluster TenancyMode = "cluster"
 )
 
+// ParseTenancyMode reads the value of FISSION_TENANCY_MODE as Fission does, so any unknown one is static.
+func ParseTenancyMode(value string) TenancyMode {
+	if mode := TenancyMode(value); mode == TenancyDynamic || mode == TenancyCluster {
+		return mode
+	}
+	return TenancyStatic
+}
+
 // Tenancy is how Fission chooses its namespaces. Its zero value means that Fission is not installed.
 type Tenancy struct {
 	Mode TenancyMode
@@ -43,26 +51,23 @@ func (c *Cluster) Tenancy(ctx context.Context) (Tenancy, error) {
 	return tenancyOf(executor), nil
 }
 
-// TenancyChanged reports whether a change to the executor's Deployment bears on which namespaces Fission serves.
+// TenancyChanged reports whether a change to the executor's Deployment affects which namespaces Fission serves.
 func TenancyChanged(before, after *appsv1.Deployment) bool {
 	return !reflect.DeepEqual(tenancyOf(before), tenancyOf(after))
 }
 
 func tenancyOf(executor *appsv1.Deployment) Tenancy {
 	tenancy := Tenancy{
-		Mode:          TenancyMode(Setting(executor, "FISSION_TENANCY_MODE")),
-		Namespaces:    []string{cmp.Or(Setting(executor, "FISSION_DEFAULT_NAMESPACE"), "default")},
-		podsOfDefault: Setting(executor, "FISSION_FUNCTION_NAMESPACE"),
+		Mode:          ParseTenancyMode(EnvValue(executor, "FISSION_TENANCY_MODE")),
+		Namespaces:    []string{cmp.Or(EnvValue(executor, "FISSION_DEFAULT_NAMESPACE"), "default")},
+		podsOfDefault: EnvValue(executor, "FISSION_FUNCTION_NAMESPACE"),
 	}
-	if tenancy.Mode != TenancyDynamic && tenancy.Mode != TenancyCluster {
-		tenancy.Mode = TenancyStatic
-	}
-	tenancy.Namespaces = append(tenancy.Namespaces, strings.Fields(strings.ReplaceAll(Setting(executor, "FISSION_RESOURCE_NAMESPACES"), ",", " "))...)
+	tenancy.Namespaces = append(tenancy.Namespaces, strings.Fields(strings.ReplaceAll(EnvValue(executor, "FISSION_RESOURCE_NAMESPACES"), ",", " "))...)
 	return tenancy
 }
 
-// Serves says why Fission would not run a function in a namespace, or returns nil.
-func (c *Cluster) Serves(ctx context.Context, namespace string) (*v1alpha1.Failure, error) {
+// CheckNamespaceServed returns a failure if Fission would not run a function in a namespace.
+func (c *Cluster) CheckNamespaceServed(ctx context.Context, namespace string) (*v1alpha1.Failure, error) {
 	if !c.Installed() {
 		return v1alpha1.Failuref(v1alpha1.ReasonFissionNotInstalled, "Fission's CRDs are missing; install Fission v1.27 or later"), nil
 	}
@@ -107,7 +112,7 @@ func (c *Cluster) onboarded(ctx context.Context, namespace string, mode TenancyM
 }
 
 func podsElsewhere(namespace, pods string) *v1alpha1.Failure {
-	return notServed("Fission runs the pods of namespace %s in %s, where a FunctionApp cannot follow; use another namespace, or unset functionNamespace",
+	return notServed("Fission runs the pods of namespace %s in %s, which FunctionApps do not support; use another namespace, or unset functionNamespace",
 		namespace, pods)
 }
 

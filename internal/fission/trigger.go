@@ -5,7 +5,6 @@ import (
 	"maps"
 	"net/http"
 	"slices"
-	"strings"
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -13,42 +12,17 @@ import (
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/app/route"
-	"functionapp.dev/operator/internal/digest"
+	"functionapp.dev/operator/internal/kube"
 )
 
 const (
-	// markerLabel holds what a marker is to prove.
+	// markerLabel identifies the routing state that a marker stands for.
 	markerLabel = "functionapp.dev/marker"
-	// weightScale hides that the router draws from one value more than the weights' sum.
+	// weightScale multiplies the weights. The router draws from one value more than their sum, which would skew small weights.
 	weightScale = 100
 )
 
-// TriggerName is unique in the cluster, since Fission names Ingresses in its own namespace after triggers.
-func TriggerName(app *v1alpha1.FunctionApp) string {
-	return app.Name[:min(len(app.Name), 40)] + "-" + digest.Of(8, app.Namespace, app.Name)
-}
-
-// NamedFor reports whether a trigger has one of the names that the operator gives to an app's.
-func NamedFor(trigger *fv1.HTTPTrigger, app *v1alpha1.FunctionApp) bool {
-	return trigger.Namespace == app.Namespace && strings.HasPrefix(trigger.Name, TriggerName(app))
-}
-
-// RouteTriggerName names the trigger of an app's route. An additional one is named
-// by what it matches and not by its place, so that reordering them moves no path.
-func RouteTriggerName(app *v1alpha1.FunctionApp, index int, of v1alpha1.RouteStatus) string {
-	switch {
-	case of.Adopt != "":
-		return string(of.Adopt)
-	case index == 0:
-		return TriggerName(app)
-	}
-	return TriggerName(app) + "-" + digest.Of(10, of.Host, of.Path, of.Prefix, of.Methods)
-}
-
-// PreviewName names the trigger of an app's preview.
-func PreviewName(app *v1alpha1.FunctionApp) string { return TriggerName(app) + "-preview" }
-
-// Trigger routes requests to Functions by their weights in percent. It is the one place where traffic is split.
+// Trigger returns the HTTPTrigger that splits a route's requests between Functions, by weights in percent.
 func Trigger(app *v1alpha1.FunctionApp, name string, to v1alpha1.RouteStatus, weights map[string]int32) *fv1.HTTPTrigger {
 	trigger := &fv1.HTTPTrigger{ObjectMeta: ChildMeta(app, name), Spec: fv1.HTTPTriggerSpec{
 		Host: to.Host, Methods: retyped[string](to.Methods), CorsConfig: corsConfig(to.CORS), RouteConfig: routeConfig(to.Exposure),
@@ -60,7 +34,7 @@ func Trigger(app *v1alpha1.FunctionApp, name string, to v1alpha1.RouteStatus, we
 		trigger.Spec.RelativeURL = to.Path
 	}
 
-	// Even a weight of 0 gets the router's spare draw, so those are left out.
+	// The router's extra draw can pick a Function of weight 0, so those are left out.
 	scaled := map[string]int{}
 	for name, weight := range weights {
 		if weight > 0 {
@@ -71,22 +45,21 @@ func Trigger(app *v1alpha1.FunctionApp, name string, to v1alpha1.RouteStatus, we
 	if len(scaled) == 1 {
 		trigger.Spec.FunctionReference = toFunction(slices.Collect(maps.Keys(scaled))[0])
 	}
-	return sealed(trigger)
+	return withDigest(trigger)
 }
 
-// Preview routes one path, with the host, methods and CORS policy of the app's route, to one Function.
+// Preview returns the trigger that routes one path to one Function, with the host, methods and CORS policy of the app's route.
 func Preview(app *v1alpha1.FunctionApp, like v1alpha1.RouteStatus, path, function string) *fv1.HTTPTrigger {
 	preview := v1alpha1.RouteStatus{Path: path, Host: like.Host, Methods: like.Methods, Exposure: v1alpha1.Exposure{CORS: like.CORS}}
-	return Trigger(app, PreviewName(app), preview, map[string]int32{function: 100})
+	return Trigger(app, route.PreviewName(app), preview, map[string]int32{function: 100})
 }
 
-// Marker is a trigger that proves how far a router is. A router applies triggers
-// in the order of their writes, so once a GET of the marker's path turns from
-// 404 to 405, it has all earlier ones. No user code runs, but the marker must
-// name a Function that exists.
+// Marker returns a trigger that shows whether a router has caught up. A router applies triggers in the
+// order of their writes, so once a GET of the marker's path turns from 404 to 405, it has all earlier
+// ones. No user code runs, but the marker must name a Function that exists.
 func Marker(app *v1alpha1.FunctionApp, state, function string) *fv1.HTTPTrigger {
 	marker := &fv1.HTTPTrigger{
-		ObjectMeta: ChildMeta(app, TriggerName(app)+"-"+digest.Of(8, state, function)),
+		ObjectMeta: ChildMeta(app, route.TriggerName(app)+"-"+kube.Digest(8, state, function)),
 		Spec: fv1.HTTPTriggerSpec{
 			RelativeURL:       route.MarkerRoot + "/marker/" + rand.Text(),
 			Methods:           []string{http.MethodTrace},
@@ -94,13 +67,13 @@ func Marker(app *v1alpha1.FunctionApp, state, function string) *fv1.HTTPTrigger 
 		},
 	}
 	marker.Labels[markerLabel] = state
-	// Foreground deletion collects markers until nothing blocks it, and one is needed to finish it.
+	// A marker must not block the app's foreground deletion, since the app's finalizer needs one to finish.
 	marker.OwnerReferences[0].BlockOwnerDeletion = nil
 	return marker
 }
 
-// Introduction is the marker that proves a router to have a Function, since it serves no trigger of one that it lacks.
-func Introduction(app *v1alpha1.FunctionApp, function *fv1.Function) *fv1.HTTPTrigger {
+// FunctionMarker returns a marker that shows whether a router knows a Function. A router serves no trigger of an unknown Function.
+func FunctionMarker(app *v1alpha1.FunctionApp, function *fv1.Function) *fv1.HTTPTrigger {
 	return Marker(app, string(function.UID), function.Name)
 }
 
@@ -111,7 +84,8 @@ func toFunction(name string) fv1.FunctionReference {
 	return fv1.FunctionReference{Type: fv1.FunctionReferenceTypeFunctionName, Name: name}
 }
 
-// SameTrigger reports whether a live trigger routes as a wanted one. Admission may have changed all but where its calls go.
+// SameTrigger reports whether a live trigger matches a wanted one. It ignores changes by
+// admission, unless they change the Functions or their weights.
 func SameTrigger(live, wanted *fv1.HTTPTrigger) bool {
 	return equality.Semantic.DeepEqual(live.Spec, wanted.Spec) ||
 		admittedAs(live, wanted) && equality.Semantic.DeepEqual(live.Spec.FunctionReference, wanted.Spec.FunctionReference)
@@ -130,7 +104,7 @@ func RouteOf(trigger *fv1.HTTPTrigger) v1alpha1.RouteStatus {
 	held := v1alpha1.RouteStatus{Path: trigger.Spec.RelativeURL, Host: trigger.Spec.Host}
 	if prefix := trigger.Spec.Prefix; prefix != nil && *prefix != "" {
 		// The router strips the prefix as it is written, so never one with a parameter.
-		held.Path, held.Prefix, held.StripPrefix = *prefix, true, !trigger.Spec.KeepPrefix && route.Stem(*prefix) == *prefix
+		held.Path, held.Prefix, held.StripPrefix = *prefix, true, !trigger.Spec.KeepPrefix && route.FixedPrefix(*prefix) == *prefix
 	}
 	held.Exposure = exposureOf(&trigger.Spec, held.Path)
 	for _, method := range append(slices.Clone(trigger.Spec.Methods), trigger.Spec.Method) {
@@ -143,15 +117,15 @@ func RouteOf(trigger *fv1.HTTPTrigger) v1alpha1.RouteStatus {
 	return held
 }
 
-// HeldBy describes a trigger as an entry of the cluster's route table.
-func HeldBy(trigger *fv1.HTTPTrigger) route.Held {
-	held := route.Held{RouteStatus: RouteOf(trigger), Namespace: trigger.Namespace, Since: trigger.CreationTimestamp.Time}
-	if owner := metav1.GetControllerOfNoCopy(trigger); owner != nil {
-		held.Holder = owner.Kind + " " + owner.Name
+// TableEntry describes a trigger for a route.Table. managed says that it belongs to the table's app.
+func TableEntry(trigger *fv1.HTTPTrigger, managed bool) route.Trigger {
+	entry, owner := route.Entry{RouteStatus: RouteOf(trigger), Namespace: trigger.Namespace, Since: trigger.CreationTimestamp.Time}, metav1.GetControllerOfNoCopy(trigger)
+	if owner != nil {
+		entry.Holder = owner.Kind + " " + owner.Name
 	} else {
-		held.Holder, held.Adoptable = "HTTPTrigger "+trigger.Name, trigger.Name
+		entry.Holder, entry.Adoptable = "HTTPTrigger "+trigger.Name, trigger.Name
 	}
-	return held
+	return route.Trigger{Entry: entry, Name: trigger.Name, Owner: owner, Managed: managed, Marker: IsMarker(trigger), Deleting: trigger.DeletionTimestamp != nil}
 }
 
 // ChildMeta is the metadata of an object that an app owns. None of the app's

@@ -13,23 +13,22 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 )
 
-// Source watches one of Fission's kinds from when it is Installed. It keeps its
-// controller from starting until it is known whether that is so.
+// Source watches one of Fission's kinds, starting when Fission is installed. Its controller does not start until Installed has an answer.
 func (c *Cluster) Source(object client.Object, events handler.EventHandler) source.Source {
-	return &lateSource{cluster: c, object: object, events: events}
+	return &deferredSource{cluster: c, object: object, events: events}
 }
 
-type lateSource struct {
+type deferredSource struct {
 	cluster *Cluster
 	object  client.Object
 	events  handler.EventHandler
 }
 
-func (s *lateSource) Start(ctx context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
+func (s *deferredSource) Start(ctx context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
 	go func() {
 		select {
 		case <-ctx.Done():
-		case <-s.cluster.found:
+		case <-s.cluster.installed:
 			if err := source.Kind(*s.cluster.cache.Load(), s.object, s.events).Start(ctx, queue); err != nil {
 				ctrl.Log.Error(err, "Could not watch Fission's objects", "source", s.String())
 			}
@@ -38,9 +37,9 @@ func (s *lateSource) Start(ctx context.Context, queue workqueue.TypedRateLimitin
 	return nil
 }
 
-func (s *lateSource) WaitForSync(ctx context.Context) error {
+func (s *deferredSource) WaitForSync(ctx context.Context) error {
 	select {
-	case <-s.cluster.looked:
+	case <-s.cluster.checked:
 	case <-ctx.Done():
 		if !errors.Is(ctx.Err(), context.Canceled) {
 			return fmt.Errorf("looking for Fission: %w", ctx.Err())
@@ -49,4 +48,4 @@ func (s *lateSource) WaitForSync(ctx context.Context) error {
 	return nil
 }
 
-func (s *lateSource) String() string { return fmt.Sprintf("fission source: %T", s.object) }
+func (s *deferredSource) String() string { return fmt.Sprintf("fission source: %T", s.object) }

@@ -16,8 +16,8 @@ const FilePrefix = "_functionapp"
 
 const settingsFile = FilePrefix + ".json"
 
-// settings is what a guard reads. All that can be worked out ahead of time is,
-// so that it is written once here and not once per language.
+// settings is the content of the guard's settings file. Headers and replies are
+// prepared here, so that no language has to repeat that code.
 type settings struct {
 	Config
 	Headers map[string]string `json:"headers"`
@@ -29,7 +29,7 @@ type reply struct {
 	Body   string `json:"body"`
 }
 
-// Refusal is the JSON body of a reply that a guard gives in the function's place.
+// Refusal is the JSON body of a reply that a guard gives instead of the function.
 type Refusal struct {
 	// Error is Timeout, RequestTooLarge or NotLoaded.
 	Error    string `json:"error"`

@@ -14,8 +14,7 @@ const (
 	VersionHeader = "X-FunctionApp-Version"
 )
 
-// Config is all that a guard is told. It travels as a JSON file in the
-// package, so that no user text is ever spliced into source code.
+// Config is a guard's configuration. It is a JSON file in the package, so that no user text is ever spliced into source code.
 type Config struct {
 	App      string `json:"app"`
 	Revision string `json:"revision"`
@@ -27,26 +26,25 @@ type Config struct {
 	TimeoutMillis     int64 `json:"timeoutMillis"`
 	LoadTimeoutMillis int64 `json:"loadTimeoutMillis"`
 	MaxRequestBytes   int64 `json:"maxRequestBytes"`
-	// ReplyHoldMillis is how long after a request's body a reply of over 4 KiB may
-	// leave, or up to ten times that while the node is short of CPU. Fission's
-	// router cuts short those that come sooner. 0 is off.
+	// ReplyHoldMillis delays a reply of over 4 KiB until this long after the request's body, since Fission's router truncates
+	// one that comes sooner. The delay grows up to tenfold while the node is short of CPU. 0 turns it off.
 	ReplyHoldMillis int64 `json:"replyHoldMillis"`
 
 	// SecretEnv names the variables whose values the guard keeps out of all it
 	// writes, as it does the files under /secrets.
 	SecretEnv []string `json:"secretEnv,omitempty"`
 
-	// Pooled has the guard refuse a second request to specialize. Elsewhere that comes from a restarted fetcher, and
-	// needs a yes. In a pool it comes when Fission hands one pod to two Functions, and a refusal has that pod deleted.
+	// Pooled makes the guard refuse a second request to specialize. In a pool, that means that Fission gave one pod to two
+	// Functions, and the refusal gets the pod deleted. Elsewhere it comes from a restarted fetcher, and must succeed.
 	Pooled bool `json:"pooled"`
-	// A pod from a pool starts before it knows its app, so its guard sets these up before it loads the code.
-	// Env holds variables, and each file in one of EnvDirs is another. Links maps paths to the folders that they lead to.
+	// A pod from a pool starts before it knows its app, so its guard sets these up before it loads the code. Env holds
+	// variables. Each file in one of EnvDirs is a variable too. Links maps symbolic links to their target folders.
 	Env     map[string]string `json:"env,omitempty"`
 	EnvDirs []string          `json:"envDirs,omitempty"`
 	Links   map[string]string `json:"links,omitempty"`
 }
 
-// State is how far the user's code has come.
+// State says whether the user's code has loaded.
 type State string
 
 // The states that a guard reports.

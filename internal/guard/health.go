@@ -17,12 +17,12 @@ const (
 	// HealthVariable tells a guard to listen there.
 	HealthVariable = "FUNCTIONAPP_HEALTH_ADDRESS"
 
-	// FailureLinger is the least time for which a failed load can be read by
-	// probe. Then the kubelet restarts the container, which tries again.
+	// FailureLinger is the least time for which a probe can read a failed load. After
+	// it, the kubelet restarts the container, which tries again.
 	FailureLinger = 30 * time.Second
 
-	// frozenAfter is how long past a call's timeout the watchdog may be silent.
-	// The guard ends a hung process sooner by itself, unless it is frozen whole.
+	// frozenAfter is how long past a call's timeout the watchdog may be silent before the kubelet restarts the
+	// container. That is only for a process that is frozen entirely. The guard ends any other hang sooner.
 	frozenAfter    = 10 * time.Second
 	livenessPeriod = 5 * time.Second
 )
@@ -35,17 +35,17 @@ func Container(c Config) corev1.Container {
 	timeout := time.Duration(c.TimeoutMillis) * time.Millisecond
 	loadTimeout := time.Duration(c.LoadTimeoutMillis) * time.Millisecond
 
-	startup := patientProbe(Port, time.Second, loadTimeout+FailureLinger)
+	startup := httpProbe(Port, time.Second, loadTimeout+FailureLinger)
 	startup.HTTPGet.HTTPHeaders = []corev1.HTTPHeader{{Name: ProbeHeader, Value: c.ProbeToken}}
 	return corev1.Container{
 		Env:           []corev1.EnvVar{{Name: HealthVariable, Value: fmt.Sprintf(":%d", HealthPort)}},
 		StartupProbe:  startup,
-		LivenessProbe: patientProbe(HealthPort, livenessPeriod, timeout+frozenAfter),
+		LivenessProbe: httpProbe(HealthPort, livenessPeriod, timeout+frozenAfter),
 	}
 }
 
-// FitToPool changes a Container for a pool's pods. Until a Function takes one, there is no guard to answer the usual probes.
-func FitToPool(container *corev1.Container) {
+// AdaptForPool changes a Container for a pool's pods. Until a Function takes one, there is no guard to answer the usual probes.
+func AdaptForPool(container *corev1.Container) {
 	container.Env = slices.DeleteFunc(container.Env, func(variable corev1.EnvVar) bool { return variable.Name == HealthVariable })
 	container.LivenessProbe, container.ReadinessProbe = nil, nil
 	container.StartupProbe = &corev1.Probe{
@@ -54,14 +54,14 @@ func FitToPool(container *corev1.Container) {
 	}
 }
 
-// patientProbe restarts the container once it has failed for the whole of patience.
-func patientProbe(port int32, period, patience time.Duration) *corev1.Probe {
+// httpProbe returns a probe that restarts the container once it has failed for the whole of tolerance.
+func httpProbe(port int32, period, tolerance time.Duration) *corev1.Probe {
 	seconds := int32(period / time.Second)
 	return &corev1.Probe{
 		ProbeHandler:     corev1.ProbeHandler{HTTPGet: &corev1.HTTPGetAction{Path: "/", Port: intstr.FromInt32(port)}},
 		PeriodSeconds:    seconds,
 		TimeoutSeconds:   seconds,
-		FailureThreshold: int32((patience+period-1)/period) + 1,
+		FailureThreshold: int32((tolerance+period-1)/period) + 1,
 		// Such a container has no calls that it could finish.
 		TerminationGracePeriodSeconds: new(int64(1)),
 	}
@@ -95,7 +95,7 @@ func ExplainRestart(last corev1.ContainerStateTerminated) Restart {
 	case strings.Contains(last.Message, loadFailedNote):
 		return Restart{"LoadFailed", "could not load its code; the pod's log says why"}
 	case last.ExitCode == exitKilled:
-		return Restart{"Hang", "was killed, which the kubelet does to one that no longer answers its liveness probe"}
+		return Restart{"Hang", "was killed, most likely because it stopped answering its liveness probe"}
 	default:
 		return Restart{"Exit", fmt.Sprintf("exited with code %d", last.ExitCode)}
 	}

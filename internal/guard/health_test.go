@@ -8,8 +8,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// patienceOf is the time from a probe's first failure to its last.
-func patienceOf(probe *corev1.Probe) time.Duration {
+// toleranceOf is the time from a probe's first failure to its last.
+func toleranceOf(probe *corev1.Probe) time.Duration {
 	return time.Duration((probe.FailureThreshold-1)*probe.PeriodSeconds) * time.Second
 }
 
@@ -17,8 +17,8 @@ func TestProbesOutwaitTheGuardsOwnDeadlines(t *testing.T) {
 	g := NewWithT(t)
 	for _, limit := range []time.Duration{time.Millisecond, 2 * time.Second, 61500 * time.Millisecond, time.Hour} {
 		container := Container(Config{TimeoutMillis: limit.Milliseconds(), LoadTimeoutMillis: 2 * limit.Milliseconds()})
-		g.Expect(patienceOf(container.LivenessProbe)).To(BeNumerically(">=", limit+frozenAfter))
-		g.Expect(patienceOf(container.StartupProbe)).To(BeNumerically(">=", 2*limit+FailureLinger))
+		g.Expect(toleranceOf(container.LivenessProbe)).To(BeNumerically(">=", limit+frozenAfter))
+		g.Expect(toleranceOf(container.StartupProbe)).To(BeNumerically(">=", 2*limit+FailureLinger))
 	}
 }
 
@@ -35,7 +35,7 @@ func TestAPoolsPodExpectsNoGuardBeforeItIsTaken(t *testing.T) {
 	g := NewWithT(t)
 	container := Container(Config{})
 	g.Expect(container.Env).To(ContainElement(HaveField("Name", HealthVariable)))
-	FitToPool(&container)
+	AdaptForPool(&container)
 	g.Expect(container.Env).NotTo(ContainElement(HaveField("Name", HealthVariable)))
 	g.Expect(container.LivenessProbe).To(BeNil())
 	g.Expect(container.StartupProbe.HTTPGet).To(BeNil())

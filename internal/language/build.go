@@ -11,10 +11,10 @@ import (
 // maxManifest bounds what is read of a manifest in an archive.
 const maxManifest = 1 << 20
 
-// Build is how a language's code is built in Fission's builder. What comes out
-// knows no app, revision or setting: each instance adds its Guard to a copy of it.
+// Build describes how a language's code is built in Fission's builder. The output is the same
+// for every app and setting. Each instance adds its Guard to a copy of it.
 type Build struct {
-	// Compiles says that all code needs Script, so that a build.command runs before it and not in its place.
+	// Compiles is true if all code needs Script. A build.command then runs before Script, and does not replace it.
 	Compiles bool
 	// Manifest is the file at the top of the code that lists its dependencies.
 	Manifest string

@@ -10,7 +10,7 @@ import (
 	"unicode"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/words"
+	"functionapp.dev/operator/internal/kube"
 )
 
 // BOM is the byte order mark that some editors put at the start of UTF-8.
@@ -36,8 +36,8 @@ type Unit struct {
 	Imports []string
 }
 
-// Judge follows imports from the files that are certainly loaded. A syntax
-// error on the way is the failure; without one, badEntrypoint is, if it is set.
+// Judge follows imports from the files that are certainly loaded. The failure is the first
+// syntax error on the way, or else badEntrypoint, which may be nil.
 func Judge(units map[string]Unit, loaded []string, badEntrypoint *v1alpha1.Failure) Findings {
 	var fault *v1alpha1.Failure
 	seen := map[string]bool{}
@@ -63,7 +63,7 @@ func SyntaxError(file string, line int, message, text string, offset int) *v1alp
 	if start := min(offset-longestQuote/2, len(text)-longestQuote); start > 0 {
 		text = "..." + text[start:]
 	}
-	text = words.Clip(printable(text), longestQuote+len("..."))
+	text = kube.Truncate(printable(text), longestQuote+len("..."))
 	message = printable(fmt.Sprintf("%.*s", longestMessage, message))
 	if text != "" {
 		message += ": " + text
@@ -71,7 +71,7 @@ func SyntaxError(file string, line int, message, text string, offset int) *v1alp
 	return &v1alpha1.Failure{Reason: v1alpha1.ReasonSyntaxError, File: file, Line: int32(line), Message: message}
 }
 
-// printable keeps what a user wrote from breaking a line of a log or steering a terminal.
+// printable keeps the user's text from breaking a log line or sending escape codes to a terminal.
 func printable(text string) string {
 	return strings.TrimSpace(strings.Map(func(r rune) rune {
 		if !unicode.IsGraphic(r) {
@@ -92,7 +92,7 @@ func Line(content []byte, number int) string {
 	return ""
 }
 
-// NoEntrypoint returns an EntrypointNotFound. file is empty if it is the file that is missing.
+// NoEntrypoint returns an EntrypointNotFound failure. file is empty if the file itself is missing.
 func NoEntrypoint(file, format string, args ...any) *v1alpha1.Failure {
 	return &v1alpha1.Failure{Reason: v1alpha1.ReasonEntrypointNotFound, File: file, Message: printable(fmt.Sprintf(format, args...))}
 }
@@ -104,7 +104,7 @@ func TopFiles(files map[string][]byte, extensions ...string) []string {
 	})
 }
 
-// RequireFile fails unless one of the wanted files exists. top is what there is instead.
+// RequireFile fails unless one of the wanted files exists. top lists the files that do, for the message.
 func RequireFile(files map[string][]byte, wanted []string, cure string, top []string) Findings {
 	for _, name := range wanted {
 		if _, found := files[path.Join(".", name)]; found {
@@ -114,7 +114,7 @@ func RequireFile(files map[string][]byte, wanted []string, cure string, top []st
 	return Findings{Failure: NoEntrypoint("", "there is no %s; %s (the top folder has %s)", wanted[0], cure, List(top, "no source file"))}
 }
 
-// List joins names for a message, and keeps it short. With no names, it gives none.
+// List joins names for a message, and keeps it short. If there are no names, it returns the text in none.
 func List(names []string, none string) string {
 	const most = 8
 	if len(names) == 0 {
@@ -124,5 +124,5 @@ func List(names []string, none string) string {
 	for i := range min(len(names), most) {
 		shown[i] = fmt.Sprintf("%.80s", names[i])
 	}
-	return words.Some(shown, most)
+	return kube.ListNames(shown, most)
 }

@@ -37,11 +37,11 @@ type Language struct {
 	Container func(guard.Config) corev1.Container
 	// WarmUp, if set, has a pool's container prepare for the guard while it waits for an app.
 	WarmUp func(*corev1.Container)
-	// HeldGuard, if set, is the guard's sources. A pool's container finds them in WarmUpVariable, and its package
+	// PreloadedGuard, if set, is the guard's sources. A pool's container finds them in WarmUpVariable, and its package
 	// then brings only the settings: unpacking and compiling the guard would double a cold start.
-	HeldGuard fs.FS
-	// PooledHead, if set, names a built file that the stock server can load with the rest of the package behind it. A pool's
-	// pod gets the package in that form, which Fission does not unpack while the first caller waits.
+	PreloadedGuard fs.FS
+	// PooledHead, if set, names a built file that the stock server can load with the rest of the package appended to it. A
+	// pool's pod gets the package in that form, so that a cold start does not wait for Fission to unpack it.
 	PooledHead string
 }
 

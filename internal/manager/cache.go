@@ -15,23 +15,24 @@ import (
 	"functionapp.dev/operator/internal/kube/paged"
 )
 
-// cacheOptions keeps the cache to what the operator made, and to Fission's own pods and Deployments.
+// cacheOptions limits the cache to the objects that the operator made, and to Fission's own pods and Deployments.
 func cacheOptions(options Options) cache.Options {
-	oursAndFissions := cache.ByObject{Namespaces: map[string]cache.Config{
-		cache.AllNamespaces:      {LabelSelector: fission.OfApps()},
+	ofAppsAndFission := cache.ByObject{Namespaces: map[string]cache.Config{
+		cache.AllNamespaces:      {LabelSelector: fission.AppSelector()},
 		options.FissionNamespace: {LabelSelector: labels.Everything()},
 	}}
 	return cache.Options{
-		DefaultTransform: slim, NewInformer: paged.NewInformer,
+		DefaultTransform: dropUnusedFields, NewInformer: paged.NewInformer,
 		ByObject: map[client.Object]cache.ByObject{
-			&corev1.Pod{}: oursAndFissions, &appsv1.Deployment{}: oursAndFissions,
+			&corev1.Pod{}: ofAppsAndFission, &appsv1.Deployment{}: ofAppsAndFission,
 			&rbacv1.RoleBinding{}: ofTenants(), &networkingv1.NetworkPolicy{}: ofTenants(),
 		},
 	}
 }
 
-// slim drops what nothing reads. Annotations of Secrets can hold their values, as kubectl apply leaves them there.
-func slim(object any) (any, error) {
+// dropUnusedFields is the cache's transform. Objects that are cached as metadata lose their
+// annotations, because kubectl apply copies a Secret's values into one.
+func dropUnusedFields(object any) (any, error) {
 	if metadata, ok := object.(*metav1.PartialObjectMetadata); ok {
 		origin, ofApp := metadata.Annotations[v1alpha1.OriginAnnotation]
 		if metadata.Annotations = nil; ofApp {

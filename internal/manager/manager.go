@@ -1,11 +1,16 @@
-// Package manager puts the operator together, for its program and for tests alike.
+// Package manager assembles the operator from its controllers, for cmd/manager and for tests.
 package manager
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"time"
+
+	"functionapp.dev/operator/internal/controller/children"
+	"functionapp.dev/operator/internal/controller/source"
+	"functionapp.dev/operator/internal/kube/wake"
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -43,7 +48,7 @@ func New(restConfig *rest.Config, options Options) (ctrl.Manager, error) {
 	manager, err := ctrl.NewManager(restConfig, ctrl.Options{
 		Scheme: scheme,
 		Cache:  cacheOptions(options),
-		// Reading one of these through the cache would pull in the values of all.
+		// A cached read of one Secret or ConfigMap would load the values of all of them.
 		Client: client.Options{Cache: &client.CacheOptions{DisableFor: []client.Object{&corev1.Secret{}, &corev1.ConfigMap{}}}},
 		Controller: config.Controller{
 			SkipNameValidation: new(true),        // A test process starts the operator many times.
@@ -63,7 +68,7 @@ func New(restConfig *rest.Config, options Options) (ctrl.Manager, error) {
 		manager.AddHealthzCheck("ping", healthz.Ping),
 		manager.AddReadyzCheck("ping", healthz.Ping),
 		addControllers(context.Background(), manager, options),
-		manager.Add(&writers.Keeper{Live: manager.GetAPIReader(), Client: manager.GetClient(), Clock: options.Clock}),
+		manager.Add(&writers.Syncer{Live: manager.GetAPIReader(), Client: manager.GetClient(), Clock: options.Clock}),
 		webhook.Setup(manager, options.Namespace, options.Images, options.Webhook),
 	)
 }
@@ -84,10 +89,29 @@ func addControllers(ctx context.Context, manager ctrl.Manager, options Options) 
 			return traffic.ReadCounters(ctx, pods, routers)
 		},
 	}
-	apps := &functionapp.Reconciler{Settings: options.Settings, Fission: cluster, Clock: options.Clock, Pods: pods, Activity: observer}
+	clients, err := children.NewClients(ctx, manager, cluster)
+	if err != nil {
+		return err
+	}
+	storage, waker := cluster.Storage(pods), wake.New(options.Clock)
+	storage.URL = cmp.Or(options.StorageURL, storage.URL)
+	sources := &source.Reconciler{
+		Clients: clients, Clock: options.Clock, Fetcher: options.Archives, Storage: storage, Images: options.Images,
+		SweepPeriod: options.SweepPeriod, WakeApp: waker.Now,
+	}
+	reaper := &pool.Reaper{Clients: clients, Clock: options.Clock, Workers: options.Workers, Pods: pods, Activity: observer, WakeApp: waker.Now}
+	apps := &app.Reconciler{
+		Settings: options.Settings, Clients: clients, Clock: options.Clock, Waker: waker, Pods: pods, Storage: storage,
+		Sources: sources, ReaperErr: reaper.Err,
+	}
 	if apps.Report, err = addMonitoring(manager, options, cluster, pods); err != nil {
 		return err
 	}
-	pools := &pool.Reconciler{Fission: cluster}
-	return errors.Join(apps.SetupWithManager(ctx, manager), pools.SetupWithManager(manager), addTenancy(manager, options, cluster, observer))
+	return errors.Join(
+		apps.SetupWithManager(ctx, manager),
+		sources.SetupWithManager(manager),
+		reaper.SetupWithManager(manager),
+		(&pool.Restarter{Fission: cluster}).SetupWithManager(manager),
+		addTenancy(manager, options, cluster, observer),
+	)
 }

@@ -21,7 +21,7 @@ import (
 	"functionapp.dev/operator/internal/telemetry/tracing"
 )
 
-// monitoring is all that the operator tells of its work, outside status and events.
+// monitoring exports the operator's metrics and traces, and logs the end of each rollout.
 type monitoring struct {
 	manager  ctrl.Manager
 	cluster  *fission.Cluster
@@ -31,7 +31,7 @@ type monitoring struct {
 	rollouts *metrics.Rollouts
 }
 
-// addMonitoring returns the function that takes the spans of rollouts.
+// addMonitoring adds metrics, tracing and the checkup. It returns the function that reports the spans of rollouts.
 func addMonitoring(manager ctrl.Manager, options Options, cluster *fission.Cluster, pods *http.Client) (func(context.Context, []timeline.Span), error) {
 	traces, err := tracing.NewExporter(options.Tracing)
 	if err != nil {
@@ -39,7 +39,7 @@ func addMonitoring(manager ctrl.Manager, options Options, cluster *fission.Clust
 	}
 	m := &monitoring{
 		manager: manager, cluster: cluster, pods: pods, traces: traces, rollouts: metrics.NewRollouts(),
-		checkup: &checkup.Reconciler{Homes: fission.Homes{Fission: options.FissionNamespace, Operator: options.Namespace}},
+		checkup: &checkup.Reconciler{SystemNamespaces: fission.SystemNamespaces{Fission: options.FissionNamespace, Operator: options.Namespace}},
 	}
 	if options.MetricsAddress != "0" {
 		err = manager.Add(runtimemanager.RunnableFunc(m.exportMetrics))
@@ -60,10 +60,12 @@ func (m *monitoring) report(ctx context.Context, spans []timeline.Span) {
 	}
 }
 
-// exportMetrics runs on the leader alone, so that a sum over the replicas counts nothing twice.
+// exportMetrics runs only on the leader, so that a sum over the replicas counts nothing twice.
 func (m *monitoring) exportMetrics(ctx context.Context) error {
 	meter := traffic.NewMeter(m.cluster.Routers, m.pods)
-	if err := m.trackApps(ctx, meter); err != nil || ctx.Err() != nil {
+	if err := m.trackApps(ctx, meter); errors.Is(ctx.Err(), context.Canceled) {
+		return nil // The manager is stopping.
+	} else if err != nil {
 		return err
 	}
 	objects := &metrics.Collector{Read: func() (metrics.State, error) {
@@ -75,7 +77,7 @@ func (m *monitoring) exportMetrics(ctx context.Context) error {
 		if err := runtimemetrics.Registry.Register(collector); err != nil {
 			return fmt.Errorf("exporting metrics: %w", err)
 		}
-		// The registry belongs to the process, in which a test starts the operator many times.
+		// The registry is global, and a test process starts the operator many times.
 		defer runtimemetrics.Registry.Unregister(collector)
 	}
 	<-ctx.Done()
@@ -86,7 +88,7 @@ func (m *monitoring) exportMetrics(ctx context.Context) error {
 func (m *monitoring) trackApps(ctx context.Context, meter *traffic.Meter) error {
 	informer, err := m.manager.GetCache().GetInformer(ctx, &v1alpha1.FunctionApp{})
 	if err != nil {
-		return unlessStopping(ctx, err)
+		return err
 	}
 	registration, err := informer.AddEventHandler(toolscache.ResourceEventHandlerDetailedFuncs{
 		AddFunc: func(app any, listed bool) { meter.Track(app.(*v1alpha1.FunctionApp), listed) },
@@ -105,15 +107,8 @@ func (m *monitoring) trackApps(ctx context.Context, meter *traffic.Meter) error 
 		},
 	})
 	if err != nil {
-		return unlessStopping(ctx, err)
+		return err
 	}
 	toolscache.WaitForCacheSync(ctx.Done(), registration.HasSynced)
 	return nil
-}
-
-func unlessStopping(ctx context.Context, err error) error {
-	if errors.Is(ctx.Err(), context.Canceled) {
-		return nil
-	}
-	return err
 }

@@ -1,6 +1,7 @@
 package manager
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"net"
@@ -22,8 +23,8 @@ import (
 
 // Options is the operator's configuration.
 type Options struct {
-	functionapp.Settings
-	TenantCeilings functiontenant.Ceilings
+	app.Settings
+	TenantCeilings tenant.Ceilings
 
 	// Namespace is where the operator runs, and FissionNamespace where Fission does.
 	Namespace, FissionNamespace string
@@ -42,29 +43,26 @@ type Options struct {
 
 // DefaultOptions returns the options of an operator that is started without flags.
 func DefaultOptions() Options {
-	options := Options{
-		Settings: functionapp.Settings{
+	return Options{
+		Settings: app.Settings{
 			ReplyHold:     5 * time.Millisecond,
 			LoadTimeout:   time.Minute,
 			WarmPeriod:    30 * time.Second,
 			PoolSize:      1,
-			UpgradePolicy: functionapp.UpgradeAutomatic, UpgradeConcurrency: 3,
+			UpgradePolicy: app.UpgradeAutomatic, UpgradeConcurrency: 3,
 			Workers:     16,
 			Archives:    archive.Fetcher{Timeout: 5 * time.Minute},
 			SweepPeriod: time.Minute,
 		},
-		Namespace: fission.DefaultHomes.Operator, FissionNamespace: fission.DefaultHomes.Fission,
-		HealthAddress: "0", MetricsAddress: "0", PprofAddress: "0", MetricsSecure: true,
+		Namespace:        cmp.Or(os.Getenv("POD_NAMESPACE"), fission.DefaultSystemNamespaces.Operator),
+		FissionNamespace: fission.DefaultSystemNamespaces.Fission,
+		HealthAddress:    "0", MetricsAddress: "0", PprofAddress: "0", MetricsSecure: true,
 		Clock: clock.RealClock{},
 		Dial:  (&net.Dialer{Timeout: 5 * time.Second}).DialContext,
 	}
-	if namespace := os.Getenv("POD_NAMESPACE"); namespace != "" {
-		options.Namespace = namespace
-	}
-	return options
 }
 
-// BindFlags makes a flag of each option that an administrator can set.
+// BindFlags registers a flag for each option that an administrator can set.
 func (o *Options) BindFlags(flags *flag.FlagSet) {
 	flags.StringVar(&o.FissionNamespace, "fission-namespace", o.FissionNamespace, "The namespace of Fission's router and executor.")
 	flags.StringVar(&o.RouterURL, "router-url", o.RouterURL, "The router's public address, from which status.url is made.")
@@ -95,12 +93,12 @@ func (o *Options) BindFlags(flags *flag.FlagSet) {
 
 func (o *Options) validate() error {
 	errs := []error{o.Images.Validate()}
-	require := func(holds bool, complaint string) {
-		if !holds {
-			errs = append(errs, errors.New(complaint))
+	require := func(valid bool, message string) {
+		if !valid {
+			errs = append(errs, errors.New(message))
 		}
 	}
-	policies := []functionapp.UpgradePolicy{functionapp.UpgradeAutomatic, functionapp.UpgradePaused, functionapp.UpgradeOnChange}
+	policies := []app.UpgradePolicy{app.UpgradeAutomatic, app.UpgradePaused, app.UpgradeOnChange}
 	require(slices.Contains(policies, o.UpgradePolicy), "--upgrade-policy must be Automatic, Paused or OnChange")
 	require(o.UpgradeConcurrency > 0, "--upgrade-concurrency must be at least 1; to stop upgrades, set --upgrade-policy=Paused")
 	require(o.PoolSize >= 1 && o.PoolSize <= 100, "--pool-size must be from 1 to 100")

@@ -6,7 +6,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/client-go/util/workqueue"
-	"k8s.io/utils/clock"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
@@ -15,6 +14,7 @@ import (
 	"functionapp.dev/operator/internal/controller/cleanup"
 	"functionapp.dev/operator/internal/controller/tenant"
 	"functionapp.dev/operator/internal/fission"
+	"functionapp.dev/operator/internal/kube/wake"
 	"functionapp.dev/operator/internal/telemetry/recorder"
 	"functionapp.dev/operator/internal/tenancy/activity"
 	"functionapp.dev/operator/internal/tenancy/teardown"
@@ -22,17 +22,17 @@ import (
 
 // addTenancy adds the controllers that make and delete namespaces.
 func addTenancy(manager ctrl.Manager, options Options, cluster *fission.Cluster, observer *activity.Observer) error {
-	live, homes := manager.GetAPIReader(), fission.Homes{Operator: options.Namespace, Fission: options.FissionNamespace}
+	live, homes := manager.GetAPIReader(), fission.SystemNamespaces{Operator: options.Namespace, Fission: options.FissionNamespace}
 	remover := &teardown.Remover{Client: manager.GetClient(), Live: live, Clock: options.Clock}
-	tenants := &functiontenant.Reconciler{
-		Client: manager.GetClient(), Live: live, Fission: cluster, Activity: observer, Remover: remover, Clock: options.Clock,
-		Recorder: notice.Fitting(manager.GetEventRecorder("functiontenant")), Ceilings: options.TenantCeilings, Homes: homes,
+	tenants := &tenant.Reconciler{
+		Client: manager.GetClient(), Live: live, Fission: cluster, Activity: observer, Remover: remover, Clock: options.Clock, Waker: wake.New(options.Clock),
+		Recorder: recorder.Truncating(manager.GetEventRecorder("functiontenant")), Ceilings: options.TenantCeilings, SystemNamespaces: homes,
 	}
-	cleanup := &cleanuppolicy.Reconciler{
-		Client: manager.GetClient(), Live: live, Activity: observer, Remover: remover, Clock: options.Clock,
-		Recorder: notice.Fitting(manager.GetEventRecorder("namespacecleanuppolicy")), Homes: homes,
+	cleanup := &cleanup.Reconciler{
+		Client: manager.GetClient(), Live: live, Activity: observer, Remover: remover, Clock: options.Clock, Waker: wake.New(options.Clock),
+		Recorder: recorder.Truncating(manager.GetEventRecorder("namespacecleanuppolicy")), SystemNamespaces: homes,
 	}
-	return errors.Join(tenants.SetupWithManager(manager, onClock(options.Clock)), cleanup.SetupWithManager(manager, onClock(options.Clock)))
+	return errors.Join(tenants.SetupWithManager(manager, tenancyOptions()), cleanup.SetupWithManager(manager, tenancyOptions()))
 }
 
 func ofTenants() cache.ByObject {
@@ -40,19 +40,10 @@ func ofTenants() cache.ByObject {
 	return cache.ByObject{Label: labelled}
 }
 
-// onClock makes a controller's requeues follow the operator's clock, so that a test can skip a wait of days.
-func onClock(c clock.Clock) controller.Options {
+// tenancyOptions serves requests in the order of their arrival, and retries a failure within half a minute.
+func tenancyOptions() controller.Options {
 	return controller.Options{
-		RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](50*time.Millisecond, 30*time.Second),
-		NewQueue: func(name string, limiter workqueue.TypedRateLimiter[ctrl.Request]) workqueue.TypedRateLimitingInterface[ctrl.Request] {
-			return workqueue.NewTypedRateLimitingQueueWithConfig(limiter, workqueue.TypedRateLimitingQueueConfig[ctrl.Request]{Name: name, Clock: withTicker{c}})
-		},
+		RateLimiter:      workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](50*time.Millisecond, 30*time.Second),
+		UsePriorityQueue: new(false),
 	}
-}
-
-// withTicker adds the queue's heartbeat, which may keep real time.
-type withTicker struct{ clock.Clock }
-
-func (withTicker) NewTicker(period time.Duration) clock.Ticker {
-	return clock.RealClock{}.NewTicker(period)
 }

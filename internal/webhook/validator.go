@@ -15,20 +15,20 @@ import (
 
 type validator struct {
 	cached client.Reader
-	// live reads what the same apply may have created a moment ago.
+	// live reads from the API server, since the same kubectl apply may have created an object a moment ago.
 	live   client.Reader
 	images catalogue.Images
 }
 
 func (v *validator) ValidateCreate(ctx context.Context, app *v1alpha1.FunctionApp) (admission.Warnings, error) {
-	if err := checkEntrances(nil, app); err != nil {
+	if err := checkTriggers(nil, app); err != nil {
 		return nil, err
 	}
 	return v.validate(ctx, nil, app)
 }
 
 func (v *validator) ValidateUpdate(ctx context.Context, old, app *v1alpha1.FunctionApp) (admission.Warnings, error) {
-	if err := checkEntrances(old, app); err != nil {
+	if err := checkTriggers(old, app); err != nil {
 		return nil, err
 	}
 	if app.DeletionTimestamp != nil || sameCode(old, app) && equality.Semantic.DeepEqual(old.Spec.Settings, app.Spec.Settings) {
@@ -41,7 +41,7 @@ func (v *validator) ValidateDelete(context.Context, *v1alpha1.FunctionApp) (admi
 	return nil, nil
 }
 
-// validate takes a nil old for a new app.
+// validate checks an app's images, code and settings. old is nil for a new app.
 func (v *validator) validate(ctx context.Context, old, app *v1alpha1.FunctionApp) (admission.Warnings, error) {
 	if _, failure := v.images.Choose(app.Spec.Language, app.Spec.Runtime); failure != nil {
 		if old != nil && old.Spec.Language == app.Spec.Language && equality.Semantic.DeepEqual(old.Spec.Runtime, app.Spec.Runtime) {
@@ -55,12 +55,12 @@ func (v *validator) validate(ctx context.Context, old, app *v1alpha1.FunctionApp
 	case failure == nil:
 	case failure.Reason == v1alpha1.ReasonReferenceNotFound:
 		warnings = v.reviewConfigMap(ctx, app)
-	case old == nil || introduces(old, app, failure):
+	case old == nil || causedByUpdate(old, app, failure):
 		return review.Warnings, errors.New(source.Explain(failure))
 	default:
 		warnings = admission.Warnings{source.Explain(failure)}
 	}
-	return append(append(warnings, review.Warnings...), v.warnOfSurroundings(ctx, app)...), nil
+	return append(append(warnings, review.Warnings...), v.blockerWarnings(ctx, app)...), nil
 }
 
 func sameCode(old, app *v1alpha1.FunctionApp) bool {
@@ -68,9 +68,9 @@ func sameCode(old, app *v1alpha1.FunctionApp) bool {
 		equality.Semantic.DeepEqual(old.Spec.Code, app.Spec.Code)
 }
 
-// introduces reports whether the update is to blame. An app that was stored
-// broken, while the webhook was down, must stay open to every other edit.
-func introduces(old, app *v1alpha1.FunctionApp, failure *v1alpha1.Failure) bool {
+// causedByUpdate reports whether the update caused a failure. An app that was stored
+// broken while the webhook was down must still accept other edits.
+func causedByUpdate(old, app *v1alpha1.FunctionApp, failure *v1alpha1.Failure) bool {
 	if failure.Reason != v1alpha1.ReasonInvalidSettings {
 		return !sameCode(old, app)
 	}

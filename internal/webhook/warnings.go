@@ -18,10 +18,10 @@ import (
 	"functionapp.dev/operator/internal/app/source"
 )
 
-// readTimeout bounds the reads behind warnings. One that fails costs only its warning.
+// readTimeout bounds the reads that warnings need. If one fails, only its warning is lost.
 const readTimeout = time.Second
 
-// reviewConfigMap only warns, since the same apply may create or mend the ConfigMap next.
+// reviewConfigMap only warns, since the same apply may create or fix the ConfigMap next.
 func (v *validator) reviewConfigMap(ctx context.Context, app *v1alpha1.FunctionApp) []string {
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
@@ -43,12 +43,12 @@ func (v *validator) reviewConfigMap(ctx context.Context, app *v1alpha1.FunctionA
 	return append([]string{warning}, review.Warnings...)
 }
 
-// warnOfSurroundings names what will keep a sound app waiting.
-func (v *validator) warnOfSurroundings(ctx context.Context, app *v1alpha1.FunctionApp) []string {
+// blockerWarnings warns of what will block a valid app's rollout: missing references and a lack of quota.
+func (v *validator) blockerWarnings(ctx context.Context, app *v1alpha1.FunctionApp) []string {
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
 	failures, err := v.missingReferences(ctx, app)
-	shortage, quotaErr := v.shortage(ctx, app)
+	shortage, quotaErr := v.checkQuota(ctx, app)
 	if shortage != nil {
 		failures = append(failures, shortage)
 	}
@@ -79,8 +79,8 @@ func (v *validator) missingReferences(ctx context.Context, app *v1alpha1.Functio
 	return missing, nil
 }
 
-// shortage says why the new revision's pods would not fit beside those that must stay.
-func (v *validator) shortage(ctx context.Context, app *v1alpha1.FunctionApp) (*v1alpha1.Failure, error) {
+// checkQuota returns a failure if the new revision's pods would not fit beside those that must stay.
+func (v *validator) checkQuota(ctx context.Context, app *v1alpha1.FunctionApp) (*v1alpha1.Failure, error) {
 	var (
 		quotas corev1.ResourceQuotaList
 		ranges corev1.LimitRangeList
@@ -100,12 +100,12 @@ func (v *validator) shortage(ctx context.Context, app *v1alpha1.FunctionApp) (*v
 	}
 	defaults := ptr.Deref(tenant.Spec.Defaults, v1alpha1.TenantDefaults{})
 	scale := quota.Scaling(app.Spec.Scaling, defaults.Scaling)
-	budget := quota.NewBudget(quotas.Items, ranges.Items, pods.Items).Without(givingWay(app)...)
-	return budget.FitInstance(quota.Need{Resources: quota.Resources(app.Spec.Resources, defaults.Resources), Pods: max(scale.Least, 1), Pooled: scale.Pooled}), nil
+	budget := quota.NewBudget(quotas.Items, ranges.Items, pods.Items).Without(replaceableInstances(app)...)
+	return budget.FitInstance(quota.Need{Resources: quota.Resources(app.Spec.Resources, defaults.Resources), Pods: max(scale.MinReplicas, 1), Pooled: scale.Pooled}), nil
 }
 
-// givingWay returns the instances whose room a new revision can have: all but those of stable.
-func givingWay(app *v1alpha1.FunctionApp) (names []string) {
+// replaceableInstances returns the instances whose quota a new revision can use: all but stable's.
+func replaceableInstances(app *v1alpha1.FunctionApp) (names []string) {
 	stable := ptr.Deref(app.Status.Stable, v1alpha1.Release{})
 	for _, instance := range app.Status.Instances {
 		if instance.Name != stable.FunctionName {

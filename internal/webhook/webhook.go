@@ -54,9 +54,9 @@ func Setup(mgr ctrl.Manager, namespace string, images catalogue.Images, options 
 	}
 	serving := webhook.Options{Host: host, Port: port, CertDir: options.CertDir}
 	if options.CertDir == "" {
-		keeper := &certificateKeeper{reader: mgr.GetAPIReader(), writer: mgr.GetClient(), namespace: namespace, clock: clock.RealClock{}}
-		serving.TLSOpts = append(serving.TLSOpts, func(config *tls.Config) { config.GetCertificate = keeper.serve })
-		if err := errors.Join(mgr.Add(keeper), mgr.AddReadyzCheck("webhook", keeper.ready)); err != nil {
+		rotator := &certRotator{reader: mgr.GetAPIReader(), writer: mgr.GetClient(), namespace: namespace, clock: clock.RealClock{}}
+		serving.TLSOpts = append(serving.TLSOpts, func(config *tls.Config) { config.GetCertificate = rotator.serve })
+		if err := errors.Join(mgr.Add(rotator), mgr.AddReadyzCheck("webhook", rotator.ready)); err != nil {
 			return err
 		}
 	}

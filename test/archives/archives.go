@@ -12,15 +12,14 @@ import (
 	"io"
 	"io/fs"
 	"math/rand/v2"
-	"strings"
 )
 
-// File is a member of an archive. A name that ends in a slash is a folder.
+// File is an archive entry. A name that ends in a slash is a directory.
 type File struct {
 	Name, Text string
 	// Mode is 0644 by default. With fs.ModeSymlink, Text is the target.
 	Mode fs.FileMode
-	// Zeros follow the text.
+	// Zeros is the number of zero bytes that follow Text.
 	Zeros int64
 }
 
@@ -32,10 +31,10 @@ func Zip(files ...File) []byte {
 		header := &zip.FileHeader{Name: file.Name, Method: zip.Deflate}
 		header.SetMode(cmp.Or(file.Mode, 0o644))
 		entry, err := archive.CreateHeader(header)
-		check(err)
+		must(err)
 		file.writeTo(entry)
 	}
-	check(archive.Close())
+	must(archive.Close())
 	return packed.Bytes()
 }
 
@@ -43,44 +42,44 @@ func Zip(files ...File) []byte {
 func TarGz(files ...File) []byte {
 	var packed bytes.Buffer
 	compressor, err := gzip.NewWriterLevel(&packed, gzip.BestSpeed)
-	check(err)
+	must(err)
 	archive := tar.NewWriter(compressor)
-	check(archive.WriteHeader(&tar.Header{Typeflag: tar.TypeXGlobalHeader, PAXRecords: map[string]string{"comment": "0123abcd"}}))
+	must(archive.WriteHeader(&tar.Header{Typeflag: tar.TypeXGlobalHeader, PAXRecords: map[string]string{"comment": "0123abcd"}}))
 	for _, file := range files {
 		header := &tar.Header{Name: file.Name, Mode: int64(cmp.Or(file.Mode, 0o644).Perm()), Size: int64(len(file.Text)) + file.Zeros}
 		if file.Mode&fs.ModeSymlink != 0 {
 			header.Typeflag, header.Linkname, header.Size, file.Text = tar.TypeSymlink, file.Text, 0, ""
 		}
-		check(archive.WriteHeader(header))
+		must(archive.WriteHeader(header))
 		file.writeTo(archive)
 	}
-	check(archive.Close())
-	check(compressor.Close())
+	must(archive.Close())
+	must(compressor.Close())
 	return packed.Bytes()
 }
 
 func (f File) writeTo(entry io.Writer) {
-	_, err := io.Copy(entry, strings.NewReader(f.Text))
-	check(err)
+	_, err := io.WriteString(entry, f.Text)
+	must(err)
 	zeros := make([]byte, min(f.Zeros, 1<<20))
 	for left := f.Zeros; left > 0; left -= int64(len(zeros)) {
 		_, err := entry.Write(zeros[:min(left, int64(len(zeros)))])
-		check(err)
+		must(err)
 	}
 }
 
-// Noise is content that does not compress. It is the same each time.
+// Noise returns incompressible content, the same on every call.
 func Noise(size int) string {
 	content := make([]byte, size)
 	_, err := rand.NewChaCha8([32]byte{}).Read(content)
-	check(err)
+	must(err)
 	return string(content)
 }
 
-// Sum is what code.archive.sha256 must be.
+// Sum returns the checksum for code.archive.sha256.
 func Sum(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }
 
-func check(err error) {
+func must(err error) {
 	if err != nil {
 		panic(err)
 	}

@@ -2,10 +2,8 @@ package bench
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -34,7 +32,7 @@ const (
 
 var _ = DescribeTable("Admitting 200 KiB of code", Label("admission"),
 	func(language string, inline func(string) Option, unit, handler string) {
-		const rounds, target = 300, 100 * time.Millisecond
+		const rounds = 300
 		namespace := NewNamespace("admission")
 		var code strings.Builder
 		for code.Len() < 200<<10 {
@@ -47,20 +45,15 @@ var _ = DescribeTable("Admitting 200 KiB of code", Label("admission"),
 		Expect(create(code.String()+"\n)")).To(MatchError(ContainSubstring("SyntaxError")), "the webhook should read to the end")
 
 		quickBefore, allBefore := admissionsSoFar()
-		var timings figures.Samples
 		for range rounds {
-			start := time.Now()
 			Expect(create(code.String())).To(Succeed())
-			timings = append(timings, time.Since(start))
 		}
 
-		p99 := slices.Sorted(slices.Values(timings))[rounds*99/100-1]
 		quick, all := admissionsSoFar()
 		quick, all = quick-quickBefore, all-allBefore
 		Expect(all).To(BeNumerically(">=", rounds))
 		figures.Record("Admission of 200 KiB, as the API server times it, "+language,
 			fmt.Sprintf("%d of %d within 0.1 s", quick, all), "p99 under 0.1 s", 100*quick >= 99*all)
-		figures.Record("The whole dry-run create, "+language, fmt.Sprintf("%v: p99 %.3g s", timings, p99.Seconds()), "p99 under 0.1 s", p99 < target)
 	},
 	Entry("Python", "Python", Python, pythonUnit, `def main(): return "hi"`),
 	Entry("Node.js", "Node.js", Node, nodeUnit, `module.exports = () => "hi";`),

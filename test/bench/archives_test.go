@@ -22,7 +22,7 @@ func operatorMemory(beside App) func(figure string) float64 {
 		Containers: []corev1.Container{{Name: "shell", Image: beside.Status().Instances[0].Image, Command: []string{"sleep", "3600"}}},
 	}}
 	Create(pod)
-	Kubectl("wait", "--for=condition=Ready", "pod/"+pod.Name, "--namespace="+pod.Namespace, "--timeout="+Patience.String())
+	Kubectl("wait", "--for=condition=Ready", "pod/"+pod.Name, "--namespace="+pod.Namespace, "--timeout="+WaitTimeout.String())
 	return func(figure string) float64 {
 		GinkgoHelper()
 		status := Kubectl("exec", "--namespace="+pod.Namespace, pod.Name, "--", "sh", "-c", "cat /proc/$(pidof manager)/status")
@@ -38,7 +38,7 @@ var _ = DescribeTable("Deploying an archive of 50 MiB", Label("archive"), Serial
 	func(format string, pack func(...archives.File) []byte, smallFiles int) {
 		app := Deploy(NewNamespace("archive"), "shop", PythonSaying("inline", 0))
 		const smallSize = 4 << 10
-		files, answer := Weighty(50<<20 - smallFiles*smallSize)
+		files, answer := LargePythonApp(50<<20 - smallFiles*smallSize)
 		for i, noise := 0, archives.Noise(smallFiles*smallSize); i < smallFiles; i++ {
 			files = append(files, archives.File{Name: fmt.Sprintf("shop-1.0/vendor/library-%d/lib/module-%d.txt", i/50, i), Text: noise[i*smallSize:][:smallSize]})
 		}

@@ -61,7 +61,7 @@ var _ = DescribeTable("Deploying, beside hand-written Fission objects", Label("d
 // router holds one that comes too early for longer than it has to.
 func waitForAnswer(url string) {
 	GinkgoHelper()
-	ctx, done := context.WithTimeout(Ctx, Patience)
+	ctx, done := context.WithTimeout(Ctx, WaitTimeout)
 	defer done()
 	for ctx.Err() == nil {
 		go func() {

@@ -21,7 +21,7 @@ var _ = DescribeTable("A warm GET, beside plain Fission", Label("overhead"),
 		waitForAnswer(plainURL)
 
 		// One connection, so that both go through the same router.
-		caller := &http.Client{Transport: &http.Transport{MaxConnsPerHost: 1}, Timeout: Patience}
+		caller := &http.Client{Transport: &http.Transport{MaxConnsPerHost: 1}, Timeout: WaitTimeout}
 		DeferCleanup(caller.CloseIdleConnections)
 		var plain, guarded figures.Samples
 		for range warmUp + rounds {

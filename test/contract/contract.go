@@ -1,5 +1,5 @@
-// Package contract holds what the simulator and real Fission must both do. The
-// integration suite runs these specs on the one, and the end-to-end suite on the other.
+// Package contract holds the specs that both the simulator and real Fission must pass.
+// The integration suite runs them on the simulator, and the end-to-end suite on Fission.
 package contract
 
 import (
@@ -18,20 +18,21 @@ import (
 	"functionapp.dev/operator/test/testkit/simulator"
 )
 
-// Cluster is one side of the contract. Nothing else in a spec differs between the two.
+// Cluster is the simulated or real cluster that the specs run against.
 type Cluster struct {
 	Client client.Client
-	// Namespace is new, and goes when the specs end.
+	// Namespace is a new namespace. The last spec deletes it.
 	Namespace string
 	// Call sends a request through the router.
 	Call func(method, host, path string) simulator.Reply
-	// Inside reaches Fission's pods and Services, as the operator does.
+	// Inside is an in-cluster client for Fission's pods and Services.
 	Inside *http.Client
-	// Fission is set on the simulated side, which must be told what code would do.
+	// Fission is set only for the simulator, which runs no code and needs a script.
 	Fission *simulator.Fission
 }
 
-// suite is a Cluster with two running apps, each with its name for a version. The code of large is above the literal limit.
+// suite is a Cluster with two running apps. Each app's version is its name.
+// The code of large exceeds the size limit of a literal Package.
 type suite struct {
 	Cluster
 	small, large *v1alpha1.FunctionApp
@@ -48,13 +49,13 @@ func Specs(connect func() Cluster) bool {
 		BeforeAll(func() {
 			s.Cluster = connect()
 			s.create(&corev1.ConfigMap{
-				ObjectMeta: s.named("code"), Data: map[string]string{"main.py": hello},
+				ObjectMeta: s.objectMeta("code"), Data: map[string]string{"main.py": hello},
 				BinaryData: map[string][]byte{"noise": []byte(archives.Noise(900_000))},
 			})
 			s.small = s.createApp("small", v1alpha1.Code{Inline: hello})
 			s.large = s.createApp("large", v1alpha1.Code{ConfigMapRef: &v1alpha1.ConfigMapCode{Name: "code"}})
-			s.await(s.small, v1alpha1.ReasonDeployed)
-			s.await(s.large, v1alpha1.ReasonDeployed)
+			s.waitForReason(s.small, v1alpha1.ReasonDeployed)
+			s.waitForReason(s.large, v1alpha1.ReasonDeployed)
 		})
 		s.routerSpecs()
 		s.storageSpecs()
@@ -62,7 +63,7 @@ func Specs(connect func() Cluster) bool {
 	})
 }
 
-func (s *suite) named(name string) metav1.ObjectMeta {
+func (s *suite) objectMeta(name string) metav1.ObjectMeta {
 	return metav1.ObjectMeta{Namespace: s.Namespace, Name: name}
 }
 
@@ -71,23 +72,23 @@ func (s *suite) create(object client.Object) {
 	Expect(s.Client.Create(ctx, object)).To(Succeed())
 }
 
-func (s *suite) read(object client.Object) error {
+func (s *suite) refresh(object client.Object) error {
 	return s.Client.Get(ctx, client.ObjectKeyFromObject(object), object)
 }
 
 func (s *suite) createApp(name string, code v1alpha1.Code) *v1alpha1.FunctionApp {
 	GinkgoHelper()
-	app := &v1alpha1.FunctionApp{ObjectMeta: s.named(name), Spec: v1alpha1.FunctionAppSpec{Language: "python", Code: code}}
+	app := &v1alpha1.FunctionApp{ObjectMeta: s.objectMeta(name), Spec: v1alpha1.FunctionAppSpec{Language: "python", Code: code}}
 	app.Spec.Version = name
 	s.create(app)
 	return app
 }
 
-// await waits for a reason of Ready, and leaves the app as it then is.
-func (s *suite) await(app *v1alpha1.FunctionApp, reason string) {
+// waitForReason waits until the Ready condition has the reason, and updates app.
+func (s *suite) waitForReason(app *v1alpha1.FunctionApp, reason string) {
 	GinkgoHelper()
 	Eventually(func(g Gomega) {
-		g.Expect(s.read(app)).To(Succeed())
+		g.Expect(s.refresh(app)).To(Succeed())
 		g.Expect(meta.FindStatusCondition(app.Status.Conditions, v1alpha1.ConditionReady)).
 			To(And(Not(BeNil()), HaveField("ObservedGeneration", app.Generation), HaveField("Reason", reason)))
 	}).Should(Succeed())

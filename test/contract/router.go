@@ -19,25 +19,25 @@ import (
 	"functionapp.dev/operator/test/testkit/simulator"
 )
 
-// route makes a plain trigger for GET until the spec ends.
-func (s *suite) route(spec fv1.HTTPTriggerSpec) {
+// createTrigger creates a GET trigger, and deletes it when the spec ends.
+func (s *suite) createTrigger(spec fv1.HTTPTriggerSpec) {
 	GinkgoHelper()
 	spec.Methods = []string{http.MethodGet}
-	trigger := &fv1.HTTPTrigger{ObjectMeta: s.named("plain-" + rand.String(5)), Spec: spec}
+	trigger := &fv1.HTTPTrigger{ObjectMeta: s.objectMeta("plain-" + rand.String(5)), Spec: spec}
 	s.create(trigger)
 	DeferCleanup(func() error { return s.Client.Delete(ctx, trigger) })
 }
 
-func to(app *v1alpha1.FunctionApp) fv1.FunctionReference {
+func stableRef(app *v1alpha1.FunctionApp) fv1.FunctionReference {
 	return fv1.FunctionReference{Type: fv1.FunctionReferenceTypeFunctionName, Name: app.Status.Stable.FunctionName}
 }
 
-func split(weights map[string]int) fv1.FunctionReference {
+func weightedRef(weights map[string]int) fv1.FunctionReference {
 	return fv1.FunctionReference{Type: fv1.FunctionReferenceTypeFunctionWeights, FunctionWeights: weights}
 }
 
-// onEachRouter gets a path from every router pod.
-func (s *suite) onEachRouter(port, path string) (replies []simulator.Reply) {
+// getFromEachRouter gets a path from every router pod.
+func (s *suite) getFromEachRouter(port, path string) (replies []simulator.Reply) {
 	GinkgoHelper()
 	var routers corev1.PodList
 	Expect(s.Client.List(ctx, &routers, client.InNamespace(simulator.Namespace), client.MatchingLabelsSelector{Selector: fission.RouterPods()})).To(Succeed())
@@ -51,19 +51,19 @@ func (s *suite) onEachRouter(port, path string) (replies []simulator.Reply) {
 	return replies
 }
 
-// awaitRouters returns once every router has the triggers that were written so far.
-func (s *suite) awaitRouters() {
+// waitForRouters waits until every router has seen the triggers written so far.
+func (s *suite) waitForRouters() {
 	GinkgoHelper()
-	last := "/" + s.Namespace + "/" + rand.String(8)
-	s.route(fv1.HTTPTriggerSpec{RelativeURL: last, FunctionReference: to(s.small)})
-	Eventually(s.onEachRouter).WithArguments("8888", last).Should(HaveEach(HaveField("Status", http.StatusOK)))
+	sentinel := "/" + s.Namespace + "/" + rand.String(8)
+	s.createTrigger(fv1.HTTPTriggerSpec{RelativeURL: sentinel, FunctionReference: stableRef(s.small)})
+	Eventually(s.getFromEachRouter).WithArguments("8888", sentinel).Should(HaveEach(HaveField("Status", http.StatusOK)))
 }
 
 func (s *suite) routerSpecs() {
 	It("the router answers 404 for an unknown path and 405 for a wrong method", func() {
 		path := "/" + s.Namespace + "/exact"
-		s.route(fv1.HTTPTriggerSpec{RelativeURL: path, FunctionReference: to(s.small)})
-		s.awaitRouters()
+		s.createTrigger(fv1.HTTPTriggerSpec{RelativeURL: path, FunctionReference: stableRef(s.small)})
+		s.waitForRouters()
 		Expect(s.get(path)).To(answeredBy(s.small))
 		Expect(s.Call(http.MethodPost, "", path).Status).To(Equal(http.StatusMethodNotAllowed))
 		for _, unknown := range []string{path + "/", path + "/below", path + "ly"} {
@@ -73,11 +73,11 @@ func (s *suite) routerSpecs() {
 
 	It("the router prefers a host, then an exact path, then the longer prefix", func() {
 		root := "/" + s.Namespace + "/shop"
-		s.route(fv1.HTTPTriggerSpec{Prefix: &root, KeepPrefix: true, FunctionReference: to(s.small)})
-		s.route(fv1.HTTPTriggerSpec{Prefix: new(root + "/cart"), KeepPrefix: true, FunctionReference: to(s.large)})
-		s.route(fv1.HTTPTriggerSpec{RelativeURL: root + "/cart/total", FunctionReference: to(s.small)})
-		s.route(fv1.HTTPTriggerSpec{Host: "shop.example", Prefix: &root, KeepPrefix: true, FunctionReference: to(s.large)})
-		s.awaitRouters()
+		s.createTrigger(fv1.HTTPTriggerSpec{Prefix: &root, KeepPrefix: true, FunctionReference: stableRef(s.small)})
+		s.createTrigger(fv1.HTTPTriggerSpec{Prefix: new(root + "/cart"), KeepPrefix: true, FunctionReference: stableRef(s.large)})
+		s.createTrigger(fv1.HTTPTriggerSpec{RelativeURL: root + "/cart/total", FunctionReference: stableRef(s.small)})
+		s.createTrigger(fv1.HTTPTriggerSpec{Host: "shop.example", Prefix: &root, KeepPrefix: true, FunctionReference: stableRef(s.large)})
+		s.waitForRouters()
 		Expect(s.get(root)).To(answeredBy(s.small))
 		Expect(s.get(root + "/carts")).To(answeredBy(s.small))
 		Expect(s.get(root + "/cart/items")).To(answeredBy(s.large))
@@ -88,9 +88,9 @@ func (s *suite) routerSpecs() {
 
 	It("the router splits by weight, and drops a whole route for one missing Function", func() {
 		shared, broken := "/"+s.Namespace+"/shared", "/"+s.Namespace+"/broken"
-		s.route(fv1.HTTPTriggerSpec{RelativeURL: shared, FunctionReference: split(map[string]int{to(s.small).Name: 50, to(s.large).Name: 50})})
-		s.route(fv1.HTTPTriggerSpec{RelativeURL: broken, FunctionReference: split(map[string]int{to(s.small).Name: 99, "missing": 1})})
-		s.awaitRouters()
+		s.createTrigger(fv1.HTTPTriggerSpec{RelativeURL: shared, FunctionReference: weightedRef(map[string]int{stableRef(s.small).Name: 50, stableRef(s.large).Name: 50})})
+		s.createTrigger(fv1.HTTPTriggerSpec{RelativeURL: broken, FunctionReference: weightedRef(map[string]int{stableRef(s.small).Name: 99, "missing": 1})})
+		s.waitForRouters()
 		Eventually(s.get).WithArguments(shared).Should(answeredBy(s.small))
 		Eventually(s.get).WithArguments(shared).Should(answeredBy(s.large))
 		Expect(s.get(broken).Status).To(Equal(http.StatusNotFound))
@@ -98,13 +98,13 @@ func (s *suite) routerSpecs() {
 
 	It("the routers count calls by Function, path and status", func() {
 		path := "/" + s.Namespace + "/counted"
-		s.route(fv1.HTTPTriggerSpec{RelativeURL: path, FunctionReference: to(s.small)})
-		s.awaitRouters()
-		s.onEachRouter("8888", path)
-		labels := fmt.Sprintf(`{code="200",function_name=%q,function_namespace=%q,method="GET",path=%q}`, to(s.small).Name, s.Namespace, path)
+		s.createTrigger(fv1.HTTPTriggerSpec{RelativeURL: path, FunctionReference: stableRef(s.small)})
+		s.waitForRouters()
+		s.getFromEachRouter("8888", path)
+		labels := fmt.Sprintf(`{code="200",function_name=%q,function_namespace=%q,method="GET",path=%q}`, stableRef(s.small).Name, s.Namespace, path)
 		for _, metric := range []string{"fission_function_calls_total", "fission_function_overhead_seconds_count"} {
 			Eventually(func() (series []string) {
-				for _, reply := range s.onEachRouter("8080", "/metrics") {
+				for _, reply := range s.getFromEachRouter("8080", "/metrics") {
 					for line := range strings.Lines(reply.Body) {
 						if strings.HasPrefix(line, metric) && strings.Contains(line, path) {
 							series = append(series, strings.TrimSpace(line))

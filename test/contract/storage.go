@@ -35,12 +35,12 @@ func (s *suite) storageSpecs() {
 		Expect(service.Download(ctx, s.Namespace, stored, &downloaded)).To(Succeed())
 		Expect(downloaded.String()).To(Equal(content))
 		Expect(service.List(ctx)).To(ContainElement(HaveField("URL", stored.URL)))
-		Expect(service.Exists(ctx, s.Namespace+"-other", stored)).To(BeFalse())
+		Expect(service.Probe(ctx, s.Namespace+"-other", stored)).To(BeFalse())
 
 		for range 2 {
 			Expect(service.Delete(ctx, "", stored)).To(Succeed())
 		}
-		Expect(service.Exists(ctx, s.Namespace, stored)).To(BeFalse())
+		Expect(service.Probe(ctx, s.Namespace, stored)).To(BeFalse())
 		Expect(service.Download(ctx, s.Namespace, stored, io.Discard)).To(MatchError(storage.ErrNotFound))
 
 		service.MasterKey = func(context.Context) ([]byte, error) { return nil, nil }
@@ -49,10 +49,10 @@ func (s *suite) storageSpecs() {
 	})
 
 	It("a pod loads a Package from the storage service", func() {
-		pkg := &fv1.Package{ObjectMeta: s.named(s.large.Status.Stable.FunctionName)}
-		Expect(s.read(pkg)).To(Succeed())
+		pkg := &fv1.Package{ObjectMeta: s.objectMeta(s.large.Status.Stable.FunctionName)}
+		Expect(s.refresh(pkg)).To(Succeed())
 		Expect(pkg.Status.BuildStatus).To(BeEquivalentTo(fv1.BuildStatusNone))
-		Expect(s.Storage().Exists(ctx, s.Namespace, pkg.Spec.Deployment)).To(BeTrue())
+		Expect(s.Storage().Probe(ctx, s.Namespace, pkg.Spec.Deployment)).To(BeTrue())
 		Expect(s.get(s.large.Status.Path)).To(answeredBy(s.large))
 	})
 }

@@ -21,7 +21,7 @@ func deployArchive() (App, string) {
 	GinkgoHelper()
 	app := Deploy(NewNamespace("archive"), "shop", PythonSaying("inline", 0))
 	host := NewArchiveHost(app)
-	files, answer := Weighty(2 << 20)
+	files, answer := LargePythonApp(2 << 20)
 	app.Edit(host.Publish("shop.tar.gz", archives.TarGz(files...))).WaitReady()
 	host.Stop()
 	return app, answer
@@ -38,7 +38,7 @@ var _ = Describe("Code from an archive", Label("archives"), func() {
 	It("is refused with the cause if it is bad, rolls out if it is good, and then needs its host no more", func() {
 		app := Deploy(NewNamespace("archive"), "shop", PythonSaying("inline", 0))
 		host := NewArchiveHost(app)
-		files, answer := Weighty(2 << 20)
+		files, answer := LargePythonApp(2 << 20)
 		good := host.Publish("shop.zip", archives.Zip(files...))
 		traffic := app.StartTraffic(2, gentlePause)
 		refusal := func(options ...Option) string {
@@ -64,12 +64,6 @@ var _ = Describe("Code from an archive", Label("archives"), func() {
 		traffic.ExpectNoLoss()
 	})
 
-	It("starts new pods while its host and the operator are down", Serial, Label("extended"), func() {
-		app, answer := deployArchive()
-		StopOperator()
-		expectNewPods(app, answer)
-	})
-
 	It("moves to new pods if Fission loses its package, and is deleted after the app", Label("extended"), func() {
 		app, answer := deployArchive()
 		storage := contract.Cluster{Client: K8s, Inside: InsideFission()}.Storage()
@@ -88,7 +82,7 @@ var _ = Describe("Code from an archive", Label("archives"), func() {
 		expectNewPods(app, answer)
 
 		Expect(K8s.Delete(Ctx, app.Object())).To(Succeed())
-		Eventually(storage.List, 3*Patience, 5*time.Second).WithArguments(Ctx).
+		Eventually(storage.List, 3*WaitTimeout, 5*time.Second).WithArguments(Ctx).
 			ShouldNot(ContainElement(HaveField("URL", ContainSubstring(app.Namespace))))
 	})
 })

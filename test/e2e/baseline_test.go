@@ -35,7 +35,7 @@ var _ = It("An upgrade from the baseline loses no call, makes no revision, and r
 	}}
 	Create(policy)
 	Create(secretWith(tenant.Name, "api", "token", "secret"))
-	// Several languages, so that a change to some guards leaves others as they were.
+	// The apps use several languages, so that a change to some guards leaves others as they were.
 	apps := []App{
 		NewApp(tenant.Name, "node", NodeSaying("v1", 0)),
 		NewApp(tenant.Name, "ruby", rubySaying("v1"), secretVariable("TOKEN", "api", "token"), secretFiles("api")),
@@ -122,7 +122,7 @@ func deployedOf(app App) deployed {
 	return d
 }
 
-// guardOf includes the pool, whose pods may hold the guard.
+// guardOf identifies a release's guard. It includes the pool, whose pods may hold the guard.
 func (d deployed) guardOf(release *v1alpha1.Release) string {
 	instance := d.status.Instances[slices.IndexFunc(d.status.Instances, func(i v1alpha1.Instance) bool { return i.Name == release.FunctionName })]
 	return instance.Guard + instance.Pool

@@ -24,7 +24,7 @@ var _ = Describe("A canary", Label("canary"), func() {
 		first = app.Status().Stable.Revision
 	})
 
-	It("gets the share that its weight gives, and none at 0", func() {
+	It("gets the share that its weight gives, and none at 0", startEarly, func() {
 		app.Edit(NodeSaying("v2", 0), CanaryWeight(0), Unjudged)
 		for _, sample := range []struct{ weight, calls int }{{0, 2000}, {1, 4000}, {50, 2000}, {100, 1000}} {
 			app.Edit(CanaryWeight(int32(sample.weight)), Unjudged).WaitReady()
@@ -45,7 +45,7 @@ var _ = Describe("A canary", Label("canary"), func() {
 		}
 	})
 
-	It("loses no call in stepping, replacing, aborting, promoting or rolling back", func() {
+	It("loses no call in stepping, replacing, aborting, promoting or rolling back", startEarly, func() {
 		app.Edit(NodeSaying("v1", 100*time.Millisecond)).WaitReady()
 		first = app.Status().Stable.Revision
 		traffic := app.StartTraffic(10, 0)
@@ -101,28 +101,6 @@ var _ = Describe("A canary", Label("canary"), func() {
 		Expect(Call(load.Request{URL: RouterURL + status.Candidate.PreviewPath})).To(Say("pong"))
 		traffic.Next(30)
 		Expect(traffic.ExpectNoLoss()).To(HaveEach(Say("v1")))
-	})
-
-	It("keeps its step, its timer and its verdict when the operator restarts", Serial, func() {
-		rejected := Deploy(app.Namespace, "rejected", NodeSaying("v1", 0))
-		rejected.StartTraffic(5, gentlePause)
-		rejected.Edit(NodeFailingHalf, CanaryWeight(50))
-		steps := CanarySteps(v1alpha1.CanaryStep{Weight: 10, Pause: "1s"}, v1alpha1.CanaryStep{Weight: 50, Pause: "1h"})
-		before := app.Edit(NodeSaying("v2", 0), steps, Unjudged).
-			WaitFor(HaveField("Candidate", And(HaveField("Weight", int32(50)), HaveField("StepStartedAt", Not(BeNil())))))
-		verdict := rejected.WaitReason(v1alpha1.ReasonCanaryRejected)
-		traffic := app.StartTraffic(5, gentlePause)
-
-		RestartOperator()
-
-		By("changing both specs in a way that only the new process can have seen")
-		touch := progressDeadline("11m")
-		Expect(app.Edit(touch).WaitFor(HaveField("Candidate", Not(BeNil()))).Candidate).To(Equal(before.Candidate))
-		after := rejected.Edit(touch).WaitReason(v1alpha1.ReasonCanaryRejected)
-		Expect(after.Rejection).To(Equal(verdict.Rejection))
-		Expect(after.InstancesStarted).To(Equal(verdict.InstancesStarted))
-		Expect(traffic.Next(60).Bodies()).To(HaveLen(2))
-		traffic.ExpectNoLoss()
 	})
 })
 

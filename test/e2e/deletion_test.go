@@ -12,7 +12,7 @@ import (
 	. "functionapp.dev/operator/test/harness"
 )
 
-var _ = Describe("Deleting an app", Label("deletion"), func() {
+var _ = Describe("Deleting an app", Label("deletion"), startEarly, func() {
 	DescribeTable("finishes its calls, leaves nothing, and does not disturb its neighbour",
 		func(cascade string) {
 			namespace := NewNamespace("delete")
@@ -21,7 +21,7 @@ var _ = Describe("Deleting an app", Label("deletion"), func() {
 			app.Edit(sleeper("nodejs", "v2")).WaitReady()
 			neighbours := Not(ContainSubstring(app.Name))
 			traffic := neighbour.StartTraffic(3, gentlePause)
-			// Longer than a stopping pod sleeps, so only the drain can save it.
+			// The call is longer than a stopping pod sleeps, so only the drain can save it.
 			call := beginLongCall(app, 12*time.Second)
 
 			Kubectl("delete", "functionapp", app.Name, "--namespace="+namespace, "--cascade="+cascade)

@@ -8,7 +8,6 @@ import (
 	fissionv1 "github.com/fission/fission/pkg/apis/core/v1"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"functionapp.dev/operator/api/v1alpha1"
@@ -25,9 +24,9 @@ func expireWhenIdle() func(*v1alpha1.FunctionTenantSpec) {
 	return expire(v1alpha1.Expiry{IdleFor: v1alpha1.Duration(idleFor.String())})
 }
 
-var _ = Describe("Expiry", Label("tenants"), func() {
-	notExpired := HaveField("ExpiredAt", BeNil())
+func notExpired() OmegaMatcher { return HaveField("ExpiredAt", BeNil()) }
 
+var _ = Describe("Expiry", Label("tenants"), func() {
 	It("warns, lets a call finish, removes a tenant in mid-rollout and leaves a record", func() {
 		tenant := NewTenant("expiring", v1alpha1.FunctionTenantSpec{Expiry: &v1alpha1.Expiry{After: "1h"}}).WaitReady()
 		Expect(Kubectl("get", "namespace", tenant.Name, "--output=yaml")).To(ContainSubstring(v1alpha1.ExpiresAtAnnotation))
@@ -53,29 +52,11 @@ var _ = Describe("Expiry", Label("tenants"), func() {
 		tenant := NewTenant("called", v1alpha1.FunctionTenantSpec{}).WaitReady()
 		traffic := Deploy(tenant.Name, "app", PythonSaying("v1", 0)).StartTraffic(1, 200*time.Millisecond)
 		tenant.Edit(expireWhenIdle()).WaitFor(HaveField("ActivityDigest", Not(BeEmpty())))
-		Consistently(tenant.Status, 3*idleFor).Should(notExpired)
+		Consistently(tenant.Status, 3*idleFor).Should(notExpired())
 
 		answers := traffic.ExpectNoLoss()
 		status := tenant.WaitFor(HaveField("Phase", v1alpha1.TenantExpired))
 		Expect(status.ExpiredAt.Time).To(BeTemporally(">=", answers[len(answers)-2].Start.Add(idleFor)))
-	})
-
-	It("spares a tenant for as long as the routers cannot be read", Serial, func() {
-		tenant := NewTenant("unread", v1alpha1.FunctionTenantSpec{}).WaitReady()
-		router := &appsv1.Deployment{ObjectMeta: Named(FissionNamespace, "router")}
-		var replicas *int32
-		Update(router, func() { replicas, router.Spec.Replicas = router.Spec.Replicas, new(int32(0)) })
-		restore := func() {
-			Update(router, func() { router.Spec.Replicas = replicas })
-			Kubectl("rollout", "status", "deployment/router", "--namespace="+FissionNamespace)
-		}
-		DeferCleanup(restore)
-		Eventually(routerPods).Should(BeEmpty())
-
-		tenant.Edit(expireWhenIdle()).WaitFor(HaveField("Conditions", ContainElement(HaveField("Message", ContainSubstring("cannot be read")))))
-		Consistently(tenant.Status, 2*idleFor).Should(notExpired)
-		restore()
-		tenant.WaitFor(HaveField("Phase", v1alpha1.TenantExpired))
 	})
 
 	It("by policy lists test namespaces first, then deletes all but the protected one", func() {

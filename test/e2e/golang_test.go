@@ -12,7 +12,7 @@ import (
 
 var _ = Describe("Go code that ignores its timeout gets 504", Label("timeout", "go"), func() {
 	var code Option
-	BeforeEach(func() { code = conformer{language: "go", library: "lib/words.go"}.code(strings.Clone) })
+	BeforeEach(func() { code = languageCase{language: "go", library: "lib/words.go"}.code(strings.Clone) })
 
 	It("and its pod restarts without losing another call", func() {
 		app := Deploy(NewNamespace("runaway-go"), "runaway", code, Timeout("2s"))

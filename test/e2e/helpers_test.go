@@ -22,6 +22,9 @@ import (
 // gentlePause keeps a few clients calling all the time without taking the other specs' CPU.
 const gentlePause = 50 * time.Millisecond
 
+// startEarly marks long specs. If one of them started last, the other processes would wait for it with nothing to do.
+const startEarly = SpecPriority(1)
+
 // writtenByOperator lists the kinds that the operator makes for an app.
 func writtenByOperator() []client.ObjectList {
 	return []client.ObjectList{

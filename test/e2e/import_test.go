@@ -22,8 +22,8 @@ import (
 	"functionapp.dev/operator/test/load"
 )
 
-// handMade is a function as a Fission user makes it. NS stands for the namespace.
-type handMade struct {
+// plainFunction is a function as a Fission user makes it. NS stands for the namespace.
+type plainFunction struct {
 	name string
 	// file is saved as "code", or files as "code.zip".
 	file  string
@@ -44,7 +44,7 @@ func nodeAnswering(expression string) string {
 	return "module.exports = async ({ request }) => ({ status: 200, body: " + expression + " });\n"
 }
 
-var handMadeFunctions = []handMade{{
+var plainFunctions = []plainFunction{{
 	name: "py-file", file: "import os\r\ndef main():\r\n    return os.environ['REGION']\r\n",
 	create: "--env python --code code --url /NS/py-file", answers: map[string]string{"/py-file": "eu-west"},
 }, {
@@ -133,7 +133,7 @@ var _ = It("Functions made with Fission's CLI are imported under load with the s
 	fission("env create --name python --image localhost/python-env:local --builder localhost/python-builder:local --poolsize 2 --graceperiod 5 --runtime-env REGION=eu-west")
 	fission("env create --name node --image localhost/node-env:local --poolsize 2 --graceperiod 5")
 	answers := map[string]string{}
-	for _, function := range handMadeFunctions {
+	for _, function := range plainFunctions {
 		Expect(os.WriteFile(filepath.Join(folder, "code"), []byte(inNamespace(function.file)), 0o600)).To(Succeed())
 		Expect(os.WriteFile(filepath.Join(folder, "code.zip"), function.files.Zip(), 0o600)).To(Succeed())
 		for _, line := range append([]string{"function create --requestsperpod 100 --name " + function.name + " " + function.create}, function.then...) {
@@ -152,7 +152,7 @@ var _ = It("Functions made with Fission's CLI are imported under load with the s
 	traffic, first := map[string]Traffic{}, map[string]load.Answer{}
 	for path, answer := range answers {
 		Eventually(get).WithArguments(path).Should(Say(answer), path)
-		// GET, since plain Fission cuts short some replies to POSTs.
+		// The calls are GETs, because plain Fission cuts short some replies to POSTs.
 		first[path], traffic[path] = get(path), Traffic{Run: load.Start(load.Request{URL: RouterURL + path}, load.Options{Pause: 4 * gentlePause})}
 		DeferCleanup(func() { traffic[path].Stop() })
 	}
@@ -171,15 +171,15 @@ var _ = It("Functions made with Fission's CLI are imported under load with the s
 	Expect(triggerGenerations(namespace)).To(Equal(triggersBefore))
 	output, err := TryKubectl(manifests.String(), "apply", "--filename=-")
 	Expect(err).NotTo(HaveOccurred(), "%s\n%s", output, &manifests)
-	for _, function := range handMadeFunctions {
+	for _, function := range plainFunctions {
 		App{Namespace: namespace, Name: function.name}.WaitReady()
 	}
 	moved := time.Now()
 
 	By("deleting all that was made by hand, but for the triggers")
-	for _, function := range handMadeFunctions {
+	for _, function := range plainFunctions {
 		fission("function delete --name " + function.name)
-		// Fission leaves those of poolmgr behind.
+		// Fission leaves the pods of poolmgr functions behind.
 		Expect(K8s.DeleteAllOf(Ctx, &corev1.Pod{}, here, client.MatchingLabels{fissionv1.FUNCTION_NAME: function.name})).To(Succeed())
 	}
 	Kubectl("delete", "packages.fission.io,environments.fission.io", "--namespace="+namespace, "--selector=!functionapp.dev/app")
@@ -196,7 +196,7 @@ var _ = It("Functions made with Fission's CLI are imported under load with the s
 		Expect(all[0].Revision()).To(BeEmpty(), path)
 		Expect(all.Since(moved).From("")).To(BeEmpty(), path)
 	}
-	GinkgoWriter.Printf("%d functions, %d routes, %d calls, none lost or different\n", len(handMadeFunctions), len(answers), calls)
+	GinkgoWriter.Printf("%d functions, %d routes, %d calls, none lost or different\n", len(plainFunctions), len(answers), calls)
 	timed := App{Namespace: namespace, Name: "timed"}
 	beats{}.await(timed, "v1", "/tick", 2)
 	Expect(timed.Call().Status).To(Equal(http.StatusNotFound), "a function without a route gets none")

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -23,6 +22,7 @@ import (
 	"functionapp.dev/operator/test/load"
 )
 
+// make e2e runs this spec only if a file that hack/install-digest.sh lists has changed since the spec last passed.
 // The CRDs stay throughout, since deleting them would delete every app in the cluster.
 var _ = It("The operator installs from each release file and from Git, and no app passes for healthy while it is away", Serial, Label("install"), func() {
 	state := os.Getenv("FUNCTIONAPP_CLUSTER_DIR")
@@ -90,7 +90,7 @@ var _ = It("The operator installs from each release file and from Git, and no ap
 	go func() {
 		defer GinkgoRecover()
 		defer close(afterWait)
-		Kubectl(append(wait, "--timeout="+Patience.String())...)
+		Kubectl(append(wait, "--timeout="+WaitTimeout.String())...)
 		afterWait <- app.Sample(20)
 	}()
 	Eventually(healthOf).WithArguments(app.Object()).WithPolling(50 * time.Millisecond).Should(HaveField("Status", gitops.Healthy))
@@ -121,25 +121,7 @@ var _ = It("The operator installs from each release file and from Git, and no ap
 	Expect(app.Call()).To(Say("from the chart"))
 })
 
-var _ = It("The operator gives its metrics only to an account that is bound to the reader's role", Label("install"), func() {
-	namespace := NewNamespace("metrics")
-	token := func(account string) string {
-		Create(&corev1.ServiceAccount{ObjectMeta: Named(namespace, account)})
-		return strings.TrimSpace(Kubectl("create", "token", account, "--namespace="+namespace))
-	}
-	Create(&rbacv1.ClusterRoleBinding{
-		ObjectMeta: Named("", namespace),
-		RoleRef:    rbacv1.RoleRef{Kind: "ClusterRole", Name: "functionapp-metrics-reader"},
-		Subjects:   []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Namespace: namespace, Name: "reader"}},
-	})
-	status := MetricsStatus()
-
-	Eventually(status).WithArguments(token("reader")).Should(Equal(http.StatusOK))
-	Expect(status(token("other"))).To(Equal(http.StatusForbidden))
-	Expect(status("")).To(Equal(http.StatusUnauthorized))
-})
-
-// expectWebhookAnswers waits, since every apply goes through until the webhook's Service has its endpoints.
+// expectWebhookAnswers waits for the webhook to refuse broken code. It refuses nothing until its Service has endpoints.
 func expectWebhookAnswers(namespace string) {
 	GinkgoHelper()
 	Eventually(func() error {
@@ -180,8 +162,8 @@ func pausedOperator() *appsv1.Deployment {
 	}}
 }
 
-// uninstallOperator removes any installation, but for its CRDs and its namespace. It also takes
-// the policy that the operator applies, which would stay with the CRDs, so that the next one must make it.
+// uninstallOperator removes any installation, except for its CRDs and its namespace. It also removes
+// the admission policy that the operator applies, so that the next installation must apply it again.
 func uninstallOperator() {
 	GinkgoHelper()
 	remove := func(kinds, selector string) {

@@ -62,16 +62,16 @@ var _ = Describe("Ruby, Perl and PHP", Label("interpreters", "extended"), func()
 	})
 
 	It("serve again after a crash or a hang, and an event says why", func() {
-		mishaps := []mishap{
+		faults := []runtimeFault{
 			{"ruby-exit", unrulyRuby, "exit", "exited with code 3"},
 			{"ruby-hang", unrulyRuby, "hang", "hung past its timeout"},
 			{"perl-exit", unrulyPerl, "exit", "exited with code 3"},
 			{"perl-hang", unrulyPerl, "hang", "hung past its timeout"},
 			{"php-crash", unrulyPHP, "crash", "was killed"},
 		}
-		apps := deployFor(mishaps, Timeout("2s"))
-		recoverFrom(mishaps, apps)
-		expectEvents(mishaps, apps)
+		apps := deployFor(faults, Timeout("2s"))
+		recoverFrom(faults, apps)
+		expectEvents(faults, apps)
 	})
 
 	It("serve again after PHP's worker has run out of memory", func() {

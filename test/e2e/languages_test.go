@@ -15,8 +15,8 @@ import (
 	"functionapp.dev/operator/test/load"
 )
 
-// conformer is a language's row in the suite. Its code, in testdata/languages, does what the query's "do" names.
-type conformer struct {
+// languageCase is a language's row in the suite. Its code, in testdata/languages, does what the query's "do" names.
+type languageCase struct {
 	language string
 	// library is the file that holds the greeting.
 	library string
@@ -24,7 +24,7 @@ type conformer struct {
 	fault string
 }
 
-var conformers = []conformer{
+var languageCases = []languageCase{
 	{"go", "lib/words.go", `func init() { panic("bad wiring") }`},
 	{"nodejs", "lib/words.js", `throw new Error("bad wiring");`},
 	{"perl", "lib/Words.pm", `die "bad wiring";`},
@@ -34,7 +34,7 @@ var conformers = []conformer{
 }
 
 // code returns the language's files, with the library changed by edit.
-func (c conformer) code(edit func(library string) string) Option {
+func (c languageCase) code(edit func(library string) string) Option {
 	GinkgoHelper()
 	folder, files := os.DirFS(filepath.Join("testdata/languages", c.language)), map[string]v1alpha1.FileText{}
 	Expect(fs.WalkDir(folder, ".", func(path string, entry fs.DirEntry, err error) error {
@@ -50,13 +50,13 @@ func (c conformer) code(edit func(library string) string) Option {
 }
 
 // The apps share one tenant, so every update below happens in the room that the others leave.
-var _ = Describe("Every language, side by side in a tenant with 4 CPUs", Label("languages"), Ordered, ContinueOnFailure, func() {
+var _ = Describe("Every language, side by side in a tenant with 4 CPUs", Label("languages"), startEarly, Ordered, ContinueOnFailure, func() {
 	var tenant Tenant
 
 	BeforeAll(func() {
 		tenant = NewTenant("languages", v1alpha1.FunctionTenantSpec{Quota: Quota("limits.cpu", "4", "limits.memory", "8Gi")}).WaitReady()
 		var apps []App
-		for _, c := range conformers {
+		for _, c := range languageCases {
 			if Label("languages", c.language).MatchesLabelFilter(GinkgoLabelFilter()) {
 				apps = append(apps, NewApp(tenant.Name, c.language, c.code(strings.Clone), Timeout("3s")))
 			}
@@ -66,19 +66,19 @@ var _ = Describe("Every language, side by side in a tenant with 4 CPUs", Label("
 		}
 	})
 
-	for _, c := range conformers {
+	for _, c := range languageCases {
 		Describe(c.language, Label(c.language), func() {
 			var app App
 			BeforeEach(func() {
 				app = App{Namespace: tenant.Name, Name: c.language}
-				DescribeOnFailure(tenant.Name) // The tenant's own runs only after the last spec.
+				DescribeOnFailure(tenant.Name) // The diagnostics that NewTenant registers run only after the last spec.
 			})
-			conform(c, &app)
+			describeLanguage(c, &app)
 		})
 	}
 })
 
-func conform(c conformer, app *App) {
+func describeLanguage(c languageCase, app *App) {
 	It("says hello, from several files", func() {
 		Expect(Call(load.Request{URL: app.URL() + "?name=Ada"})).
 			To(And(Say("Hello, Ada, from v1"), HaveField("Revision()", app.Status().Stable.Revision)))

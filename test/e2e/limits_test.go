@@ -49,7 +49,7 @@ var _ = DescribeTable("Bodies up to maxRequestBody arrive whole, and larger ones
 			for _, chunked := range []bool{false, true} {
 				By(fmt.Sprintf("%s, chunked: %t", kind, chunked))
 				post := func(body string) load.Answer {
-					// Not Call, which asks to close the connection: the router then resets an upload that is answered early.
+					// Call would ask to close the connection, and the router then resets an upload that is answered early.
 					request := load.Request{URL: app.URL(), Header: http.Header{"Content-Type": {kind}}, Body: body, Chunked: chunked}
 					return load.Start(request, load.Options{Calls: 1}).Wait()[0]
 				}

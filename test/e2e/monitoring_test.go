@@ -12,6 +12,8 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"github.com/prometheus/common/model"
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	"sigs.k8s.io/yaml"
 
 	"functionapp.dev/operator/api/v1alpha1"
@@ -48,8 +50,8 @@ func dashboardQueries(namespace string) (queries []string) {
 	return queries
 }
 
-// obliging is code that hangs or answers with a status, as the body says.
-func obliging(version string) Option {
+// answeringAsAsked is code that hangs or answers with a status, as the body says.
+func answeringAsAsked(version string) Option {
 	return Node(`module.exports = async ({ request }) => {
   if (request.body === "hang") await new Promise(() => {});
   return { status: Number(request.body), body: "` + version + `" };
@@ -82,14 +84,14 @@ var _ = Describe("Monitoring, with a real Prometheus,", Label("monitoring"), Ord
 		monitoringFile("alerts.yaml", &rules)
 		prometheus = StartPrometheus(tenant.Name, rules.Spec)
 
-		app = Deploy(tenant.Name, "hello", obliging("v1"), Timeout("2s"))
-		NewApp(tenant.Name, "misrouted", obliging("v1"), Route(v1alpha1.Route{Path: "/not-granted"}))
+		app = Deploy(tenant.Name, "hello", answeringAsAsked("v1"), Timeout("2s"))
+		NewApp(tenant.Name, "misrouted", answeringAsAsked("v1"), Route(v1alpha1.Route{Path: "/not-granted"}))
 		ofApp = fmt.Sprintf(`{namespace=%q, app=%q}`, app.Namespace, app.Name)
 		Eventually(valueOf).WithArguments("functionapp_calls_total" + ofApp).Should(BeZero())
 	})
 
 	It("counts each call of both sides of a canary", func() {
-		app.Edit(obliging("v2"), CanarySteps(v1alpha1.CanaryStep{Weight: 30}), Unjudged).WaitReason(v1alpha1.ReasonAwaitingPromotion)
+		app.Edit(answeringAsAsked("v2"), CanarySteps(v1alpha1.CanaryStep{Weight: 30}), Unjudged).WaitReason(v1alpha1.ReasonAwaitingPromotion)
 		for body, status := range map[string]int{"404": http.StatusNotFound, "500": http.StatusInternalServerError, "hang": http.StatusGatewayTimeout} {
 			Expect(app.Post(body)).To(HaveField("Status", status))
 		}
@@ -150,4 +152,22 @@ var _ = Describe("Monitoring, with a real Prometheus,", Label("monitoring"), Ord
 		Expect(K8s.Delete(Ctx, app.Object())).To(Succeed())
 		Eventually(valueOf).WithArguments("absent(" + ofApp + ") and on () functionapp_routers").Should(BeEquivalentTo(1))
 	})
+})
+
+var _ = It("The operator gives its metrics only to an account that is bound to the reader's role", Label("monitoring"), func() {
+	namespace := NewNamespace("metrics")
+	token := func(account string) string {
+		Create(&corev1.ServiceAccount{ObjectMeta: Named(namespace, account)})
+		return strings.TrimSpace(Kubectl("create", "token", account, "--namespace="+namespace))
+	}
+	Create(&rbacv1.ClusterRoleBinding{
+		ObjectMeta: Named("", namespace),
+		RoleRef:    rbacv1.RoleRef{Kind: "ClusterRole", Name: "functionapp-metrics-reader"},
+		Subjects:   []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Namespace: namespace, Name: "reader"}},
+	})
+	status := MetricsStatus()
+
+	Eventually(status).WithArguments(token("reader")).Should(Equal(http.StatusOK))
+	Expect(status(token("other"))).To(Equal(http.StatusForbidden))
+	Expect(status("")).To(Equal(http.StatusUnauthorized))
 })

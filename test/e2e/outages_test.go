@@ -102,7 +102,7 @@ func timed(name string, step func()) {
 	AddReportEntry(name, time.Since(began).Round(100*time.Millisecond))
 }
 
-// stopFissionPart scales one of Fission's Deployments to 0, until restore is called or the spec ends.
+// stopFissionPart scales one of Fission's Deployments to 0, until restore is first called or the spec ends.
 func stopFissionPart(name string) (restore func()) {
 	GinkgoHelper()
 	deployment := &appsv1.Deployment{ObjectMeta: Named(FissionNamespace, name)}

@@ -12,7 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/controller/tenant"
+	tenantcontroller "functionapp.dev/operator/internal/controller/tenant"
 	. "functionapp.dev/operator/test/harness"
 )
 
@@ -70,9 +70,9 @@ var _ = Describe("A tenant's owner", Label("tenants"), Ordered, ContinueOnFailur
 			&v1alpha1.FunctionRevisionList{}, &corev1.PodList{},
 		}, app.Owned()...)
 		objects = append(objects, tenant.Namespace(), tenant.Object(),
-			&corev1.ResourceQuota{ObjectMeta: Named(tenant.Name, functiontenant.ObjectName)},
-			&corev1.LimitRange{ObjectMeta: Named(tenant.Name, functiontenant.ObjectName)},
-			&rbacv1.RoleBinding{ObjectMeta: Named(tenant.Name, functiontenant.OwnerRole)})
+			&corev1.ResourceQuota{ObjectMeta: Named(tenant.Name, tenantcontroller.ObjectName)},
+			&corev1.LimitRange{ObjectMeta: Named(tenant.Name, tenantcontroller.ObjectName)},
+			&rbacv1.RoleBinding{ObjectMeta: Named(tenant.Name, tenantcontroller.OwnerRole)})
 		Expect(len(objects)).To(BeNumerically(">=", 11))
 		for _, object := range objects {
 			Expect(owner.Create(Ctx, object, client.DryRunAll)).To(forbidden, "creating a %T", object)

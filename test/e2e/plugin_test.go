@@ -85,13 +85,13 @@ var _ = Describe("A folder, in the hands of a tenant's owner", Label("plugin"), 
 		Kubectl(asOwner("invoke", "hello", "--router-url="+RouterURL)...)
 		Eventually(following).Should(gbytes.Say(`\[%s \w{5}\] called v2`, App{Namespace: tenant.Name, Name: "hello"}.Status().Stable.Revision))
 		Expect(Kubectl(asOwner("logs", "hello", "--revision=stable")...)).To(And(ContainSubstring("called v2"), Not(ContainSubstring("called v1"))))
-		Expect(following.Interrupt().Wait(Patience)).To(gexec.Exit(0))
+		Expect(following.Interrupt().Wait(WaitTimeout)).To(gexec.Exit(0))
 	})
 })
 
 var _ = It("A folder in any language is deployed as Windows saves it, called, and its log read", Label("plugin", "extended"), func() {
 	namespace := "--namespace=" + NewNamespace("folders")
-	for _, c := range conformers {
+	for _, c := range languageCases {
 		folder := filepath.Join(GinkgoT().TempDir(), c.language)
 		Expect(os.CopyFS(folder, os.DirFS(filepath.Join("testdata/languages", c.language)))).To(Succeed())
 		for name, text := range BuildApp("", "", c.code(strings.Clone)).Spec.Code.Files {
@@ -100,7 +100,7 @@ var _ = It("A folder in any language is deployed as Windows saves it, called, an
 		Expect(os.WriteFile(filepath.Join(folder, "logo.png"), []byte("\x89\x00"), 0o644)).To(Succeed())
 		Kubectl("fnapp", "deploy", folder, namespace, "--wait=false")
 	}
-	for _, c := range conformers {
+	for _, c := range languageCases {
 		Kubectl("fnapp", "status", c.language, namespace, "--watch")
 		Expect(Kubectl("fnapp", "invoke", c.language, namespace, "--port-forward", "--query=name=Ada")).To(Equal("Hello, Ada, from v1"))
 		failure, _ := TryKubectl("", "fnapp", "invoke", c.language, namespace, "--port-forward", "--query=do=fail")

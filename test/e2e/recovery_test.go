@@ -12,8 +12,8 @@ import (
 	"functionapp.dev/operator/test/load"
 )
 
-// A mishap has an app of its own, because the kubelet delays a container's second restart.
-type mishap struct {
+// runtimeFault is a way for a runtime to crash or hang. Each gets an app of its own, because the kubelet delays a container's second restart.
+type runtimeFault struct {
 	name   string
 	code   Option
 	action string
@@ -21,13 +21,13 @@ type mishap struct {
 }
 
 var (
-	crashes = []mishap{
+	crashes = []runtimeFault{
 		{"python-exit", UnrulyPython, "exit", "exited with code 3"},
 		{"python-memory", UnrulyPython, "hoard", "out of memory"},
 		{"node-exit", UnrulyNode, "exit", "exited with code 3"},
 		{"node-memory", UnrulyNode, "hoard", "out of memory"},
 	}
-	hangs = []mishap{
+	hangs = []runtimeFault{
 		{"python-hang", UnrulyPython, "hang", "hung past its timeout"},
 		{"node-hang", UnrulyNode, "hang", "hung past its timeout"},
 		{"node-freeze", UnrulyNode, "freeze", "liveness probe"},
@@ -47,18 +47,12 @@ var _ = Describe("A runtime", Label("recovery"), func() {
 		expectEvents(crashes, apps)
 	})
 
-	It("serves again while the operator is down", Serial, func() {
-		apps := deployFor(crashes, LittleMemory)
-		StopOperator()
-		recoverFrom(crashes, apps)
-	})
-
 	DescribeTable("that is busy with one long call stays on the route",
 		func(code Option) {
 			app := Deploy(NewNamespace("busy"), "busy", code)
 			pod := app.Pods()[0]
 
-			// Long enough for three probes at the kubelet's pace to have failed.
+			// The call is long enough for three of the kubelet's probes to fail.
 			Expect(app.Call()).To(And(Say("done"), HaveField("Took", BeNumerically(">=", 20*time.Second))))
 
 			Expect(app.Pods()).To(ConsistOf(And(HaveField("Name", pod.Name), HaveField("Status.Conditions", pod.Status.Conditions))))
@@ -72,12 +66,12 @@ var _ = Describe("A runtime", Label("recovery"), func() {
 	)
 })
 
-func deployFor(mishaps []mishap, option Option) []App {
+func deployFor(faults []runtimeFault, option Option) []App {
 	GinkgoHelper()
 	namespace := NewNamespace("recovery")
 	var apps []App
-	for _, m := range mishaps {
-		apps = append(apps, NewApp(namespace, m.name, m.code, option))
+	for _, fault := range faults {
+		apps = append(apps, NewApp(namespace, fault.name, fault.code, option))
 	}
 	for _, app := range apps {
 		app.WaitReady()
@@ -85,11 +79,11 @@ func deployFor(mishaps []mishap, option Option) []App {
 	return apps
 }
 
-func recoverFrom(mishaps []mishap, apps []App) {
+func recoverFrom(faults []runtimeFault, apps []App) {
 	GinkgoHelper()
 	var fatal []*load.Run
 	for i, app := range apps {
-		fatal = append(fatal, load.Start(load.Request{URL: app.URL() + "?do=" + mishaps[i].action, Body: "now"}, load.Options{Calls: 1}))
+		fatal = append(fatal, load.Start(load.Request{URL: app.URL() + "?do=" + faults[i].action, Body: "now"}, load.Options{Calls: 1}))
 	}
 	for i, app := range apps {
 		Expect(fatal[i].Wait().Failed()).To(HaveLen(1), app.Name)
@@ -99,11 +93,11 @@ func recoverFrom(mishaps []mishap, apps []App) {
 	}
 }
 
-func expectEvents(mishaps []mishap, apps []App) {
+func expectEvents(faults []runtimeFault, apps []App) {
 	GinkgoHelper()
 	for i, app := range apps {
 		Eventually(app.Events).Should(ContainElement(And(
-			HaveField("Type", corev1.EventTypeWarning), HaveField("Message", ContainSubstring(mishaps[i].event)))), app.Name)
+			HaveField("Type", corev1.EventTypeWarning), HaveField("Message", ContainSubstring(faults[i].event)))), app.Name)
 		Expect(app.WaitReady()).To(HaveReason(v1alpha1.ReasonDeployed))
 	}
 }

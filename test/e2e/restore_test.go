@@ -13,7 +13,7 @@ import (
 	. "functionapp.dev/operator/test/harness"
 )
 
-// inVelerosOrder lists a namespace's kinds as Velero restores them: its own favourites, and then by name.
+// inVelerosOrder lists a namespace's kinds as Velero restores them: its high-priority kinds first, and the rest by name.
 func inVelerosOrder() []client.ObjectList {
 	return []client.ObjectList{
 		&corev1.SecretList{}, &corev1.PodList{}, &appsv1.ReplicaSetList{}, &corev1.ServiceList{}, &appsv1.DeploymentList{},
@@ -39,7 +39,7 @@ func restore(object client.Object) {
 	Eventually(func() error { return client.IgnoreAlreadyExists(K8s.Create(Ctx, object)) }).Should(Succeed())
 }
 
-var _ = DescribeTable("A restore from backup brings back what served, keeps the verdict and orphans nothing", Label("restore"),
+var _ = DescribeTable("A restore from backup brings back what served, keeps the verdict and orphans nothing", Label("restore"), startEarly,
 	func(options ...Option) {
 		app := Deploy(NewNamespace("restore"), "hello", append(options, PythonSaying("v1", 0))...)
 		candidate := app.Edit(PythonSaying("v2", 0), CanaryWeight(10)).WaitReady().Candidate.Revision

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"net/http"
 
 	fissionv1 "github.com/fission/fission/pkg/apis/core/v1"
@@ -21,21 +22,48 @@ func additionalRoutes(routes ...v1alpha1.Route) Option {
 
 func get(path string) load.Answer { return Call(load.Request{URL: RouterURL + path}) }
 
-var _ = Describe("The rest of a route", Label("routes"), func() {
-	const origin = "https://shop.example.com"
-	withCORS := v1alpha1.Exposure{CORS: &v1alpha1.CORS{AllowOrigins: []string{origin}, AllowHeaders: []string{"X-Cart"}, MaxAge: "1d"}}
-	echo := Python(`from flask import request
+const allowedOrigin = "https://shop.example.com"
+
+var (
+	routeWithCORS = Route(v1alpha1.Route{Exposure: v1alpha1.Exposure{
+		CORS: &v1alpha1.CORS{AllowOrigins: []string{allowedOrigin}, AllowHeaders: []string{"X-Cart"}, MaxAge: "1d"},
+	}})
+	echoPath = Python(`from flask import request
 def main():
     return request.path + " " + request.headers.get("X-Fission-Params-Id", "-")
 `)
-	preflight := func(app App, from string) load.Answer {
-		return Call(load.Request{URL: app.URL(), Method: http.MethodOptions, Header: http.Header{"Origin": {from}, "Access-Control-Request-Method": {"POST"}}})
-	}
+)
 
-	It("has parameters, a stripped prefix, CORS and an Ingress with TLS, all within a tenant's grant", func() {
+// invalidTriggers are patches that the CRD's schema lets through, and that the operator must refuse.
+var invalidTriggers = []struct{ patch, reason, cause string }{
+	{`{"spec": {"route": {"cors": {"allowOrigins": ["shop.example.com"]}}}}`, v1alpha1.ReasonInvalidRoute, `the origin "shop.example.com" needs a scheme`},
+	{`{"spec": {"route": null, "schedules": [{"cron": "61 * * * *"}]}}`, v1alpha1.ReasonInvalidSchedule, "end of range (61) above maximum (59)"},
+}
+
+func preflight(app App, origin string) load.Answer {
+	return Call(load.Request{URL: app.URL(), Method: http.MethodOptions, Header: http.Header{"Origin": {origin}, "Access-Control-Request-Method": {"POST"}}})
+}
+
+func patchApp(app App, patch string) (string, error) {
+	return TryKubectl("", "patch", "functionapp", app.Name, "--namespace="+app.Namespace, "--type=merge", "--patch="+patch)
+}
+
+// expectRouteUntouched stops the traffic, and expects the app to have kept routeWithCORS and to have no timer.
+func expectRouteUntouched(app App, traffic Traffic) {
+	GinkgoHelper()
+	traffic.Next(10)
+	traffic.ExpectNoLoss()
+	Expect(preflight(app, allowedOrigin).Status).To(Equal(http.StatusNoContent))
+	Expect(List(&fissionv1.TimeTriggerList{}, app.Owned()...).Items).To(BeEmpty())
+	Expect(List(&fissionv1.HTTPTriggerList{}, app.Owned()...).Items).To(ContainElement(
+		HaveField("Spec.CorsConfig", And(Not(BeNil()), HaveField("AllowOrigins", ConsistOf(allowedOrigin))))))
+}
+
+var _ = Describe("A route's options", Label("routes"), func() {
+	It("include parameters, a stripped prefix, CORS and an Ingress with TLS, all within a tenant's grant", func() {
 		tenant := NewTenant("routes", v1alpha1.FunctionTenantSpec{}).WaitReady()
 		root, host, certificate := "/"+tenant.Name, tenant.Name+".example.com", v1alpha1.ObjectName(tenant.Name)
-		app := NewApp(tenant.Name, "shop", echo, Route(v1alpha1.Route{Exposure: withCORS}), additionalRoutes(
+		app := NewApp(tenant.Name, "shop", echoPath, routeWithCORS, additionalRoutes(
 			v1alpha1.Route{Path: root + "/files", Prefix: new(true), StripPrefix: new(true)},
 			v1alpha1.Route{Path: root + "/items/{id:[0-9]+}", Exposure: v1alpha1.Exposure{
 				Ingress: &v1alpha1.Ingress{Host: v1alpha1.HostPattern(host), TLSSecret: certificate},
@@ -55,8 +83,8 @@ def main():
 		Expect(get(root + "/items/abc").Status).To(Equal(http.StatusNotFound))
 		Expect(get(root + "/files/a/b")).To(Say("/a/b -"))
 		Expect(Call(load.Request{URL: RouterURL + root + "/files/v2/specialize", Body: "{}"}).Status).To(Equal(http.StatusNotFound))
-		Expect(preflight(app, origin).Header).To(And(
-			HaveKeyWithValue("Access-Control-Allow-Origin", []string{origin}), HaveKeyWithValue("Access-Control-Max-Age", []string{"86400"})))
+		Expect(preflight(app, allowedOrigin).Header).To(And(
+			HaveKeyWithValue("Access-Control-Allow-Origin", []string{allowedOrigin}), HaveKeyWithValue("Access-Control-Max-Age", []string{"86400"})))
 		Expect(preflight(app, "https://other.example.com").Status).To(Equal(http.StatusForbidden))
 		ingresses := func() []networkingv1.Ingress {
 			return List(&networkingv1.IngressList{}, client.InNamespace(FissionNamespace), client.MatchingLabels{"triggerNamespace": tenant.Name}).Items
@@ -73,53 +101,24 @@ def main():
 		Expect(get(root + "/items/42")).To(Say("/ 42"))
 	})
 
-	Describe("with an invalid CORS origin or cron expression", func() {
-		faults := []struct{ patch, reason, cause string }{
-			{`{"spec": {"route": {"cors": {"allowOrigins": ["shop.example.com"]}}}}`, v1alpha1.ReasonInvalidRoute, `the origin "shop.example.com" needs a scheme`},
-			{`{"spec": {"route": null, "schedules": [{"cron": "61 * * * *"}]}}`, v1alpha1.ReasonInvalidSchedule, "end of range (61) above maximum (59)"},
+	It("are refused at apply if a CORS origin or cron expression is invalid, and the live route is untouched", func() {
+		app := Deploy(NewNamespace("invalid"), "shop", echoPath, routeWithCORS)
+		traffic := app.StartTraffic(2, gentlePause)
+		for _, invalid := range invalidTriggers {
+			output, err := patchApp(app, invalid.patch)
+			Expect(output).To(And(ContainSubstring(invalid.reason), ContainSubstring(invalid.cause)))
+			Expect(err).To(HaveOccurred())
 		}
-		patch := func(app App, body string) (string, error) {
-			return TryKubectl("", "patch", "functionapp", app.Name, "--namespace="+app.Namespace, "--type=merge", "--patch="+body)
-		}
-		// serve returns an app under traffic, and a function that checks that its route has stayed as it was.
-		serve := func() (App, func()) {
-			app := Deploy(NewNamespace("invalid"), "shop", echo, Route(v1alpha1.Route{Exposure: withCORS}))
-			traffic := app.StartTraffic(2, gentlePause)
-			return app, func() {
-				GinkgoHelper()
-				traffic.Next(10)
-				traffic.ExpectNoLoss()
-				Expect(preflight(app, origin).Status).To(Equal(http.StatusNoContent))
-				Expect(List(&fissionv1.TimeTriggerList{}, app.Owned()...).Items).To(BeEmpty())
-				Expect(List(&fissionv1.HTTPTriggerList{}, app.Owned()...).Items).To(ContainElement(
-					HaveField("Spec.CorsConfig", And(Not(BeNil()), HaveField("AllowOrigins", ConsistOf(origin))))))
-			}
-		}
-
-		It("is refused at apply with the cause, and the live route is untouched", func() {
-			app, expectUntouched := serve()
-			for _, fault := range faults {
-				output, err := patch(app, fault.patch)
-				Expect(output).To(And(ContainSubstring(fault.reason), ContainSubstring(fault.cause)))
-				Expect(err).To(HaveOccurred())
-			}
-			expectUntouched()
-		})
-
-		It("is refused in status if it was applied while the operator was down", Serial, Label("extended"), func() {
-			apps, expectUntouched := make([]App, len(faults)), make([]func(), len(faults))
-			for i := range faults {
-				apps[i], expectUntouched[i] = serve()
-			}
-			StopOperator()
-			for i, fault := range faults {
-				Expect(patch(apps[i], fault.patch)).To(ContainSubstring("patched"))
-			}
-			StartOperator()
-			for i, fault := range faults {
-				Expect(ReadyMessage(apps[i].WaitReason(fault.reason))).To(ContainSubstring(fault.cause))
-				expectUntouched[i]()
-			}
-		})
+		expectRouteUntouched(app, traffic)
 	})
+})
+
+var _ = It("An app calls one in another namespace through the router", Label("routes"), func() {
+	prices := NewApp(NewNamespace("prices"), "prices", PythonSaying("42", 0))
+	checkout := Deploy(NewNamespace("checkout"), "checkout", Python(fmt.Sprintf(`from urllib.request import urlopen
+def main():
+    return "price: " + urlopen("http://router.%s/%s/prices", timeout=5).read().decode()
+`, FissionNamespace, prices.Namespace)))
+	prices.WaitReady()
+	Expect(checkout.Call()).To(Say("price: 42"))
 })

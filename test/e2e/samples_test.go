@@ -33,7 +33,7 @@ spec:
 	_, _ = TryKubectl("", apply...)
 	Kubectl("wait", "--for=condition=Ready", "functiontenant/"+namespace)
 	Kubectl(apply...)
-	Kubectl("wait", "--for=condition=Ready", "functionapps", "--all", "--namespace="+namespace, "--timeout="+Patience.String())
+	Kubectl("wait", "--for=condition=Ready", "functionapps", "--all", "--namespace="+namespace, "--timeout="+WaitTimeout.String())
 
 	base := RouterURL + "/" + namespace
 	asJSON := http.Header{"Content-Type": {"application/json"}}

@@ -17,8 +17,8 @@ import (
 	. "functionapp.dev/operator/test/harness"
 )
 
-// beating is code that logs when each call came, and on which path.
-func beating(version string) Option {
+// loggingCalls is code that logs when each call came, and on which path.
+func loggingCalls(version string) Option {
 	return Node(fmt.Sprintf(`module.exports = async ({ request }) => {
   console.log("beat", Date.now(), request.url, %q);
   return { status: 200, body: "ok" };
@@ -34,7 +34,7 @@ type beat struct {
 	path, version string
 }
 
-// beats gathers what beating code logged, since a log goes with its pod.
+// beats collects the calls that loggingCalls logged, because a log is deleted with its pod.
 type beats map[beat]bool
 
 var beatLine = regexp.MustCompile(`beat (\d+) (\S+) (\S+)`)
@@ -77,9 +77,9 @@ func (seen beats) missed(path string) (missed int64, of int) {
 // edgeBeats is how many beats at either end are searched for a punctual one.
 const edgeBeats = 4
 
-var _ = Describe("A timer", Label("schedules"), func() {
+var _ = Describe("A timer", Label("schedules"), startEarly, func() {
 	DescribeTable("that fires each second misses no beat across five updates, whether it is a schedule or a labelled trigger", func(scaling Option) {
-		app := NewApp(NewNamespace("beats"), "clock", beating("v0"), scaling, schedules(v1alpha1.Schedule{Cron: "@every 1s", Path: "/schedule"}))
+		app := NewApp(NewNamespace("beats"), "clock", loggingCalls("v0"), scaling, schedules(v1alpha1.Schedule{Cron: "@every 1s", Path: "/schedule"}))
 		theirs := &fissionv1.TimeTrigger{ObjectMeta: Named(app.Namespace, "theirs"), Spec: fissionv1.TimeTriggerSpec{
 			Cron: "* * * * * *", Subpath: "/labelled",
 			FunctionReference: fissionv1.FunctionReference{Type: fissionv1.FunctionReferenceTypeFunctionName, Name: app.WaitReady().Stable.FunctionName},
@@ -90,7 +90,7 @@ var _ = Describe("A timer", Label("schedules"), func() {
 
 		for update, count := range []int{edgeBeats, 1, 1, 1, 1, edgeBeats} {
 			version := fmt.Sprint("v", update)
-			app.Edit(beating(version)).WaitReady()
+			app.Edit(loggingCalls(version)).WaitReady()
 			for _, path := range paths {
 				seen.await(app, version, path, count)
 			}
@@ -108,11 +108,11 @@ var _ = Describe("A timer", Label("schedules"), func() {
 
 	It("runs while nothing answers publicly", func() {
 		namespace := NewNamespace("private")
-		app := Deploy(namespace, "report", beating("v1"), schedules(v1alpha1.Schedule{Cron: "@every 1s"}),
+		app := Deploy(namespace, "report", loggingCalls("v1"), schedules(v1alpha1.Schedule{Cron: "@every 1s"}),
 			Route(v1alpha1.Route{Enabled: new(false)}), additionalRoutes(v1alpha1.Route{Path: "/" + namespace + "/more"}))
 
 		beats{}.await(app, "v1", "/", 2)
-		function := app.Edit(beating("v2")).WaitReady().Stable.FunctionName
+		function := app.Edit(loggingCalls("v2")).WaitReady().Stable.FunctionName
 		beats{}.await(app, "v2", "/", 2)
 
 		Expect(app.Sample(20)).To(HaveEach(HaveField("Status", http.StatusNotFound)))

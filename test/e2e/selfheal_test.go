@@ -24,7 +24,7 @@ import (
 	"functionapp.dev/operator/test/load"
 )
 
-var _ = DescribeTable("The example repository, applied over and over as by self-heal, shows no diff and undoes nothing", Label("gitops"),
+var _ = DescribeTable("The example repository, applied over and over as by self-heal, shows no diff and undoes nothing", Label("gitops"), startEarly,
 	func(applyFlags ...string) {
 		number := UniqueName("gitops")
 		tenant := Tenant{Name: "shop-pr-" + number}
@@ -83,7 +83,7 @@ var _ = DescribeTable("The example repository, applied over and over as by self-
 		Expect(app.Call().Status).To(Equal(http.StatusNotFound))
 		GinkgoWriter.Printf("%d passes, none with a diff\n", argo.passes)
 	},
-	Entry("client-side", "--server-side=false"),
+	Entry("client-side", Label("extended"), "--server-side=false"),
 	Entry("server-side", "--server-side", "--force-conflicts", "--field-manager=argocd-controller"),
 )
 

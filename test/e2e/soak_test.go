@@ -20,7 +20,7 @@ import (
 	"functionapp.dev/operator/test/soak"
 )
 
-var _ = It("Apps that change at random lose no call and leave nothing behind, whatever shuts down", Label("soak"), Serial, func() {
+var _ = It("Apps that change at random lose no call and leave nothing behind, whatever shuts down", Label("soak", "extended"), Serial, func() {
 	length, err := time.ParseDuration(cmp.Or(os.Getenv("FUNCTIONAPP_SOAK_FOR"), "0"))
 	Expect(err).NotTo(HaveOccurred(), "SOAK_FOR must be like 20m")
 	namespace := NewNamespace("soak")
@@ -29,7 +29,7 @@ var _ = It("Apps that change at random lose no call and leave nothing behind, wh
 
 	By("looking for leftovers, before the apps take them along")
 	for _, app := range apps {
-		// The short form does not sit out the warm period.
+		// The short form does not wait for the warm period to end.
 		if length > 0 {
 			app.WaitFor(HaveField("Instances", HaveEach(HaveField("State", v1alpha1.InstanceServing))))
 		}

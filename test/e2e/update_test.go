@@ -14,7 +14,7 @@ import (
 	. "functionapp.dev/operator/test/harness"
 )
 
-var _ = Describe("Updating an app", Label("update"), func() {
+var _ = Describe("Updating an app", Label("update"), startEarly, func() {
 	DescribeTable("loses no call in five changes under 30 clients, and serves only new code once Ready",
 		func(saying func(string, time.Duration) Option, delay time.Duration) {
 			const historyLimit = 2
@@ -40,13 +40,13 @@ var _ = Describe("Updating an app", Label("update"), func() {
 		},
 		// Python's runtime has one thread, so 30 clients wait about as long in both.
 		Entry("Python", PythonSaying, 15*time.Millisecond),
-		Entry("Node.js", NodeSaying, 500*time.Millisecond),
+		Entry("Node.js", Label("extended"), NodeSaying, 500*time.Millisecond),
 	)
 
 	DescribeTable("finishes a call that runs for most of its timeout on the old code",
 		func(language string) {
 			app := Deploy(NewNamespace("drain"), "slow", sleeper(language, "old"), Timeout("55s"))
-			// Longer than an old revision stays warm, so only the drain can save it.
+			// The call is longer than an old revision stays warm, so only the drain can save it.
 			call := beginLongCall(app, 50*time.Second)
 
 			app.Edit(sleeper(language, "new")).WaitReady()

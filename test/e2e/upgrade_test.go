@@ -49,7 +49,7 @@ var _ = Describe("What an app runs on", Label("upgrade"), func() {
 		By("setting an image that never serves for Python, and one that does not exist for Node.js")
 		editAll(apps, progressDeadline("5s"))
 		SetOperatorFlags("--warm-period=0", fmt.Sprint("--upgrade-concurrency=", count),
-			"--runtime-image=python=localhost/pause:local", "--runtime-image=nodejs=localhost/missing:local")
+			"--runtime-image=python=localhost/silent-env:local", "--runtime-image=nodejs=localhost/missing:local")
 		for i, app := range apps {
 			Expect(app.WaitFor(HaveField("Stable.Setback", Not(BeNil())))).To(And(
 				HaveCondition(v1alpha1.ConditionUpToDate, metav1.ConditionFalse),
@@ -67,7 +67,7 @@ var _ = Describe("What an app runs on", Label("upgrade"), func() {
 			listed := List(&v1alpha1.FunctionAppList{}, client.InNamespace(namespace)).Items
 			Expect(len(appsWhose(upgrading, listed))).To(BeNumerically("<=", pace))
 			return appsWhose(upgraded, listed)
-		}).WithTimeout(time.Duration(count/pace) * Patience).WithPolling(500 * time.Millisecond).Should(HaveLen(count))
+		}).WithTimeout(time.Duration(count/pace) * WaitTimeout).WithPolling(500 * time.Millisecond).Should(HaveLen(count))
 
 		By("waiting for the old pods to go")
 		Eventually(func() []corev1.Pod { return List(&corev1.PodList{}, client.InNamespace(namespace)).Items }).
@@ -77,7 +77,7 @@ var _ = Describe("What an app runs on", Label("upgrade"), func() {
 			traffic[i].ExpectNoLoss()
 			Expect(app.Status().Stable.Revision).To(Equal(before[i].Revision))
 		}
-		// Or the restored operator would move them all back.
+		// The apps go first, or the restored operator would move them all back to the old images.
 		Expect(K8s.DeleteAllOf(Ctx, &v1alpha1.FunctionApp{}, client.InNamespace(namespace))).To(Succeed())
 	},
 		Entry("4 apps, 2 at a time", 4, 2),

@@ -108,10 +108,10 @@ func (a App) WaitReason(reason string) v1alpha1.FunctionAppStatus {
 // It watches, so it returns at once and misses no passing state.
 func (a App) WaitFor(matcher OmegaMatcher) v1alpha1.FunctionAppStatus {
 	GinkgoHelper()
-	ctx, cancel := context.WithTimeout(Ctx, Patience)
+	ctx, cancel := context.WithTimeout(Ctx, WaitTimeout)
 	defer cancel()
 	last := a.Get()
-	// A watch from the latest version fails if the API server's cache lags. This one starts anywhere, and skips the past.
+	// A watch from the latest version fails if the API server's cache lags. This one starts at any version, and skips old events.
 	changes, err := K8s.Watch(ctx, &v1alpha1.FunctionAppList{}, client.InNamespace(a.Namespace),
 		client.MatchingFields{"metadata.name": a.Name}, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: "0"}})
 	Expect(err).NotTo(HaveOccurred())

@@ -32,7 +32,7 @@ http.server.ThreadingHTTPServer(("", int(sys.argv[1])), Handler).serve_forever()
 // ArchiveHost is a web server in the cluster.
 type ArchiveHost struct{ pod *corev1.Pod }
 
-// NewArchiveHost starts one beside a running Python app, from that app's image.
+// NewArchiveHost starts an ArchiveHost beside a running Python app, from that app's image.
 func NewArchiveHost(beside App) ArchiveHost {
 	GinkgoHelper()
 	pod := &corev1.Pod{ObjectMeta: Named(beside.Namespace, "archives"), Spec: corev1.PodSpec{
@@ -51,7 +51,7 @@ func NewArchiveHost(beside App) ArchiveHost {
 	Create(&corev1.Service{ObjectMeta: Named(pod.Namespace, pod.Name), Spec: corev1.ServiceSpec{
 		Selector: pod.Labels, Ports: []corev1.ServicePort{{Port: ArchivePort}},
 	}})
-	Kubectl("wait", "--for=condition=Ready", "pod/"+pod.Name, "--namespace="+pod.Namespace, "--timeout="+Patience.String())
+	Kubectl("wait", "--for=condition=Ready", "pod/"+pod.Name, "--namespace="+pod.Namespace, "--timeout="+WaitTimeout.String())
 	return ArchiveHost{pod}
 }
 
@@ -72,9 +72,9 @@ func (h ArchiveHost) Stop() {
 	WaitGone(h.pod)
 }
 
-// Weighty returns the files of a Python app, laid out as a forge's download,
+// LargePythonApp returns the files of a Python app, laid out as a forge's download,
 // and what it answers: the checksum of a file of that size, which does not compress.
-func Weighty(size int) (files []archives.File, answer string) {
+func LargePythonApp(size int) (files []archives.File, answer string) {
 	model := archives.Noise(size)
 	return []archives.File{
 		{Name: "shop-1.0/"},

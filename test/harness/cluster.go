@@ -29,8 +29,8 @@ import (
 	"functionapp.dev/operator/api/v1alpha1"
 )
 
-// Patience bounds every wait. It is generous because specs share the machine; the benchmarks judge speed.
-const Patience = 2 * time.Minute
+// WaitTimeout bounds every wait. It is generous because specs share the machine; the benchmarks judge speed.
+const WaitTimeout = 2 * time.Minute
 
 // The cluster under test, set by RunSuite.
 var (
@@ -61,7 +61,7 @@ func RunSuite(t *testing.T, name string) {
 	RouterURL = strings.TrimSuffix(os.Getenv("ROUTER_URL"), "/")
 
 	RegisterFailHandler(Fail)
-	SetDefaultEventuallyTimeout(Patience)
+	SetDefaultEventuallyTimeout(WaitTimeout)
 	SetDefaultEventuallyPollingInterval(200 * time.Millisecond)
 	SetDefaultConsistentlyPollingInterval(200 * time.Millisecond)
 	RunSpecs(t, name)
@@ -85,7 +85,7 @@ func NewLabelledNamespace(purpose string, labels map[string]string) string {
 	return name
 }
 
-// Create creates an object. One that no namespace holds is deleted when the spec ends.
+// Create creates an object. A cluster-scoped one is deleted when the spec ends.
 func Create(object client.Object) {
 	GinkgoHelper()
 	Expect(K8s.Create(Ctx, object)).To(Succeed())
@@ -149,7 +149,7 @@ func Kubectl(args ...string) string {
 
 // TryKubectl is Kubectl with standard input, for commands that may fail.
 func TryKubectl(input string, args ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(Ctx, Patience)
+	ctx, cancel := context.WithTimeout(Ctx, WaitTimeout)
 	defer cancel()
 	command := exec.CommandContext(ctx, "kubectl", args...)
 	command.Stdin = strings.NewReader(input)

@@ -69,7 +69,7 @@ func CanarySteps(steps ...v1alpha1.CanaryStep) Option {
 	return func(spec *v1alpha1.FunctionAppSpec) { spec.Canary = &v1alpha1.Canary{Steps: steps} }
 }
 
-// Unjudged turns off analysis of the canary set before it, so that a busy machine cannot pass for a slow release.
+// Unjudged turns off analysis for the canary that an earlier option set, so that a busy machine is not mistaken for a slow release.
 func Unjudged(spec *v1alpha1.FunctionAppSpec) {
 	spec.Canary.Analysis = &v1alpha1.Analysis{Enabled: new(false)}
 }

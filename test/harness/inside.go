@@ -21,7 +21,7 @@ func InsideFission() *http.Client {
 	Expect(err).NotTo(HaveOccurred())
 	server, _, err := rest.DefaultServerUrlFor(Config)
 	Expect(err).NotTo(HaveOccurred())
-	return &http.Client{Transport: proxied{transport, server}, Timeout: Patience}
+	return &http.Client{Transport: proxied{transport, server}, Timeout: WaitTimeout}
 }
 
 type proxied struct {

@@ -30,7 +30,7 @@ func (a App) Sample(calls int) load.Answers {
 // Traffic is load that ends with the spec at the latest.
 type Traffic struct{ *load.Run }
 
-// StartTraffic has the clients POST, which no router sends twice, and returns once answers come.
+// StartTraffic starts clients that send POSTs, which a router never retries. It returns once the first answers arrive.
 func (a App) StartTraffic(clients int, pause time.Duration) Traffic {
 	GinkgoHelper()
 	return a.StartLoad(load.Options{Clients: clients, Pause: pause})

@@ -60,7 +60,7 @@ var _ = Describe("An app that reads a Secret", func() {
 })
 
 var _ = DescribeTable("A new runtime image that the administrator holds back reaches only new revisions",
-	func(policy functionapp.UpgradePolicy, reason string) {
+	func(policy app.UpgradePolicy, reason string) {
 		app := deployApp("hello")
 		restartOperator(func(o *testkit.OperatorOptions) {
 			o.UpgradePolicy, o.Images.Runtime = policy, map[string]string{"python": "next"}
@@ -72,8 +72,8 @@ var _ = DescribeTable("A new runtime image that the administrator holds back rea
 		Expect(app.children(&fv1.EnvironmentList{})).To(ConsistOf(HaveField("Spec.Runtime.Image", "next")))
 		Expect(app.upToDateReason()).To(Equal(v1alpha1.ReasonUpToDate))
 	},
-	Entry("when paused", functionapp.UpgradePaused, v1alpha1.ReasonUpgradePaused),
-	Entry("when deferred", functionapp.UpgradeOnChange, v1alpha1.ReasonUpgradeDeferred),
+	Entry("when paused", app.UpgradePaused, v1alpha1.ReasonUpgradePaused),
+	Entry("when deferred", app.UpgradeOnChange, v1alpha1.ReasonUpgradeDeferred),
 )
 
 var _ = It("An app that is deleted as an orphan goes on serving, even if the operator sees that late", func() {

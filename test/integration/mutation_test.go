@@ -12,7 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/controller/app"
+	appcontroller "functionapp.dev/operator/internal/controller/app"
 	"functionapp.dev/operator/test/mutating"
 	"functionapp.dev/operator/test/testkit"
 )
@@ -145,7 +145,7 @@ var _ = It("Another load timeout leaves running Functions as they are, but for t
 	rescaled.InvokeStrategy.ExecutionStrategy.MinScale, rescaled.InvokeStrategy.ExecutionStrategy.MaxScale = 2, 2
 
 	restartOperator(func(o *testkit.OperatorOptions) {
-		o.UpgradePolicy, o.LoadTimeout = functionapp.UpgradePaused, o.LoadTimeout+time.Minute
+		o.UpgradePolicy, o.LoadTimeout = appcontroller.UpgradePaused, o.LoadTimeout+time.Minute
 	})
 	Eventually(app.upToDateReason).Should(Equal(v1alpha1.ReasonUpgradePaused))
 	app.edit(atLeast(2))

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -31,18 +32,19 @@ type Options struct {
 
 // Run is load in progress.
 type Run struct {
-	stop    context.CancelFunc
-	clients sync.WaitGroup
+	stop      context.CancelFunc
+	clients   sync.WaitGroup
+	callsLeft atomic.Int64
 
 	mu      sync.Mutex
-	left    int
 	answers Answers
 }
 
 // Start sends the request again and again, until Stop or the end of options.Calls.
 func Start(request Request, options Options) *Run {
 	ctx, stop := context.WithTimeout(context.Background(), cmp.Or(options.For, defaultDuration))
-	run := &Run{stop: stop, left: min(cmp.Or(options.Calls, maxCalls), maxCalls)}
+	run := &Run{stop: stop}
+	run.callsLeft.Store(int64(min(cmp.Or(options.Calls, maxCalls), maxCalls)))
 	for range max(options.Clients, 1) {
 		run.clients.Go(func() { run.client(ctx, request, options) })
 	}
@@ -53,7 +55,7 @@ func (r *Run) client(ctx context.Context, request Request, options Options) {
 	connection := &http.Transport{}
 	defer connection.CloseIdleConnections()
 	connected := time.Now()
-	for ctx.Err() == nil && r.claimCall() {
+	for ctx.Err() == nil && r.callsLeft.Add(-1) >= 0 {
 		if options.Reconnect > 0 && time.Since(connected) > options.Reconnect {
 			connection.CloseIdleConnections()
 			connected = time.Now()
@@ -68,13 +70,6 @@ func (r *Run) client(ctx context.Context, request Request, options Options) {
 		case <-time.After(options.Pause):
 		}
 	}
-}
-
-func (r *Run) claimCall() bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.left--
-	return r.left >= 0
 }
 
 // Answers returns the answers so far, in the order that they arrived.

@@ -20,11 +20,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 )
 
-// Stamp is the annotation that tells when an object was last admitted.
+// Stamp is the annotation that records when an object was last admitted.
 const Stamp = "example.com/admitted-at"
 
-// Install has a namespace and the named resources in it stamped and mutated at every write, until the spec ends.
-// The namespace need not exist yet.
+// Install registers a webhook until the spec ends. The webhook stamps and mutates every write
+// to the namespace and to the named resources in it. The namespace need not exist yet.
 func Install(ctx context.Context, c client.Client, namespace string, resources []string, mutate func(*unstructured.Unstructured)) {
 	GinkgoHelper()
 	server := httptest.NewTLSServer(&admission.Webhook{Handler: handler(mutate)})
@@ -34,7 +34,7 @@ func Install(ctx context.Context, c client.Client, namespace string, resources [
 		ObjectMeta: metav1.ObjectMeta{GenerateName: namespace + "-"},
 		Webhooks: []admissionv1.MutatingWebhook{{
 			Name: "policy.example.com", AdmissionReviewVersions: []string{"v1"},
-			// The API server may call it for a moment after the spec has ended.
+			// The API server may still call the webhook just after the spec ends.
 			SideEffects: new(admissionv1.SideEffectClassNone), FailurePolicy: new(admissionv1.Ignore),
 			ClientConfig: admissionv1.WebhookClientConfig{
 				URL: &server.URL, CABundle: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}),
@@ -51,9 +51,9 @@ func Install(ctx context.Context, c client.Client, namespace string, resources [
 	Expect(c.Create(ctx, configuration)).To(Succeed())
 	DeferCleanup(func() error { return c.Delete(ctx, configuration) })
 	Eventually(func() (map[string]string, error) {
-		trial := probe.DeepCopy()
-		err := c.Create(ctx, trial, client.DryRunAll)
-		return trial.Annotations, err
+		dryRun := probe.DeepCopy()
+		err := c.Create(ctx, dryRun, client.DryRunAll)
+		return dryRun.Annotations, err
 	}).Should(HaveKey(Stamp))
 }
 
@@ -73,7 +73,7 @@ func handler(mutate func(*unstructured.Unstructured)) admission.HandlerFunc {
 	}
 }
 
-// Set gives a field of an object of some kind a value, and leaves other kinds alone.
+// Set sets a field if the object has the given kind.
 func Set(object *unstructured.Unstructured, kind string, value any, path ...string) {
 	defer GinkgoRecover()
 	if object.GetKind() == kind {

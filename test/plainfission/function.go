@@ -1,5 +1,5 @@
-// Package plainfission builds the objects that a Fission user writes by hand,
-// for the demo and the benchmarks to set beside a FunctionApp.
+// Package plainfission builds the objects that a Fission user writes by hand.
+// The demo and the benchmarks compare them with a FunctionApp.
 package plainfission
 
 import (
@@ -19,14 +19,14 @@ import (
 type Function struct {
 	Namespace, Name string
 	Image           string
-	// Pool, if set, names an Environment with one warm pod, from which the function takes its own.
+	// Pool, if set, names a poolmgr Environment with one warm pod, used instead of newdeploy.
 	Pool string
-	// File is main.py or main.js. The runtimes find the handler in those by themselves.
+	// File is main.py or main.js, where the runtimes look for the handler by default.
 	File, Code string
 }
 
-// Objects returns the Environment, Package, Function and HTTPTrigger. Applying
-// those of changed code over them updates the Function in place.
+// Objects returns the Environment, Package, Function and HTTPTrigger.
+// Applying them again after a code change updates the Function in place.
 func (f Function) Objects() ([]client.Object, error) {
 	archive, err := f.archive()
 	if err != nil {
@@ -35,15 +35,15 @@ func (f Function) Objects() ([]client.Object, error) {
 	packageName := fmt.Sprintf("%s-%08x", f.Name, crc32.ChecksumIEEE(archive))
 	environment := fissionv1.EnvironmentReference{Namespace: f.Namespace, Name: f.Name}
 	objects := []client.Object{
-		&fissionv1.Environment{TypeMeta: kind("Environment"), ObjectMeta: f.named(f.Name), Spec: fissionv1.EnvironmentSpec{
+		&fissionv1.Environment{TypeMeta: typeMeta("Environment"), ObjectMeta: f.objectMeta(f.Name), Spec: fissionv1.EnvironmentSpec{
 			Version: 3,
 			Runtime: fissionv1.Runtime{Image: f.Image},
 		}},
-		&fissionv1.Package{TypeMeta: kind("Package"), ObjectMeta: f.named(packageName), Spec: fissionv1.PackageSpec{
+		&fissionv1.Package{TypeMeta: typeMeta("Package"), ObjectMeta: f.objectMeta(packageName), Spec: fissionv1.PackageSpec{
 			Environment: environment,
 			Deployment:  fissionv1.Archive{Type: fissionv1.ArchiveTypeLiteral, Literal: archive},
 		}},
-		&fissionv1.Function{TypeMeta: kind("Function"), ObjectMeta: f.named(f.Name), Spec: fissionv1.FunctionSpec{
+		&fissionv1.Function{TypeMeta: typeMeta("Function"), ObjectMeta: f.objectMeta(f.Name), Spec: fissionv1.FunctionSpec{
 			Environment: environment,
 			Package:     fissionv1.FunctionPackageRef{PackageRef: fissionv1.PackageRef{Namespace: f.Namespace, Name: packageName}},
 			InvokeStrategy: fissionv1.InvokeStrategy{
@@ -51,7 +51,7 @@ func (f Function) Objects() ([]client.Object, error) {
 				ExecutionStrategy: fissionv1.ExecutionStrategy{ExecutorType: fissionv1.ExecutorTypeNewdeploy, MinScale: 1, MaxScale: 1},
 			},
 		}},
-		&fissionv1.HTTPTrigger{TypeMeta: kind("HTTPTrigger"), ObjectMeta: f.named(f.Name), Spec: fissionv1.HTTPTriggerSpec{
+		&fissionv1.HTTPTrigger{TypeMeta: typeMeta("HTTPTrigger"), ObjectMeta: f.objectMeta(f.Name), Spec: fissionv1.HTTPTriggerSpec{
 			RelativeURL:       f.Path(),
 			Methods:           []string{http.MethodGet, http.MethodPost},
 			FunctionReference: fissionv1.FunctionReference{Type: fissionv1.FunctionReferenceTypeFunctionName, Name: f.Name},
@@ -82,10 +82,10 @@ func (f Function) archive() ([]byte, error) {
 	return archive.Bytes(), err
 }
 
-func (f Function) named(name string) metav1.ObjectMeta {
+func (f Function) objectMeta(name string) metav1.ObjectMeta {
 	return metav1.ObjectMeta{Namespace: f.Namespace, Name: name}
 }
 
-func kind(name string) metav1.TypeMeta {
+func typeMeta(name string) metav1.TypeMeta {
 	return metav1.TypeMeta{APIVersion: fissionv1.SchemeGroupVersion.String(), Kind: name}
 }

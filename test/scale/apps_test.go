@@ -14,8 +14,6 @@ import (
 )
 
 const (
-	// fleetPrefix starts the names of the tenants that hold the many apps.
-	fleetPrefix = "team-"
 	// timedTenant holds the apps whose updates are timed, one for each sample.
 	timedTenant = "timed"
 	samples     = 7
@@ -23,8 +21,8 @@ const (
 
 func codeAnswering(text string) string { return "def main():\n    return '" + text + "'\n" }
 
-// draftApps spreads apps over namespaces, each with code of its own.
-func draftApps(count int, namespaces ...string) []*v1alpha1.FunctionApp {
+// newApps returns apps that are spread over the namespaces. Each has different code.
+func newApps(count int, namespaces ...string) []*v1alpha1.FunctionApp {
 	drafts := make([]*v1alpha1.FunctionApp, count)
 	for i := range drafts {
 		name := fmt.Sprint("app-", i)
@@ -41,7 +39,7 @@ func (c *cluster) createApps(drafts []*v1alpha1.FunctionApp) {
 	concurrently(drafts, func(app *v1alpha1.FunctionApp) error { return c.Client.Create(ctx, app) })
 }
 
-// createTenants returns once they are Ready.
+// createTenants creates tenants and waits until they are Ready.
 func (c *cluster) createTenants(names ...string) {
 	GinkgoHelper()
 	concurrently(names, func(name string) error {
@@ -54,7 +52,7 @@ func (c *cluster) createTenants(names ...string) {
 	}).WithPolling(250 * time.Millisecond).Should(HaveEach(HaveField("Status.Phase", v1alpha1.TenantReady)))
 }
 
-// deployment is how it went with many new apps.
+// deployment is the result of creating many apps.
 type deployment struct {
 	asked, ready int
 	took         time.Duration
@@ -64,40 +62,40 @@ type deployment struct {
 
 func (d deployment) complete() bool { return d.ready == d.asked }
 
-// deploy creates the tenants and then their apps, and waits until all are Ready or patience ends.
+// deploy creates the tenants and then their apps, and waits until all are Ready or the timeout has passed.
 func (c *cluster) deploy(count int) deployment {
 	GinkgoHelper()
 	names := make([]string, *tenants)
 	for i := range names {
-		names[i] = fmt.Sprint(fleetPrefix, i)
+		names[i] = fmt.Sprint("team-", i)
 	}
-	d, others := deployment{asked: count}, c.census.ready()
-	start, used := time.Now(), usageNow(c.operator)
+	d, others := deployment{asked: count}, c.apps.ready()
+	start, used := time.Now(), c.operator.usageNow()
 	c.createTenants(names...)
-	say("%d tenants are Ready", len(names))
+	logf("%d tenants are Ready", len(names))
 	go c.operator.profile("cpu", "profile?seconds=20")
 	d.writes = c.writesDuring(func() {
-		c.createApps(draftApps(count, names...))
-		for reported := start; d.ready < count && time.Since(start) < *patience; d.ready = c.census.ready() - others {
+		c.createApps(newApps(count, names...))
+		for reported := start; d.ready < count && time.Since(start) < *patience; d.ready = c.apps.ready() - others {
 			if time.Sleep(20 * time.Millisecond); time.Since(reported) > 20*time.Second {
-				counts, _ := c.census.read()
-				say("Apps by reason: %v; the operator has used %.0f s of CPU", counts, c.operator.cpuSeconds())
+				counts, _ := c.apps.read()
+				logf("Apps by reason: %v; the operator has used %.0f s of CPU", counts, c.operator.cpuSeconds())
 				reported = time.Now()
 			}
 		}
-		if d.took, d.usage = time.Since(start), usageNow(c.operator).since(used); d.complete() {
+		if d.took, d.usage = time.Since(start), c.operator.usageNow().since(used); d.complete() {
 			c.awaitLastWrite()
 		}
 	})
-	say("%d of %d apps are Ready after %.1f s; %v; writes: %v", d.ready, count, d.took.Seconds(), d.usage, d.writes)
+	logf("%d of %d apps are Ready after %.1f s; %v; writes: %v", d.ready, count, d.took.Seconds(), d.usage, d.writes)
 	return d
 }
 
 // timeUpdates changes the code of one app after the other, and times each until it is Ready with the new code.
 func (c *cluster) timeUpdates(between func()) (timings figures.Samples) {
 	GinkgoHelper()
-	used := usageNow(c.operator)
-	for _, app := range draftApps(samples, timedTenant) {
+	used := c.operator.usageNow()
+	for _, app := range newApps(samples, timedTenant) {
 		between()
 		start := time.Now()
 		code := codeAnswering(start.Format(time.RFC3339Nano))
@@ -106,7 +104,7 @@ func (c *cluster) timeUpdates(between func()) (timings figures.Samples) {
 		timings = append(timings, time.Since(start))
 		Expect(c.Fission.Get(app.Status.Path).Body).To(Equal(code))
 	}
-	say("An update takes %v; %v", timings, usageNow(c.operator).since(used))
+	logf("An update takes %v; %v", timings, c.operator.usageNow().since(used))
 	return timings
 }
 
@@ -124,14 +122,14 @@ func (c *cluster) awaitDrains() {
 func (c *cluster) updateAlone() (timings figures.Samples, written writes) {
 	GinkgoHelper()
 	c.createTenants(timedTenant)
-	c.createApps(draftApps(samples, timedTenant))
-	Eventually(c.census.ready).Should(Equal(samples))
+	c.createApps(newApps(samples, timedTenant))
+	Eventually(c.apps.ready).Should(Equal(samples))
 	c.awaitLastWrite()
 	written = c.writesDuring(func() {
-		timings = c.timeUpdates(c.awaitQuiet)
+		timings = c.timeUpdates(c.awaitFreeCPU)
 		c.awaitDrains()
 		c.awaitLastWrite()
 	})
-	say("Writes for %d updates: %v", samples, written)
+	logf("Writes for %d updates: %v", samples, written)
 	return timings, written
 }

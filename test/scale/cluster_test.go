@@ -23,11 +23,11 @@ const auditPolicy = `{"apiVersion": "audit.k8s.io/v1", "kind": "Policy", "omitSt
 type cluster struct {
 	*testkit.Kit
 	operator *operator
-	census   *census
+	apps     *appWatch
 	auditLog string
 }
 
-// startCluster returns one that stops with the running container, unless it is stopped before.
+// startCluster returns a cluster that stops at the end of the spec at the latest.
 func startCluster(name string) *cluster {
 	GinkgoHelper()
 	folder := GinkgoT().TempDir()
@@ -37,7 +37,10 @@ func startCluster(name string) *cluster {
 	}
 	c := &cluster{auditLog: file("audit.log", nil)}
 	c.Kit = testkit.New(GinkgoT(), testkit.Options{WithoutFission: true, WithoutOperator: true, Environment: func(e *envtest.Environment) {
-		configureAPIServer(e).Set("audit-policy-file", file("audit.json", []byte(auditPolicy))).
+		// The API server's check of its cache reads every object every few minutes, so it would slow only the long runs.
+		e.ControlPlane.GetAPIServer().Configure().
+			Set("enable-priority-and-fairness", "false").Set("feature-gates", "DetectCacheInconsistency=false").
+			Set("audit-policy-file", file("audit.json", []byte(auditPolicy))).
 			Set("audit-log-path", c.auditLog).Set("audit-log-maxsize", "4000")
 	}})
 	storageURL := c.Fission.UseLoopback()
@@ -48,25 +51,18 @@ func startCluster(name string) *cluster {
 	kubeconfig, err := user.KubeConfig()
 	Expect(err).NotTo(HaveOccurred())
 	c.operator = startOperator(filepath.Join(cmp.Or(*outputs, folder), name), "--kubeconfig="+file("kubeconfig", kubeconfig), "--storage-url="+storageURL)
-	c.census = startCensus(c.Kit)
+	c.apps = watchApps(c.Kit)
 	return c
-}
-
-// configureAPIServer sets what all the suite's API servers share. Their check of the cache against etcd is off:
-// it reads every object every few minutes, so it would burden only the runs that last that long.
-func configureAPIServer(e *envtest.Environment) *envtest.Arguments {
-	return e.ControlPlane.GetAPIServer().Configure().
-		Set("enable-priority-and-fairness", "false").Set("feature-gates", "DetectCacheInconsistency=false")
 }
 
 func (c *cluster) stop() {
 	GinkgoHelper()
 	c.operator.stop()
-	c.census.stop()
+	c.apps.stop()
 	Expect(c.Stop()).To(Succeed())
 }
 
-// writes counts requests by verb and resource, and those that were refused apart.
+// writes counts requests by verb and resource. Refused requests have keys of their own.
 type writes map[string]int
 
 func (w writes) total() (sum int) {
@@ -76,10 +72,10 @@ func (w writes) total() (sum int) {
 	return sum
 }
 
-// writesDuring returns the operator's, as the API server logged them.
+// writesDuring returns the operator's writes during some work, from the API server's audit log.
 func (c *cluster) writesDuring(work func()) writes {
 	GinkgoHelper()
-	start := c.logged()
+	start := c.auditLogSize()
 	work()
 	log, err := os.ReadFile(c.auditLog)
 	Expect(err).NotTo(HaveOccurred())
@@ -97,7 +93,7 @@ func (c *cluster) writesDuring(work func()) writes {
 	return counts
 }
 
-func (c *cluster) logged() int64 {
+func (c *cluster) auditLogSize() int64 {
 	GinkgoHelper()
 	info, err := os.Stat(c.auditLog)
 	Expect(err).NotTo(HaveOccurred())
@@ -108,19 +104,19 @@ func (c *cluster) logged() int64 {
 func (c *cluster) awaitLastWrite() {
 	GinkgoHelper()
 	Eventually(func() int64 {
-		before := c.logged()
+		before := c.auditLogSize()
 		time.Sleep(time.Second)
-		return c.logged() - before
+		return c.auditLogSize() - before
 	}).Should(BeZero())
 }
 
-// awaitQuiet returns once the cores are free. The API server can be busy with requests for which the operator only waits.
-func (c *cluster) awaitQuiet() {
+// awaitFreeCPU returns once the cores are free. The API server can be busy with requests for which the operator only waits.
+func (c *cluster) awaitFreeCPU() {
 	GinkgoHelper()
 	Eventually(func() float64 {
-		before := usageNow(c.operator)
+		before := c.operator.usageNow()
 		time.Sleep(500 * time.Millisecond)
-		used := usageNow(c.operator).since(before)
+		used := c.operator.usageNow().since(before)
 		return used.operator + used.apiServer + used.simulator
 	}).Should(BeNumerically("<", 0.1))
 }

@@ -14,20 +14,22 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"github.com/prometheus/procfs"
+	appsv1 "k8s.io/api/apps/v1"
+	"sigs.k8s.io/yaml"
 )
 
-// operator is the real program, with the defaults of its flags but for those that it needs here.
+// operator is a process of the real program, with mostly default flags.
 type operator struct {
-	// stem starts the names of the files that it leaves.
-	stem           string
+	// filePrefix is the start of the paths of its log and profiles.
+	filePrefix     string
 	flags          []string
 	metrics, pprof string
 	command        *exec.Cmd
 }
 
-func startOperator(stem string, flags ...string) *operator {
+func startOperator(filePrefix string, flags ...string) *operator {
 	GinkgoHelper()
-	o := &operator{stem: stem, metrics: freeAddress(), pprof: freeAddress()}
+	o := &operator{filePrefix: filePrefix, metrics: freeAddress(), pprof: freeAddress()}
 	// Without a warm period, an update is over before the next measurement begins.
 	o.flags = append([]string{"--warm-period=0", "--metrics-secure=false", "--metrics-bind-address=" + o.metrics, "--pprof-bind-address=" + o.pprof}, flags...)
 	o.start()
@@ -45,15 +47,25 @@ func freeAddress() string {
 
 func (o *operator) start() {
 	GinkgoHelper()
-	log, err := os.OpenFile(o.stem+".log", os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
+	log, err := os.OpenFile(o.filePrefix+".log", os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
 	Expect(err).NotTo(HaveOccurred())
 	defer log.Close()
 	o.command = exec.Command(*program, o.flags...)
-	o.command.Env, o.command.Stderr = []string{}, log
+	o.command.Env, o.command.Stderr = []string{fmt.Sprint("MEMORY_LIMIT=", manifestMemoryLimit())}, log
 	if *outputs != "" {
-		o.command.Env = []string{"GODEBUG=memprofilerate=32768"}
+		o.command.Env = append(o.command.Env, "GODEBUG=memprofilerate=32768")
 	}
 	Expect(o.command.Start()).To(Succeed())
+}
+
+// manifestMemoryLimit returns the operator's memory limit in the manifests, in bytes.
+func manifestMemoryLimit() int64 {
+	GinkgoHelper()
+	manifest, err := os.ReadFile("../../config/manager/deployment.yaml")
+	Expect(err).NotTo(HaveOccurred())
+	var deployment appsv1.Deployment
+	Expect(yaml.Unmarshal(manifest, &deployment)).To(Succeed())
+	return deployment.Spec.Template.Spec.Containers[0].Resources.Limits.Memory().Value()
 }
 
 func (o *operator) stop() {
@@ -70,13 +82,16 @@ func (o *operator) process() procfs.Proc {
 	return process
 }
 
-// peakMiB scrapes the metrics first, since that takes memory too.
+var liveHeap = regexp.MustCompile(`(?m)^go_gc_heap_live_bytes .*`)
+
+// peakMiB returns the peak resident memory. It scrapes the metrics first, because a scrape takes memory too.
 func (o *operator) peakMiB() float64 {
 	GinkgoHelper()
-	Expect(get(o.metrics, "/metrics")).To(ContainSubstring("functionapp_status"))
+	metrics, err := get(o.metrics, "/metrics")
+	Expect(metrics, err).To(ContainSubstring("functionapp_status"))
 	status, err := o.process().NewStatus()
 	Expect(err).NotTo(HaveOccurred())
-	say("The operator has %d MiB resident, of which %d are its program's file", status.VmRSS>>20, status.RssFile>>20)
+	logf("The operator has %d MiB resident, of which %d are its program's file; %s", status.VmRSS>>20, status.RssFile>>20, liveHeap.Find(metrics))
 	return float64(status.VmHWM) / (1 << 20)
 }
 
@@ -88,10 +103,10 @@ func (o *operator) cpuSeconds() float64 {
 	return stat.CPUTime()
 }
 
-var passes = regexp.MustCompile(`controller_runtime_reconcile_total{controller="functionapp",result="success"} (\S+)`)
+var reconciles = regexp.MustCompile(`controller_runtime_reconcile_total{controller="functionapp",result="success"} (\S+)`)
 
-// awaitRest returns once the operator has made that many passes over apps, and uses next to no CPU.
-func (o *operator) awaitRest(least int) {
+// awaitIdle waits until the operator has reconciled apps at least that many times, and uses almost no CPU.
+func (o *operator) awaitIdle(least int) {
 	GinkgoHelper()
 	Eventually(func(g Gomega) {
 		before := o.cpuSeconds()
@@ -99,23 +114,23 @@ func (o *operator) awaitRest(least int) {
 		g.Expect(o.cpuSeconds() - before).To(BeNumerically("<", 0.025))
 		metrics, err := get(o.metrics, "/metrics")
 		g.Expect(err).NotTo(HaveOccurred())
-		count := passes.FindSubmatch(metrics)
+		count := reconciles.FindSubmatch(metrics)
 		g.Expect(count).NotTo(BeNil())
 		g.Expect(strconv.ParseFloat(string(count[1]), 64)).To(BeNumerically(">=", least))
 	}).Should(Succeed())
 }
 
-// profile saves one of pprof's, if the suite was given a folder.
+// profile saves a pprof profile, if the suite was given a folder.
 func (o *operator) profile(name, query string) {
 	if *outputs == "" {
 		return
 	}
 	profile, err := get(o.pprof, "/debug/pprof/"+query)
 	if err == nil {
-		err = os.WriteFile(o.stem+"."+name+".pprof", profile, 0o600)
+		err = os.WriteFile(o.filePrefix+"."+name+".pprof", profile, 0o600)
 	}
 	if err != nil {
-		say("No %s profile: %v", name, err)
+		logf("No %s profile: %v", name, err)
 	}
 }
 
@@ -135,7 +150,7 @@ func get(address, path string) ([]byte, error) {
 type usage struct{ operator, apiServer, simulator float64 }
 
 // usageNow counts etcd with the API server, and the suite's own clients with the simulator.
-func usageNow(o *operator) (u usage) {
+func (o *operator) usageNow() (u usage) {
 	GinkgoHelper()
 	all, err := procfs.AllProcs()
 	Expect(err).NotTo(HaveOccurred())
@@ -144,7 +159,7 @@ func usageNow(o *operator) (u usage) {
 		case err != nil: // It has ended meanwhile.
 		case stat.PID == os.Getpid():
 			u.simulator = stat.CPUTime()
-		case o != nil && stat.PID == o.command.Process.Pid:
+		case stat.PID == o.command.Process.Pid:
 			u.operator = stat.CPUTime()
 		case stat.PPID == os.Getpid():
 			u.apiServer += stat.CPUTime()

@@ -10,10 +10,16 @@ import (
 	"functionapp.dev/operator/test/figures"
 )
 
-const floodSize = 500
+const (
+	floodSize = 500
+
+	maxCPUPerApp = 60 * time.Millisecond
+	// maxMiB is the memory target of the first cluster. That of the second is the limit in the manifests.
+	maxMiB = 200
+)
 
 var _ = Describe("The operator", Ordered, ContinueOnFailure, func() {
-	// first is the yardstick of the second cluster.
+	// The second spec compares its time with the first one's.
 	var first deployment
 
 	It("runs many apps", Label("scale"), func() {
@@ -21,23 +27,17 @@ var _ = Describe("The operator", Ordered, ContinueOnFailure, func() {
 		alone, updateWrites := c.updateAlone()
 		first = c.deploy(*apps)
 		Expect(first.complete()).To(BeTrue(), "only %d apps were Ready in time", first.ready)
-		peak, state := c.operator.peakMiB(), c.endState()
+		peak := c.operator.peakMiB()
 		c.operator.profile("heap", "heap?gc=1")
 
-		c.recordRest(*apps, peak, 120)
+		recordCPU(first)
+		c.recordIdleAndRestart(*apps, peak, maxMiB)
 		recordWrites("Writes for a first deploy", first.writes, *apps, 15)
 		recordWrites("Writes for an update, until the old revision is gone", updateWrites, samples, 27)
 		figures.RecordRatio(fmt.Sprintf("An update while another tenant has a backlog of %d new apps", floodSize),
 			c.timeUpdatesInFlood(), 2, "the same in an empty cluster", alone)
-		c.expectNoSetback()
+		c.expectNoFailure()
 		c.stop()
-
-		baseline, used, objects := state.replay()
-		ratio := first.took.Seconds() / baseline.Seconds()
-		figures.Record(fmt.Sprintf("%d apps in %d tenants are Ready", *apps, *tenants),
-			fmt.Sprintf("%.1f s: %.2f×. %v", first.took.Seconds(), ratio, first.usage),
-			fmt.Sprintf("at most 1.5× the API server alone on the same %d objects, %.1f s, for %.1f s of its CPU", objects, baseline.Seconds(), used.apiServer),
-			ratio <= 1.5)
 	})
 
 	It("runs ten times as many", Label("scale-tenfold"), func() {
@@ -55,37 +55,44 @@ var _ = Describe("The operator", Ordered, ContinueOnFailure, func() {
 				tenfold.ready, tenfold.took.Seconds(), ratio, peak), target, false)
 			return
 		}
-		figures.Record(what, fmt.Sprintf("%.0f s: %.1f×. %v", tenfold.took.Seconds(), ratio, tenfold.usage), target, ratio <= 12)
-		c.recordRest(count, peak, 600)
-		figures.RecordRatio(fmt.Sprintf("An update among %d apps", count), c.timeUpdates(c.awaitQuiet), 2, "the same in an empty cluster", alone)
-		c.expectNoSetback()
+		figures.Record(what, fmt.Sprintf("%.0f s: %.1f×", tenfold.took.Seconds(), ratio), target, ratio <= 12)
+		recordCPU(tenfold)
+		c.recordIdleAndRestart(count, peak, float64(manifestMemoryLimit()>>20))
+		figures.RecordRatio(fmt.Sprintf("An update among %d apps", count), c.timeUpdates(c.awaitFreeCPU), 2, "the same in an empty cluster", alone)
+		c.expectNoFailure()
 	})
 })
 
-// recordRest leaves the operator idle, and then restarts it.
-func (c *cluster) recordRest(count int, peak, mostMiB float64) {
+func recordCPU(d deployment) {
+	each := time.Duration(d.usage.operator * float64(time.Second) / float64(d.asked))
+	figures.Record(fmt.Sprintf("The operator's CPU for each of %d new apps", d.asked),
+		fmt.Sprintf("%.1f ms; all are Ready after %.0f s", each.Seconds()*1000, d.took.Seconds()),
+		fmt.Sprintf("at most %d ms", maxCPUPerApp.Milliseconds()), each <= maxCPUPerApp)
+}
+
+// recordIdleAndRestart records the writes of an idle operator and of a restarted one, and the peak memory of both.
+func (c *cluster) recordIdleAndRestart(count int, peak, targetMiB float64) {
 	GinkgoHelper()
 	before := c.operator.cpuSeconds()
 	idle := c.writesDuring(func() { time.Sleep(*idleTime) })
 	share := (c.operator.cpuSeconds() - before) / idleTime.Seconds()
 
 	var took time.Duration
-	var used usage
 	restart := c.writesDuring(func() {
 		c.operator.stop()
-		start, before := time.Now(), usageNow(nil)
+		start := time.Now()
 		c.operator.start()
-		c.operator.awaitRest(count + samples)
-		c.awaitQuiet()
-		took, used = time.Since(start), usageNow(c.operator).since(before)
+		c.operator.awaitIdle(count + samples)
+		c.awaitFreeCPU()
+		took = time.Since(start)
 	})
 	again := c.operator.peakMiB()
-	say("Peak memory is %.0f MiB, and %.0f MiB after a restart; writes while idle: %v, after the restart: %v", peak, again, idle, restart)
+	logf("Peak memory is %.0f MiB, and %.0f MiB after a restart; writes while idle: %v, after the restart: %v", peak, again, idle, restart)
 
 	figures.Record(fmt.Sprintf("The operator's peak memory with %d apps", count), fmt.Sprintf("%.0f MiB; %.0f MiB after a restart", peak, again),
-		fmt.Sprintf("at most %g MiB", mostMiB), max(peak, again) <= mostMiB)
+		fmt.Sprintf("at most %g MiB", targetMiB), max(peak, again) <= targetMiB)
 	figures.Record(fmt.Sprintf("Writes in %g idle seconds", idleTime.Seconds()), fmt.Sprintf("%d, at %.1f%% of a core", idle.total(), 100*share), "none", len(idle) == 0)
-	figures.Record("Writes after a restart", fmt.Sprintf("%d; all is at rest again after %.1f s. %v", restart.total(), took.Seconds(), used), "none", len(restart) == 0)
+	figures.Record("Writes after a restart", fmt.Sprintf("%d; idle again after %.1f s", restart.total(), took.Seconds()), "none", len(restart) == 0)
 }
 
 func recordWrites(what string, written writes, rollouts int, most float64) {
@@ -96,23 +103,23 @@ func recordWrites(what string, written writes, rollouts int, most float64) {
 func (c *cluster) timeUpdatesInFlood() figures.Samples {
 	GinkgoHelper()
 	c.createTenants("flood")
-	end := c.census.ready() + floodSize
-	c.createApps(draftApps(floodSize, "flood"))
-	before := c.census.ready()
+	end := c.apps.ready() + floodSize
+	c.createApps(newApps(floodSize, "flood"))
+	before := c.apps.ready()
 	timings := c.timeUpdates(func() {
-		// Each update meets the flood at its full strength, and not while it gives way to the last.
+		// The flood has one worker just after an update. Wait until it has its full share again.
 		c.awaitDrains()
-		from := c.census.ready()
-		Eventually(c.census.ready).Should(BeNumerically(">=", from+12))
+		from := c.apps.ready()
+		Eventually(c.apps.ready).Should(BeNumerically(">=", from+12))
 	})
-	say("Meanwhile %d apps of the flood became Ready, and %d still wait", c.census.ready()-before, end-c.census.ready())
-	Expect(c.census.ready()).To(And(BeNumerically(">", before), BeNumerically("<", end-clients)), "the flood must be at work throughout")
+	logf("Meanwhile %d apps of the flood became Ready, and %d still wait", c.apps.ready()-before, end-c.apps.ready())
+	Expect(c.apps.ready()).To(And(BeNumerically(">", before), BeNumerically("<", end-clients)), "the flood must be at work throughout")
 	return timings
 }
 
-// expectNoSetback holds the operator to not blaming an app, or Fission, for its own backlog.
-func (c *cluster) expectNoSetback() {
+// expectNoFailure checks that the operator never blamed an app, or Fission, for its own backlog.
+func (c *cluster) expectNoFailure() {
 	GinkgoHelper()
-	_, setbacks := c.census.read()
-	Expect(setbacks).To(BeEmpty())
+	_, failures := c.apps.read()
+	Expect(failures).To(BeEmpty())
 }

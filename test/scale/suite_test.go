@@ -34,7 +34,7 @@ func TestScale(t *testing.T) {
 	if *program == "" {
 		t.Skip("run make bench-scale")
 	}
-	// For the API servers, which would otherwise spend much of the run collecting garbage. The operator inherits nothing.
+	// These keep the API servers from spending much of the run on garbage collection. The operator does not inherit them.
 	t.Setenv("GOGC", "300")
 	t.Setenv("GOMEMLIMIT", "10GiB")
 	RegisterFailHandler(Fail)
@@ -45,7 +45,7 @@ func TestScale(t *testing.T) {
 
 var _ = ReportAfterSuite("the figures", figures.Publish)
 
-func say(format string, args ...any) {
+func logf(format string, args ...any) {
 	fmt.Printf("%s  %s\n", time.Now().Format(time.TimeOnly), fmt.Sprintf(format, args...))
 }
 

@@ -56,17 +56,28 @@ func stopOperator(s *soak) func() {
 }
 
 // deleteExecutor also waits for the steady apps' pods, which a new executor may roll as it adopts them.
+// It does that only after it is ready, and the next disruption must not strike in the middle of it.
 func deleteExecutor(s *soak) func() {
+	var deployments []appsv1.Deployment
+	for _, a := range s.apps {
+		if a.steady {
+			own := List(&appsv1.DeploymentList{}, client.InNamespace(a.Namespace),
+				client.MatchingLabels{v1alpha1.AppLabel: a.Name, fissionv1.EXECUTOR_TYPE: string(fissionv1.ExecutorTypeNewdeploy)}).Items
+			Expect(own).To(HaveLen(1), "of %s", a.Name)
+			deployments = append(deployments, own[0])
+		}
+	}
 	awaitExecutor := s.deletePodOf(FissionNamespace, "executor")
 	return func() {
 		awaitExecutor()
-		for _, a := range s.apps {
-			if a.steady {
-				deployments := List(&appsv1.DeploymentList{}, client.InNamespace(a.Namespace),
-					client.MatchingLabels{v1alpha1.AppLabel: a.Name, fissionv1.EXECUTOR_TYPE: string(fissionv1.ExecutorTypeNewdeploy)}).Items
-				Expect(deployments).To(HaveLen(1), "of %s", a.Name)
-				awaitPods(&deployments[0])
-			}
+		for i := range deployments {
+			deployment := &deployments[i]
+			oldExecutor := deployment.Annotations[fissionv1.EXECUTOR_INSTANCEID_LABEL]
+			Eventually(func() (string, error) {
+				err := K8s.Get(Ctx, client.ObjectKeyFromObject(deployment), deployment)
+				return deployment.Annotations[fissionv1.EXECUTOR_INSTANCEID_LABEL], err
+			}).ShouldNot(Equal(oldExecutor), "the new executor should adopt %s", deployment.Name)
+			awaitPods(deployment)
 		}
 	}
 }

@@ -24,7 +24,7 @@ func (k *Kit) NewNamespace(ctx context.Context, prefix string) (string, error) {
 	return namespace.Name, err
 }
 
-// DeleteNamespace deletes a namespace, and waits until it is gone with all that was in it.
+// DeleteNamespace deletes a namespace, and waits until it and its contents are gone.
 func (k *Kit) DeleteNamespace(ctx context.Context, name string) error {
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}
 	if err := k.Client.Delete(ctx, namespace); err != nil {
@@ -40,7 +40,7 @@ func (k *Kit) DeleteNamespace(ctx context.Context, name string) error {
 	return nil
 }
 
-// WaitForReady waits until the app's present generation is Ready, and reads the app into its argument.
+// WaitForReady waits until the app's current generation is Ready, and updates app.
 func (k *Kit) WaitForReady(ctx context.Context, app *v1alpha1.FunctionApp) error {
 	return k.waitFor(ctx, app, "Ready", func(ready *metav1.Condition) bool { return ready.Status == metav1.ConditionTrue })
 }
@@ -61,7 +61,7 @@ func (k *Kit) waitFor(ctx context.Context, app *v1alpha1.FunctionApp, goal strin
 		last = ready.Reason + ": " + ready.Message
 		return reached(ready)
 	}
-	// The API server may end a watch at any time, and the app is then read again.
+	// The API server may close a watch at any time, so each poll gets the app and watches again.
 	err := wait.PollUntilContextTimeout(ctx, 50*time.Millisecond, waitTimeout, true, func(ctx context.Context) (bool, error) {
 		current := &v1alpha1.FunctionApp{}
 		if err := k.Client.Get(ctx, key, current); err != nil || done(current) {

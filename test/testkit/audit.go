@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -19,22 +20,22 @@ import (
 	"functionapp.dev/operator/test/testkit/simulator"
 )
 
-// Write is a request by which the operator tried to change something.
+// Write is a mutating request from the operator to the API server.
 type Write struct {
 	Method string
-	// Namespace is empty for an object outside any. Name is empty for a create.
+	// Namespace is empty for a cluster-scoped object. Name is empty for a create.
 	Namespace, Resource, Name, Subresource string
 }
 
-// Writes returns the operator's writes so far, in order, over all its runs.
+// Writes returns the operator's writes so far, in order, across restarts.
 func (k *Kit) Writes() []Write {
 	k.audit.mu.Lock()
 	defer k.audit.mu.Unlock()
 	return slices.Clone(k.audit.writes)
 }
 
-// Violations describes each write since the last call by which the operator routed
-// to a Function that was unverified or that it had deleted, or deleted one that was routed.
+// Violations describes the operator's unsafe writes since the last call: routing to
+// an unverified or deleted Function, or deleting a Function that still has a route.
 func (k *Kit) Violations() []string {
 	k.audit.mu.Lock()
 	defer k.audit.mu.Unlock()
@@ -43,8 +44,8 @@ func (k *Kit) Violations() []string {
 	return found
 }
 
-// audit sits between the operator and the API server. Judging each write as it
-// happens misses no short-lived state, and does not blame the operator for a test's sabotage.
+// audit checks the operator's writes on their way to the API server. Unlike polling,
+// this misses no short-lived state and does not blame the operator for a test's own writes.
 type audit struct {
 	kit *Kit
 
@@ -56,12 +57,8 @@ type audit struct {
 
 var resourcePath = regexp.MustCompile(`^/(?:api|apis/[^/]+)/[^/]+(?:/namespaces/([^/]+))?/([^/]+)(?:/([^/]+))?(?:/([^/]+))?$`)
 
-type roundTripper func(*http.Request) (*http.Response, error)
-
-func (f roundTripper) RoundTrip(request *http.Request) (*http.Response, error) { return f(request) }
-
 func (a *audit) wrap(next http.RoundTripper) http.RoundTripper {
-	return roundTripper(func(request *http.Request) (*http.Response, error) {
+	return promhttp.RoundTripperFunc(func(request *http.Request) (*http.Response, error) {
 		parts := resourcePath.FindStringSubmatch(request.URL.Path)
 		if request.Method == http.MethodGet || parts == nil || request.URL.Query().Has("dryRun") {
 			return next.RoundTrip(request)
@@ -71,17 +68,17 @@ func (a *audit) wrap(next http.RoundTripper) http.RoundTripper {
 		a.writes = append(a.writes, write)
 		a.mu.Unlock()
 		if write.Resource == "functions" && write.Method == http.MethodDelete {
-			a.checkRemoval(request, types.NamespacedName{Namespace: write.Namespace, Name: write.Name})
+			a.checkDelete(request, types.NamespacedName{Namespace: write.Namespace, Name: write.Name})
 		}
 		response, err := next.RoundTrip(request)
 		if err != nil || write.Method == http.MethodDelete || response.StatusCode >= http.StatusMultipleChoices {
 			return response, err
 		}
-		return response, a.checkWritten(write, response)
+		return response, a.checkResponse(write, response)
 	})
 }
 
-func (a *audit) checkWritten(write Write, response *http.Response) error {
+func (a *audit) checkResponse(write Write, response *http.Response) error {
 	if write.Resource != "httptriggers" && write.Resource != "functions" {
 		return nil
 	}
@@ -91,7 +88,7 @@ func (a *audit) checkWritten(write Write, response *http.Response) error {
 		return err
 	}
 	response.Body = io.NopCloser(bytes.NewReader(body))
-	var written fv1.HTTPTrigger // Of a Function, only the name is read.
+	var written fv1.HTTPTrigger // For a Function, only the metadata is read.
 	if err := json.Unmarshal(body, &written); err != nil {
 		return err
 	}
@@ -106,23 +103,23 @@ func (a *audit) checkWritten(write Write, response *http.Response) error {
 	}
 	for _, function := range simulator.FunctionsOf(&written) {
 		switch {
-		case written.DeletionTimestamp != nil, write.Method == http.MethodPut && written.Generation == 1: // Its spec is as it was.
+		case written.DeletionTimestamp != nil, write.Method == http.MethodPut && written.Generation == 1: // The spec did not change.
 		case a.deleted[function] && !a.exists(response.Request.Context(), function):
-			a.violate("trigger %s was given Function %s, which had been deleted", written.Name, function)
+			a.addViolation("trigger %s was given Function %s, which had been deleted", written.Name, function)
 		case !a.kit.Fission.Verified(function):
-			a.violate("trigger %s was given Function %s, which was never verified", written.Name, function)
+			a.addViolation("trigger %s was given Function %s, which was never verified", written.Name, function)
 		}
 	}
 	return nil
 }
 
-// exists tells of a Function that someone else has made again, as a restore from backup does.
+// exists reports whether the Function exists. A restore from backup can recreate a deleted one.
 func (a *audit) exists(ctx context.Context, name types.NamespacedName) bool {
 	var function fv1.Function
 	return a.kit.Client.Get(ctx, name, &function) == nil && function.DeletionTimestamp == nil
 }
 
-func (a *audit) checkRemoval(request *http.Request, function types.NamespacedName) {
+func (a *audit) checkDelete(request *http.Request, function types.NamespacedName) {
 	routes := a.kit.Fission.RoutesTo(function)
 	var stored fv1.HTTPTriggerList
 	_ = a.kit.Client.List(request.Context(), &stored, client.InNamespace(function.Namespace)) // The routers' view is checked regardless.
@@ -131,7 +128,7 @@ func (a *audit) checkRemoval(request *http.Request, function types.NamespacedNam
 			routes = append(routes, &trigger)
 		}
 	}
-	// A marker takes no calls.
+	// A marker trigger gets no traffic.
 	routes = slices.DeleteFunc(routes, fission.IsMarker)
 
 	a.mu.Lock()
@@ -141,10 +138,10 @@ func (a *audit) checkRemoval(request *http.Request, function types.NamespacedNam
 	}
 	a.deleted[function] = true
 	if len(routes) > 0 {
-		a.violate("Function %s was deleted while trigger %s led to it", function, routes[0].Name)
+		a.addViolation("Function %s was deleted while trigger %s led to it", function, routes[0].Name)
 	}
 }
 
-func (a *audit) violate(format string, args ...any) {
+func (a *audit) addViolation(format string, args ...any) {
 	a.violations = append(a.violations, fmt.Sprintf(format, args...))
 }

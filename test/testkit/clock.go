@@ -7,10 +7,10 @@ import (
 	"k8s.io/utils/clock"
 )
 
-// Clock is the operator's clock. It runs like the real one, and can also jump.
+// Clock is the operator's clock. It runs in real time, and can also jump.
 //
-// The API server keeps real time, so after a jump forward a new object's
-// creationTimestamp already lies that far in the operator's past.
+// The API server keeps real time. After a jump forward, a new object
+// already looks that much older to the operator.
 type Clock struct {
 	mu     sync.Mutex
 	offset time.Duration
@@ -19,7 +19,7 @@ type Clock struct {
 
 var _ clock.WithDelayedExecution = (*Clock)(nil)
 
-// Step moves the clock by d, and fires the timers that it passes.
+// Step moves the clock by d, and fires the timers that become due.
 func (c *Clock) Step(d time.Duration) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -31,7 +31,7 @@ func (c *Clock) Step(d time.Duration) {
 	}
 }
 
-// Rewind takes the clock back to real time.
+// Rewind resets the clock to real time.
 func (c *Clock) Rewind() { c.Step(-c.Since(time.Now())) }
 
 func (c *Clock) now() time.Time { return time.Now().Add(c.offset) }
@@ -46,7 +46,7 @@ func (c *Clock) Since(t time.Time) time.Duration        { return c.Now().Sub(t) 
 func (c *Clock) After(d time.Duration) <-chan time.Time { return c.NewTimer(d).C() }
 func (c *Clock) Sleep(d time.Duration)                  { <-c.After(d) }
 
-// Tick keeps real time.
+// Tick uses real time, and ignores Step.
 func (c *Clock) Tick(d time.Duration) <-chan time.Time { return time.Tick(d) }
 
 func (c *Clock) NewTimer(d time.Duration) clock.Timer {

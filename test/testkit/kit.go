@@ -1,7 +1,7 @@
 // Package testkit runs the operator in a test: against envtest, with its own
 // CRDs and Fission's real ones, a simulated Fission and a clock that can jump.
 //
-// Set KUBEBUILDER_ASSETS to a folder with etcd and kube-apiserver, as for any envtest suite.
+// Set KUBEBUILDER_ASSETS to a directory with etcd and kube-apiserver, as for any envtest suite.
 package testkit
 
 import (
@@ -37,10 +37,10 @@ const startTimeout = 2 * time.Minute
 
 // Options change how a Kit starts. The zero value is a working cluster.
 type Options struct {
-	// Operator edits the operator's options, each time that it starts.
+	// Operator edits the operator's options on every start.
 	Operator func(*OperatorOptions)
-	// Transport wraps the operator's connection to the API server, to make it fail.
-	// Writes and Violations go by what it passes on, and by the API server's own answers.
+	// Transport wraps the operator's connection to the API server, to inject faults.
+	// Writes and Violations see only the requests that it forwards, and the real responses.
 	Transport func(http.RoundTripper) http.RoundTripper
 	// Environment edits envtest's settings, to add CRDs or webhooks.
 	Environment func(*envtest.Environment)
@@ -48,20 +48,20 @@ type Options struct {
 	WithoutFission bool
 	// WithoutOperator leaves the operator stopped until StartOperator.
 	WithoutOperator bool
-	// Log takes the logs. They belong to the process, so the first Kit's choice stands.
+	// Log receives the logs. The logger is global, so only the first Kit's Log applies.
 	Log io.Writer
 }
 
 // Kit is a running cluster.
 type Kit struct {
-	// Config and Client are the administrator's. Client reads from the API server, and knows Fission's kinds.
+	// Config and Client have admin rights. Client is uncached, and its scheme includes Fission's kinds.
 	Config *rest.Config
 	Client client.WithWatch
-	// Clock is the operator's.
+	// Clock is the operator's clock.
 	Clock *Clock
-	// Fission takes scripts and calls.
+	// Fission is the simulator.
 	Fission *simulator.Fission
-	// Environment is the envtest underneath.
+	// Environment is the underlying envtest environment.
 	Environment *envtest.Environment
 
 	options      Options
@@ -72,7 +72,7 @@ type Kit struct {
 	cleanups     []func() error
 }
 
-// T is what a Kit needs of a test. *testing.T and GinkgoT() have it.
+// T is the part of testing.T that a Kit needs. GinkgoT() also implements it.
 type T interface {
 	Helper()
 	Cleanup(func())
@@ -80,7 +80,7 @@ type T interface {
 	Fatalf(format string, args ...any)
 }
 
-// New starts a cluster that stops when the test ends, or with the suite if it is called in BeforeSuite.
+// New starts a cluster that stops when the test ends. Called in BeforeSuite, it stops when the suite ends.
 func New(t T, options Options) *Kit {
 	t.Helper()
 	kit, err := Start(options)
@@ -123,7 +123,7 @@ func Start(options Options) (*Kit, error) {
 	return k, nil
 }
 
-// Stop ends everything that Start began.
+// Stop stops the operator, the simulator and the API server.
 func (k *Kit) Stop() error {
 	err := k.StopOperator()
 	for _, cleanup := range slices.Backward(k.cleanups) {
@@ -134,7 +134,7 @@ func (k *Kit) Stop() error {
 }
 
 func (k *Kit) startAPIServer(ctx context.Context) error {
-	crds, err := inModule(ctx, "functionapp.dev/operator", "config/crd/bases")
+	crds, err := moduleDir(ctx, "functionapp.dev/operator", "config/crd/bases")
 	if err != nil {
 		return err
 	}
@@ -142,13 +142,13 @@ func (k *Kit) startAPIServer(ctx context.Context) error {
 	if err := errors.Join(clientgoscheme.AddToScheme(scheme), fv1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
 		return err
 	}
-	// UseExistingCluster is pinned, since the kit deletes as a cluster's own controllers would.
+	// UseExistingCluster is forced off, because the kit's garbage collector must not run on a real cluster.
 	k.Environment = &envtest.Environment{
 		Scheme: scheme, CRDDirectoryPaths: []string{crds}, ErrorIfCRDPathMissing: true, UseExistingCluster: new(false),
 		ControlPlaneStartTimeout: startTimeout, ControlPlaneStopTimeout: startTimeout,
 		CRDInstallOptions: envtest.CRDInstallOptions{MaxTime: startTimeout},
 	}
-	// All watches in this process share a connection, which resets a request now and then at the default limit of 100.
+	// All watches in this process share one connection. At the default limit of 100 streams, some requests are reset.
 	k.Environment.ControlPlane.GetAPIServer().Configure().
 		Set("enable-priority-and-fairness", "false").Set("http2-max-streams-per-connection", "1000")
 	if k.options.Environment != nil {
@@ -179,7 +179,7 @@ func (k *Kit) startControllers(ctx context.Context) (err error) {
 
 // InstallFission installs Fission's CRDs and starts the simulator, in a Kit that started WithoutFission.
 func (k *Kit) InstallFission(ctx context.Context) error {
-	crds, err := inModule(ctx, "github.com/fission/fission", "crds/v1")
+	crds, err := moduleDir(ctx, "github.com/fission/fission", "crds/v1")
 	if err != nil {
 		return err
 	}
@@ -193,16 +193,16 @@ func (k *Kit) InstallFission(ctx context.Context) error {
 	return k.Fission.Install(ctx, k.controllers)
 }
 
-// inModule finds a folder in the version of a module that the test was built with.
-func inModule(ctx context.Context, module, folder string) (string, error) {
-	var complaint strings.Builder
+// moduleDir returns the path of a directory in the module version that the test was built with.
+func moduleDir(ctx context.Context, module, dir string) (string, error) {
+	var stderr strings.Builder
 	list := exec.CommandContext(ctx, "go", "list", "-m", "-f", "{{.Dir}}", module)
-	list.Stderr = &complaint
+	list.Stderr = &stderr
 	output, err := list.Output()
 	root := strings.TrimSpace(string(output))
 	if err != nil || root == "" {
 		return "", fmt.Errorf("cannot find the files of %s; run the test inside a module, after go mod download: %w",
-			module, errors.Join(err, errors.New(complaint.String())))
+			module, errors.Join(err, errors.New(stderr.String())))
 	}
-	return filepath.Join(root, folder), nil
+	return filepath.Join(root, dir), nil
 }

@@ -11,13 +11,13 @@ import (
 	"functionapp.dev/operator/test/testkit/simulator"
 )
 
-// OperatorNamespace is the namespace that the operator takes for its own.
+// OperatorNamespace is the operator's own namespace.
 const OperatorNamespace = "functionapp-system"
 
-// OperatorOptions are what the operator's flags set.
+// OperatorOptions are the settings behind the operator's flags.
 type OperatorOptions = manager.Options
 
-// StartOperator starts the operator with nothing in memory. edits apply after Options.Operator, to this run alone.
+// StartOperator starts a new operator. edits apply after Options.Operator, and only to this run.
 func (k *Kit) StartOperator(edits ...func(*OperatorOptions)) error {
 	if k.stopOperator != nil {
 		return errors.New("the operator is running already")
@@ -41,7 +41,7 @@ func (k *Kit) StartOperator(edits ...func(*OperatorOptions)) error {
 	return nil
 }
 
-// StopOperator stops the operator, if it runs, and returns the error that it ended with. Apps go on serving.
+// StopOperator stops the operator, if it is running, and returns its exit error. Apps keep serving.
 func (k *Kit) StopOperator() error {
 	stop := k.stopOperator
 	if k.stopOperator = nil; stop == nil {

@@ -38,8 +38,9 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
-        description: FunctionRevision is an immutable snapshot of a FunctionApp, named
-          by its hash. Only the operator writes it.
+        description: |-
+          FunctionRevision is an immutable snapshot of a FunctionApp's code and settings. Its name ends in a hash of them.
+          Only the operator writes FunctionRevisions.
         properties:
           apiVersion:
             description: |-
@@ -59,33 +60,35 @@ spec:
           metadata:
             type: object
           spec:
-            description: 'FunctionRevisionSpec is exactly what the user asked to run:
-              no defaults and no Secret values.'
+            description: |-
+              FunctionRevisionSpec is the code and the settings exactly as the user gave them. It contains no defaults and no
+              Secret values.
             properties:
               app:
-                description: App names the FunctionApp.
+                description: App is the name of the FunctionApp that this revision
+                  belongs to.
                 maxLength: 63
                 type: string
               archive:
-                description: Archive takes the place of the files, for code that comes
-                  from one.
+                description: Archive is set instead of the files if the code comes
+                  from an archive.
                 properties:
                   needsBuild:
-                    description: NeedsBuild says that the files call for a build,
-                      even without build.command.
+                    description: NeedsBuild is true if the files must be built even
+                      when build.command is not set.
                     type: boolean
                   root:
-                    description: Root is the archive's single top-level folder, if
-                      the code is what is inside that.
+                    description: Root is the archive's only top-level folder. It is
+                      set if the code is inside that folder.
                     maxLength: 253
                     type: string
                   secretRef:
                     description: |-
-                      SecretRef names a Secret with the key token, which is sent as a bearer
-                      token, or with username and password. They go to the URL's own host alone.
+                      SecretRef names a Secret with credentials for the download. The Secret has either the key token, which is sent as a
+                      bearer token, or the keys username and password. The credentials are sent only to the URL's own host.
                     properties:
                       name:
-                        description: Name is that of a Secret in the app's namespace.
+                        description: Name is the name of a Secret in the app's namespace.
                         maxLength: 253
                         pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                         type: string
@@ -102,8 +105,8 @@ spec:
                         them
                       rule: self.matches('^(?i)(sha256:)?[0-9a-f]{64}$')
                   url:
-                    description: URL is where the archive is. Changing it alone rolls
-                      nothing out.
+                    description: URL is the address of the archive. Changing only
+                      the URL does not start a rollout.
                     maxLength: 4096
                     type: string
                     x-kubernetes-validations:
@@ -117,26 +120,29 @@ spec:
               binaryFiles:
                 additionalProperties:
                   description: |-
-                    FileBytes is the content of a file that is not text, in base64. It has no format, since the
-                    API server's rules read "byte" in another alphabet, and would then refuse every update.
+                    FileBytes is the content of a binary file, in base64. Its schema has no format, because the API server's validation
+                    rules decode the format "byte" with another base64 alphabet and would then refuse every update.
                   maxLength: 1398104
                   type: string
-                description: BinaryFiles are the others.
+                description: BinaryFiles maps the path of each binary file to its
+                  content, in base64.
                 maxProperties: 512
                 type: object
               build:
-                description: Build says how the code is built. Go code, and code with
-                  a list of dependencies, is built without it.
+                description: |-
+                  Build configures how the code is built. Go code, and code with a file that lists dependencies, is built even if this
+                  field is not set.
                 properties:
                   command:
                     description: |-
-                      Command runs under sh in the folder of the code, in place of the language's installer.
-                      For Go, it runs before the compiler. What it leaves there, or in $DEPLOY_PKG, is served.
+                      Command is a shell command that runs in the code's folder, instead of the language's dependency installer. For Go,
+                      it runs before the compiler. The app serves the files that the command leaves in that folder or in $DEPLOY_PKG.
                     maxLength: 16384
                     type: string
                   env:
-                    description: Env sets variables for the build alone. A new value
-                      in a Secret or ConfigMap does not build again.
+                    description: |-
+                      Env sets environment variables for the build only. A changed value in a Secret or ConfigMap does not start a new
+                      build.
                     items:
                       description: EnvVar is one environment variable.
                       properties:
@@ -146,53 +152,54 @@ spec:
                           pattern: ^[A-Za-z_][A-Za-z0-9_.-]*$
                           type: string
                         value:
-                          description: 'Value is taken as it is: $(NAME) is not expanded.'
+                          description: Value is the variable's literal value. References
+                            such as $(NAME) are not expanded.
                           maxLength: 32768
                           type: string
                         valueFrom:
-                          description: ValueFrom takes the value from a Secret or
-                            ConfigMap. A change there reaches the app with no lost
-                            call.
+                          description: |-
+                            ValueFrom takes the value from a Secret or ConfigMap. When the value changes, the app gets new pods and loses no
+                            calls.
                           properties:
                             configMapKeyRef:
-                              description: ConfigMapKeyRef is a key of a ConfigMap.
+                              description: ConfigMapKeyRef selects a key of a ConfigMap.
                               properties:
                                 key:
-                                  description: Key is the key in that object.
+                                  description: Key is the key in the Secret or ConfigMap.
                                   maxLength: 253
                                   minLength: 1
                                   type: string
                                 name:
-                                  description: Name is that of an object in the app's
-                                    namespace.
+                                  description: Name is the name of the Secret or ConfigMap,
+                                    which must be in the app's namespace.
                                   maxLength: 253
                                   pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                                   type: string
                                 optional:
-                                  description: Optional lets the app run while the
-                                    object or the key is missing.
+                                  description: Optional lets the app run even if the
+                                    object or the key does not exist.
                                   type: boolean
                               required:
                               - key
                               - name
                               type: object
                             secretKeyRef:
-                              description: SecretKeyRef is a key of a Secret.
+                              description: SecretKeyRef selects a key of a Secret.
                               properties:
                                 key:
-                                  description: Key is the key in that object.
+                                  description: Key is the key in the Secret or ConfigMap.
                                   maxLength: 253
                                   minLength: 1
                                   type: string
                                 name:
-                                  description: Name is that of an object in the app's
-                                    namespace.
+                                  description: Name is the name of the Secret or ConfigMap,
+                                    which must be in the app's namespace.
                                   maxLength: 253
                                   pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                                   type: string
                                 optional:
-                                  description: Optional lets the app run while the
-                                    object or the key is missing.
+                                  description: Optional lets the app run even if the
+                                    object or the key does not exist.
                                   type: boolean
                               required:
                               - key
@@ -214,8 +221,8 @@ spec:
                     - name
                     x-kubernetes-list-type: map
                   resources:
-                    description: Resources are those of the builder, which exists
-                      only during a build.
+                    description: Resources are the requests and limits of the builder,
+                      which exists only during a build.
                     properties:
                       limits:
                         additionalProperties:
@@ -224,7 +231,8 @@ spec:
                           - type: string
                           pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                           x-kubernetes-int-or-string: true
-                        description: Limits are the most that the container may use.
+                        description: Limits are the maximum resources that the container
+                          may use.
                         maxProperties: 8
                         type: object
                         x-kubernetes-validations:
@@ -237,7 +245,8 @@ spec:
                           - type: string
                           pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                           x-kubernetes-int-or-string: true
-                        description: Requests are what the scheduler sets aside.
+                        description: Requests are the resources that the scheduler
+                          reserves for the container.
                         maxProperties: 8
                         type: object
                         x-kubernetes-validations:
@@ -246,10 +255,11 @@ spec:
                     type: object
                 type: object
               configMaps:
-                description: ConfigMaps appear as files in /configs/<namespace>/<name>/.
+                description: ConfigMaps names ConfigMaps whose keys the code can read
+                  as files in /configs/<namespace>/<name>/.
                 items:
-                  description: ObjectName names a Secret or ConfigMap in the app's
-                    namespace.
+                  description: ObjectName is the name of a Kubernetes object, such
+                    as a Secret or ConfigMap in the app's namespace.
                   maxLength: 253
                   pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                   type: string
@@ -257,12 +267,13 @@ spec:
                 type: array
                 x-kubernetes-list-type: set
               entrypoint:
-                description: Entrypoint names the handler, such as main.main. It is
-                  found by itself when left out.
+                description: Entrypoint names the handler, such as main.main. If it
+                  is not set, the handler is detected automatically.
                 maxLength: 253
                 type: string
               env:
-                description: Env sets environment variables. It wins over envFrom.
+                description: Env sets environment variables. They override variables
+                  of the same name from envFrom.
                 items:
                   description: EnvVar is one environment variable.
                   properties:
@@ -272,52 +283,54 @@ spec:
                       pattern: ^[A-Za-z_][A-Za-z0-9_.-]*$
                       type: string
                     value:
-                      description: 'Value is taken as it is: $(NAME) is not expanded.'
+                      description: Value is the variable's literal value. References
+                        such as $(NAME) are not expanded.
                       maxLength: 32768
                       type: string
                     valueFrom:
-                      description: ValueFrom takes the value from a Secret or ConfigMap.
-                        A change there reaches the app with no lost call.
+                      description: |-
+                        ValueFrom takes the value from a Secret or ConfigMap. When the value changes, the app gets new pods and loses no
+                        calls.
                       properties:
                         configMapKeyRef:
-                          description: ConfigMapKeyRef is a key of a ConfigMap.
+                          description: ConfigMapKeyRef selects a key of a ConfigMap.
                           properties:
                             key:
-                              description: Key is the key in that object.
+                              description: Key is the key in the Secret or ConfigMap.
                               maxLength: 253
                               minLength: 1
                               type: string
                             name:
-                              description: Name is that of an object in the app's
-                                namespace.
+                              description: Name is the name of the Secret or ConfigMap,
+                                which must be in the app's namespace.
                               maxLength: 253
                               pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                               type: string
                             optional:
-                              description: Optional lets the app run while the object
-                                or the key is missing.
+                              description: Optional lets the app run even if the object
+                                or the key does not exist.
                               type: boolean
                           required:
                           - key
                           - name
                           type: object
                         secretKeyRef:
-                          description: SecretKeyRef is a key of a Secret.
+                          description: SecretKeyRef selects a key of a Secret.
                           properties:
                             key:
-                              description: Key is the key in that object.
+                              description: Key is the key in the Secret or ConfigMap.
                               maxLength: 253
                               minLength: 1
                               type: string
                             name:
-                              description: Name is that of an object in the app's
-                                namespace.
+                              description: Name is the name of the Secret or ConfigMap,
+                                which must be in the app's namespace.
                               maxLength: 253
                               pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                               type: string
                             optional:
-                              description: Optional lets the app run while the object
-                                or the key is missing.
+                              description: Optional lets the app run even if the object
+                                or the key does not exist.
                               type: boolean
                           required:
                           - key
@@ -339,43 +352,46 @@ spec:
                 - name
                 x-kubernetes-list-type: map
               envFrom:
-                description: EnvFrom makes a variable of each key of a Secret or ConfigMap.
-                  Later entries win.
+                description: EnvFrom turns each key of a Secret or ConfigMap into
+                  an environment variable. Later entries override earlier ones.
                 items:
                   description: EnvFromSource is a Secret or ConfigMap whose keys become
                     variables.
                   properties:
                     configMapRef:
-                      description: ConfigMapRef is a ConfigMap.
+                      description: ConfigMapRef names a ConfigMap.
                       properties:
                         name:
-                          description: Name is that of an object in the app's namespace.
+                          description: Name is the name of the Secret or ConfigMap,
+                            which must be in the app's namespace.
                           maxLength: 253
                           pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                           type: string
                         optional:
-                          description: Optional lets the app run while the object
-                            or the key is missing.
+                          description: Optional lets the app run even if the object
+                            or the key does not exist.
                           type: boolean
                       required:
                       - name
                       type: object
                     prefix:
-                      description: Prefix goes before each key.
+                      description: Prefix is put in front of each key to form the
+                        variable's name.
                       maxLength: 63
                       pattern: ^([A-Za-z_][A-Za-z0-9_.-]*)?$
                       type: string
                     secretRef:
-                      description: SecretRef is a Secret.
+                      description: SecretRef names a Secret.
                       properties:
                         name:
-                          description: Name is that of an object in the app's namespace.
+                          description: Name is the name of the Secret or ConfigMap,
+                            which must be in the app's namespace.
                           maxLength: 253
                           pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                           type: string
                         optional:
-                          description: Optional lets the app run while the object
-                            or the key is missing.
+                          description: Optional lets the app run even if the object
+                            or the key does not exist.
                           type: boolean
                       required:
                       - name
@@ -392,19 +408,19 @@ spec:
                   description: FileText is the content of a source file.
                   maxLength: 1048576
                   type: string
-                description: Files are the source files that are text.
+                description: Files maps the path of each text file to its content.
                 maxProperties: 512
                 type: object
               language:
-                description: Language is in its canonical spelling.
+                description: Language is the app's language, in its canonical spelling.
                 maxLength: 63
                 type: string
               maxRequestBody:
                 anyOf:
                 - type: integer
                 - type: string
-                description: MaxRequestBody is the largest body accepted; 10Mi by
-                  default. Past it, the caller gets 413.
+                description: MaxRequestBody is the largest request body that the app
+                  accepts. The default is 10Mi. A larger request gets 413.
                 pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                 x-kubernetes-int-or-string: true
                 x-kubernetes-validations:
@@ -413,24 +429,25 @@ spec:
                   rule: isQuantity(string(self)) && quantity(string(self)).isGreaterThan(quantity('0'))
                     && !quantity(string(self)).isGreaterThan(quantity('1Gi'))
               pod:
-                description: Pod places and marks the pods.
+                description: Pod controls the scheduling, annotations and image pull
+                  secrets of the app's pods.
                 properties:
                   annotations:
                     additionalProperties:
                       description: AnnotationValue is the value of an annotation.
                       maxLength: 4096
                       type: string
-                    description: Annotations are put on the pods.
+                    description: Annotations are added to the pods.
                     maxProperties: 32
                     type: object
                   imagePullSecrets:
-                    description: ImagePullSecrets name the Secrets with which images
-                      are pulled.
+                    description: ImagePullSecrets name the Secrets that are used to
+                      pull images.
                     items:
                       description: PullSecret names a Secret with a registry's credentials.
                       properties:
                         name:
-                          description: Name is that of a Secret in the app's namespace.
+                          description: Name is the name of a Secret in the app's namespace.
                           maxLength: 253
                           pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                           type: string
@@ -454,19 +471,20 @@ spec:
                   tolerations:
                     description: Tolerations let the pods run on tainted nodes.
                     items:
-                      description: Toleration matches taints, as a pod's does.
+                      description: Toleration matches taints in the same way as a
+                        pod's toleration.
                       properties:
                         effect:
                           description: Effect is NoSchedule, PreferNoSchedule or NoExecute.
-                            Left out, it matches all three.
+                            If it is not set, the toleration matches all three.
                           enum:
                           - NoSchedule
                           - PreferNoSchedule
                           - NoExecute
                           type: string
                         key:
-                          description: Key is the taint's key. Empty, with the operator
-                            Exists, matches every taint.
+                          description: Key is the taint's key. An empty key with the
+                            operator Exists matches every taint.
                           maxLength: 317
                           type: string
                         operator:
@@ -477,7 +495,7 @@ spec:
                           type: string
                         tolerationSeconds:
                           description: TolerationSeconds is how long a pod stays on
-                            a node that gets the taint.
+                            a node after the node gets the taint.
                           format: int64
                           type: integer
                         value:
@@ -500,8 +518,9 @@ spec:
                     x-kubernetes-list-type: atomic
                 type: object
               resources:
-                description: Resources are those of the container that runs the code.
-                  What is left out comes from the defaults.
+                description: |-
+                  Resources are the requests and limits of the container that runs the code. Values that are not set come from the
+                  tenant's or the operator's defaults.
                 properties:
                   limits:
                     additionalProperties:
@@ -510,7 +529,8 @@ spec:
                       - type: string
                       pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                       x-kubernetes-int-or-string: true
-                    description: Limits are the most that the container may use.
+                    description: Limits are the maximum resources that the container
+                      may use.
                     maxProperties: 8
                     type: object
                     x-kubernetes-validations:
@@ -523,7 +543,8 @@ spec:
                       - type: string
                       pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                       x-kubernetes-int-or-string: true
-                    description: Requests are what the scheduler sets aside.
+                    description: Requests are the resources that the scheduler reserves
+                      for the container.
                     maxProperties: 8
                     type: object
                     x-kubernetes-validations:
@@ -531,27 +552,28 @@ spec:
                       rule: self.all(name, isQuantity(string(self[name])))
                 type: object
               runtime:
-                description: Runtime names images in place of the operator's, where
-                  the administrator allows it.
+                description: Runtime names images to use instead of the operator's
+                  defaults. The administrator must allow these images.
                 properties:
                   builderImage:
-                    description: BuilderImage builds the code. It must behave as the
-                      language's stock builder does.
+                    description: BuilderImage is the image that builds the code. It
+                      must behave like the stock builder image of the language.
                     maxLength: 1024
                     pattern: ^[A-Za-z0-9][A-Za-z0-9._:/@-]*$
                     type: string
                   image:
-                    description: Image runs the code. It must behave as the language's
-                      stock runtime does.
+                    description: Image is the image that runs the code. It must behave
+                      like the stock runtime image of the language.
                     maxLength: 1024
                     pattern: ^[A-Za-z0-9][A-Za-z0-9._:/@-]*$
                     type: string
                 type: object
               secrets:
-                description: Secrets appear as files in /secrets/<namespace>/<name>/.
+                description: Secrets names Secrets whose keys the code can read as
+                  files in /secrets/<namespace>/<name>/.
                 items:
-                  description: ObjectName names a Secret or ConfigMap in the app's
-                    namespace.
+                  description: ObjectName is the name of a Kubernetes object, such
+                    as a Secret or ConfigMap in the app's namespace.
                   maxLength: 253
                   pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                   type: string
@@ -559,8 +581,9 @@ spec:
                 type: array
                 x-kubernetes-list-type: set
               timeout:
-                description: Timeout bounds a call; 60s by default. Then the caller
-                  gets 504 and the work is stopped.
+                description: |-
+                  Timeout is how long a call may run. The default is 60s. After that time, the caller gets 504 and the code is
+                  stopped.
                 maxLength: 32
                 type: string
                 x-kubernetes-validations:
@@ -572,7 +595,8 @@ spec:
                     90s, 1h30m or 7d
                   rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h|d))+$')
               version:
-                description: Version is the release's own label, returned in X-FunctionApp-Version.
+                description: Version is your own label for the release. Every response
+                  carries it in the header X-FunctionApp-Version.
                 maxLength: 128
                 type: string
                 x-kubernetes-validations:
@@ -586,22 +610,23 @@ spec:
             - message: a revision cannot change; edit the FunctionApp
               rule: self == oldSelf
           status:
-            description: FunctionRevisionStatus is a revision's record.
+            description: FunctionRevisionStatus is the state and history of a revision.
             properties:
               failure:
-                description: Failure is why it was rejected, the last time that it
-                  was tried.
+                description: Failure says why the revision was rejected the last time
+                  that it was tried.
                 properties:
                   file:
-                    description: File is the source file at fault.
+                    description: File is the source file that contains the error.
                     maxLength: 512
                     type: string
                   line:
-                    description: Line is the line at fault.
+                    description: Line is the number of the line that contains the
+                      error.
                     format: int32
                     type: integer
                   message:
-                    description: Message gives the cause.
+                    description: Message describes the cause.
                     maxLength: 4096
                     type: string
                   reason:
@@ -613,8 +638,8 @@ spec:
                 - reason
                 type: object
               number:
-                description: Number counts an app's revisions in the order that they
-                  appeared.
+                description: Number is the revision's position among the app's revisions,
+                  in order of creation.
                 format: int64
                 type: integer
               phase:
@@ -622,23 +647,24 @@ spec:
                 maxLength: 32
                 type: string
               promotedAt:
-                description: PromotedAt is when it last became stable.
+                description: PromotedAt is when the revision last became stable.
                 format: date-time
                 type: string
               rolledBack:
-                description: RolledBack says that it once gave way to an earlier revision,
-                  so it skips no canary step when it returns.
+                description: |-
+                  RolledBack is true if the app once went back from this revision to an earlier one. If this revision is deployed
+                  again, it must pass every canary step.
                 type: boolean
               storedCode:
-                description: StoredCode is the cluster's own copy of the files of
-                  an archive.
+                description: StoredCode is the cluster's own copy of the archive's
+                  files.
                 properties:
                   sha256:
-                    description: SHA256 is its checksum.
+                    description: SHA256 is the checksum of the zip file.
                     maxLength: 64
                     type: string
                   url:
-                    description: URL is its address inside the cluster.
+                    description: URL is the address of the zip file inside the cluster.
                     maxLength: 2048
                     type: string
                 required:

@@ -45,8 +45,9 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
-        description: FunctionTenant is a namespace of the same name that is ready
-          for FunctionApps, with a quota, owners and perhaps an expiry.
+        description: |-
+          FunctionTenant creates a namespace with the same name that is ready for FunctionApps. The namespace can have a
+          quota, owners and an expiry.
         properties:
           apiVersion:
             description: |-
@@ -66,15 +67,16 @@ spec:
           metadata:
             type: object
           spec:
-            description: FunctionTenantSpec describes a namespace and what may happen
-              in it.
+            description: FunctionTenantSpec describes a tenant's namespace and what
+              its apps and owners may do.
             properties:
               defaults:
-                description: Defaults fill in what the tenant's apps leave out.
+                description: Defaults are the settings for apps of this tenant that
+                  do not set their own.
                 properties:
                   resources:
-                    description: Resources are those of the container that runs an
-                      app's code.
+                    description: Resources are the default requests and limits of
+                      the container that runs an app's code.
                     properties:
                       limits:
                         additionalProperties:
@@ -83,7 +85,8 @@ spec:
                           - type: string
                           pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                           x-kubernetes-int-or-string: true
-                        description: Limits are the most that the container may use.
+                        description: Limits are the maximum resources that the container
+                          may use.
                         maxProperties: 8
                         type: object
                         x-kubernetes-validations:
@@ -96,7 +99,8 @@ spec:
                           - type: string
                           pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                           x-kubernetes-int-or-string: true
-                        description: Requests are what the scheduler sets aside.
+                        description: Requests are the resources that the scheduler
+                          reserves for the container.
                         maxProperties: 8
                         type: object
                         x-kubernetes-validations:
@@ -104,12 +108,12 @@ spec:
                           rule: self.all(name, isQuantity(string(self[name])))
                     type: object
                   scaling:
-                    description: Scaling sets the number of pods.
+                    description: Scaling sets the default number of pods.
                     properties:
                       idleTimeout:
-                        description: IdleTimeout is how long after its last call a
-                          Pooled app, or one with minReplicas 0, gives up its pods;
-                          2m by default.
+                        description: |-
+                          IdleTimeout is how long after its last call an app scales to zero pods. It applies to Pooled apps and to apps with
+                          minReplicas 0. The default is 2m.
                         maxLength: 32
                         type: string
                         x-kubernetes-validations:
@@ -121,21 +125,25 @@ spec:
                             such as 90s, 1h30m or 7d
                           rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h|d))+$')
                       maxReplicas:
-                        description: MaxReplicas equals minReplicas by default, and
-                          is at least 1. A Dedicated app gets more pods at 80% CPU.
+                        description: |-
+                          MaxReplicas is the maximum number of pods. The default is minReplicas, but at least 1. A Dedicated app scales up
+                          when its pods reach 80% CPU.
                         format: int32
                         maximum: 1000
                         minimum: 1
                         type: integer
                       minReplicas:
-                        description: MinReplicas is 1 by default. With 0, an idle
-                          app holds no pod and its next call waits for one.
+                        description: |-
+                          MinReplicas is the minimum number of pods. The default is 1. With 0, an idle app has no pods, and its next call
+                          waits for one to start.
                         format: int32
                         maximum: 1000
                         minimum: 0
                         type: integer
                       mode:
-                        description: Mode is Dedicated, the default, or Pooled.
+                        description: |-
+                          Mode is Dedicated, the default, or Pooled. A Dedicated app has its own pods. A Pooled app takes warm pods from a
+                          shared pool when calls arrive.
                         enum:
                         - Dedicated
                         - Pooled
@@ -152,19 +160,20 @@ spec:
                 type: object
               deletionPolicy:
                 description: |-
-                  DeletionPolicy says what becomes of the namespace when this object is
-                  deleted: Delete by default if there is an expiry, else Retain.
+                  DeletionPolicy says what happens to the namespace when this tenant is deleted. The default is Delete if the tenant
+                  has an expiry, and Retain otherwise.
                 enum:
                 - Retain
                 - Delete
                 type: string
               expiry:
-                description: Expiry says when the namespace is deleted, with all that
-                  is in it. Without it, the tenant is permanent.
+                description: Expiry says when the namespace and everything in it are
+                  deleted. Without an expiry, the tenant is permanent.
                 properties:
                   after:
-                    description: After counts from creation, or from the time in the
-                      annotation functionapp.dev/renewed-at.
+                    description: |-
+                      After is how long the namespace lives. It counts from creation, or from the time in the annotation
+                      functionapp.dev/renewed-at.
                     maxLength: 32
                     type: string
                     x-kubernetes-validations:
@@ -174,16 +183,16 @@ spec:
                         as 90s, 1h30m or 7d
                       rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h|d))+$')
                   at:
-                    description: At is a fixed time, such as 2030-01-31T18:00:00Z.
-                      Renewal does not move it.
+                    description: At is a fixed time of expiry, such as 2030-01-31T18:00:00Z.
+                      A renewal does not postpone it.
                     format: date-time
                     maxLength: 40
                     pattern: ^[2-9][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                     type: string
                   idleFor:
                     description: |-
-                      IdleFor is how long the namespace must have had no call, ended or in flight, no changed app and no
-                      running pod other than Fission's. Activity that cannot be read counts as activity.
+                      IdleFor is how long the namespace must have been idle. A namespace is idle while no call runs or ends, no app
+                      changes, and no pod runs except Fission's. If the operator cannot tell, the namespace counts as active.
                     maxLength: 32
                     type: string
                     x-kubernetes-validations:
@@ -197,8 +206,8 @@ spec:
                 - message: set at least one of after, at and idleFor
                   rule: has(self.after) || has(self.at) || has(self.idleFor)
               gateways:
-                description: Gateways are those that apps may attach routes to, each
-                  as namespace/name.
+                description: Gateways are the Gateways to which apps may attach routes.
+                  Each is written as namespace/name.
                 items:
                   maxLength: 317
                   type: string
@@ -209,8 +218,8 @@ spec:
                 type: array
                 x-kubernetes-list-type: set
               hosts:
-                description: Hosts are the host names that apps may use, each exact
-                  or like *.example.com.
+                description: Hosts are the host names that apps may use. Each is an
+                  exact name or a pattern such as *.example.com.
                 items:
                   maxLength: 259
                   type: string
@@ -227,7 +236,7 @@ spec:
                   maxLength: 63
                   pattern: ^([A-Za-z0-9]([A-Za-z0-9_.-]*[A-Za-z0-9])?)?$
                   type: string
-                description: NamespaceLabels are put on the namespace.
+                description: NamespaceLabels are labels to put on the namespace.
                 maxProperties: 32
                 type: object
                 x-kubernetes-validations:
@@ -237,12 +246,13 @@ spec:
                   rule: self.all(key, !key.startsWith('functionapp.dev/') && !key.startsWith('pod-security.kubernetes.io/enforce')
                     && key != 'fission.io/enabled' && key != 'kubernetes.io/metadata.name')
               networkIsolation:
-                description: NetworkIsolation, true by default, admits only traffic
-                  from the namespace itself, Fission and the operator.
+                description: |-
+                  NetworkIsolation allows incoming traffic only from the namespace itself, from Fission and from the operator. It is
+                  true by default.
                 type: boolean
               owners:
-                description: Owners manage the namespace's apps, ConfigMaps and Secrets,
-                  and read its revisions, logs and events.
+                description: Owners may manage the namespace's apps, ConfigMaps and
+                  Secrets, and may read its revisions, logs and events.
                 items:
                   description: Owner is a user, group or service account.
                   properties:
@@ -254,13 +264,14 @@ spec:
                       - ServiceAccount
                       type: string
                     name:
-                      description: Name is as the API server knows it.
+                      description: Name is the name of the user, group or service
+                        account, as the API server knows it.
                       maxLength: 253
                       minLength: 1
                       type: string
                     namespace:
-                      description: Namespace is that of a ServiceAccount; the tenant's
-                        by default.
+                      description: Namespace is the namespace of a ServiceAccount.
+                        The default is the tenant's namespace.
                       maxLength: 63
                       type: string
                   required:
@@ -274,7 +285,8 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               pathPrefixes:
-                description: PathPrefixes are where apps may have routes, beside /<namespace>/.
+                description: PathPrefixes are the prefixes under which apps may have
+                  routes, in addition to /<namespace>/.
                 items:
                   maxLength: 512
                   type: string
@@ -292,15 +304,16 @@ spec:
                   - type: string
                   pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                   x-kubernetes-int-or-string: true
-                description: Quota is the namespace's ResourceQuota, as in its spec.hard.
+                description: Quota sets the namespace's ResourceQuota. It has the
+                  same form as a ResourceQuota's spec.hard.
                 maxProperties: 15
                 type: object
                 x-kubernetes-validations:
                 - message: each value must be a quantity such as 4, 500m or 8Gi
                   rule: self.all(name, isQuantity(string(self[name])))
               routeAnnotations:
-                description: RouteAnnotations are the keys that apps may set on an
-                  Ingress or HTTPRoute, to any value.
+                description: RouteAnnotations are the annotation keys that apps may
+                  set on an Ingress or HTTPRoute, with any value.
                 items:
                   maxLength: 317
                   type: string
@@ -308,11 +321,11 @@ spec:
                 type: array
                 x-kubernetes-list-type: set
               tlsSecrets:
-                description: TLSSecrets are the Secrets, in Fission's namespace, that
+                description: TLSSecrets are the Secrets in Fission's namespace that
                   apps may name in ingress.tlsSecret.
                 items:
-                  description: ObjectName names a Secret or ConfigMap in the app's
-                    namespace.
+                  description: ObjectName is the name of a Kubernetes object, such
+                    as a Secret or ConfigMap in the app's namespace.
                   maxLength: 253
                   pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
                   type: string
@@ -323,12 +336,13 @@ spec:
           status:
             default:
               observedGeneration: -1
-            description: FunctionTenantStatus is the state of a tenant, and all that
-              the operator needs to carry on after a restart.
+            description: |-
+              FunctionTenantStatus is the observed state of a tenant. It also holds what the operator needs to resume after a
+              restart.
             properties:
               activityDigest:
-                description: ActivityDigest identifies the calls, apps and pods that
-                  were seen then.
+                description: ActivityDigest is a hash of the calls, apps and pods
+                  that were seen at lastActiveAt.
                 maxLength: 64
                 type: string
               allowed:
@@ -338,7 +352,7 @@ spec:
                   - type: string
                   pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                   x-kubernetes-int-or-string: true
-                description: Allowed is the quota in force.
+                description: Allowed is the quota that is in effect.
                 maxProperties: 64
                 type: object
               conditions:
@@ -403,7 +417,7 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               expiredAt:
-                description: ExpiredAt is when the deletion began.
+                description: ExpiredAt is when the deletion of the namespace began.
                 format: date-time
                 type: string
               expiresAt:
@@ -413,12 +427,12 @@ spec:
                 type: string
               lastActiveAt:
                 description: LastActiveAt is when the namespace was last seen in use.
-                  It is tracked only for expiry.idleFor.
+                  It is tracked only if expiry.idleFor is set.
                 format: date-time
                 type: string
               namespaceUID:
-                description: NamespaceUID identifies the namespace that the tenant
-                  created. It deletes no other.
+                description: NamespaceUID is the UID of the namespace that the tenant
+                  created. The tenant never deletes any other namespace.
                 maxLength: 64
                 type: string
               observedGeneration:
@@ -438,11 +452,12 @@ spec:
                   - type: string
                   pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                   x-kubernetes-int-or-string: true
-                description: Used is how much of it is taken.
+                description: Used is how much of the quota is in use.
                 maxProperties: 64
                 type: object
               warnedAt:
-                description: WarnedAt is when the warning of that was given.
+                description: WarnedAt is when the operator warned that the namespace
+                  is about to be deleted.
                 format: date-time
                 type: string
             type: object

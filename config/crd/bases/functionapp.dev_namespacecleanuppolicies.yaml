@@ -42,8 +42,9 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
-        description: NamespaceCleanupPolicy deletes test namespaces that something
-          else made, once they have expired.
+        description: |-
+          NamespaceCleanupPolicy deletes expired namespaces that do not belong to a tenant, such as those that tests leave
+          behind.
         properties:
           apiVersion:
             description: |-
@@ -67,12 +68,14 @@ spec:
               and when.
             properties:
               expiry:
-                description: Expiry says when a namespace is marked for deletion.
-                  Where policies overlap, the latest expiry wins.
+                description: |-
+                  Expiry says when a namespace is marked for deletion. If several policies match a namespace, the latest expiry
+                  applies.
                 properties:
                   after:
-                    description: After counts from creation, or from the time in the
-                      annotation functionapp.dev/renewed-at.
+                    description: |-
+                      After is how long the namespace lives. It counts from creation, or from the time in the annotation
+                      functionapp.dev/renewed-at.
                     maxLength: 32
                     type: string
                     x-kubernetes-validations:
@@ -82,16 +85,16 @@ spec:
                         as 90s, 1h30m or 7d
                       rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h|d))+$')
                   at:
-                    description: At is a fixed time, such as 2030-01-31T18:00:00Z.
-                      Renewal does not move it.
+                    description: At is a fixed time of expiry, such as 2030-01-31T18:00:00Z.
+                      A renewal does not postpone it.
                     format: date-time
                     maxLength: 40
                     pattern: ^[2-9][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]+)?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                     type: string
                   idleFor:
                     description: |-
-                      IdleFor is how long the namespace must have had no call, ended or in flight, no changed app and no
-                      running pod other than Fission's. Activity that cannot be read counts as activity.
+                      IdleFor is how long the namespace must have been idle. A namespace is idle while no call runs or ends, no app
+                      changes, and no pod runs except Fission's. If the operator cannot tell, the namespace counts as active.
                     maxLength: 32
                     type: string
                     x-kubernetes-validations:
@@ -105,8 +108,8 @@ spec:
                 - message: set at least one of after, at and idleFor
                   rule: has(self.after) || has(self.at) || has(self.idleFor)
               gracePeriod:
-                description: GracePeriod lies between marking a namespace and deleting
-                  it; 10m by default.
+                description: GracePeriod is how long the operator waits between marking
+                  a namespace and deleting it. The default is 10m.
                 maxLength: 32
                 type: string
                 x-kubernetes-validations:
@@ -115,12 +118,13 @@ spec:
                   rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h|d))+$')
               match:
                 description: |-
-                  Match chooses the namespaces. It never reaches tenants, protected namespaces,
-                  or those of Kubernetes, Fission and the operator.
+                  Match selects the namespaces. A policy never deletes a tenant's namespace, a protected namespace, or a namespace
+                  that belongs to Kubernetes, Fission or the operator.
                 properties:
                   exclude:
-                    description: Exclude lists whole names that are kept, also from
-                      other policies.
+                    description: |-
+                      Exclude lists the full names of namespaces to keep. If this policy matches such a namespace, no other policy deletes
+                      it either.
                     items:
                       maxLength: 63
                       type: string
@@ -132,8 +136,8 @@ spec:
                     type: array
                     x-kubernetes-list-type: set
                   namePrefixes:
-                    description: NamePrefixes matches a name that starts with any
-                      of them.
+                    description: NamePrefixes matches a namespace whose name starts
+                      with any of these prefixes.
                     items:
                       maxLength: 63
                       type: string
@@ -146,10 +150,11 @@ spec:
                     type: array
                     x-kubernetes-list-type: set
                   selector:
-                    description: Selector matches the namespace's labels.
+                    description: Selector matches namespaces by their labels.
                     properties:
                       matchExpressions:
-                        description: MatchExpressions must all hold.
+                        description: MatchExpressions are requirements that the namespace's
+                          labels must all meet.
                         items:
                           description: LabelRequirement is one condition on a label.
                           properties:
@@ -167,7 +172,8 @@ spec:
                               - DoesNotExist
                               type: string
                             values:
-                              description: Values go with In and NotIn.
+                              description: Values are the label values for the operators
+                                In and NotIn.
                               items:
                                 description: LabelValue is the value of a label.
                                 maxLength: 63
@@ -195,7 +201,8 @@ spec:
                           maxLength: 63
                           pattern: ^([A-Za-z0-9]([A-Za-z0-9_.-]*[A-Za-z0-9])?)?$
                           type: string
-                        description: MatchLabels must all be on the namespace.
+                        description: MatchLabels are labels that the namespace must
+                          all have.
                         maxProperties: 32
                         minProperties: 1
                         type: object
@@ -214,15 +221,16 @@ spec:
                     || !has(self.selector.matchExpressions) || self.selector.matchExpressions.exists(e,
                     e.operator in ['In', 'Exists'])
               maxDeletionsPerMinute:
-                description: MaxDeletionsPerMinute bounds the deletions in any 60
-                  seconds; 30 by default.
+                description: MaxDeletionsPerMinute is the most namespaces that the
+                  policy deletes in any 60 seconds. The default is 30.
                 format: int32
                 maximum: 600
                 minimum: 1
                 type: integer
               mode:
                 default: DryRun
-                description: Mode is DryRun, which only reports, or Delete.
+                description: Mode is DryRun, which only reports expired namespaces,
+                  or Delete, which deletes them.
                 enum:
                 - DryRun
                 - Delete
@@ -299,35 +307,39 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               deleted:
-                description: Deleted counts the namespaces that the policy has ever
-                  deleted.
+                description: Deleted is the number of namespaces that the policy has
+                  ever deleted.
                 format: int64
                 type: integer
               deletions:
-                description: 'Deletions records the latest deletions, oldest first:
-                  at least 100, and all of the last minute.'
+                description: |-
+                  Deletions records the latest deletions, oldest first. It keeps at least the last 100, and every deletion of the last
+                  minute.
                 items:
                   description: Deletion is the record of one deleted namespace.
                   properties:
                     at:
-                      description: At is when the namespace was deleted or, while
-                        that is pending, when it was decided.
+                      description: At is when the namespace was deleted. While the
+                        deletion is pending, it is when the operator decided to delete
+                        it.
                       format: date-time
                       type: string
                     namespace:
-                      description: Namespace is its name.
+                      description: Namespace is the name of the namespace.
                       maxLength: 63
                       type: string
                     pending:
-                      description: Pending is true while the namespace's apps and
-                        functions are being removed ahead of it.
+                      description: |-
+                        Pending is true while the operator deletes the namespace's apps and functions, before it deletes the namespace
+                        itself.
                       type: boolean
                     reason:
-                      description: Reason gives the grounds in plain words.
+                      description: Reason explains why the namespace expires.
                       maxLength: 1024
                       type: string
                     uid:
-                      description: UID tells it from a later namespace of that name.
+                      description: UID is the UID of the namespace, which distinguishes
+                        it from a later namespace with the same name.
                       maxLength: 64
                       type: string
                   required:
@@ -340,33 +352,33 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               expired:
-                description: Expired counts those of them that are past their expiry
-                  and not yet deleted.
+                description: Expired is the number of matched namespaces that have
+                  expired but are not deleted yet.
                 format: int32
                 type: integer
               matched:
-                description: Matched counts the namespaces that the policy matches,
-                  those that are kept included.
+                description: Matched is the number of namespaces that the policy matches,
+                  including those that it will keep.
                 format: int32
                 type: integer
               next:
-                description: Next lists the 20 namespaces that expire first. kubectl
-                  fnapp cleanup plan lists all.
+                description: Next lists the 20 namespaces that expire first. To list
+                  all of them, run kubectl fnapp cleanup plan.
                 items:
                   description: UpcomingExpiry is a namespace that will be deleted,
-                    or would be but for DryRun.
+                    or that would be if the policy were not a dry run.
                   properties:
                     expiresAt:
-                      description: ExpiresAt is when it expires or expired. The grace
-                        period follows.
+                      description: ExpiresAt is when the namespace expires or expired.
+                        It is deleted after the grace period that follows.
                       format: date-time
                       type: string
                     namespace:
-                      description: Namespace is its name.
+                      description: Namespace is the name of the namespace.
                       maxLength: 63
                       type: string
                     reason:
-                      description: Reason gives the grounds in plain words.
+                      description: Reason explains why the namespace expires.
                       maxLength: 1024
                       type: string
                   required:

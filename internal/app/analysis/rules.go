@@ -19,7 +19,7 @@ type Rules struct {
 	BrokenOnly bool
 }
 
-// WatchRules judge an update that has no canary. Nobody asked for them, so they object only to plain failure.
+// WatchRules apply to an update that has no canary. The user did not ask for analysis, so they reject only plain failure.
 var WatchRules = Rules{ErrorTolerance: 0.05, MinCalls: 50, BrokenOnly: true}
 
 // RulesFor fills in the defaults. settings may be nil.
@@ -39,23 +39,23 @@ func RulesFor(settings *v1alpha1.Analysis) Rules {
 const (
 	errorRisk   = 0.008
 	latencyRisk = 0.0018
-	// These two count only after a promotion, which spends a fifth of a risk.
+	// These two apply only after a promotion, where a fifth of a symptom's risk is spent.
 	watchRisk = 0.004
 	hangRisk  = 0.001
 )
 
-// fewestFailures keeps a new pod's first stumble from passing for a pattern.
-const fewestFailures = 5
+// minFailures keeps a few errors of a new pod from rejecting a release.
+const minFailures = 5
 
-// symptoms lists what is watched: server errors, a hang, and slowness at each bound that the rules reach.
+// symptoms lists what is tested: server errors, a hang, and slowness at each latency bound that the rules cover.
 func (r Rules) symptoms() []symptom {
 	hanging := symptom{
 		stable: unansweredCalls, candidate: unansweredCalls, tolerance: max(r.ErrorTolerance, WatchRules.ErrorTolerance), risk: hangRisk,
-		badInItself: true, fewest: fewestFailures, untilFirstAnswer: true,
+		absolute: true, minBad: minFailures, untilFirstAnswer: true,
 	}
 	if r.BrokenOnly {
 		return []symptom{
-			{stable: brokenCalls, candidate: brokenCalls, tolerance: r.ErrorTolerance, risk: watchRisk, badInItself: true, fewest: fewestFailures},
+			{stable: brokenCalls, candidate: brokenCalls, tolerance: r.ErrorTolerance, risk: watchRisk, absolute: true, minBad: minFailures},
 			hanging,
 		}
 	}
@@ -75,6 +75,6 @@ func (r Rules) symptoms() []symptom {
 	for i := range slowness {
 		slowness[i].risk = latencyRisk / float64(len(slowness))
 	}
-	errors := symptom{stable: serverErrors, candidate: serverErrors, tolerance: r.ErrorTolerance, risk: errorRisk, badInItself: true}
+	errors := symptom{stable: serverErrors, candidate: serverErrors, tolerance: r.ErrorTolerance, risk: errorRisk, absolute: true}
 	return append([]symptom{errors, hanging}, slowness...)
 }

@@ -20,15 +20,15 @@ type Sample struct {
 	Broken int64
 	// Abandoned counts the answered calls whose caller hung up first.
 	Abandoned int64
-	// Within counts the answered calls that took no longer than each of Bounds. Failures are
-	// left out, or a release that mends a quick failure would look slow.
+	// Within counts the answered calls that took no longer than each of Bounds. Failed calls are
+	// left out. Otherwise a release that fixes a fast failure would look slower.
 	Within [len(Bounds)]int64
 }
 
 // Calls is the number of calls in the sample.
 func (s Sample) Calls() int64 { return s.Failed + s.Answered }
 
-// delivered is the number of calls whose caller got what the code meant to answer.
+// delivered is the number of calls whose caller got the code's own answer.
 func (s Sample) delivered() int64 { return s.Calls() - s.Broken - s.Abandoned }
 
 // Plus returns both samples together.
@@ -43,8 +43,7 @@ func (s Sample) Plus(other Sample) Sample {
 	return s
 }
 
-// Since returns the calls that s has beyond an earlier reading of the same
-// counters. It reports false if no calls could lead from one to the other.
+// Since subtracts an earlier reading of the same counters. It reports false if the two do not fit together, as after a counter reset.
 func (s Sample) Since(earlier Sample) (Sample, bool) {
 	s.Failed -= earlier.Failed
 	s.Answered -= earlier.Answered
@@ -65,11 +64,11 @@ func (t tally) plus(other tally) tally { return tally{t.bad + other.bad, t.calls
 
 func (t tally) rate() float64 { return float64(t.bad) / float64(max(t.calls, 1)) }
 
-// atMost is an upper bound on the true rate that is wrong with a chance below risk.
-func (t tally) atMost(risk float64) float64 { return t.bound(1, risk) }
+// upperBound returns an upper confidence bound on the true rate. It is wrong with a chance below risk.
+func (t tally) upperBound(risk float64) float64 { return t.bound(1, risk) }
 
-// atLeast is the matching lower bound.
-func (t tally) atLeast(risk float64) float64 { return t.bound(0, risk) }
+// lowerBound returns the matching lower bound.
+func (t tally) lowerBound(risk float64) float64 { return t.bound(0, risk) }
 
 // bound inverts Chernoff's inequality, by bisection from the observed rate towards an extreme.
 func (t tally) bound(extreme, risk float64) float64 {

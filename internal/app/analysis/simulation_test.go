@@ -16,7 +16,7 @@ import (
 	"functionapp.dev/operator/api/v1alpha1"
 )
 
-var update = flag.Bool("update", false, "rewrite the tables in docs/analysis.md")
+var update = flag.Bool("update", false, "rewrite the tables in docs/releasing.md")
 
 // behaviour is how a simulated revision answers. Its latency is log-normal.
 type behaviour struct {
@@ -76,7 +76,7 @@ func (s *simulation) run(weight int32, calls int) {
 	}
 }
 
-func (s *simulation) rejected() bool { return s.proof != "" }
+func (s *simulation) rejected() bool { return s.rejection != "" }
 
 // callsToCatch returns, in order, how many of the candidate's calls each run took to reject it.
 func callsToCatch(t *testing.T, runs int, weight int32, prepare func(seed int) *simulation) []int {
@@ -147,7 +147,7 @@ func TestCallsNeededToCatchARise(t *testing.T) {
 // expectInDocs holds the table that follows a marker in the manual to what the simulation gives.
 func expectInDocs(t *testing.T, name, table string) {
 	t.Helper()
-	const page = "../../../docs/analysis.md"
+	const page = "../../../docs/releasing.md"
 	g := NewWithT(t)
 	text, err := os.ReadFile(page)
 	g.Expect(err).NotTo(HaveOccurred())

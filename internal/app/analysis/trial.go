@@ -3,7 +3,7 @@
 //
 // The test is anytime-valid: it may be consulted after every call, for as long
 // as one likes, and a healthy release is still rejected with a chance below 1%.
-// docs/analysis.md explains the method.
+// docs/releasing.md explains the method.
 package analysis
 
 import (
@@ -15,15 +15,15 @@ import (
 )
 
 const (
-	// callsPerRound is how many calls the side with less traffic gets in a round, on average, at the least.
+	// callsPerRound is the least number of calls that the side with less traffic gets in an average round.
 	callsPerRound = 4
-	// latelyCalls is how many calls, at the least, make up stable's recent past.
-	latelyCalls = 200
-	// straggleTime is how long calls sent under an earlier weight are expected to go on finishing.
-	straggleTime = time.Minute
+	// recentCalls is the least number of calls that make up stable's recent history.
+	recentCalls = 200
+	// inFlightTime is how long calls that were sent under an earlier weight may still finish.
+	inFlightTime = time.Minute
 )
 
-// Trial is the case for and against one release.
+// Trial is the running statistical test of one release.
 type Trial struct {
 	rules    Rules
 	symptoms []symptom
@@ -35,21 +35,21 @@ type Trial struct {
 
 	// round gathers calls until there are enough to compare.
 	round struct{ stable, candidate Sample }
-	// stableEver is all that is known of stable, and stableLately its last two stretches of calls.
-	stableEver   Sample
-	stableLately [2]Sample
-	// judgedOn is the record that the symptoms' limits were worked out from.
-	judgedOn *Sample
-	// recalled holds the candidate's calls that could not be compared; judged counts the others.
-	recalled Sample
-	judged   int64
+	// stableTotal counts all of stable's calls, and stableRecent its last two batches of recentCalls.
+	stableTotal  Sample
+	stableRecent [2]Sample
+	// limitsBasis is the stableTotal from which the symptoms' limits were computed.
+	limitsBasis *Sample
+	// uncompared holds the candidate's calls that could not be compared with stable's. compared counts the others.
+	uncompared Sample
+	compared   int64
 
 	// serving counts the calls of the side that has all traffic, since it got it.
-	serving  Sample
-	wentBack bool
+	serving    Sample
+	rolledBack bool
 
-	// proof gives the numbers that reject the release, and acquittal those that show stable to fail alike.
-	proof, acquittal string
+	// rejection is the message that rejects the release. stableToo is the one that shows stable to fail in the same way.
+	rejection, stableToo string
 }
 
 // NewTrial starts a trial at weight 0.
@@ -70,28 +70,28 @@ func (t *Trial) SetWeight(weight int32, now time.Time) {
 	t.weight = weight
 }
 
-// GoBack says that a promoted release was rejected, and that stable has all traffic again.
-func (t *Trial) GoBack() {
-	if !t.wentBack {
-		t.wentBack, t.serving = true, Sample{}
+// RollBack records that a promoted release was rejected, and that stable has all traffic again.
+func (t *Trial) RollBack() {
+	if !t.rolledBack {
+		t.rolledBack, t.serving = true, Sample{}
 	}
 }
 
 // Observe takes the calls that both sides finished in one and the same period.
 func (t *Trial) Observe(stable, candidate Sample, now time.Time) {
-	if t.wentBack || t.weight >= 100 && t.proof != "" {
-		t.compareReturned(stable, candidate)
+	if t.rolledBack || t.weight >= 100 && t.rejection != "" {
+		t.compareAfterRollback(stable, candidate)
 		return
 	}
-	t.stableEver = t.stableEver.Plus(stable)
+	t.stableTotal = t.stableTotal.Plus(stable)
 	if t.weight >= 100 {
-		t.compareWithRecord(stable, candidate)
+		t.compareWithHistory(stable, candidate)
 		return
 	}
-	if t.stableLately[1].Calls() >= latelyCalls {
-		t.stableLately = [2]Sample{t.stableLately[1]}
+	if t.stableRecent[1].Calls() >= recentCalls {
+		t.stableRecent = [2]Sample{t.stableRecent[1]}
 	}
-	t.stableLately[1] = t.stableLately[1].Plus(stable)
+	t.stableRecent[1] = t.stableRecent[1].Plus(stable)
 	if t.weight <= 0 {
 		return
 	}
@@ -104,38 +104,38 @@ func (t *Trial) Observe(stable, candidate Sample, now time.Time) {
 	}
 }
 
-// Recall takes calls from unknown periods, such as those before the operator started. They
-// make up stable's record and can count towards a pass, but never towards a rejection.
-func (t *Trial) Recall(stable, candidate Sample) {
-	t.stableEver = t.stableEver.Plus(stable)
-	t.recalled = t.recalled.Plus(candidate)
+// AddHistory takes calls from unknown periods, such as those before the operator started. They add to
+// stable's history and can help a release pass, but they never count towards a rejection.
+func (t *Trial) AddHistory(stable, candidate Sample) {
+	t.stableTotal = t.stableTotal.Plus(stable)
+	t.uncompared = t.uncompared.Plus(candidate)
 }
 
-// Finding is a verdict, with what it takes to know whether more calls are worth waiting for.
+// Finding is a verdict, with the counts that tell whether to wait for more calls.
 type Finding struct {
 	v1alpha1.AnalysisStatus
 	// Answered and Failed count the calls of the side that has all traffic, since it got it.
 	Answered, Failed int64
-	// InUse says that stable was called during the trial, or has more calls on record than a try by hand leaves.
+	// InUse is true if stable was called during the trial, or has had more calls than a manual test makes.
 	InUse bool
 }
 
-// Finding returns the verdict so far, and those counts.
+// Finding returns the verdict so far, with its counts.
 func (t *Trial) Finding() Finding {
 	return Finding{
 		AnalysisStatus: t.Verdict(), Answered: t.serving.delivered(), Failed: t.serving.Calls() - t.serving.delivered(),
-		InUse: t.stableLately != [2]Sample{} || t.stableEver.Calls() >= t.rules.MinCalls,
+		InUse: t.stableRecent != [2]Sample{} || t.stableTotal.Calls() >= t.rules.MinCalls,
 	}
 }
 
-// Verdict says what the calls so far show. Worse is final, unless stable gets the traffic back and fails alike.
-// Only those two verdicts have counts in their message.
+// Verdict says what the calls so far show. Worse is final, unless stable fails in the same way
+// after the rollback. Only those two outcomes have counts in their message.
 func (t *Trial) Verdict() v1alpha1.AnalysisStatus {
 	switch {
-	case t.wentBack && t.acquittal != "":
-		return v1alpha1.AnalysisStatus{Verdict: v1alpha1.VerdictNoWorse, Message: t.acquittal}
-	case t.wentBack || t.proof != "":
-		return v1alpha1.AnalysisStatus{Verdict: v1alpha1.VerdictWorse, Message: t.proof}
+	case t.rolledBack && t.stableToo != "":
+		return v1alpha1.AnalysisStatus{Verdict: v1alpha1.VerdictNoWorse, Message: t.stableToo}
+	case t.rolledBack || t.rejection != "":
+		return v1alpha1.AnalysisStatus{Verdict: v1alpha1.VerdictWorse, Message: t.rejection}
 	case t.enoughCalls() && !slices.ContainsFunc(t.symptoms, func(s symptom) bool { return !s.untilFirstAnswer && s.suspected() }):
 		harm := "more errors or slower answers"
 		if t.rules.BrokenOnly {
@@ -153,11 +153,11 @@ func (t *Trial) Verdict() v1alpha1.AnalysisStatus {
 }
 
 func (t *Trial) enoughCalls() bool {
-	if t.judged >= t.rules.MinCalls {
+	if t.compared >= t.rules.MinCalls {
 		return true
 	}
-	return t.judged+t.recalled.Calls() >= t.rules.MinCalls &&
-		!slices.ContainsFunc(t.symptoms, func(s symptom) bool { return !s.untilFirstAnswer && s.shownBy(t.stableEver, t.recalled) })
+	return t.compared+t.uncompared.Calls() >= t.rules.MinCalls &&
+		!slices.ContainsFunc(t.symptoms, func(s symptom) bool { return !s.untilFirstAnswer && s.suspectedFrom(t.stableTotal, t.uncompared) })
 }
 
 func (t *Trial) closeRound(now time.Time) {
@@ -169,51 +169,51 @@ func (t *Trial) closeRound(now time.Time) {
 	// Calls are counted as they finish. After the weight drops, the slow ones and
 	// those that time out still arrive in the old proportion.
 	allowance := odds(t.highestWeightInFlight(now)) / odds(t.weight)
-	lately := t.stableLately[0].Plus(t.stableLately[1])
-	t.judge(candidate, func(s *symptom) { s.compare(stable, candidate, lately, allowance) })
+	recent := t.stableRecent[0].Plus(t.stableRecent[1])
+	t.testSymptoms(candidate, func(s *symptom) { s.compare(stable, candidate, recent, allowance) })
 }
 
-func (t *Trial) compareWithRecord(stable, candidate Sample) {
+func (t *Trial) compareWithHistory(stable, candidate Sample) {
 	if candidate.Calls() == 0 {
 		return
 	}
 	t.setLimits()
 	t.serving = t.serving.Plus(candidate)
-	t.judge(candidate, func(s *symptom) {
+	t.testSymptoms(candidate, func(s *symptom) {
 		if !s.untilFirstAnswer || t.serving.delivered() == 0 {
-			s.compareWithRecord(stable, candidate)
+			s.compareWithHistory(stable, candidate)
 		}
 	})
 }
 
-func (t *Trial) compareReturned(stable, candidate Sample) {
+func (t *Trial) compareAfterRollback(stable, candidate Sample) {
 	t.setLimits()
 	t.serving = t.serving.Plus(stable)
-	for i := 0; i < len(t.symptoms) && t.acquittal == ""; i++ {
-		t.symptoms[i].compareReturned(stable, candidate, t.recalled)
-		t.acquittal = t.symptoms[i].sharedByStable()
+	for i := 0; i < len(t.symptoms) && t.stableToo == ""; i++ {
+		t.symptoms[i].compareAfterRollback(stable, candidate, t.uncompared)
+		t.stableToo = t.symptoms[i].stableTooMessage()
 	}
 }
 
 func (t *Trial) setLimits() {
-	if t.judgedOn == nil || *t.judgedOn != t.stableEver {
-		t.judgedOn = new(t.stableEver)
+	if t.limitsBasis == nil || *t.limitsBasis != t.stableTotal {
+		t.limitsBasis = new(t.stableTotal)
 		for i := range t.symptoms {
-			t.symptoms[i].setLimit(t.stableEver, t.stableLately[0].Plus(t.stableLately[1]))
+			t.symptoms[i].setLimit(t.stableTotal, t.stableRecent[0].Plus(t.stableRecent[1]))
 		}
 	}
 }
 
-func (t *Trial) judge(candidate Sample, weigh func(*symptom)) {
-	t.judged += candidate.Calls()
-	for i := 0; i < len(t.symptoms) && t.proof == ""; i++ {
-		weigh(&t.symptoms[i])
-		t.proof = t.symptoms[i].proof()
+func (t *Trial) testSymptoms(candidate Sample, test func(*symptom)) {
+	t.compared += candidate.Calls()
+	for i := 0; i < len(t.symptoms) && t.rejection == ""; i++ {
+		test(&t.symptoms[i])
+		t.rejection = t.symptoms[i].rejectionMessage()
 	}
 }
 
 func (t *Trial) highestWeightInFlight(now time.Time) int32 {
-	if now.Sub(t.loweredAt) < straggleTime {
+	if now.Sub(t.loweredAt) < inFlightTime {
 		return max(t.weight, t.higherWeight)
 	}
 	return t.weight

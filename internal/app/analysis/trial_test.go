@@ -15,10 +15,10 @@ func TestEveryBetIsFairBetweenEquals(t *testing.T) {
 	choose := func(n, k int64) float64 {
 		return math.Gamma(float64(n+1)) / math.Gamma(float64(k+1)) / math.Gamma(float64(n-k+1))
 	}
-	for _, harm := range harms {
+	for _, harm := range alternatives {
 		var expected float64
 		for x := range int64(candidateCalls + 1) {
-			split := contrast{tally{bad - x, stableCalls}, tally{x, candidateCalls}}
+			split := tallyPair{tally{bad - x, stableCalls}, tally{x, candidateCalls}}
 			chance := choose(candidateCalls, x) * choose(stableCalls, bad-x) / choose(stableCalls+candidateCalls, bad)
 			expected += chance * math.Exp(split.logChance(harm.oddsRatio)-split.logChance(1))
 		}
@@ -37,7 +37,7 @@ func TestABusyRoundDoesNotOverflow(t *testing.T) {
 
 func TestTheStakesAddUpToOne(t *testing.T) {
 	var shares, staked float64
-	for _, harm := range harms {
+	for _, harm := range alternatives {
 		shares += harm.share
 	}
 	for round := range 100_000 {
@@ -90,7 +90,7 @@ func TestTimeoutsFromBeforeALowerWeightAreForgivenForAWhile(t *testing.T) {
 	stragglers := func(at time.Time) { s.Observe(Sample{Answered: 990, Failed: 20}, Sample{Answered: 10, Failed: 20}, at) }
 	stragglers(s.now.Add(time.Second))
 	NewWithT(t).Expect(s.rejected()).To(BeFalse())
-	stragglers(s.now.Add(straggleTime))
+	stragglers(s.now.Add(inFlightTime))
 	NewWithT(t).Expect(s.rejected()).To(BeTrue())
 }
 

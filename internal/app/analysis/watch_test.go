@@ -20,8 +20,8 @@ func watched(seed int, errorRate float64, history, callsPerScrape int) *simulati
 
 // goBack gives stable the traffic again, and reports whether the release returns within so many calls.
 func (s *simulation) goBack(calls int) bool {
-	s.GoBack()
-	for sent := 0; sent < calls && s.acquittal == ""; sent += s.callsPerScrape {
+	s.RollBack()
+	for sent := 0; sent < calls && s.stableToo == ""; sent += s.callsPerScrape {
 		var stable Sample
 		for range s.callsPerScrape {
 			s.call(s.stable, &stable)
@@ -108,7 +108,7 @@ func TestAnAppIsInUseIfItIsCalledNowOrHasALongRecord(t *testing.T) {
 	g.Expect(watched(0, 0, 1, 1).Finding().InUse).To(BeTrue())
 	for calls, inUse := range map[int]bool{0: false, 49: false, 50: true} {
 		trial := NewTrial(WatchRules)
-		trial.Recall(watched(0, 0, calls, 1).stableEver, Sample{})
+		trial.AddHistory(watched(0, 0, calls, 1).stableTotal, Sample{})
 		g.Expect(trial.Finding().InUse).To(Equal(inUse), "%d calls", calls)
 	}
 }

@@ -1,5 +1,5 @@
-// Package build says whether a revision is built, what is sent to Fission's
-// builder, and what the log that comes back means. It does no I/O.
+// Package build decides whether a revision needs a build, prepares the files for
+// Fission's builder, and interprets the build's log. It does no I/O.
 package build
 
 import (
@@ -10,15 +10,17 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/utils/ptr"
+
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/app/source"
-	"functionapp.dev/operator/internal/digest"
+	"functionapp.dev/operator/internal/kube"
 	"functionapp.dev/operator/internal/language"
 )
 
 const (
-	// SecretsVariable names the folder that has a file for each variable from a
-	// Secret. They cannot be the container's: Fission's builder logs all of those.
+	// SecretsVariable names the folder that has a file for each variable from a Secret. They are
+	// not container variables, because Fission's builder logs all of those.
 	SecretsVariable = "FUNCTIONAPP_BUILD_SECRETS"
 
 	runnerFile  = language.ReservedPrefix + "_build.sh"
@@ -31,27 +33,21 @@ var runner []byte
 
 // Job is the build of one revision.
 type Job struct {
-	spec  v1alpha1.FunctionRevisionSpec
-	own   v1alpha1.Build
-	rules language.Build
+	spec     v1alpha1.FunctionRevisionSpec
+	settings v1alpha1.Build
+	rules    language.Build
 }
 
 // For returns a revision's build, or nil if its code is served as it is.
 func For(spec v1alpha1.FunctionRevisionSpec, lang language.Language) *Job {
-	job := &Job{spec: spec}
-	if spec.Build != nil {
-		job.own = *spec.Build
-	}
-	if lang.Build != nil {
-		job.rules = *lang.Build
-	}
-	if job.own.Command == "" && !job.codeNeedsIt() {
+	job := &Job{spec: spec, settings: ptr.Deref(spec.Build, v1alpha1.Build{}), rules: ptr.Deref(lang.Build, language.Build{})}
+	if job.settings.Command == "" && !job.codeNeedsBuild() {
 		return nil
 	}
 	return job
 }
 
-func (j *Job) codeNeedsIt() bool {
+func (j *Job) codeNeedsBuild() bool {
 	if j.spec.Archive != nil {
 		return j.rules.Compiles || j.spec.Archive.NeedsBuild
 	}
@@ -61,7 +57,7 @@ func (j *Job) codeNeedsIt() bool {
 // Cause says why the code is built.
 func (j *Job) Cause() string {
 	switch {
-	case j.own.Command != "":
+	case j.settings.Command != "":
 		return "it has a build.command"
 	case j.rules.Compiles:
 		return "it has to be compiled"
@@ -70,25 +66,25 @@ func (j *Job) Cause() string {
 }
 
 // Key identifies the output. The operator's scripts are left out, so that an
-// upgrade does not resolve the dependencies of every app anew.
+// upgrade does not resolve the dependencies of every app again.
 func (j *Job) Key(image string) string {
-	return digest.Of(20, j.spec.Language, source.CodeDigest(j.spec), j.own.Command, j.own.Env, j.rules.Sources, image)
+	return kube.Digest(20, j.spec.Language, source.CodeDigest(j.spec), j.settings.Command, j.settings.Env, j.rules.Sources, image)
 }
 
-// Files go to the builder along with the code.
+// Files returns the scripts and sources that go to the builder along with the code.
 func (j *Job) Files() map[string][]byte {
 	files := map[string][]byte{runnerFile: runner}
 	maps.Copy(files, j.rules.Sources)
-	if j.own.Command != "" {
-		files[commandFile] = []byte(strings.ReplaceAll(j.own.Command, "\r\n", "\n"))
+	if j.settings.Command != "" {
+		files[commandFile] = []byte(strings.ReplaceAll(j.settings.Command, "\r\n", "\n"))
 	}
-	if j.own.Command == "" || j.rules.Compiles {
+	if j.settings.Command == "" || j.rules.Compiles {
 		files[scriptFile] = []byte(j.rules.Script)
 	}
 	return files
 }
 
-// Command runs the build, and stops it after a time. Fission splits it at spaces.
+// Command returns the command that runs the build with a time limit. Fission splits it at spaces.
 func (j *Job) Command(limit time.Duration) string {
 	return strings.TrimSpace(fmt.Sprintf("sh %s %.0f %s", runnerFile, max(math.Ceil(limit.Seconds()), 1), j.rules.Manifest))
 }

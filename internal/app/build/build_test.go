@@ -123,7 +123,7 @@ func TestAFailureIsExplainedInTheToolsOwnWords(t *testing.T) {
 		},
 		"no memory": {
 			"go", files{"main.go": ""}, "link: signal: killed\n",
-			"link: signal: killed\nthe build ended with exit status 1\nit was killed, most likely for want of memory; " + build.MemoryCure,
+			"link: signal: killed\nthe build ended with exit status 1\nit was killed, most likely for lack of memory; " + build.MemoryCure,
 		},
 	} {
 		failure := jobOf(specOf(c.language, c.code, nil)).Explain(c.output + build.FailureLine + "\n")

@@ -20,16 +20,16 @@ const (
 	exitPrefix = "functionapp: exit status "
 	// SuccessLine ends the log of a build that worked.
 	SuccessLine = exitPrefix + "0"
-	// FailureLine ends that of one which failed in the most usual way.
+	// FailureLine ends the log of a build that exited with status 1.
 	FailureLine = exitPrefix + "1"
-	// TimeoutLine ends that of one which was stopped.
+	// TimeoutLine ends the log of a build that ran out of time.
 	TimeoutLine = "functionapp: out of time"
 )
 
-// MemoryCure is what helps a build that was killed.
+// MemoryCure is the advice for a build that was killed.
 const MemoryCure = "raise spec.build.resources.limits.memory"
 
-// SizeCure is what helps a build whose output is too large to store.
+// SizeCure is the advice for a build whose output is too large to store.
 const SizeCure = "make the output smaller: zipped, it may have at most 255 MiB"
 
 // These keep a message well within the size of a condition.
@@ -42,7 +42,7 @@ var (
 	terminalCodes = regexp.MustCompile("\x1b\\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f]")
 	shellTrace    = regexp.MustCompile(`^\++ `)
 	killed        = regexp.MustCompile(`(?m)signal: killed|\bKilled$|SIGKILL`)
-	// commonCauses are how most tools that a build.command may run name a place.
+	// commonCauses match the usual ways in which tools name a file and a line.
 	commonCauses = []*regexp.Regexp{
 		regexp.MustCompile(`^(?P<file>[^\s:(]+)[:(](?P<line>\d+)(?:[:,]\d+)?\)?: `),
 		regexp.MustCompile(`^(?P<file>[^\s:]+\.sh): (?:line )?(?P<line>\d+): `),
@@ -52,47 +52,48 @@ var (
 
 // Succeeded reports whether a log is that of a build which worked.
 func Succeeded(log string) bool {
-	_, verdict := split(log)
-	return verdict == SuccessLine
+	_, lastLine := splitLastLine(log)
+	return lastLine == SuccessLine
 }
 
-func split(log string) (output, verdict string) {
+func splitLastLine(log string) (output, lastLine string) {
 	log = strings.TrimRight(log, "\n")
 	end := strings.LastIndexByte(log, '\n') + 1
 	return log[:end], log[end:]
 }
 
-// Explain says why a build that did not succeed ended. The log must be free of Secret values.
+// Explain returns the failure that a failed build's log describes. The log must be free of Secret values.
 func (j *Job) Explain(log string) *v1alpha1.Failure {
-	output, verdict := split(log)
-	lines := j.telling(output)
-	status, ended := strings.CutPrefix(verdict, exitPrefix)
+	output, lastLine := splitLastLine(log)
+	lines := j.relevantLines(output)
+	status, ended := strings.CutPrefix(lastLine, exitPrefix)
 	switch {
-	case verdict == TimeoutLine && len(lines) == 0:
+	case lastLine == TimeoutLine && len(lines) == 0:
 		return v1alpha1.Failuref(v1alpha1.ReasonDeadlineExceeded, "It printed nothing")
-	case verdict == TimeoutLine:
-		return v1alpha1.Failuref(v1alpha1.ReasonDeadlineExceeded, "Its last output was:\n%s", strings.Join(ending(lines), "\n"))
+	case lastLine == TimeoutLine:
+		return v1alpha1.Failuref(v1alpha1.ReasonDeadlineExceeded, "Its last output was:\n%s", strings.Join(tail(lines), "\n"))
 	case !ended && strings.Contains(log, "Upload error 413"):
 		return v1alpha1.Failuref(v1alpha1.ReasonBuildFailed, "Fission's storage service refuses the build's output; %s", SizeCure)
-	case !ended && storageDown.MatchString(verdict):
+	case !ended && storageDown.MatchString(lastLine):
 		return v1alpha1.Failuref(v1alpha1.ReasonStorageUnavailable,
 			"the builder could not use Fission's storage service; see that storagesvc runs and that pods can reach it; the operator keeps trying")
 	case !ended:
-		return v1alpha1.Failuref(v1alpha1.ReasonBuildInterrupted, "Fission could not finish the build: %s", strings.Join(ending(j.telling(log)), "\n"))
+		return v1alpha1.Failuref(v1alpha1.ReasonBuildInterrupted, "Fission could not finish the build: %s", strings.Join(tail(j.relevantLines(log)), "\n"))
 	}
 	failure := &v1alpha1.Failure{Reason: v1alpha1.ReasonBuildFailed}
-	lines, found := j.fromCause(lines, failure)
+	lines, found := j.skipToCause(lines, failure)
 	if !found {
 		lines = append(lines, fmt.Sprintf("the build ended with exit status %.8s", status))
 	}
 	if status == "137" || killed.MatchString(output) {
-		lines = append(lines, "it was killed, most likely for want of memory; "+MemoryCure)
+		lines = append(lines, "it was killed, most likely for lack of memory; "+MemoryCure)
 	}
 	failure.Message = strings.TrimSpace(strings.Join(abridged(lines), "\n"))
 	return failure
 }
 
-func (j *Job) telling(output string) []string {
+// relevantLines drops terminal codes, shell traces, the language's noise and repeated lines.
+func (j *Job) relevantLines(output string) []string {
 	var lines []string
 	for line := range strings.Lines(terminalCodes.ReplaceAllString(output, "")) {
 		line = strings.TrimRight(line, " \t\n")
@@ -103,8 +104,8 @@ func (j *Job) telling(output string) []string {
 	return slices.Compact(lines)
 }
 
-// fromCause drops the lines before the first that says what is wrong, and notes the first place that is named.
-func (j *Job) fromCause(lines []string, failure *v1alpha1.Failure) (_ []string, found bool) {
+// skipToCause drops the lines before the first error, and sets the failure's file and line if the log names them.
+func (j *Job) skipToCause(lines []string, failure *v1alpha1.Failure) (_ []string, found bool) {
 	files, first := source.FilesOf(j.spec), -1
 	for i := 0; i < len(lines) && failure.File == ""; i++ {
 		for n, cause := range slices.Concat(j.rules.Causes, commonCauses) {
@@ -112,8 +113,8 @@ func (j *Job) fromCause(lines []string, failure *v1alpha1.Failure) (_ []string, 
 			if match == nil {
 				continue
 			}
-			failure.File, failure.Line = j.place(files, cause, match)
-			// A common pattern also fits much that is no error, unless it names one of the user's files.
+			failure.File, failure.Line = j.location(files, cause, match)
+			// A common pattern also matches harmless lines, so it counts only if it names one of the user's files.
 			if first < 0 && (failure.File != "" || n < len(j.rules.Causes)) {
 				first = i
 			}
@@ -129,8 +130,8 @@ func (j *Job) fromCause(lines []string, failure *v1alpha1.Failure) (_ []string, 
 	return lines[max(first, 0):], first >= 0
 }
 
-// place returns the file and line that a match names, if that file is the user's.
-func (j *Job) place(files source.Files, cause *regexp.Regexp, match []string) (string, int32) {
+// location returns the file and line that a match names, if that file is the user's.
+func (j *Job) location(files source.Files, cause *regexp.Regexp, match []string) (string, int32) {
 	group := func(name string) string {
 		if index := cause.SubexpIndex(name); index >= 0 {
 			return match[index]
@@ -166,24 +167,24 @@ func lineNaming(manifest []byte, dependency string) int32 {
 	return 0
 }
 
-// abridged keeps both ends: a compiler says the most at first, and an installer at last.
+// abridged keeps both ends of a log. A compiler puts its error first, and an installer puts it last.
 func abridged(lines []string) []string {
-	start := fitting(lines)
-	end := ending(lines[start:])
+	start := linesThatFit(lines)
+	end := tail(lines[start:])
 	if start+len(end) == len(lines) {
 		return lines
 	}
 	return slices.Concat(lines[:start], []string{"..."}, end)
 }
 
-func ending(lines []string) []string {
+func tail(lines []string) []string {
 	backwards := slices.Clone(lines)
 	slices.Reverse(backwards)
-	return lines[len(lines)-fitting(backwards):]
+	return lines[len(lines)-linesThatFit(backwards):]
 }
 
-// fitting is how many of the first lines may be shown, and at least one if there is any.
-func fitting(lines []string) int {
+// linesThatFit returns how many of the first lines fit in a message. It is at least one, if there is any.
+func linesThatFit(lines []string) int {
 	size := 0
 	for count, line := range lines {
 		if size += len(line) + 1; count == linesAtEachEnd || count > 0 && size > bytesAtEachEnd {
@@ -193,5 +194,5 @@ func fitting(lines []string) int {
 	return len(lines)
 }
 
-// storageDown matches Fission's last word on a build whose source or output met an outage, but not on an output that is refused.
+// storageDown matches the last line that Fission logs when the storage service is down. It does not match a refused upload.
 var storageDown = regexp.MustCompile(`failed to download url|error uploading zip file: (.*dial tcp|Upload error 5)`)

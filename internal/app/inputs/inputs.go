@@ -16,7 +16,7 @@ import (
 	"functionapp.dev/operator/internal/app/source"
 )
 
-// The parts that hold variables. The two never share a name.
+// These name the two parts that hold variables. No variable is in both.
 const (
 	SecretEnv = "env-secret"
 	configEnv = "env-config"
@@ -25,32 +25,19 @@ const (
 // maxVariableSize is Linux's limit on one NAME=value.
 const maxVariableSize = 128 << 10
 
-// Part is one copy: of the variables of one kind, or of one mounted object.
+// Part is one Secret that an instance gets. It holds the variables from Secrets, those from ConfigMaps, or one mounted object.
 type Part struct {
 	Name string
-	// Secret says that its values must never be shown.
+	// Secret is true if the values must never be shown.
 	Secret bool
 	// MountPath is where its keys appear as files, and empty if they are variables.
 	MountPath string
 
-	mounted Object
+	mounted source.Object
 }
 
 // CopyName names the Secret that holds this part for an instance.
 func (p Part) CopyName(instance string) string { return instance + "-" + p.Name }
-
-// Object names a Secret or ConfigMap.
-type Object struct {
-	Secret bool
-	Name   string
-}
-
-func (o Object) String() string {
-	if o.Secret {
-		return "Secret " + o.Name
-	}
-	return "ConfigMap " + o.Name
-}
 
 // Data is the content of an object or a part, by key.
 type Data = map[string][]byte
@@ -59,13 +46,13 @@ type Data = map[string][]byte
 func Parts(namespace string, settings v1alpha1.Settings) []Part {
 	var parts []Part
 	for _, secret := range []bool{true, false} {
-		if slices.ContainsFunc(bindings(settings), func(b binding) bool { return b.object.Secret == secret }) {
+		if slices.ContainsFunc(source.Bindings(settings), func(b source.Binding) bool { return b.Secret == secret }) {
 			parts = append(parts, Part{Name: envPart(secret), Secret: secret})
 		}
 	}
 	mount := func(kind, root string, secret bool, names []v1alpha1.ObjectName) {
 		for i, name := range names {
-			parts = append(parts, Part{kind + strconv.Itoa(i), secret, path.Join(root, namespace, string(name)), Object{secret, string(name)}})
+			parts = append(parts, Part{kind + strconv.Itoa(i), secret, path.Join(root, namespace, string(name)), source.Object{Secret: secret, Name: string(name)}})
 		}
 	}
 	mount("secret-", "/secrets", true, settings.Secrets)
@@ -80,37 +67,8 @@ func envPart(secret bool) string {
 	return configEnv
 }
 
-// binding makes variables of an object: of one key if key is set, else of all, with name as their prefix.
-type binding struct {
-	object    Object
-	optional  bool
-	name, key string
-}
-
-// bindings is in rising precedence.
-func bindings(settings v1alpha1.Settings) []binding {
-	var all []binding
-	for _, from := range settings.EnvFrom {
-		ref, secret := from.ConfigMapRef, from.SecretRef != nil
-		if secret {
-			ref = from.SecretRef
-		}
-		all = append(all, binding{Object{secret, string(ref.Name)}, ref.Optional, from.Prefix, ""})
-	}
-	for _, variable := range settings.Env {
-		if from := variable.ValueFrom; from != nil {
-			ref, secret := from.ConfigMapKeyRef, from.SecretKeyRef != nil
-			if secret {
-				ref = from.SecretKeyRef
-			}
-			all = append(all, binding{Object{secret, string(ref.Name)}, ref.Optional, variable.Name, ref.Key})
-		}
-	}
-	return all
-}
-
 // Resolve returns each part's data by the part's name, given the objects that exist.
-func Resolve(namespace string, settings v1alpha1.Settings, objects map[Object]Data) (map[string]Data, *v1alpha1.Failure) {
+func Resolve(namespace string, settings v1alpha1.Settings, objects map[source.Object]Data) (map[string]Data, *v1alpha1.Failure) {
 	copies := map[string]Data{}
 	for _, part := range Parts(namespace, settings) {
 		copies[part.Name] = Data{}
@@ -123,8 +81,8 @@ func Resolve(namespace string, settings v1alpha1.Settings, objects map[Object]Da
 		}
 		maps.Copy(copies[part.Name], data)
 	}
-	for _, b := range bindings(settings) {
-		variables, failure := b.variables(namespace, objects)
+	for _, b := range source.Bindings(settings) {
+		variables, failure := variablesOf(b, namespace, objects)
 		if failure != nil {
 			return nil, failure
 		}
@@ -132,10 +90,10 @@ func Resolve(namespace string, settings v1alpha1.Settings, objects map[Object]Da
 			value := variables[name]
 			if !utf8.Valid(value) || bytes.IndexByte(value, 0) >= 0 || len(name)+len(value)+2 > maxVariableSize {
 				return nil, v1alpha1.Failuref(v1alpha1.ReasonInvalidSettings,
-					"variable %s cannot hold its value from %s, which is binary or over 128 KiB; mount it with spec.secrets or spec.configMaps", name, b.object)
+					"variable %s cannot hold its value from %s, which is binary or over 128 KiB; mount it with spec.secrets or spec.configMaps", name, b.Object)
 			}
-			delete(copies[envPart(!b.object.Secret)], name)
-			copies[envPart(b.object.Secret)][name] = value
+			delete(copies[envPart(!b.Secret)], name)
+			copies[envPart(b.Secret)][name] = value
 		}
 	}
 	for _, data := range copies {
@@ -146,31 +104,31 @@ func Resolve(namespace string, settings v1alpha1.Settings, objects map[Object]Da
 	return copies, nil
 }
 
-func (b binding) variables(namespace string, objects map[Object]Data) (Data, *v1alpha1.Failure) {
-	data, exists := objects[b.object]
-	value, hasKey := data[b.key]
+func variablesOf(b source.Binding, namespace string, objects map[source.Object]Data) (Data, *v1alpha1.Failure) {
+	data, exists := objects[b.Object]
+	value, hasKey := data[b.Key]
 	switch {
-	case !exists && !b.optional:
-		return nil, notFound(b.object, namespace)
-	case b.key == "":
+	case !exists && !b.Optional:
+		return nil, notFound(b.Object, namespace)
+	case b.Key == "":
 		variables := Data{}
 		for _, key := range slices.Sorted(maps.Keys(data)) {
-			if source.Reserved(b.name + key) {
+			if source.ReservedVariable(b.Variable + key) {
 				return nil, v1alpha1.Failuref(v1alpha1.ReasonInvalidSettings,
-					"%s would set %s, which the runtime and the guard read themselves; remove that key, or give envFrom a prefix", b.object, b.name+key)
+					"%s would set %s, which the runtime and the guard read themselves; remove that key, or give envFrom a prefix", b.Object, b.Variable+key)
 			}
-			variables[b.name+key] = data[key]
+			variables[b.Variable+key] = data[key]
 		}
 		return variables, nil
 	case hasKey:
-		return Data{b.name: value}, nil
-	case b.optional:
+		return Data{b.Variable: value}, nil
+	case b.Optional:
 		return nil, nil
 	}
-	return nil, v1alpha1.Failuref(v1alpha1.ReasonReferenceNotFound, "%s has no key %q, which variable %s needs; add it", b.object, b.key, b.name)
+	return nil, v1alpha1.Failuref(v1alpha1.ReasonReferenceNotFound, "%s has no key %q, which variable %s needs; add it", b.Object, b.Key, b.Variable)
 }
 
-func notFound(object Object, namespace string) *v1alpha1.Failure {
+func notFound(object source.Object, namespace string) *v1alpha1.Failure {
 	return v1alpha1.Failuref(v1alpha1.ReasonReferenceNotFound, "%s does not exist in namespace %s; create it", object, namespace)
 }
 

@@ -6,9 +6,10 @@ import (
 	. "github.com/onsi/gomega"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/app/source"
 )
 
-var objects = map[Object]Data{
+var objects = map[source.Object]Data{
 	{Secret: true, Name: "api"}: {"TOKEN": []byte("secret"), "MODE": []byte("hidden")},
 	{Secret: true, Name: "der"}: {"key": {0x30, 0x00, 0xff}},
 	{Name: "settings"}:          {"MODE": []byte("fast"), "TOKEN": []byte("none")},
@@ -65,7 +66,7 @@ func TestRedactorHidesValuesHoweverTheyAreQuoted(t *testing.T) {
 }
 
 func TestEnvFromCannotMoveTheRuntimesPort(t *testing.T) {
-	g, shared := NewWithT(t), map[Object]Data{{Name: "shared"}: {"RUNTIME_PORT": []byte("80")}}
+	g, shared := NewWithT(t), map[source.Object]Data{{Name: "shared"}: {"RUNTIME_PORT": []byte("80")}}
 	settings := v1alpha1.Settings{EnvFrom: []v1alpha1.EnvFromSource{{ConfigMapRef: &v1alpha1.Reference{Name: "shared"}}}}
 	_, failure := Resolve("ns", settings, shared)
 	g.Expect(failure).To(HaveField("Message", HavePrefix("ConfigMap shared would set RUNTIME_PORT")))

@@ -10,8 +10,8 @@ import (
 	"strings"
 )
 
-// shortestLine keeps the "{" of a JSON Secret from hiding every brace. A whole value is hidden however short.
-const shortestLine = 4
+// minLineLength keeps the "{" of a JSON Secret from hiding every brace. A whole value is hidden however short it is.
+const minLineLength = 4
 
 // Redactor returns a function that hides the values, their lines, and the usual ways in which an error quotes them.
 func Redactor(values [][]byte) func(string) string {
@@ -19,7 +19,7 @@ func Redactor(values [][]byte) func(string) string {
 	for _, value := range values {
 		pieces := []string{string(value), strings.TrimSpace(string(value))}
 		for line := range strings.Lines(string(value)) {
-			if line = strings.TrimSpace(line); len(line) >= shortestLine {
+			if line = strings.TrimSpace(line); len(line) >= minLineLength {
 				pieces = append(pieces, line)
 			}
 		}
@@ -30,7 +30,7 @@ func Redactor(values [][]byte) func(string) string {
 				url.QueryEscape(piece), base64.StdEncoding.EncodeToString([]byte(piece)))
 		}
 	}
-	// The longest first, so that a value is not left half hidden by one that it starts with.
+	// Longer forms go first, so that a value is hidden whole even if it starts with another value.
 	slices.SortFunc(forms, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	var pairs []string
 	for _, form := range slices.Compact(forms) {

@@ -84,8 +84,8 @@ func fill(list, defaults corev1.ResourceList) {
 	}
 }
 
-// fetcherOf returns the resources of Fission's sidecar, or nil. The chart can change them,
-// so the newest pod is a better witness than the chart's defaults. A builder's are the operator's choice.
+// fetcherOf returns the resources of Fission's sidecar in the newest function pod, or nil. The chart's values can change them,
+// so the chart's defaults are not reliable. Builders are skipped, since the operator sizes their sidecar.
 func fetcherOf(pods []corev1.Pod) *corev1.ResourceRequirements {
 	if pods = slices.DeleteFunc(slices.Clone(pods), isBuilder); len(pods) > 0 {
 		newest := slices.MaxFunc(pods, func(a, b corev1.Pod) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) })

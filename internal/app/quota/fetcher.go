@@ -18,11 +18,11 @@ var (
 	fetcherSizes = []resource.Quantity{fullFetcher, resource.MustParse("640Mi"), resource.MustParse("320Mi")}
 )
 
-// starved starts the message of a failure that a fetcher of the full size may cure.
-const starved = "Fission's fetcher ran out of memory at "
+// fetcherOOMPrefix starts the message of a failure that a fetcher of the full size may fix.
+const fetcherOOMPrefix = "Fission's fetcher ran out of memory at "
 
-// BuilderFetcher returns the memory for the fetcher beside a builder: the largest size that fits, or else its usual one.
-// Even that is stated, since Fission keeps what the last builder asked for as the default of the next.
+// BuilderFetcher returns the memory for a builder's fetcher: the largest size that fits, or else its usual size.
+// It always states a size, since Fission would otherwise reuse that of the previous builder.
 func (b Budget) BuilderFetcher(builder corev1.ResourceRequirements) corev1.ResourceRequirements {
 	usual := b.fetcher()
 	limit, limited := usual.Limits[corev1.ResourceMemory]
@@ -39,18 +39,19 @@ func (b Budget) BuilderFetcher(builder corev1.ResourceRequirements) corev1.Resou
 	}
 }
 
-// FetcherStarved explains a builder's fetcher that was killed under a limit below the full size. For any other it returns nil.
-func FetcherStarved(limit resource.Quantity) *v1alpha1.Failure {
+// FetcherOutOfMemory returns the failure for a builder's fetcher that was
+// OOM-killed. It returns nil unless the limit was below the full size.
+func FetcherOutOfMemory(limit resource.Quantity) *v1alpha1.Failure {
 	if limit.IsZero() || limit.Cmp(fullFetcher) >= 0 {
 		return nil
 	}
 	return v1alpha1.Failuref(v1alpha1.ReasonQuotaExceeded,
-		starved+"%s, which is all that there was room for; to store this build's output it needs a limit of %s", &limit, new(fullFetcher))
+		fetcherOOMPrefix+"%s, which is all that there was room for; to store this build's output it needs a limit of %s", &limit, new(fullFetcher))
 }
 
-// FitRetry is FitBuilder for the attempt after a failure. After FetcherStarved, only the full size will do.
+// FitRetry is FitBuilder for the attempt after a failure. After FetcherOutOfMemory, it requires room for a fetcher of the full size.
 func (b Budget) FitRetry(builder corev1.ResourceRequirements, last v1alpha1.Failure) *v1alpha1.Failure {
-	if last.Reason != v1alpha1.ReasonQuotaExceeded || !strings.HasPrefix(last.Message, starved) {
+	if last.Reason != v1alpha1.ReasonQuotaExceeded || !strings.HasPrefix(last.Message, fetcherOOMPrefix) {
 		return b.FitBuilder(builder)
 	}
 	failure := b.fitFetcher(builder, fullFetcher)
@@ -81,7 +82,7 @@ func (b Budget) fitFetcher(builder corev1.ResourceRequirements, size resource.Qu
 	return b.fit(builderDemand(builder, fetcher))
 }
 
-// memoryExcess names the bound of a LimitRange that a cost's memory limit is above, if any.
+// memoryExcess describes the bound of a LimitRange that a cost's memory limit exceeds, or returns "".
 func memoryExcess(item corev1.LimitRangeItem, cost corev1.ResourceList) string {
 	limit, request := cost[corev1.ResourceLimitsMemory], cost[corev1.ResourceRequestsMemory]
 	if most, bounded := item.Max[corev1.ResourceMemory]; bounded && limit.Cmp(most) > 0 {

@@ -25,17 +25,17 @@ func TestABuildersFetcherGetsTheLargestSizeThatFits(t *testing.T) {
 		hard  corev1.ResourceList
 		item  corev1.LimitRangeItem
 		limit string
-		// hindrance is what keeps it from the full size.
-		hindrance string
+		// blocker is what keeps it from the full size.
+		blocker string
 	}{
 		"a default tenant":    {limit: "1280Mi"},
 		"just enough quota":   {hard: list("limits.memory", "2304Mi", "requests.memory", "272Mi"), limit: "1280Mi"},
-		"less quota":          {hard: list("limits.memory", "2Gi"), limit: "640Mi", hindrance: "needs 2304Mi, but 2Gi of 2Gi is free"},
-		"no quota to spare":   {hard: list("limits.memory", "1152Mi"), limit: "128Mi", hindrance: "needs 2304Mi"},
+		"less quota":          {hard: list("limits.memory", "2Gi"), limit: "640Mi", blocker: "needs 2304Mi, but 2Gi of 2Gi is free"},
+		"no quota to spare":   {hard: list("limits.memory", "1152Mi"), limit: "128Mi", blocker: "needs 2304Mi"},
 		"a larger default":    {item: corev1.LimitRangeItem{Type: container, Default: list("memory", "2Gi")}, limit: "2Gi"},
-		"a container's most":  {item: corev1.LimitRangeItem{Type: container, Max: list("memory", "1Gi")}, limit: "640Mi", hindrance: "LimitRange bounds allows a container at most 1Gi"},
-		"a pod's most":        {item: corev1.LimitRangeItem{Type: pod, Max: list("memory", "1536Mi")}, limit: "320Mi", hindrance: "a pod at most 1536Mi of memory, and not 2304Mi"},
-		"a container's ratio": {item: corev1.LimitRangeItem{Type: container, MaxLimitRequestRatio: list("memory", "8")}, limit: "128Mi", hindrance: "8 times its request"},
+		"a container's most":  {item: corev1.LimitRangeItem{Type: container, Max: list("memory", "1Gi")}, limit: "640Mi", blocker: "LimitRange bounds allows a container at most 1Gi"},
+		"a pod's most":        {item: corev1.LimitRangeItem{Type: pod, Max: list("memory", "1536Mi")}, limit: "320Mi", blocker: "a pod at most 1536Mi of memory, and not 2304Mi"},
+		"a container's ratio": {item: corev1.LimitRangeItem{Type: container, MaxLimitRequestRatio: list("memory", "8")}, limit: "128Mi", blocker: "8 times its request"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := NewWithT(t)
@@ -43,11 +43,11 @@ func TestABuildersFetcherGetsTheLargestSizeThatFits(t *testing.T) {
 			g.Expect(new(budget.BuilderFetcher(builder).Limits["memory"]).String()).To(Equal(test.limit))
 			g.Expect(budget.FitRetry(builder, v1alpha1.Failure{Reason: v1alpha1.ReasonQuotaExceeded, Message: "exceeded quota"})).To(BeNil())
 
-			retry := budget.FitRetry(builder, *quota.FetcherStarved(resource.MustParse("128Mi")))
-			if test.hindrance == "" {
+			retry := budget.FitRetry(builder, *quota.FetcherOutOfMemory(resource.MustParse("128Mi")))
+			if test.blocker == "" {
 				g.Expect(retry).To(BeNil())
 			} else {
-				g.Expect(retry).To(HaveField("Message", And(ContainSubstring("a limit of 1280Mi"), ContainSubstring(test.hindrance))))
+				g.Expect(retry).To(HaveField("Message", And(ContainSubstring("a limit of 1280Mi"), ContainSubstring(test.blocker))))
 			}
 		})
 	}

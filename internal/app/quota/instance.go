@@ -34,8 +34,7 @@ func (b Budget) FitInstance(need Need) *v1alpha1.Failure {
 	})
 }
 
-// Without returns the budget once some instances' pods and objects have gone.
-// An instance that has no pod to tell by counts as Dedicated.
+// Without returns the budget as it will be once some instances are deleted. An instance that has no pod counts as Dedicated.
 func (b Budget) Without(instances ...string) Budget {
 	rest := Budget{ranges: b.ranges, sidecar: b.sidecar}
 	objects := map[string]corev1.ResourceList{}
@@ -45,7 +44,7 @@ func (b Budget) Without(instances ...string) Budget {
 	var freed corev1.ResourceList
 	for _, pod := range b.pods {
 		if instance := pod.Labels[v1alpha1.InstanceLabel]; slices.Contains(instances, instance) {
-			_, objects[instance] = objectsBehind(pod)
+			_, objects[instance] = objectsOfPod(pod)
 			freed = sum(freed, costOf(pod))
 		} else {
 			rest.pods = append(rest.pods, pod)

@@ -31,8 +31,8 @@ func oneEach(names ...corev1.ResourceName) corev1.ResourceList {
 	return list
 }
 
-// objectsBehind returns the objects that a pod was made from, and a name that all their pods share.
-func objectsBehind(pod corev1.Pod) (owner string, objects corev1.ResourceList) {
+// objectsOfPod returns the objects that come with a pod, and a key that is the same for all pods that share them.
+func objectsOfPod(pod corev1.Pod) (owner string, objects corev1.ResourceList) {
 	instance := pod.Labels[v1alpha1.InstanceLabel]
 	switch {
 	case isBuilder(pod):

@@ -20,8 +20,8 @@ func cpuAndMemory(cpu, memory string) corev1.ResourceList {
 	return corev1.ResourceList{corev1.ResourceCPU: resource.MustParse(cpu), corev1.ResourceMemory: resource.MustParse(memory)}
 }
 
-// Resources returns those of the container that runs an app's code: the app's
-// over the tenant's over the built-in ones. Either argument may be nil.
+// Resources returns the resources of the container that runs an app's code. The app's values override
+// the tenant's, which override the built-in ones. Either argument may be nil.
 func Resources(app, tenantDefaults *v1alpha1.Resources) corev1.ResourceRequirements {
 	merged := corev1.ResourceRequirements{Requests: corev1.ResourceList{}, Limits: corev1.ResourceList{}}
 	for _, layer := range []*v1alpha1.Resources{&defaultRuntime, tenantDefaults, app} {
@@ -32,7 +32,7 @@ func Resources(app, tenantDefaults *v1alpha1.Resources) corev1.ResourceRequireme
 	return merged
 }
 
-// overlay writes layer over merged. An inherited value that would put a request above its limit gives way.
+// overlay writes layer over merged. If a request would end up above its limit, the inherited one of the two is adjusted.
 func overlay(merged corev1.ResourceRequirements, layer *v1alpha1.Resources) {
 	for name, limit := range layer.Limits {
 		merged.Limits[name] = limit.DeepCopy()

@@ -16,14 +16,14 @@ func TestScalingDefaultsYieldToTheApp(t *testing.T) {
 		app, tenant *scaling
 		want        Scale
 	}{
-		"nothing set":           {want: Scale{Least: 1, Most: 1}},
-		"from zero":             {app: &scaling{MinReplicas: count(0)}, want: Scale{Most: 1, IdleTimeout: 2 * time.Minute}},
-		"a lower cap":           {app: &scaling{MaxReplicas: count(2)}, tenant: &scaling{MinReplicas: count(3)}, want: Scale{Least: 2, Most: 2}},
-		"a higher minimum":      {app: &scaling{MinReplicas: count(3)}, tenant: &scaling{MaxReplicas: count(2)}, want: Scale{Least: 3, Most: 3}},
-		"a minimum, not a pool": {app: &scaling{MinReplicas: count(2)}, tenant: &scaling{Mode: v1alpha1.ScalingPooled}, want: Scale{Least: 2, Most: 2}},
+		"nothing set":           {want: Scale{MinReplicas: 1, MaxReplicas: 1}},
+		"from zero":             {app: &scaling{MinReplicas: count(0)}, want: Scale{MaxReplicas: 1, IdleTimeout: 2 * time.Minute}},
+		"a lower cap":           {app: &scaling{MaxReplicas: count(2)}, tenant: &scaling{MinReplicas: count(3)}, want: Scale{MinReplicas: 2, MaxReplicas: 2}},
+		"a higher minimum":      {app: &scaling{MinReplicas: count(3)}, tenant: &scaling{MaxReplicas: count(2)}, want: Scale{MinReplicas: 3, MaxReplicas: 3}},
+		"a minimum, not a pool": {app: &scaling{MinReplicas: count(2)}, tenant: &scaling{Mode: v1alpha1.ScalingPooled}, want: Scale{MinReplicas: 2, MaxReplicas: 2}},
 		"a pool, not a minimum": {
 			app: &scaling{Mode: v1alpha1.ScalingPooled}, tenant: &scaling{MinReplicas: count(2), MaxReplicas: count(4), IdleTimeout: "30s"},
-			want: Scale{Pooled: true, Most: 4, IdleTimeout: 30 * time.Second},
+			want: Scale{Pooled: true, MaxReplicas: 4, IdleTimeout: 30 * time.Second},
 		},
 	} {
 		NewWithT(t).Expect(Scaling(c.app, c.tenant)).To(Equal(c.want), name)

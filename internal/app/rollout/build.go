@@ -2,23 +2,21 @@ package rollout
 
 import (
 	"cmp"
-	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/digest"
+	"functionapp.dev/operator/internal/kube"
 )
 
 const (
-	// elapsedStep is how often the time of a running build is written.
-	elapsedStep = 5 * time.Second
-	// reportGrace lets a build that stops itself at its deadline say where it was.
-	reportGrace = 10 * time.Second
-	// quotaLag is how long a quota may go on counting a builder that has gone.
-	quotaLag = 5 * time.Second
+	// elapsedInterval is how often status shows the time of a running build anew.
+	elapsedInterval = 5 * time.Second
+	// buildReportGrace lets a build that stops itself at its deadline say where it was.
+	buildReportGrace = 10 * time.Second
 	// maxInterruptions ends the attempts at a build that Fission cannot finish.
 	maxInterruptions = 3
 )
@@ -27,42 +25,45 @@ const (
 type Build struct {
 	Key   string
 	Stage v1alpha1.BuildStage
-	// Pods counts its builders, also those on their way out; Ready says that one can take the build.
+	// Pods counts its builder pods, also those that are terminating. Ready says that one can take the build.
 	Pods  int32
 	Ready bool
-	// Failure is what keeps the builder from starting, or why the build ended badly.
+	// Failure is what keeps the builder from starting, or why the build failed.
 	Failure *v1alpha1.Failure
 }
 
 // BuildNeeds is what it takes to build a revision.
 type BuildNeeds struct {
 	Language string
-	// Cause says why its code is built.
+	// Cause says why the code must be built.
 	Cause     string
 	Resources corev1.ResourceRequirements
 	// Failure is why no build can start, such as a missing Secret.
 	Failure *v1alpha1.Failure
 }
 
-// BuildsUnderWay returns the releases whose builds must have a builder. Two may share one.
-func BuildsUnderWay(status *v1alpha1.FunctionAppStatus) (releases []*v1alpha1.Release) {
-	for _, release := range releasesOf(status) {
-		if release.Build.UnderWay() {
-			releases = append(releases, release)
-		}
-	}
-	return releases
+// BuildsUnderWay returns the releases whose builds must have a builder. Two releases may share one build.
+func BuildsUnderWay(status *v1alpha1.FunctionAppStatus) []*v1alpha1.Release {
+	return slices.DeleteFunc(Releases(status), func(release *v1alpha1.Release) bool { return !release.Build.UnderWay() })
 }
 
-// BuildDeadline is when a build is stopped. Unlike that of an instance, it runs whatever else holds the app up.
+// BuildDeadline is when a build is stopped. Unlike an instance's deadline, it also runs while the app is blocked.
 func BuildDeadline(app *v1alpha1.FunctionApp, build *v1alpha1.BuildStatus) time.Time {
-	return build.StartedAt.Add(app.Spec.ProgressDeadline.Or(DefaultProgressDeadline))
+	return build.StartedAt.Add(progressDeadline(app))
+}
+
+// buildCutoff is when the operator stops waiting for a build.
+func buildCutoff(app *v1alpha1.FunctionApp, build *v1alpha1.BuildStatus) time.Time {
+	if build.Stage == v1alpha1.BuildRunning {
+		return BuildDeadline(app, build).Add(buildReportGrace)
+	}
+	return BuildDeadline(app, build)
 }
 
 // buildName starts with a letter and leaves room for a resource version, since Fission names a Service after it.
-// No attempt gets the name of an earlier one, whose end Fission may have yet to report.
+// Each attempt gets a new name, because Fission may still report the end of an earlier one.
 func buildName(app *v1alpha1.FunctionApp, key string, now time.Time) string {
-	return "build-" + strings.TrimRight(app.Name[:min(len(app.Name), 27)], "-") + "-" + digest.Of(8, app.UID, key, now.UnixNano())
+	return "build-" + strings.TrimRight(app.Name[:min(len(app.Name), 27)], "-") + "-" + kube.Digest(8, app.UID, key, now.UnixNano())
 }
 
 // Built reports whether the output of a build with this key exists.
@@ -75,9 +76,9 @@ func (o *Observation) Built(key string) bool {
 	return false
 }
 
-// underWay returns a copy of the recorded build with a key, for whichever revision it was started.
-func (r *rollout) underWay(key string) *v1alpha1.BuildStatus {
-	for _, release := range append(BuildsUnderWay(&r.App.Status), BuildsUnderWay(&r.Status)...) {
+// runningBuild returns a copy of the build under way that has a key, whichever revision it was started for.
+func runningBuild(s state, key string) *v1alpha1.BuildStatus {
+	for _, release := range append(BuildsUnderWay(&s.App.Status), BuildsUnderWay(s.status)...) {
 		if release.Build.Key == key {
 			return release.Build.DeepCopy()
 		}
@@ -85,57 +86,54 @@ func (r *rollout) underWay(key string) *v1alpha1.BuildStatus {
 	return nil
 }
 
-// noteBuilt records the success of the build that a release was waiting for.
-func (r *rollout) noteBuilt(release *v1alpha1.Release, makeup v1alpha1.Makeup) {
-	if build := r.underWay(makeup.Build); build != nil && r.Builds[build.Name].Stage == v1alpha1.BuildSucceeded {
-		build.Stage, build.Elapsed = v1alpha1.BuildSucceeded, r.elapsed(build, time.Second)
-		release.Build, release.Setback = build, nil
-		r.tell("Built", "Revision %s was built in %s", release.Revision, build.Elapsed)
+// recordBuildSuccess puts into a release that the build which it waited for has succeeded, if it has.
+func recordBuildSuccess(s state, release *v1alpha1.Release, key string) []Event {
+	build := runningBuild(s, key)
+	if build == nil || s.Builds[build.Name].Stage != v1alpha1.BuildSucceeded {
+		return nil
 	}
+	build.Stage, build.Elapsed = v1alpha1.BuildSucceeded, elapsed(build, s.Now, time.Second)
+	release.Build, release.Setback = build, nil
+	return normal("Built", "Revision %s was built in %s", release.Revision, build.Elapsed)
 }
 
-func (r *rollout) elapsed(build *v1alpha1.BuildStatus, step time.Duration) v1alpha1.Duration {
-	return v1alpha1.Duration(max(r.Now.Sub(build.StartedAt.Time), 0).Truncate(step).String())
+func elapsed(build *v1alpha1.BuildStatus, now time.Time, precision time.Duration) v1alpha1.Duration {
+	return v1alpha1.Duration(max(now.Sub(build.StartedAt.Time), 0).Truncate(precision).String())
 }
 
-// build starts or follows the build that a release lacks, and returns what keeps it from that.
-func (r *rollout) build(release *v1alpha1.Release, makeup v1alpha1.Makeup, upgrade bool) *v1alpha1.Failure {
-	build := r.underWay(makeup.Build)
-	if build == nil {
-		if failure := r.buildHindrance(release, makeup); failure != nil {
-			return failure
+// reconcileBuild starts or follows the build that a release lacks.
+func reconcileBuild(s state, release *v1alpha1.Release, makeup v1alpha1.Makeup, upgrade bool) (progress, []Event) {
+	var events []Event
+	build := runningBuild(s, makeup.Build)
+	switch {
+	case build == nil:
+		if blocker := buildBlocker(s, release, makeup); blocker != nil {
+			return progress{blocker: blocker}, nil
 		}
-		if upgrade && !r.awaitTurn(release) {
-			return nil
+		if upgrade && s.Upgrade != UpgradeGranted {
+			return awaitingUpgrade(s.Upgrade, release.Revision), nil
 		}
-		build = &v1alpha1.BuildStatus{Name: buildName(r.App, makeup.Build, r.Now), Key: makeup.Build, Image: makeup.Builder, StartedAt: *r.stamp()}
+		build = &v1alpha1.BuildStatus{Name: buildName(s.App, makeup.Build, s.Now), Key: makeup.Build, Image: makeup.Builder, StartedAt: *s.timestamp()}
 		if release.Setback == nil {
-			r.tell("BuildStarted", "Revision %s is built, since %s", release.Revision, r.Revisions[release.Revision].Build.Cause)
+			events = normal("BuildStarted", "Building revision %s, because %s", release.Revision, s.Revisions[release.Revision].Build.Cause)
 		}
+	case release.FunctionName != "" && s.WriteFailureSubject == build.Name && s.timedOut(build.StartedAt.Time, writeTimeout):
+		return abandonBuild(s, release, makeup, *s.WriteFailure)
 	}
-	facts := r.Builds[build.Name]
-	build.Stage, build.Elapsed = cmp.Or(facts.Stage, v1alpha1.BuildStartingBuilder), r.elapsed(build, elapsedStep)
+	observed := s.Builds[build.Name]
+	build.Stage, build.Elapsed = cmp.Or(observed.Stage, v1alpha1.BuildStartingBuilder), elapsed(build, s.Now, elapsedInterval)
 
-	failure := r.judgeBuild(build, facts)
-	if failure != nil && (failure.Reason != v1alpha1.ReasonUnschedulable || r.reached(build.StartedAt.Add(schedulingPatience))) {
-		return r.giveUpBuild(release, makeup, *failure)
+	failure := buildFailure(s, build)
+	if failure != nil && (failure.Reason != v1alpha1.ReasonUnschedulable || s.reached(build.StartedAt.Add(schedulingTimeout))) {
+		abandoned, warnings := abandonBuild(s, release, makeup, *failure)
+		return abandoned, append(events, warnings...)
 	}
-	release.Build, r.Upgrading = build, r.Upgrading || upgrade
-	r.reached(build.StartedAt.Add(build.Elapsed.Or(0) + elapsedStep))
-	if failure == nil && release.Setback != nil && !facts.Ready {
-		failure = &release.Setback.Failure // Until it is plain that this attempt gets further.
+	release.Build = build
+	if failure == nil && release.Setback != nil && !observed.Ready {
+		failure = &release.Setback.Failure // The last failure shows until this attempt gets further.
 	}
-	r.sayBuilding(release, fmt.Sprintf("is being built: %s, %s so far", describeStage(build.Stage), build.Elapsed))
-	return failure
-}
-
-func (r *rollout) sayBuilding(release *v1alpha1.Release, predicate string) {
-	s := statef(v1alpha1.ReasonBuilding, "Revision %s %s", release.Revision, predicate)
-	if release.FunctionName == "" {
-		r.waiting = s
-	} else {
-		r.behind = &s
-	}
+	waiting := conditionf(v1alpha1.ReasonBuilding, "Revision %s is being built: %s, %s so far", release.Revision, describeStage(build.Stage), build.Elapsed)
+	return progress{waiting: waiting, blocker: failure, upgrading: upgrade}, events
 }
 
 func describeStage(stage v1alpha1.BuildStage) string {
@@ -148,9 +146,9 @@ func describeStage(stage v1alpha1.BuildStage) string {
 	return "running"
 }
 
-// buildHindrance is why a build cannot be started now.
-func (r *rollout) buildHindrance(release *v1alpha1.Release, makeup v1alpha1.Makeup) *v1alpha1.Failure {
-	needs, setback := r.Revisions[release.Revision].Build, release.Setback
+// buildBlocker returns why a build cannot be started now, or nil.
+func buildBlocker(s state, release *v1alpha1.Release, makeup v1alpha1.Makeup) *v1alpha1.Failure {
+	needs, setback := s.Revisions[release.Revision].Build, release.Setback
 	if setback != nil && setback.RetryAt == nil {
 		return &setback.Failure
 	}
@@ -159,71 +157,44 @@ func (r *rollout) buildHindrance(release *v1alpha1.Release, makeup v1alpha1.Make
 			"the code needs a build, since %s, but %s has no builder; ask the administrator for the operator's "+
 				"--builder-image=%[2]s=IMAGE, or set runtime.builderImage", needs.Cause, needs.Language)
 	}
-	shortage := r.Budget.FitBuilder(needs.Resources)
+	shortage := s.Budget.FitBuilder(needs.Resources)
 	if setback != nil {
-		shortage = r.Budget.FitRetry(needs.Resources, setback.Failure)
+		shortage = s.Budget.FitRetry(needs.Resources, setback.Failure)
 	}
-	if failure := cmp.Or(needs.Failure, shortage); failure != nil {
-		return failure
-	}
-	if setback != nil && !r.reached(setback.RetryAt.Time) {
-		return &setback.Failure
-	}
-	return nil
+	return cmp.Or(needs.Failure, shortage, backingOff(s, setback))
 }
 
-// judgeBuild says why a build cannot go on.
-func (r *rollout) judgeBuild(build *v1alpha1.BuildStatus, facts Build) *v1alpha1.Failure {
-	deadline := BuildDeadline(r.App, build)
-	if build.Stage == v1alpha1.BuildRunning {
-		deadline = deadline.Add(reportGrace)
-	}
+// buildFailure returns why a build cannot go on, or nil.
+func buildFailure(s state, build *v1alpha1.BuildStatus) *v1alpha1.Failure {
+	observed, overdue, startingBuilder := s.Builds[build.Name], s.reached(buildCutoff(s.App, build)), build.Stage == v1alpha1.BuildStartingBuilder
 	late := v1alpha1.Failuref(v1alpha1.ReasonDeadlineExceeded,
 		"the build of Package %s was stopped at its deadline of %s, while %s; if it needs longer, raise spec.progressDeadline",
-		build.Name, r.progressDeadline(), describeStage(build.Stage))
+		build.Name, progressDeadline(s.App), describeStage(build.Stage))
 	switch {
-	case facts.Failure != nil && facts.Failure.Reason == v1alpha1.ReasonDeadlineExceeded:
-		late.Message += ". " + facts.Failure.Message
+	case observed.Failure != nil && observed.Failure.Reason == v1alpha1.ReasonDeadlineExceeded:
+		late.Message += ". " + observed.Failure.Message
 		return late
-	case facts.Failure != nil:
-		return facts.Failure
-	case r.reached(deadline) && build.Stage == v1alpha1.BuildStartingBuilder && build.StartedAt.Time.Before(r.WatchedSince.Truncate(time.Microsecond)):
-		return v1alpha1.Failuref(v1alpha1.ReasonBuildInterrupted, "the operator was away before the build could begin")
-	case r.reached(deadline):
-		// What the operator could not write, such as the source, is not the code's fault.
-		return cmp.Or(r.WriteFailure, late)
-	case facts.Pods == 0 && build.Stage == v1alpha1.BuildStartingBuilder && r.WriteFailure == nil && r.waited(build.StartedAt.Time, executorPatience):
+	case observed.Failure != nil:
+		return observed.Failure
+	case overdue && startingBuilder && build.StartedAt.Time.Before(s.FirstSeen.Truncate(time.Microsecond)):
+		return v1alpha1.Failuref(v1alpha1.ReasonBuildInterrupted, "the operator was down, so the build did not begin before its deadline")
+	case overdue:
+		// If the operator could not write something, such as the source, the code is not to blame.
+		return cmp.Or(s.WriteFailure, late)
+	case observed.Pods == 0 && startingBuilder && s.WriteFailure == nil && s.timedOut(build.StartedAt.Time, firstPodTimeout):
 		return v1alpha1.Failuref(v1alpha1.ReasonPodRefused,
-			"Fission made no builder within %s; see the log of its buildermgr, and any quota on Services or Deployments", executorPatience)
+			"Fission made no builder within %s; see the log of its buildermgr, and any quota on Services or Deployments", firstPodTimeout)
 	}
 	return nil
 }
 
-func (r *rollout) giveUpBuild(release *v1alpha1.Release, makeup v1alpha1.Makeup, failure v1alpha1.Failure) *v1alpha1.Failure {
+func abandonBuild(s state, release *v1alpha1.Release, makeup v1alpha1.Makeup, failure v1alpha1.Failure) (progress, []Event) {
 	switch last := release.Setback; {
 	case last == nil:
 	case last.Reason != failure.Reason:
-		release.Setback = nil
+		release.Setback = nil // Attempts are counted for one reason at a time.
 	case failure.Reason == v1alpha1.ReasonBuildInterrupted && last.Attempts+1 >= maxInterruptions:
 		failure = *v1alpha1.Failuref(v1alpha1.ReasonBuildFailed, "in each of %d attempts, %s", maxInterruptions, failure.Message)
 	}
-	return r.recordSetback(release, makeup, failure)
-}
-
-// unlessBuilderLeaves returns what hinders an instance, unless that is only the quota of a builder on its way out.
-func (r *rollout) unlessBuilderLeaves(release *v1alpha1.Release, failure *v1alpha1.Failure) *v1alpha1.Failure {
-	build := release.Build
-	if build == nil || failure.Reason != v1alpha1.ReasonQuotaExceeded {
-		return failure
-	}
-	patience := quotaLag
-	if r.Builds[build.Name].Pods > 0 {
-		patience = teardownPatience
-	}
-	if r.reached(build.StartedAt.Add(build.Elapsed.Or(0) + patience)) {
-		return failure
-	}
-	r.sayBuilding(release, "is built, and waits for the room that its builder took")
-	r.pollSince(r.Now, 500*time.Millisecond)
-	return nil
+	return recordSetback(s, release, makeup, failure)
 }

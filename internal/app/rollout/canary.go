@@ -2,126 +2,124 @@ package rollout
 
 import (
 	"fmt"
+	"slices"
+	"time"
 
 	"k8s.io/utils/ptr"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/app/route"
+	"functionapp.dev/operator/internal/kube"
 )
 
-// updating reports whether the candidate is new code that replaces stable.
-// A first revision has nothing to be compared with, and a way back must not wait.
-func (r *rollout) updating() bool {
-	status := &r.Status
-	if status.Stable == nil || status.Candidate == nil || r.rollingBack() || r.spec.PinnedRevision != "" || r.comingBack() != "" {
+// isUpdate reports whether the candidate is new code that replaces stable.
+// A first revision has nothing to be compared with, and a rollback must not wait.
+func isUpdate(s state) bool {
+	if s.status.Stable == nil || s.status.Candidate == nil || s.rollingBack() || s.spec.PinnedRevision != "" || restoreTarget(s) != "" {
 		return false
 	}
-	record := r.Revisions[status.Candidate.Revision].Status
-	return record.PromotedAt == nil || record.RolledBack
+	history := s.Revisions[s.status.Candidate.Revision].Status
+	return history.PromotedAt == nil || history.RolledBack
 }
 
-// canary returns the spec's canary if it applies to the candidate.
-func (r *rollout) canary() *v1alpha1.Canary {
-	if !r.updating() {
+// canary returns the spec's canary if it applies to the candidate, or else nil.
+func (s state) canary() *v1alpha1.Canary {
+	if !isUpdate(s) {
 		return nil
 	}
-	return r.spec.Canary
+	return s.spec.Canary
 }
 
-// step returns the step that the candidate is at, if it goes by steps and has one left.
-func (r *rollout) step() *v1alpha1.CanaryStep {
-	canary, c := r.canary(), r.Status.Candidate
+// currentStep returns the candidate's canary step, or nil if it has none left.
+func currentStep(s state) *v1alpha1.CanaryStep {
+	canary, c := s.canary(), s.status.Candidate
 	if canary == nil || c.Promoted || int(c.Step) >= len(canary.Steps) {
 		return nil
 	}
 	return &canary.Steps[c.Step]
 }
 
-// goal is the weight that the candidate should have now.
-func (r *rollout) goal() int32 {
-	if step := r.step(); step != nil {
+// desiredWeight is the share of the traffic that the candidate should have now.
+func desiredWeight(s state) int32 {
+	if step := currentStep(s); step != nil {
 		return step.Weight
 	}
-	if canary := r.canary(); canary != nil && !r.Status.Candidate.Promoted {
+	if canary := s.canary(); canary != nil && !s.status.Candidate.Promoted {
 		return ptr.Deref(canary.Weight, 100)
 	}
 	return 100
 }
 
-// advance moves a verified candidate towards its goal.
-func (r *rollout) advance() {
-	c := r.Status.Candidate
-	if _, failure := r.target(); c == nil || c.FunctionName == "" || r.suspended() || failure != nil {
-		return
+// pauseEnd is when the pause of the current step ends, and zero if no pause is running.
+func pauseEnd(s state) time.Time {
+	step, c := currentStep(s), s.status.Candidate
+	if step == nil || step.Pause == "" || c.StepStartedAt == nil {
+		return time.Time{}
 	}
-	if r.stepIsOver() {
-		r.passStep()
+	return c.StepStartedAt.Add(step.Pause.Or(0))
+}
+
+func pauseIsOver(s state) bool { return !pauseEnd(s).IsZero() && s.reached(pauseEnd(s)) }
+
+// advanceCandidate gives a verified candidate its desired weight, and returns what it waits for then.
+func advanceCandidate(s state) (waiting condition, events []Event) {
+	c := s.status.Candidate
+	if _, failure := s.target(); c == nil || c.FunctionName == "" || s.suspended() || failure != nil {
+		return waiting, nil
 	}
-	goal := r.goal()
-	if facts, needed := r.Instances[c.FunctionName], r.capacityFor(goal); goal > c.Weight && facts.Ready < needed {
-		r.waiting = statef(v1alpha1.ReasonVerifying, "Revision %s needs %d ready pods before it gets %d%% of the traffic", c.Revision, needed, goal)
-		return
+	if pauseIsOver(s) && c.Weight == desiredWeight(s) && !awaitsVerdict(s) {
+		finishStep(c)
 	}
-	if goal == 100 {
-		r.promote()
-		return
+	weight := desiredWeight(s)
+	if needed := replicasForWeight(s, weight); weight > c.Weight && s.Instances[c.FunctionName].Ready < needed {
+		return conditionf(v1alpha1.ReasonVerifying, "Revision %s needs %d ready pods before it gets %d%% of the traffic", c.Revision, needed, weight), nil
 	}
-	if c.Weight != goal {
-		c.Weight, r.Status.Stable.Weight, c.StepStartedAt = goal, 100-goal, nil
-		r.tell("WeightChanged", "Revision %s gets %d%% of the traffic", c.Revision, goal)
+	if weight == 100 {
+		return waiting, promoteCandidate(s)
+	}
+	if c.Weight != weight {
+		c.Weight, s.status.Stable.Weight, c.StepStartedAt = weight, 100-weight, nil
+		events = normal("WeightChanged", "Revision %s gets %d%% of the traffic", c.Revision, weight)
 	}
 	c.PreviewPath = ""
-	if ptr.Deref(r.canary().Preview, false) && r.Status.Route != nil {
-		c.PreviewPath = r.previewPath(c.Revision)
+	if ptr.Deref(s.canary().Preview, false) && s.status.Route != nil {
+		c.PreviewPath = previewPath(s, c.Revision)
 	}
-	r.hold()
+	// A step's pause begins once every router has its weight.
+	if currentStep(s) != nil && c.StepStartedAt == nil && !s.shifting() {
+		c.StepStartedAt = s.timestamp()
+	}
+	return describeCanary(s), events
 }
 
-func (r *rollout) passStep() {
-	c := r.Status.Candidate
-	c.Step, c.StepStartedAt = c.Step+1, nil
-}
+func finishStep(c *v1alpha1.Candidate) { c.Step, c.StepStartedAt = c.Step+1, nil }
 
-func (r *rollout) stepIsOver() bool {
-	step, c := r.step(), r.Status.Candidate
-	return step != nil && step.Pause != "" && c.Weight == step.Weight && c.StepStartedAt != nil &&
-		r.reached(c.StepStartedAt.Add(step.Pause.Or(0))) && !r.analysisHolds()
-}
-
-// hold keeps the candidate at its weight, and says until when.
-func (r *rollout) hold() {
-	c, step := r.Status.Candidate, r.step()
+// describeCanary says how long the candidate stays at its weight.
+func describeCanary(s state) condition {
+	c, step := s.status.Candidate, currentStep(s)
 	if step == nil {
-		r.waiting = r.held()
-		return
+		return canaryHeld(c)
 	}
-	if c.StepStartedAt == nil && !r.shifting() {
-		c.StepStartedAt = r.stamp()
-	}
-	at := fmt.Sprintf("Revision %s has %d%% of the traffic at step %d of %d", c.Revision, c.Weight, c.Step+1, len(r.canary().Steps))
+	at := fmt.Sprintf("Revision %s has %d%% of the traffic at step %d of %d", c.Revision, c.Weight, c.Step+1, len(s.canary().Steps))
 	switch {
 	case step.Pause == "":
-		r.waiting = statef(v1alpha1.ReasonAwaitingPromotion, "%s; go on with kubectl fnapp promote %s", at, r.App.Name)
-	case c.StepStartedAt != nil && r.reached(c.StepStartedAt.Add(step.Pause.Or(0))) && r.analysisHolds():
-		r.waiting = statef(v1alpha1.ReasonCanaryRunning, "%s, and waits for a verdict; see status.analysis, or go on with kubectl fnapp promote %s", at, r.App.Name)
-	default:
-		r.waiting = statef(v1alpha1.ReasonCanaryRunning, "%s, which lasts %s", at, step.Pause)
+		return conditionf(v1alpha1.ReasonAwaitingPromotion, "%s; go on with kubectl fnapp promote %s", at, s.App.Name)
+	case pauseIsOver(s) && awaitsVerdict(s):
+		return conditionf(v1alpha1.ReasonCanaryRunning, "%s, and waits for a verdict; see status.analysis, or go on with kubectl fnapp promote %s", at, s.App.Name)
 	}
+	return conditionf(v1alpha1.ReasonCanaryRunning, "%s, which lasts %s", at, step.Pause)
 }
 
-func (r *rollout) held() state {
-	c := r.Status.Candidate
-	return statef(v1alpha1.ReasonCanaryHeld, "Revision %s is held at %d%% of the traffic", c.Revision, c.Weight)
+func canaryHeld(c *v1alpha1.Candidate) condition {
+	return conditionf(v1alpha1.ReasonCanaryHeld, "Revision %s is held at %d%% of the traffic", c.Revision, c.Weight)
 }
 
-// capacityFor is the number of pods that carry a share of what stable runs now.
-func (r *rollout) capacityFor(weight int32) int32 {
-	var running int32
-	if stable := r.Status.Stable; stable != nil {
-		running = r.Instances[stable.FunctionName].Pods
+// previewPath cannot be guessed, since only readers of the app know its UID.
+func previewPath(s state, revision string) string {
+	root := "/" + s.App.Namespace + "/" + s.App.Name
+	// An older trigger whose parameter matched the preview's path would take its calls.
+	if slices.ContainsFunc(s.status.Routes(), func(r v1alpha1.RouteStatus) bool { return route.FixedPrefix(r.Path) != r.Path }) {
+		root = route.MarkerRoot
 	}
-	return r.withinScaling((running*weight + 99) / 100)
-}
-
-func (r *rollout) withinScaling(replicas int32) int32 {
-	return min(max(replicas, r.MinReplicas), r.MaxReplicas)
+	return root + "/preview-" + kube.Digest(32, "preview", s.App.Identity(), revision)
 }

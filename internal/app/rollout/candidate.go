@@ -4,120 +4,120 @@ import (
 	"cmp"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/digest"
+	"functionapp.dev/operator/internal/kube"
 )
 
 // target names the revision that should end up serving, or says why there is none.
-func (r *rollout) target() (string, *v1alpha1.Failure) {
-	name := cmp.Or(r.comingBack(), r.spec.PinnedRevision)
-	if name == "" && r.rollingBack() {
-		name = r.Status.Rollback.Revision
+func (s state) target() (string, *v1alpha1.Failure) {
+	name := cmp.Or(restoreTarget(s), s.spec.PinnedRevision)
+	if name == "" && s.rollingBack() {
+		name = s.status.Rollback.Revision
 	}
 	if name == "" {
-		return r.Source.Revision, r.Source.Failure
+		return s.Source.Revision, s.Source.Failure
 	}
-	if _, exists := r.Revisions[name]; !exists {
-		return "", r.revisionNotFound(name)
+	if _, exists := s.Revisions[name]; !exists {
+		return "", revisionNotFound(s.App, name)
 	}
 	return name, nil
 }
 
-func (r *rollout) revisionNotFound(name string) *v1alpha1.Failure {
+func revisionNotFound(app *v1alpha1.FunctionApp, name string) *v1alpha1.Failure {
 	return v1alpha1.Failuref(v1alpha1.ReasonRevisionNotFound,
-		"this app has no revision %q; kubectl fnapp history %s lists those that it has", name, r.App.Name)
+		"this app has no revision %q; kubectl fnapp history %s lists those that it has", name, app.Name)
 }
 
-// terms identifies what, beside the revision itself, a rejection depends on.
-func (r *rollout) terms() string {
-	if len(r.spec.Checks) == 0 && r.spec.PinnedRevision == "" {
+// rejectionTerms is a digest of the fields whose change lifts a rejection although the revision stays the same.
+func rejectionTerms(spec *v1alpha1.FunctionAppSpec) string {
+	if len(spec.Checks) == 0 && spec.PinnedRevision == "" {
 		return ""
 	}
-	return digest.Of(16, r.spec.Checks, r.spec.PinnedRevision)
+	return kube.Digest(16, spec.Checks, spec.PinnedRevision)
 }
 
-func (r *rollout) rejected(revision string) bool {
-	rejection := r.Status.Rejection
-	return rejection != nil && rejection.Revision == revision && rejection.Terms == r.terms()
+func (s state) rejected(revision string) bool {
+	rejection := s.status.Rejection
+	return rejection != nil && rejection.Revision == revision && rejection.Terms == rejectionTerms(s.spec)
 }
 
 // chooseCandidate makes the target the candidate, unless it is stable or rejected.
-func (r *rollout) chooseCandidate() {
-	if r.suspended() || r.awaitsBackup() {
-		return
+func chooseCandidate(s state) []Event {
+	if s.suspended() || awaitsBackup(s) {
+		return nil
 	}
-	status := &r.Status
-	r.reviewRollback()
-	target, failure := r.target()
+	status := s.status
+	reviewRollback(s)
+	target, failure := s.target()
 	if failure != nil {
-		// A ConfigMap that is briefly missing holds a canary; broken code replaces it.
+		// A ConfigMap that is briefly missing only pauses a canary. Broken code ends it.
 		if !failure.Blocked() {
-			r.dropCandidate()
+			dropCandidate(s)
 		}
-		return
+		return nil
 	}
-	if !r.rejected(target) && !r.rollbackOutlastsRejection() {
+	if !s.rejected(target) && !fixIsRejected(s) {
 		status.Rejection = nil
 	}
 	if status.Candidate != nil && status.Candidate.Revision == target {
-		return
+		return nil
 	}
-	r.dropCandidate()
-	switch {
-	case r.rejected(target), status.Stable != nil && status.Stable.Revision == target:
-	case status.Stable == nil && r.Route.Failure != nil: // Pods that nothing can reach would only hold quota.
-	default:
-		status.Candidate = &v1alpha1.Candidate{Release: v1alpha1.Release{Revision: target, Version: r.Revisions[target].Version}}
-		r.endWatch()
-		r.tell("RolloutStarted", "Rolling out revision %s", target)
+	dropCandidate(s)
+	unreachable := status.Stable == nil && s.Route.Failure != nil // Its pods would only hold quota.
+	if s.rejected(target) || status.Stable != nil && status.Stable.Revision == target || unreachable {
+		return nil
 	}
+	status.Candidate = &v1alpha1.Candidate{Release: v1alpha1.Release{Revision: target, Version: s.Revisions[target].Version}}
+	endWatch(s)
+	return normal("RolloutStarted", "Rolling out revision %s", target)
 }
 
 // dropCandidate gives all traffic back to stable.
-func (r *rollout) dropCandidate() {
-	if r.Status.Candidate == nil {
+func dropCandidate(s state) {
+	if s.status.Candidate == nil {
 		return
 	}
-	r.withdrawAll(r.Status.Candidate.Revision)
-	r.Status.Candidate = nil
-	if r.Status.Stable != nil {
-		r.Status.Stable.Weight = 100
+	withdraw(s, s.instances().ofRevision(s.status.Candidate.Revision)...)
+	s.status.Candidate = nil
+	if s.status.Stable != nil {
+		s.status.Stable.Weight = 100
 	}
 }
 
-func (r *rollout) rejectCandidate(failure v1alpha1.Failure) {
-	if revision := r.Status.Candidate.Revision; r.rollingBack() && r.rejected(r.Source.Revision) {
-		// Status holds one rejection. If each lifted the other's, the two would be tried in turn for ever.
-		r.Status.Rollback = nil
-		r.warn(failure.Reason, "The rollback to %s is given up: %s", revision, failure.Describe())
+func rejectCandidate(s state, failure v1alpha1.Failure) (events []Event) {
+	if revision := s.status.Candidate.Revision; s.rollingBack() && s.rejected(s.Source.Revision) {
+		// Status holds one rejection. If this one replaced it, the two revisions would be tried in turn for ever.
+		s.status.Rollback = nil
+		events = warning(failure.Reason, "The rollback to %s has failed: %s", revision, failure.Describe())
 	} else {
-		r.reject(revision, failure)
+		events = reject(s, revision, failure)
 	}
-	r.dropCandidate()
+	dropCandidate(s)
+	return events
 }
 
-func (r *rollout) reject(revision string, failure v1alpha1.Failure) {
-	r.Status.Rejection = &v1alpha1.Rejection{Failure: clipFailure(failure), Revision: revision, Terms: r.terms()}
-	r.warn(failure.Reason, "Revision %s is rejected: %s", revision, failure.Describe())
+func reject(s state, revision string, failure v1alpha1.Failure) []Event {
+	s.status.Rejection = &v1alpha1.Rejection{Failure: truncateFailure(failure), Revision: revision, Terms: rejectionTerms(s.spec)}
+	return warning(failure.Reason, "Revision %s is rejected: %s", revision, failure.Describe())
 }
 
-// promote makes the candidate stable, and leaves the old stable warm.
-func (r *rollout) promote() {
-	status := &r.Status
+// promoteCandidate makes the candidate stable, and leaves the old stable warm.
+func promoteCandidate(s state) []Event {
+	status := s.status
 	release := status.Candidate.Release
 	if old := status.Stable; old != nil {
-		arriving, leaving := r.Revisions[release.Revision].Status, r.Revisions[old.Revision].Status
+		arriving, leaving := s.Revisions[release.Revision].Status, s.Revisions[old.Revision].Status
 		previous := &v1alpha1.Previous{
 			Revision:   old.Revision,
-			RolledBack: r.rollingBack() || r.comingBack() != "" || arriving.PromotedAt != nil && arriving.Number < leaving.Number,
+			RolledBack: s.rollingBack() || restoreTarget(s) != "" || arriving.PromotedAt != nil && arriving.Number < leaving.Number,
 		}
-		if r.judged() {
+		if candidateIsAnalysed(s) {
 			previous.Standby, previous.Rollback = old.FunctionName, status.Rollback
 		}
 		status.Previous = previous
-		r.leaveWarm(old)
+		withdrawWarm(s, old)
 	}
 	release.Weight = 100
 	status.Stable, status.Candidate = &release, nil
-	r.reviewRollback()
-	r.tell("Promoted", "Revision %s gets all traffic", release.Revision)
+	reviewRollback(s)
+	return normal("Promoted", "Revision %s gets all traffic", release.Revision)
 }

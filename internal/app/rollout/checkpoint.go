@@ -10,14 +10,13 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/digest"
-	"functionapp.dev/operator/internal/words"
+	"functionapp.dev/operator/internal/kube"
 )
 
 // maxSavedMessage keeps a checkpoint small, whatever the length of the history.
 const maxSavedMessage = 256
 
-// Checkpoint is what status alone knows, and a backup drops. It is kept in an annotation of the app.
+// Checkpoint is the part of status that a restore needs. Backups drop status, so it is kept in an annotation of the app.
 // Whoever can edit the app can write one, so it only ever chooses among the app's own revisions and objects.
 type Checkpoint struct {
 	// App is <namespace>/<name>, so that a copy of the manifest is a new app.
@@ -58,8 +57,8 @@ func CheckpointOf(app *v1alpha1.FunctionApp) *Checkpoint {
 		return nil
 	}
 	for _, release := range saved.releases() {
-		suffix, found := strings.CutPrefix(release.Instance, instanceStem(app, release.Revision))
-		if _, err := hex.DecodeString(suffix); !found || err != nil || len(suffix) != instanceSuffix {
+		suffix, found := strings.CutPrefix(release.Instance, instancePrefix(app, release.Revision))
+		if _, err := hex.DecodeString(suffix); !found || err != nil || len(suffix) != instanceSuffixLength {
 			release.Instance = ""
 		}
 	}
@@ -108,8 +107,8 @@ func (c *Checkpoint) releases() []*SavedRelease {
 	return slices.DeleteFunc([]*SavedRelease{c.Stable, c.Candidate}, func(release *SavedRelease) bool { return release == nil })
 }
 
-// named returns the revision that the spec named, as far as that had come to anything.
-func (c *Checkpoint) named() string {
+// specRevision returns the revision that the spec named at the time of the backup.
+func (c *Checkpoint) specRevision() string {
 	switch {
 	case c.Candidate != nil:
 		return c.Candidate.Revision
@@ -123,79 +122,80 @@ func (c *Checkpoint) named() string {
 	return ""
 }
 
-func savedMakeup(makeup v1alpha1.Makeup) string {
+func makeupDigest(makeup v1alpha1.Makeup) string {
 	makeup.Inputs = ""
-	return digest.Of(16, makeup)
+	return kube.Digest(16, makeup)
 }
 
-// checkpoint sums up the decision. It leaves out what can be found again, so that an ordinary update changes it once.
-func (r *rollout) checkpoint() *Checkpoint {
-	status := &r.Status
+// newCheckpoint returns the checkpoint of a decision, or nil. It leaves out
+// what can be found again, so that an ordinary update changes it only once.
+func newCheckpoint(s state, pruned []string) *Checkpoint {
+	status := s.status
 	if status.Restoring || status.Stable == nil && status.Rejection == nil {
 		return nil
 	}
 	saved := &Checkpoint{
-		App: r.App.Namespace + "/" + r.App.Name, UID: status.OriginalUID, Rollback: status.Rollback, History: r.historyToSave(),
+		App: s.App.Namespace + "/" + s.App.Name, UID: status.OriginalUID, Rollback: status.Rollback, History: historyToSave(s, pruned),
 	}
 	if status.Stable != nil {
-		saved.Stable = r.save(status.Stable)
+		saved.Stable = saveRelease(s, status.Stable)
 	}
 	if c := status.Candidate; c != nil && (c.FunctionName != "" || c.Step > 0 || c.Promoted) {
-		saved.Candidate = r.save(&c.Release)
+		saved.Candidate = saveRelease(s, &c.Release)
 		saved.Candidate.Step, saved.Candidate.Promoted = c.Step, c.Promoted
 	}
 	if previous := status.Previous; previous != nil {
 		saved.Previous = &v1alpha1.Previous{Revision: previous.Revision, RolledBack: previous.RolledBack}
 	}
 	if saved.Rejection = status.Rejection.DeepCopy(); saved.Rejection != nil {
-		saved.Rejection.Message = words.Clip(saved.Rejection.Message, 4*maxSavedMessage)
+		saved.Rejection.Message = kube.Truncate(saved.Rejection.Message, 4*maxSavedMessage)
 	}
 	for _, handled := range status.Requests {
 		handled.Message = ""
 		saved.Requests = append(saved.Requests, handled)
 	}
-	for _, name := range slices.Sorted(maps.Keys(r.Builds)) {
-		if r.Builds[name].Stage == v1alpha1.BuildSucceeded {
+	for _, name := range slices.Sorted(maps.Keys(s.Builds)) {
+		if s.Builds[name].Stage == v1alpha1.BuildSucceeded {
 			saved.Builds = append(saved.Builds, name)
 		}
 	}
 	return saved
 }
 
-func (r *rollout) save(release *v1alpha1.Release) *SavedRelease {
+func saveRelease(s state, release *v1alpha1.Release) *SavedRelease {
 	saved := &SavedRelease{Revision: release.Revision}
-	if instance := r.instance(release.FunctionName); instance != nil {
-		saved.Instance, saved.Makeup = instance.Name, savedMakeup(instance.Makeup)
+	if instance := s.instances().named(release.FunctionName); instance != nil {
+		saved.Instance, saved.Makeup = instance.Name, makeupDigest(instance.Makeup)
 	}
 	return saved
 }
 
-func (r *rollout) historyToSave() map[string]v1alpha1.FunctionRevisionStatus {
+func historyToSave(s state, pruned []string) map[string]v1alpha1.FunctionRevisionStatus {
 	history := map[string]v1alpha1.FunctionRevisionStatus{}
-	maps.Copy(history, r.savedHistory()) // The rest of a backup may be yet to come.
-	highest := r.highestNumber()
-	for name, revision := range r.Revisions {
-		record := r.recordOf(name, *revision.Status.DeepCopy())
+	maps.Copy(history, s.Checkpoint.history()) // The rest of a backup may be yet to come.
+	highest := highestNumber(s)
+	for name, revision := range s.Revisions {
+		record := revisionStatus(s, name, *revision.Status.DeepCopy())
 		if record.Phase == v1alpha1.RevisionStable {
 			record.PromotedAt = nil
 		}
 		if record.Failure != nil {
-			record.Failure.Message = words.Clip(record.Failure.Message, maxSavedMessage)
+			record.Failure.Message = kube.Truncate(record.Failure.Message, maxSavedMessage)
 		}
 		if record.Number > 0 && (record.Phase != v1alpha1.RevisionCandidate || record.Number < highest || record.PromotedAt != nil) {
 			record.Phase = ""
 			history[name] = record
 		}
 	}
-	for _, name := range r.Prune {
+	for _, name := range pruned {
 		delete(history, name)
 	}
 	return history
 }
 
-func (o *Observation) savedHistory() map[string]v1alpha1.FunctionRevisionStatus {
-	if o.Saved == nil {
+func (c *Checkpoint) history() map[string]v1alpha1.FunctionRevisionStatus {
+	if c == nil {
 		return nil
 	}
-	return o.Saved.History
+	return c.History
 }

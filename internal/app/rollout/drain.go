@@ -10,13 +10,15 @@ import (
 const (
 	// settlePeriod lets a call that a router took just before it switched reach its pod and be counted.
 	settlePeriod = 2 * time.Second
-	// drainMargin, beyond the revision's timeout, covers the router's retries of a dial.
+	// drainMargin is added to the revision's timeout, and covers the router's retries of a dial.
 	drainMargin = 30 * time.Second
-	// teardownPatience bounds each wait for Fission during a deletion or removal.
-	teardownPatience = 30 * time.Second
+	// teardownTimeout bounds each wait for Fission during a deletion or a removal.
+	teardownTimeout = 30 * time.Second
+	// eventTriggerTimeout bounds the wait for Fission to acknowledge a changed event trigger. It never does for those that KEDA runs.
+	eventTriggerTimeout = time.Minute
 )
 
-// earliestRemoval is when a draining instance may go if it is idle.
+// earliestRemoval is when a draining instance may be removed if it is idle.
 func (o *Observation) earliestRemoval(instance v1alpha1.Instance) time.Time {
 	at := instance.Since.Add(settlePeriod)
 	if !instance.Warm || o.deleting() {
@@ -31,77 +33,83 @@ func (o *Observation) earliestRemoval(instance v1alpha1.Instance) time.Time {
 	return at
 }
 
-// warmSince starts over with the operator for a standby, since nobody watched in its absence.
+// warmSince is the start of an instance's warm period. A standby's starts again with the operator, since nobody watched while that was down.
 func (o *Observation) warmSince(instance v1alpha1.Instance) time.Time {
 	if previous := o.App.Status.Previous; previous != nil && previous.Standby == instance.Name {
-		return later(instance.Since.Time, o.WatchedSince)
+		return later(instance.Since.Time, o.FirstSeen)
 	}
 	return instance.Since.Time
 }
 
-func later(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
+// drainDeadline is when every call to a draining instance must have ended.
+func drainDeadline(s state, instance v1alpha1.Instance) time.Time {
+	return instance.Since.Add(callTimeout(s, instance.Revision) + drainMargin)
 }
 
-func (r *rollout) timeoutOf(name string) time.Duration {
-	if revision, exists := r.Revisions[name]; exists {
-		return revision.Timeout
+func callTimeout(s state, revision string) time.Duration {
+	if stored, exists := s.Revisions[revision]; exists {
+		return stored.Timeout
 	}
-	return r.spec.Timeout.Or(DefaultTimeout)
+	return s.spec.Timeout.Or(DefaultTimeout)
 }
 
-// retire moves instances that have lost their traffic towards removal.
-func (r *rollout) retire() {
-	for _, instance := range r.inState(v1alpha1.InstanceDraining) {
-		if !r.awaitsCallers(*instance) && r.drained(*instance) {
-			r.move(instance, v1alpha1.InstanceRemoving)
-			r.tell("Drained", "Instance %s of revision %s is drained and goes", instance.Name, instance.Revision)
+// retireInstances marks drained instances for removal, and forgets those whose objects are gone.
+func retireInstances(s state) (events []Event) {
+	for _, instance := range s.instances().inState(v1alpha1.InstanceDraining) {
+		if !awaitsEventTriggers(s, *instance) && drained(s, *instance) {
+			moveTo(s, instance, v1alpha1.InstanceRemoving)
+			events = append(events, normal("Drained", "Instance %s of revision %s has finished its calls and is being removed", instance.Name, instance.Revision)...)
 		}
 	}
-	r.Status.Instances = slices.DeleteFunc(r.Status.Instances, func(instance v1alpha1.Instance) bool {
-		_, exists := r.Instances[instance.Name]
+	s.status.Instances = slices.DeleteFunc(s.status.Instances, func(instance v1alpha1.Instance) bool {
+		_, exists := s.Instances[instance.Name]
 		return instance.State == v1alpha1.InstanceRemoving && !exists
 	})
-	for _, instance := range r.inState(v1alpha1.InstanceRemoving) {
-		if r.Platform != nil || r.waited(instance.Since.Time, teardownPatience) {
-			r.Abandon = append(r.Abandon, instance.Name)
-		}
+	if standby := s.standby(); standby == nil || standby.State == v1alpha1.InstanceRemoving {
+		endWatch(s)
 	}
-	if standby := r.standby(); standby == nil || standby.State == v1alpha1.InstanceRemoving {
-		r.endWatch()
-	}
+	return events
 }
 
-func (r *rollout) drained(instance v1alpha1.Instance) bool {
-	facts := r.Instances[instance.Name]
-	if facts.Pods == 0 && r.deleting() {
+// awaitsEventTriggers reports whether a timer, queue or watch trigger may still call a draining instance.
+func awaitsEventTriggers(s state, draining v1alpha1.Instance) bool {
+	return s.Routers.EventTriggersLag && !s.deleting() && !s.reached(draining.Since.Add(eventTriggerTimeout))
+}
+
+func drained(s state, instance v1alpha1.Instance) bool {
+	observed := s.Instances[instance.Name]
+	if observed.Pods == 0 && s.deleting() {
 		return true
-	}
-	if !r.reached(r.earliestRemoval(instance)) {
-		return false
 	}
 	// A pool does not refill in a namespace that is being deleted.
-	idle := (facts.Pods == 0 || facts.Idle) && (!facts.PoolHoldsCalls || r.deleting())
-	if idle || r.reached(instance.Since.Add(r.timeoutOf(instance.Revision)+drainMargin)) {
-		return true
-	}
-	r.pollSince(r.earliestRemoval(instance), 250*time.Millisecond)
-	return false
+	idle := (observed.Pods == 0 || observed.Idle) && (!observed.PoolHoldsCalls || s.deleting())
+	return s.reached(s.earliestRemoval(instance)) && (idle || s.reached(drainDeadline(s, instance)))
 }
 
-// dismantle takes the route of a deleted app away, after which everything drains.
-func (r *rollout) dismantle() {
-	r.setEntrances(Entrances{})
-	r.Status.Stable, r.Status.Candidate, r.Status.Previous = nil, nil, nil
-	for i := range r.Status.Instances {
-		r.withdraw(&r.Status.Instances[i])
+// teardownOverdue reports whether to stop waiting for Fission to act on an instance.
+func teardownOverdue(s state, instance *v1alpha1.Instance) bool {
+	return s.PlatformFailure != nil || s.timedOut(instance.Since.Time, teardownTimeout)
+}
+
+func overdueRemovals(s state) (names []string) {
+	for _, instance := range s.instances().inState(v1alpha1.InstanceRemoving) {
+		if teardownOverdue(s, instance) {
+			names = append(names, instance.Name)
+		}
 	}
-	for _, instance := range r.inState(v1alpha1.InstanceLeaving) {
-		if r.Platform != nil || r.waited(instance.Since.Time, teardownPatience) {
-			r.move(instance, v1alpha1.InstanceDraining)
+	return names
+}
+
+// withdrawEverything takes the routes of a deleted app away, after which its instances drain.
+func withdrawEverything(s state) {
+	setTriggers(s.status, Triggers{})
+	s.status.Stable, s.status.Candidate, s.status.Previous = nil, nil, nil
+	for i := range s.status.Instances {
+		withdraw(s, &s.status.Instances[i])
+	}
+	for _, instance := range s.instances().inState(v1alpha1.InstanceLeaving) {
+		if teardownOverdue(s, instance) {
+			moveTo(s, instance, v1alpha1.InstanceDraining)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package rollout
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -12,82 +13,82 @@ import (
 	"functionapp.dev/operator/api/v1alpha1"
 )
 
-// recordHistory copies into each revision what the recorded status says of it, before that is overwritten.
-func (r *rollout) recordHistory() {
-	if r.deleting() {
-		return
-	}
-	r.History = map[string]v1alpha1.FunctionRevisionStatus{}
-	r.Revisions = maps.Clone(r.Revisions)
-	highest := r.highestNumber()
-	for _, name := range slices.Sorted(maps.Keys(r.Revisions)) {
-		revision := r.Revisions[name]
-		record := revision.Status
-		if saved, known := r.savedHistory()[name]; known && record.Number == 0 {
-			saved.StoredCode = cmp.Or(record.StoredCode, saved.StoredCode)
-			record = saved
+// updateHistory copies into each revision's status what the app's status says of it, before later steps overwrite that.
+func updateHistory(s state) {
+	highest := highestNumber(s)
+	for _, name := range slices.Sorted(maps.Keys(s.Revisions)) {
+		revision := s.Revisions[name]
+		history := revision.Status
+		if saved, known := s.Checkpoint.history()[name]; known && history.Number == 0 {
+			saved.StoredCode = cmp.Or(history.StoredCode, saved.StoredCode)
+			history = saved
 		}
-		if record = r.recordOf(name, record); record.Phase == "" {
+		if history = revisionStatus(s, name, history); history.Phase == "" {
 			continue
 		}
-		if record.Number == 0 {
+		if history.Number == 0 {
 			highest++
-			record.Number = highest
+			history.Number = highest
 		}
-		if !equality.Semantic.DeepEqual(record, revision.Status) {
-			revision.Status = record
-			r.Revisions[name], r.History[name] = revision, record
-		}
+		revision.Status = history
+		s.Revisions[name] = revision
 	}
 }
 
-func (r *rollout) highestNumber() (highest int64) {
-	for _, saved := range r.savedHistory() {
+func changedHistory(before, after map[string]Revision) map[string]v1alpha1.FunctionRevisionStatus {
+	changed := map[string]v1alpha1.FunctionRevisionStatus{}
+	for name, revision := range after {
+		if !equality.Semantic.DeepEqual(revision.Status, before[name].Status) {
+			changed[name] = revision.Status
+		}
+	}
+	return changed
+}
+
+func highestNumber(s state) (highest int64) {
+	for _, saved := range s.Checkpoint.history() {
 		highest = max(highest, saved.Number)
 	}
-	for _, revision := range r.Revisions {
+	for _, revision := range s.Revisions {
 		highest = max(highest, revision.Status.Number)
 	}
 	return highest
 }
 
-func (r *rollout) recordOf(name string, record v1alpha1.FunctionRevisionStatus) v1alpha1.FunctionRevisionStatus {
-	status := &r.Status
+// revisionStatus returns a revision's status, brought up to date with the app's.
+func revisionStatus(s state, name string, history v1alpha1.FunctionRevisionStatus) v1alpha1.FunctionRevisionStatus {
+	status := s.status
 	if previous := status.Previous; previous != nil && previous.Revision == name && previous.RolledBack {
-		record.RolledBack = true
+		history.RolledBack = true
 	}
 	switch {
 	case status.Stable != nil && status.Stable.Revision == name:
-		if record.Phase != v1alpha1.RevisionStable {
-			record.PromotedAt = &metav1.Time{Time: r.Now}
+		if history.Phase != v1alpha1.RevisionStable {
+			history.PromotedAt = &metav1.Time{Time: s.Now}
 		}
-		record.Phase, record.Failure = v1alpha1.RevisionStable, nil
+		history.Phase, history.Failure = v1alpha1.RevisionStable, nil
 	case status.Candidate != nil && status.Candidate.Revision == name:
-		record.Phase, record.Failure = v1alpha1.RevisionCandidate, nil
+		history.Phase, history.Failure = v1alpha1.RevisionCandidate, nil
 	case status.Rejection != nil && status.Rejection.Revision == name:
-		record.Phase, record.Failure = v1alpha1.RevisionRejected, new(status.Rejection.Failure)
-	case record.Failure != nil:
-		record.Phase = v1alpha1.RevisionRejected
-	case r.running(name):
-		record.Phase = v1alpha1.RevisionDraining
-	case record.Number != 0 || name != r.Source.Revision: // The spec's newest revision has no past yet.
-		record.Phase = v1alpha1.RevisionRetired
+		history.Phase, history.Failure = v1alpha1.RevisionRejected, new(status.Rejection.Failure)
+	case history.Failure != nil:
+		history.Phase = v1alpha1.RevisionRejected
+	case len(s.instances().ofRevision(name)) > 0:
+		history.Phase = v1alpha1.RevisionDraining
+	case history.Number != 0 || name != s.Source.Revision: // The spec's newest revision has no past yet.
+		history.Phase = v1alpha1.RevisionRetired
 	}
-	return record
+	return history
 }
 
-func (r *rollout) running(revision string) bool {
-	return r.firstInstance(func(i *v1alpha1.Instance) bool { return i.Revision == revision }) != nil
-}
-
-// pruneHistory drops the oldest of the revisions that nothing needs.
-func (r *rollout) pruneHistory() {
-	status := &r.Status
+// revisionsToPrune returns the oldest of the revisions that nothing needs, beyond the history limit.
+func revisionsToPrune(s state) []string {
+	status := s.status
 	if status.Restoring {
-		return // What is needed is not known yet.
+		return nil // What is needed is not known yet.
 	}
-	needed := []string{r.Source.Revision, r.spec.PinnedRevision, r.lastNamed()}
-	for _, release := range r.releases() {
+	needed := []string{s.Source.Revision, s.spec.PinnedRevision, lastSpecRevision(status)}
+	for _, release := range Releases(status) {
 		needed = append(needed, release.Revision)
 	}
 	for _, rollback := range []*v1alpha1.Rollback{status.Rollback, ptr.Deref(status.Previous, v1alpha1.Previous{}).Rollback} {
@@ -95,18 +96,19 @@ func (r *rollout) pruneHistory() {
 			needed = append(needed, rollback.Revision)
 		}
 	}
-	spare := slices.DeleteFunc(slices.Sorted(maps.Keys(r.Revisions)), func(name string) bool {
-		return slices.Contains(needed, name) || r.running(name)
+	unused := slices.DeleteFunc(slices.Sorted(maps.Keys(s.Revisions)), func(name string) bool {
+		return slices.Contains(needed, name) || len(s.instances().ofRevision(name)) > 0
 	})
-	// The way back outlasts any number of failed attempts.
-	worth := func(name string) int64 {
+	// The previous stable revision is kept longest, so that failed attempts cannot push out the way back.
+	rank := func(name string) int64 {
 		if status.Previous != nil && status.Previous.Revision == name {
-			return 1 << 62
+			return math.MaxInt64
 		}
-		return r.Revisions[name].Status.Number
+		return s.Revisions[name].Status.Number
 	}
-	slices.SortStableFunc(spare, func(a, b string) int { return cmp.Compare(worth(b), worth(a)) })
-	if limit := int(ptr.Deref(r.spec.RevisionHistoryLimit, DefaultHistoryLimit)); len(spare) > limit {
-		r.Prune = spare[limit:]
+	slices.SortStableFunc(unused, func(a, b string) int { return cmp.Compare(rank(b), rank(a)) })
+	if limit := int(ptr.Deref(s.spec.RevisionHistoryLimit, DefaultHistoryLimit)); len(unused) > limit {
+		return unused[limit:]
 	}
+	return nil
 }

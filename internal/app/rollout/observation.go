@@ -15,9 +15,9 @@ import (
 // Observation is all that is known about an app at one moment.
 type Observation struct {
 	Now time.Time
-	// WatchedSince is when this operator first looked at the app. Before that, it may have been down.
-	WatchedSince time.Time
-	// App carries the spec, the requests, and the status that the last pass recorded.
+	// FirstSeen is when this operator first looked at the app. Before that, it may have been down.
+	FirstSeen time.Time
+	// App carries the spec, the requests, and the status that the last reconcile wrote.
 	App *v1alpha1.FunctionApp
 	// MinReplicas and MaxReplicas are the app's scaling, defaults included.
 	MinReplicas, MaxReplicas int32
@@ -26,19 +26,19 @@ type Observation struct {
 	// RouterURL is the router's public address, if it is known.
 	RouterURL string
 
-	// Saved is the checkpoint of an app that was restored from a backup.
-	Saved *Checkpoint
+	// Checkpoint is nil unless the app was restored from a backup.
+	Checkpoint *Checkpoint
 	// LastRestoredAt is when an object of any app was last seen to come from a backup.
 	LastRestoredAt time.Time
 
-	// Platform is why Fission cannot run anything in this namespace.
-	Platform *v1alpha1.Failure
-	// Executor is set while Fission's executor is down, without which no call finds a pod and no pod is made.
-	Executor *v1alpha1.Failure
+	// PlatformFailure is why Fission cannot run anything in this namespace.
+	PlatformFailure *v1alpha1.Failure
+	// ExecutorFailure is set while Fission's executor is down, without which no call finds a pod and no pod is made.
+	ExecutorFailure *v1alpha1.Failure
 	// WriteFailure is why the last plan could not be carried out, or why a running build could not store its output.
 	WriteFailure *v1alpha1.Failure
-	// Unwritten names the instance or build that WriteFailure is about, if it is about one.
-	Unwritten string
+	// WriteFailureSubject names the instance or build that WriteFailure is about, if it is about one.
+	WriteFailureSubject string
 
 	Source    Source
 	Route     RouteChoice
@@ -51,43 +51,43 @@ type Observation struct {
 
 	// Analysis answers ComparisonOf for the recorded status.
 	Analysis *analysis.Finding
-	// InFlight counts the calls that stable is working on, if AwaitsCallCount.
+	// InFlight counts the calls that stable is working on, if NeedsCallCount.
 	InFlight int64
 
 	Budget quota.Budget
-	// Leaving names the instances in the namespace that hold quota and are on their way out. RoomFreedAt is when the last one went.
-	Leaving     []string
-	RoomFreedAt time.Time
-	// QuotaPressure says that some app of the namespace waits for room.
+	// LeavingInstances names the instances in the namespace that hold quota and are on their way out. QuotaFreedAt is when the last one went.
+	LeavingInstances []string
+	QuotaFreedAt     time.Time
+	// QuotaPressure says that some app of the namespace waits for quota.
 	QuotaPressure bool
 	Upgrade       UpgradeTurn
 }
 
-// Source is what the spec's code comes to: a revision, or the reason why not.
+// Source is the revision that the spec's code makes, or the reason why it makes none.
 type Source struct {
 	Revision string
 	Digest   string
 	Failure  *v1alpha1.Failure
 }
 
-// RouteChoice is the routes and schedules that the spec asks for, and whether they can be had.
+// RouteChoice is the routes and schedules that the spec asks for, and whether the app can have them.
 type RouteChoice struct {
-	Wanted Entrances
-	// Failure is why Wanted cannot be had.
+	Wanted Triggers
+	// Failure is why the app cannot have Wanted.
 	Failure *v1alpha1.Failure
-	// Held is what the app may keep meanwhile.
-	Held Entrances
+	// Kept is what the app may keep meanwhile.
+	Kept Triggers
 }
 
-// Routers is how far the routers are with the recorded routing.
+// Routers says whether Fission's routers have the routing of the written status.
 type Routers struct {
 	// Confirmed identifies the triggers' state once every router has it, and is empty until then.
 	Confirmed string
-	// Waited is how long they have been awaited; once that is unusual, Lagging says who is.
+	// Waited is how long the operator has waited for them. After an unusual wait, Lagging names those that are behind.
 	Waited  time.Duration
 	Lagging string
-	// CallersLag says that Fission has not acknowledged the latest change to some timer, queue or watch trigger.
-	CallersLag bool
+	// EventTriggersLag says that Fission has not acknowledged the latest change to some timer, queue or watch trigger.
+	EventTriggersLag bool
 }
 
 // Revision is a stored FunctionRevision.
@@ -110,12 +110,12 @@ type Revision struct {
 // Instance is the state of an instance's objects and pods.
 type Instance struct {
 	Revision string
-	// Pods counts those that are not being deleted; Ready, those of them in service.
+	// Pods counts the pods that are not being deleted, and Ready counts those of them that are ready.
 	Pods, Ready int32
 	// Unavailable says that its Deployment counts none of them as ready yet, so that Fission would hold its calls.
 	Unavailable bool
-	// HandedOverAt is when Fission last got one of its objects, or now while the next step is the operator's.
-	HandedOverAt time.Time
+	// SubmittedAt is when the last of its objects was created, or now if the operator has more to create.
+	SubmittedAt time.Time
 	// Started says that a pod has a node and its images.
 	Started bool
 	// PoolFilling says that a pod that it can take is on its way.
@@ -124,12 +124,12 @@ type Instance struct {
 	PoolHoldsCalls bool
 	// Loaded counts the Ready pods whose guard has just said so.
 	Loaded int32
-	// Idle says that every pod has just reported no call in flight. Silence is not idleness.
+	// Idle says that every pod has just reported no call in flight. A pod that does not answer is not idle.
 	Idle bool
 	// ChecksPassed says that the spec's checks were run against it, and passed.
 	ChecksPassed bool
-	// Stranded says that it works for now, but must be replaced.
-	Stranded bool
+	// NeedsReplacement says that it works for now, but must be replaced.
+	NeedsReplacement bool
 	// SameInputs says that its Secrets and ConfigMaps were written, but hold the values that it has.
 	SameInputs bool
 	// Failure is what keeps a pod from running or loading, or a check from passing.
@@ -156,15 +156,15 @@ const (
 	UpgradeDeferred
 )
 
-// AwaitsProbe reports whether the decision depends on what an instance's guards say.
-func (o *Observation) AwaitsProbe(instance v1alpha1.Instance) bool {
+// NeedsProbe reports whether the decision depends on what an instance's guards say.
+func (o *Observation) NeedsProbe(instance v1alpha1.Instance) bool {
 	return instance.State == v1alpha1.InstanceStarting && !instance.Served ||
-		instance.State == v1alpha1.InstanceDraining && !o.Now.Before(o.earliestRemoval(instance))
+		instance.State == v1alpha1.InstanceDraining && o.reached(o.earliestRemoval(instance))
 }
 
-// AwaitsChecks reports whether an instance must pass the spec's checks. They
-// were written for the spec's code, so other revisions are spared them.
-func (o *Observation) AwaitsChecks(instance v1alpha1.Instance) bool {
+// NeedsChecks reports whether an instance must pass the spec's checks. They
+// were written for the spec's code, so other revisions skip them.
+func (o *Observation) NeedsChecks(instance v1alpha1.Instance) bool {
 	return instance.State == v1alpha1.InstanceStarting && instance.Revision == o.Source.Revision && len(o.App.Spec.Checks) > 0
 }
 
@@ -174,9 +174,7 @@ func (o *Observation) MayRun(revision string) bool {
 	return !o.deleting() && (revision == o.Source.Revision || revision == app.Spec.PinnedRevision ||
 		app.Status.Candidate != nil && revision == app.Status.Candidate.Revision ||
 		app.Status.Rollback != nil && revision == app.Status.Rollback.Revision ||
-		app.Status.Restoring && o.Saved.releaseOf(revision).Revision != "" ||
+		app.Status.Restoring && o.Checkpoint.releaseOf(revision).Revision != "" ||
 		strings.HasPrefix(pendingRequest(app, v1alpha1.RequestRollback), revision+"/") ||
 		slices.ContainsFunc(app.Status.Instances, func(i v1alpha1.Instance) bool { return i.Revision == revision }))
 }
-
-func (o *Observation) deleting() bool { return o.App.DeletionTimestamp != nil }

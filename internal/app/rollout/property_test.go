@@ -99,7 +99,7 @@ func TestEverySequenceIsSafeAndSettles(t *testing.T) {
 			w.sources, possible = map[string]string{"app-b": "b", "app-c": "c", "app-d": "c", "app-last": "last"}, slices.Concat(happenings, buildHappenings)
 		}
 		if seed%2 == 0 {
-			possible = slices.Concat(possible, obstacleHappenings)
+			possible = slices.Concat(possible, blockerHappenings)
 		}
 		for range 80 {
 			pick(r, possible...)(w, r)
@@ -128,7 +128,7 @@ func expectToSettle(w *world) {
 	}
 
 	clear(w.trouble)
-	w.surroundings = surroundings{}
+	w.platformState = platformState{}
 	w.buildTrouble, w.hangs = nil, false
 	w.verdict = v1alpha1.VerdictNoWorse
 	w.rest().wait(30 * time.Minute)

@@ -1,40 +1,53 @@
 package rollout
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/words"
+	"functionapp.dev/operator/internal/kube"
 )
 
-// A request does what was asked of a revision and says so, or says why not.
+// request is something that a person asks for in an annotation.
 type request struct {
 	kind v1alpha1.RequestType
-	do   func(r *rollout, revision string) (string, error)
+	// handle acts on the revision that the request names.
+	handle func(s state, revision string) answer
 }
 
-// requests is in rising precedence: of those made at once, the last has the last word.
+// answer is what became of a request.
+type answer struct {
+	accepted bool
+	message  string
+	events   []Event
+}
+
+func accepted(format string, args ...any) answer {
+	return answer{accepted: true, message: fmt.Sprintf(format, args...)}
+}
+
+func refused(format string, args ...any) answer { return answer{message: fmt.Sprintf(format, args...)} }
+
+// requests is in rising precedence: of those made at once, the last one wins.
 var requests = []request{
-	{v1alpha1.RequestRetry, (*rollout).retry},
-	{v1alpha1.RequestPromote, (*rollout).promoteStep},
-	{v1alpha1.RequestPromoteFull, (*rollout).promoteFull},
-	{v1alpha1.RequestAbort, (*rollout).abort},
-	{v1alpha1.RequestRollback, (*rollout).rollback},
+	{v1alpha1.RequestRetry, handleRetry},
+	{v1alpha1.RequestPromote, onCandidate(handlePromote)},
+	{v1alpha1.RequestPromoteFull, onCandidate(handlePromoteFull)},
+	{v1alpha1.RequestAbort, onCandidate(handleAbort)},
+	{v1alpha1.RequestRollback, handleRollback},
 }
 
 const maxRequestValue = 512
 
-// HasPendingRequest reports whether status is behind a request, which the generation does not show.
+// HasPendingRequest reports whether a request has not been answered yet. The generation does not show that.
 func HasPendingRequest(app *v1alpha1.FunctionApp) bool {
 	return slices.ContainsFunc(requests, func(req request) bool { return pendingRequest(app, req.kind) != "" })
 }
 
 // pendingRequest returns the value of a request that has not been answered yet, or nothing.
 func pendingRequest(app *v1alpha1.FunctionApp, kind v1alpha1.RequestType) string {
-	value := words.Clip(app.Annotations[kind.Annotation()], maxRequestValue)
+	value := kube.Truncate(app.Annotations[kind.Annotation()], maxRequestValue)
 	if last := lastHandled(app.Status.Requests, kind); last >= 0 && app.Status.Requests[last].Value == value {
 		return ""
 	}
@@ -46,100 +59,95 @@ func lastHandled(handled []v1alpha1.HandledRequest, kind v1alpha1.RequestType) i
 }
 
 // handleRequests answers each request that has not been answered yet.
-func (r *rollout) handleRequests() {
+func handleRequests(s state) (events []Event) {
 	for _, req := range requests {
-		value := pendingRequest(r.App, req.kind)
+		value := pendingRequest(s.App, req.kind)
 		if value == "" {
 			continue
 		}
-		message, err := r.handle(req, value)
-		if err != nil {
-			message = err.Error()
-			r.warn("RequestRefused", "The %s request had no effect: %s", req.kind, message)
+		answer := handleRequest(s, req, value)
+		if answer.accepted {
+			events = slices.Concat(events, answer.events, normal("RequestAccepted", "The %s request was accepted: %s", req.kind, answer.message))
+			// A person's request overrides what a backup says.
+			s.status.Restoring = s.status.Restoring && req.kind == v1alpha1.RequestRetry
 		} else {
-			r.tell("RequestAccepted", "The %s request was accepted: %s", req.kind, message)
-			// A person's word counts for more than the backup's.
-			r.Status.Restoring = r.Status.Restoring && req.kind == v1alpha1.RequestRetry
+			events = append(events, warning("RequestRefused", "The %s request had no effect: %s", req.kind, answer.message)...)
 		}
-		handled := v1alpha1.HandledRequest{Type: req.kind, Value: value, Accepted: err == nil, Message: message}
-		if last := lastHandled(r.Status.Requests, req.kind); last >= 0 {
-			r.Status.Requests[last] = handled
+		handled := v1alpha1.HandledRequest{Type: req.kind, Value: value, Accepted: answer.accepted, Message: answer.message}
+		if last := lastHandled(s.status.Requests, req.kind); last >= 0 {
+			s.status.Requests[last] = handled
 		} else {
-			r.Status.Requests = append(r.Status.Requests, handled)
+			s.status.Requests = append(s.status.Requests, handled)
 		}
 	}
+	return events
 }
 
-func (r *rollout) handle(req request, value string) (string, error) {
+func handleRequest(s state, req request, value string) answer {
 	revision, token, _ := strings.Cut(value, "/")
 	switch {
 	case revision == "" || token == "":
-		return "", fmt.Errorf("%q is not of the form <revision>/<token>", value)
-	case r.suspended():
-		return "", errors.New("the app is suspended; remove spec.suspend and ask again")
-	case r.spec.PinnedRevision != "" && req.kind != v1alpha1.RequestRetry:
-		return "", errors.New("the app is pinned; remove spec.pinnedRevision and ask again")
+		return refused("%q is not of the form <revision>/<token>", value)
+	case s.suspended():
+		return refused("the app is suspended; remove spec.suspend and ask again")
+	case s.spec.PinnedRevision != "" && req.kind != v1alpha1.RequestRetry:
+		return refused("the app is pinned; remove spec.pinnedRevision and ask again")
 	}
-	return req.do(r, revision)
+	return req.handle(s, revision)
 }
 
-func (r *rollout) requireCandidate(revision string) error {
-	switch c, stable := r.Status.Candidate, r.Status.Stable; {
-	case c != nil && c.Revision == revision:
-		return nil
-	case c != nil:
-		return fmt.Errorf("the candidate is %s, not %q", c.Revision, revision)
-	case stable != nil && stable.Revision == revision:
-		return fmt.Errorf("%s is stable already; to leave it, ask for a rollback", revision)
+// onCandidate refuses a request unless it names the candidate.
+func onCandidate(handle func(state, string) answer) func(state, string) answer {
+	return func(s state, revision string) answer {
+		switch c, stable := s.status.Candidate, s.status.Stable; {
+		case c != nil && c.Revision == revision:
+			return handle(s, revision)
+		case c != nil:
+			return refused("the candidate is %s, not %q", c.Revision, revision)
+		case stable != nil && stable.Revision == revision:
+			return refused("%s is stable already; to leave it, ask for a rollback", revision)
+		}
+		return refused("no rollout is under way")
 	}
-	return errors.New("no rollout is under way")
 }
 
-func (r *rollout) promoteStep(revision string) (string, error) {
-	if err := r.requireCandidate(revision); err != nil {
-		return "", err
+func handlePromote(s state, revision string) answer {
+	if currentStep(s) == nil {
+		return handlePromoteFull(s, revision)
 	}
-	if r.step() == nil {
-		return r.promoteFull(revision)
-	}
-	r.passStep()
-	return fmt.Sprintf("%s has passed step %d", revision, r.Status.Candidate.Step), nil
+	finishStep(s.status.Candidate)
+	return accepted("%s has passed step %d", revision, s.status.Candidate.Step)
 }
 
-func (r *rollout) promoteFull(revision string) (string, error) {
-	if err := r.requireCandidate(revision); err != nil {
-		return "", err
-	}
-	r.Status.Candidate.Promoted = true
-	return revision + " gets all traffic once it is verified", nil
+func handlePromoteFull(s state, revision string) answer {
+	s.status.Candidate.Promoted = true
+	return accepted("%s gets all traffic once it is verified", revision)
 }
 
-func (r *rollout) abort(revision string) (string, error) {
-	if err := r.requireCandidate(revision); err != nil {
-		return "", err
+func handleAbort(s state, revision string) answer {
+	if s.rollingBack() {
+		return refused("a rollback cannot be aborted; to serve the spec's revision again, ask for a retry")
 	}
-	if r.rollingBack() {
-		return "", errors.New("a rollback cannot be aborted; to serve the spec's revision again, ask for a retry")
-	}
-	r.rejectCandidate(v1alpha1.Failure{Reason: v1alpha1.ReasonAborted, Message: "The rollout was aborted on request"})
-	return revision + " gets no more traffic", nil
+	answer := accepted("%s gets no more traffic", revision)
+	answer.events = rejectCandidate(s, v1alpha1.Failure{Reason: v1alpha1.ReasonAborted, Message: "The rollout was aborted on request"})
+	return answer
 }
 
-func (r *rollout) retry(revision string) (string, error) {
-	status, found := &r.Status, false
+func handleRetry(s state, revision string) answer {
+	status, found := s.status, false
 	if status.Rejection != nil && status.Rejection.Revision == revision {
 		status.Rejection, found = nil, true
 	}
-	if r.avoids(revision) {
+	if avoids(status.Rollback, revision) {
 		status.Rollback, found = nil, true
 	}
-	for _, release := range r.releases() {
+	for _, release := range Releases(status) {
 		if release.Revision == revision && release.Setback != nil {
 			release.Setback, found = nil, true
 		}
 	}
 	if !found {
-		return "", fmt.Errorf("%q is not rejected or rolled back, so there is nothing to retry", revision)
+		return refused("%q is not rejected or rolled back, so there is nothing to retry", revision)
 	}
-	return revision + " is tried again", nil
+	return accepted("%s is tried again", revision)
 }

@@ -57,7 +57,7 @@ func TestARestoreChangesNothing(t *testing.T) {
 		}
 		before := state()
 		revisionsArrive := w.restore()
-		w.rest().wait(pick(r, 0, rollout.RestorePatience-time.Second))
+		w.rest().wait(pick(r, 0, rollout.RestoreTimeout-time.Second))
 		revisionsArrive()
 		if after := state(); after != before {
 			w.t.Fatalf("before:\n%s\nafter:\n%s", before, after)
@@ -79,7 +79,7 @@ func TestAnAppThatIsRestoredAloneIsDeployedAfresh(t *testing.T) {
 	clear(w.functions)
 	w.written = []rollout.Routing{{}}
 	g.Expect(w.rest().reason()).To(Equal(v1alpha1.ReasonRestoring))
-	g.Expect(w.wait(rollout.RestorePatience).shares()).To(Equal(shares{"app-b": 100}))
+	g.Expect(w.wait(rollout.RestoreTimeout).shares()).To(Equal(shares{"app-b": 100}))
 	g.Expect(w.reason()).To(Equal(v1alpha1.ReasonDeployed))
 
 	revisionsArrive()

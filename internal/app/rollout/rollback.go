@@ -2,8 +2,6 @@ package rollout
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"slices"
 
 	"k8s.io/utils/ptr"
@@ -14,32 +12,31 @@ import (
 // maxAvoided is the schema's bound on Rollback.Avoids.
 const maxAvoided = 16
 
-// rollback answers the request of that name.
-func (r *rollout) rollback(revision string) (string, error) {
-	if _, exists := r.Revisions[revision]; !exists {
-		return "", errors.New(r.revisionNotFound(revision).Message)
+func handleRollback(s state, revision string) answer {
+	if _, exists := s.Revisions[revision]; !exists {
+		return refused("%s", revisionNotFound(s.App, revision).Message)
 	}
-	status, named := &r.Status, cmp.Or(r.Source.Revision, r.lastNamed())
-	if revision == named {
-		return "", fmt.Errorf("%s is what the spec names; if it was rejected or rolled back, ask for a retry", revision)
+	status, inSpec := s.status, cmp.Or(s.Source.Revision, lastSpecRevision(s.status))
+	if revision == inSpec {
+		return refused("%s is what the spec names; if it was rejected or rolled back, ask for a retry", revision)
 	}
 	earlier := ptr.Deref(status.Rollback, v1alpha1.Rollback{})
-	var avoids []string
-	for _, left := range append([]string{named, ptr.Deref(status.Stable, v1alpha1.Release{}).Revision, earlier.InsteadOf}, earlier.Avoids...) {
-		if left != "" && left != revision && !slices.Contains(avoids, left) && len(avoids) < maxAvoided {
-			avoids = append(avoids, left)
+	var avoided []string
+	for _, name := range append([]string{inSpec, ptr.Deref(status.Stable, v1alpha1.Release{}).Revision, earlier.InsteadOf}, earlier.Avoids...) {
+		if name != "" && name != revision && !slices.Contains(avoided, name) && len(avoided) < maxAvoided {
+			avoided = append(avoided, name)
 		}
 	}
-	status.Rollback, status.Rejection = &v1alpha1.Rollback{Revision: revision, InsteadOf: named, Avoids: avoids}, nil
+	status.Rollback, status.Rejection = &v1alpha1.Rollback{Revision: revision, InsteadOf: inSpec, Avoids: avoided}, nil
 	if c := status.Candidate; c != nil && c.Revision != revision {
-		r.dropCandidate()
+		dropCandidate(s)
 	}
-	return revision + " is served until new code takes the traffic", nil
+	return accepted("%s is served until new code takes the traffic", revision)
 }
 
-// lastNamed is the revision that the spec named before its code became unreadable.
-func (r *rollout) lastNamed() string {
-	switch status := &r.Status; {
+// lastSpecRevision is the revision that the spec named before its code became unreadable.
+func lastSpecRevision(status *v1alpha1.FunctionAppStatus) string {
+	switch {
 	case status.Rollback != nil:
 		return status.Rollback.InsteadOf
 	case status.Rejection != nil:
@@ -52,37 +49,36 @@ func (r *rollout) lastNamed() string {
 	return ""
 }
 
-// avoids reports whether a rollback keeps a revision from serving.
-func (r *rollout) avoids(revision string) bool {
-	rollback := r.Status.Rollback
+// avoids reports whether a rollback, which may be nil, keeps a revision from serving.
+func avoids(rollback *v1alpha1.Rollback, revision string) bool {
 	return rollback != nil && (revision == rollback.InsteadOf || slices.Contains(rollback.Avoids, revision))
 }
 
-// rollingBack reports whether the rollback's revision is the one to serve. While new code is tried, it is not.
-func (r *rollout) rollingBack() bool {
-	rollback, c := r.Status.Rollback, r.Status.Candidate
-	switch failure := r.Source.Failure; {
-	case rollback == nil || r.spec.PinnedRevision != "":
+// rollingBack reports whether the rollback's revision is the one to serve. It is not while a fix is being tried.
+func (s state) rollingBack() bool {
+	rollback, c := s.status.Rollback, s.status.Candidate
+	switch failure := s.Source.Failure; {
+	case rollback == nil || s.spec.PinnedRevision != "":
 		return false
 	case failure != nil:
-		// A ConfigMap that is briefly missing holds the rollout of a fix, as it holds any other.
+		// A ConfigMap that is briefly missing pauses the rollout of a fix, as it pauses any other.
 		return !failure.Blocked() || c == nil || c.Revision == rollback.Revision
 	}
-	return r.avoids(r.Source.Revision) || r.rejected(r.Source.Revision)
+	return avoids(rollback, s.Source.Revision) || s.rejected(s.Source.Revision)
 }
 
-// rollbackOutlastsRejection reports whether the rejection is that of a fix, which the spec has not given up.
-func (r *rollout) rollbackOutlastsRejection() bool {
-	return r.rollingBack() && r.Status.Rejection != nil && r.rejected(cmp.Or(r.Source.Revision, r.Status.Rejection.Revision))
+// fixIsRejected reports whether the code that was pushed to end a rollback is rejected, and is still in the spec.
+func fixIsRejected(s state) bool {
+	return s.rollingBack() && s.status.Rejection != nil && s.rejected(cmp.Or(s.Source.Revision, s.status.Rejection.Revision))
 }
 
 // reviewRollback ends a rollback once the spec's code has all traffic.
-func (r *rollout) reviewRollback() {
-	switch status, named := &r.Status, r.Source.Revision; {
-	case status.Rollback == nil || named == "":
-	case r.avoids(named):
-		status.Rollback.InsteadOf = named
-	case status.Stable != nil && status.Stable.Revision == named:
+func reviewRollback(s state) {
+	switch status, inSpec := s.status, s.Source.Revision; {
+	case status.Rollback == nil || inSpec == "":
+	case avoids(status.Rollback, inSpec):
+		status.Rollback.InsteadOf = inSpec
+	case status.Stable != nil && status.Stable.Revision == inSpec:
 		status.Rollback = nil
 	}
 }

@@ -1,18 +1,20 @@
 // Package rollout decides what an app does next: which revision runs, with what
-// share of the traffic, and what may go. It has no client and no clock.
+// share of the traffic, and what may be removed. It has no client and no clock.
 //
-// The app's status is the only memory. Decide turns one status into the next;
-// the controller records that, and only then makes the cluster match it. So a
-// crash can delay a decision, but never lose or reverse one.
+// Decide turns one status into the next. The controller writes that status, and
+// only then makes the cluster match it, so a crash can delay a decision but cannot lose one.
+//
+// Decide runs a list of steps. A step is a function that takes a state, changes the
+// statuses in it, and returns its events. A function that answers a question changes nothing.
 package rollout
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/utils/ptr"
 
 	"functionapp.dev/operator/api/v1alpha1"
 )
@@ -26,153 +28,94 @@ const (
 
 // Plan is the outcome of one decision.
 type Plan struct {
-	// History holds the revisions whose status changes. It is written before Status, from which it could not be told again.
+	// History holds the revisions whose status changes. It is made from the old status, so it must be written before Status.
 	History map[string]v1alpha1.FunctionRevisionStatus
-	// Status is to be recorded. Its instances and RoutingOf it say what must exist.
+	// Status is the app's next status. Its instances and its routing say which objects must exist.
 	Status v1alpha1.FunctionAppStatus
-	// Checkpoint is to be recorded after Status. nil leaves the last one as it is.
+	// Checkpoint is written after Status. nil leaves the last one as it is.
 	Checkpoint *Checkpoint
-	// Events are told once Status is recorded.
+	// Events are recorded once Status is written.
 	Events []Event
-	// Prune names revisions to delete.
+	// Prune names the revisions to delete.
 	Prune []string
-	// Abandon names instances whose removal Fission has held up for too long.
-	Abandon []string
+	// ForceRemove names the instances whose removal Fission has held up for too long.
+	ForceRemove []string
 	// Upgrading says that the app uses, or waits for, its turn to take a new guard or image.
 	Upgrading bool
 
-	// WakeAt is when a timer runs out, and zero if none runs.
+	// WakeAt is when the next timer runs out, and zero if none runs.
 	WakeAt time.Time
-	// Poll is how soon to ask pods and routers again, whose answers no watch brings; zero for never.
+	// Poll is how soon to ask pods and routers again, since no watch reports their answers. Zero means never.
 	Poll time.Duration
 }
 
-// Event is a transition that people should hear of.
+// Event is a Kubernetes event about the app.
 type Event struct {
 	Type, Reason, Message string
 }
 
+func normal(reason, format string, args ...any) []Event {
+	return []Event{{corev1.EventTypeNormal, reason, fmt.Sprintf(format, args...)}}
+}
+
+func warning(reason, format string, args ...any) []Event {
+	return []Event{{corev1.EventTypeWarning, reason, fmt.Sprintf(format, args...)}}
+}
+
 // Decide returns the next step for an app.
 func Decide(obs Observation) Plan {
-	r := &rollout{Observation: obs, spec: &obs.App.Spec}
-	r.App.Status.DeepCopyInto(&r.Status)
-	if r.beginRestore() && !r.deleting() {
-		r.summarise()
-		return r.Plan
+	s := newState(obs)
+	var plan Plan
+	var progress progress
+	switch justRestored := beginRestore(s); {
+	case s.deleting():
+		plan = tearDown(s)
+	case justRestored: // The observation could not tell yet which objects are the app's.
+	case s.PlatformFailure != nil:
+		updateHistory(s)
+		syncInstances(s)
+	default:
+		plan, progress = rollOut(s)
 	}
-	if !r.deleting() && r.Platform == nil {
-		r.reviewRestore()
-	}
-	r.recordHistory()
-	r.adoptStrays()
-	r.noteConfirmation()
-
-	switch {
-	case r.deleting():
-		r.dismantle()
-		r.retire()
-	case r.Platform == nil:
-		r.freezeTimers()
-		r.handleRequests()
-		r.takeRoute()
-		r.chooseCandidate()
-		r.judge()
-		r.tendInstances()
-		r.advance()
-		r.size()
-		r.extendWatch()
-		r.retire()
-		r.pruneHistory()
-		r.Checkpoint = r.checkpoint()
-	}
-	r.summarise()
-	return r.Plan
+	plan.Events = append(plan.Events, report(s, progress)...)
+	plan.Status, plan.History = *s.status, changedHistory(obs.Revisions, s.Revisions)
+	plan.WakeAt, plan.Poll = nextTimer(s), pollInterval(s, progress)
+	return plan
 }
 
-// asRecorded is for questions about the recorded status. It shares that status, and must not change it.
-func asRecorded(obs Observation) *rollout {
-	return &rollout{Observation: obs, Plan: Plan{Status: obs.App.Status}, spec: &obs.App.Spec}
+// rollOut takes a live app one step towards its spec.
+func rollOut(s state) (Plan, progress) {
+	// Catch up with what has happened.
+	events := reviewRestore(s)
+	updateHistory(s)
+	syncInstances(s)
+
+	// Choose what should run.
+	events = append(events, suspendOrResume(s)...)
+	events = append(events, handleRequests(s)...)
+	chooseTriggers(s)
+	events = append(events, chooseCandidate(s)...)
+	events = append(events, applyVerdict(s)...)
+
+	// Give it pods, and then traffic.
+	events = append(events, reportRestarts(s)...)
+	progress, releaseEvents := reconcileReleases(s)
+	waiting, canaryEvents := advanceCandidate(s)
+	progress.waiting = cmp.Or(waiting, progress.waiting)
+	setReplicas(s)
+
+	// Let go of what is no longer needed.
+	extendWatch(s)
+	plan := Plan{Events: slices.Concat(events, releaseEvents, canaryEvents, retireInstances(s)), Upgrading: progress.upgrading}
+	plan.ForceRemove, plan.Prune = overdueRemovals(s), revisionsToPrune(s)
+	plan.Checkpoint = newCheckpoint(s, plan.Prune)
+	return plan, progress
 }
 
-// rollout is one decision in the making.
-type rollout struct {
-	Observation
-	Plan
-	spec *v1alpha1.FunctionAppSpec
-
-	// obstacle is what holds the candidate up, and waiting what it does otherwise.
-	obstacle *v1alpha1.Failure
-	waiting  state
-	// behind is why a live revision does not run on today's makeup.
-	behind *state
-}
-
-// state is a reason and a message for a condition.
-type state struct{ reason, message string }
-
-func statef(reason, format string, args ...any) state {
-	return state{reason, fmt.Sprintf(format, args...)}
-}
-
-// suspended does not hold while a restore brings back what served.
-func (r *rollout) suspended() bool {
-	return ptr.Deref(r.spec.Suspend, false) && (r.savedStable() == "" || r.comingBack() == "" && !r.awaitsBackup())
-}
-
-func (r *rollout) progressDeadline() time.Duration {
-	return r.spec.ProgressDeadline.Or(DefaultProgressDeadline)
-}
-
-// stamp is the present, at the precision that survives being stored.
-func (r *rollout) stamp() *metav1.MicroTime {
-	return &metav1.MicroTime{Time: r.Now.Truncate(time.Microsecond)}
-}
-
-// reached reports whether a time has come, and if not asks to be woken then.
-func (r *rollout) reached(at time.Time) bool {
-	if !r.Now.Before(at) {
-		return true
-	}
-	if r.WakeAt.IsZero() || at.Before(r.WakeAt) {
-		r.WakeAt = at
-	}
-	return false
-}
-
-// waited reports whether a patience has run out. It starts over with the operator, in whose absence nothing may have moved.
-func (r *rollout) waited(since time.Time, patience time.Duration) bool {
-	return r.reached(since.Add(patience)) && r.reached(r.WatchedSince.Add(patience))
-}
-
-// pollSince asks for another look: soon while the wait is young, then ever more rarely.
-func (r *rollout) pollSince(start time.Time, soonest time.Duration) {
-	after := min(max(r.Now.Sub(start)/10, soonest), 5*time.Second)
-	if r.Poll == 0 || after < r.Poll {
-		r.Poll = after
-	}
-}
-
-func (r *rollout) tell(reason, format string, args ...any) {
-	r.Events = append(r.Events, Event{corev1.EventTypeNormal, reason, fmt.Sprintf(format, args...)})
-}
-
-func (r *rollout) warn(reason, format string, args ...any) {
-	r.Events = append(r.Events, Event{corev1.EventTypeWarning, reason, fmt.Sprintf(format, args...)})
-}
-
-// freezeTimers gives back, when a suspension ends, the time that it took from a step.
-func (r *rollout) freezeTimers() {
-	since := r.Status.SuspendedAt
-	switch {
-	case r.suspended() && since == nil:
-		r.Status.SuspendedAt = r.stamp()
-		r.tell("Suspended", "Weights and timers are frozen")
-	case !r.suspended() && since != nil:
-		if c := r.Status.Candidate; c != nil && c.StepStartedAt != nil {
-			c.StepStartedAt.Time = c.StepStartedAt.Add(r.stamp().Sub(since.Time))
-		}
-		r.restartDeadlines()
-		r.Status.SuspendedAt = nil
-		r.tell("Resumed", "Weights and timers run again")
-	}
+// tearDown closes the routes of a deleted app, and removes its instances as they drain.
+func tearDown(s state) Plan {
+	syncInstances(s)
+	withdrawEverything(s)
+	events := retireInstances(s)
+	return Plan{Events: events, ForceRemove: overdueRemovals(s)}
 }

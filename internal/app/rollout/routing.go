@@ -2,39 +2,27 @@ package rollout
 
 import (
 	"fmt"
-	"slices"
-	"strings"
-	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/app/route"
-	"functionapp.dev/operator/internal/digest"
 )
 
-const (
-	// refusalPoll is how often a refused route is tried again, since not all that it may lack is watched.
-	refusalPoll = 5 * time.Second
-	// callerPatience bounds the wait for Fission to acknowledge a repointed trigger. Of those that KEDA runs, it never does.
-	callerPatience = time.Minute
-)
-
-// Entrances are the ways into an app that its spec declares.
-type Entrances struct {
+// Triggers are the routes and schedules by which an app is called.
+type Triggers struct {
 	Routes    []v1alpha1.RouteStatus
 	Schedules []v1alpha1.Schedule
 }
 
-// EntrancesOf returns those that a status holds.
-func EntrancesOf(status *v1alpha1.FunctionAppStatus) Entrances {
-	return Entrances{Routes: status.Routes(), Schedules: status.Schedules}
+// TriggersOf returns those that a status holds.
+func TriggersOf(status *v1alpha1.FunctionAppStatus) Triggers {
+	return Triggers{Routes: status.Routes(), Schedules: status.Schedules}
 }
 
-// Routing is who gets which requests. Its zero value is no way in at all.
+// Routing says which Function gets which calls. With the zero value, the app cannot be called at all.
 type Routing struct {
-	Entrances
-	// Stable is the Function that schedules and labelled triggers call.
+	Triggers
+	// Stable is the Function that schedules and other event triggers call.
 	Stable string
 	// Weights maps the Functions that routes lead to, to percentages above zero.
 	Weights map[string]int32
@@ -47,7 +35,7 @@ func RoutingOf(status *v1alpha1.FunctionAppStatus) Routing {
 	if status.Stable == nil {
 		return Routing{}
 	}
-	routing := Routing{Entrances: EntrancesOf(status), Stable: status.Stable.FunctionName}
+	routing := Routing{Triggers: TriggersOf(status), Stable: status.Stable.FunctionName}
 	if len(routing.Routes) == 0 {
 		return routing
 	}
@@ -63,96 +51,43 @@ func RoutingOf(status *v1alpha1.FunctionAppStatus) Routing {
 	return routing
 }
 
-func (r *rollout) takeRoute() {
-	if r.suspended() || r.Route.Failure != nil {
-		r.setEntrances(r.Route.Held)
+func chooseTriggers(s state) {
+	if s.suspended() || s.Route.Failure != nil {
+		setTriggers(s.status, s.Route.Kept)
 	} else {
-		r.setEntrances(r.Route.Wanted)
-	}
-	if failure := r.Route.Failure; failure != nil && failure.Blocked() {
-		r.pollSince(r.Now, refusalPoll)
+		setTriggers(s.status, s.Route.Wanted)
 	}
 }
 
-func (r *rollout) setEntrances(to Entrances) {
-	r.Status.Route, r.Status.AdditionalRoutes, r.Status.Schedules = nil, nil, to.Schedules
+func setTriggers(status *v1alpha1.FunctionAppStatus, to Triggers) {
+	status.Route, status.AdditionalRoutes, status.Schedules = nil, nil, to.Schedules
 	if len(to.Routes) > 0 {
-		r.Status.Route, r.Status.AdditionalRoutes = &to.Routes[0], to.Routes[1:]
+		status.Route, status.AdditionalRoutes = &to.Routes[0], to.Routes[1:]
 	}
 }
 
-func (r *rollout) hasWantedEntrances() bool {
-	return equality.Semantic.DeepEqual(EntrancesOf(&r.Status), r.Route.Wanted)
-}
-
-// awaitsCallers reports whether a timer, queue or watch may not know yet that it is to call another Function.
-func (r *rollout) awaitsCallers(draining v1alpha1.Instance) bool {
-	return r.Routers.CallersLag && !r.deleting() && !r.reached(draining.Since.Add(callerPatience))
-}
-
-// noteConfirmation starts the drains that waited for the routers.
-func (r *rollout) noteConfirmation() {
-	if r.Routers.Confirmed == "" {
-		return
-	}
-	r.Status.ConfirmedRouting = r.Routers.Confirmed
-	for _, instance := range r.inState(v1alpha1.InstanceLeaving) {
-		r.move(instance, v1alpha1.InstanceDraining)
-	}
-}
-
-// rerouted reports whether this very decision changes the routing.
-func (r *rollout) rerouted() bool {
-	return !equality.Semantic.DeepEqual(RoutingOf(&r.App.Status), RoutingOf(&r.Status))
+func routingChanged(s state) bool {
+	return !equality.Semantic.DeepEqual(RoutingOf(&s.App.Status), RoutingOf(s.status))
 }
 
 // shifting reports whether some router may not have the routing yet.
-func (r *rollout) shifting() bool {
-	return r.rerouted() || r.Routers.Confirmed == "" && r.Status.Stable != nil
+func (s state) shifting() bool {
+	return routingChanged(s) || s.Routers.Confirmed == "" && s.status.Stable != nil
 }
 
-// awaitRouters keeps asking the routers for as long as they lag.
-func (r *rollout) awaitRouters() {
-	if r.rerouted() {
-		r.Status.ConfirmedRouting = ""
+func describeShift(s state) condition {
+	stable, c := s.status.Stable, s.status.Candidate
+	if stable == nil {
+		return condition{v1alpha1.ReasonShifting, "Closing the route"}
 	}
-	if r.Platform == nil && (r.shifting() || r.deleting() && r.Routers.Confirmed == "") {
-		r.pollSince(r.Now.Add(-r.Routers.Waited), 20*time.Millisecond)
-	}
-}
-
-func (r *rollout) describeShift() string {
-	if r.Status.Stable == nil {
-		return "Closing the route"
-	}
-	shares := fmt.Sprintf("%d%% to %s", r.Status.Stable.Weight, r.Status.Stable.Revision)
-	if r.Status.Route == nil {
-		shares = "no public calls, and any others to " + r.Status.Stable.Revision
-	} else if c := r.Status.Candidate; c != nil && c.Weight > 0 {
+	shares := fmt.Sprintf("%d%% to %s", stable.Weight, stable.Revision)
+	if s.status.Route == nil {
+		shares = "all internal calls to " + stable.Revision + "; the app has no public route"
+	} else if c != nil && c.Weight > 0 {
 		shares += fmt.Sprintf(" and %d%% to %s", c.Weight, c.Revision)
 	}
-	if r.Routers.Lagging != "" && !r.rerouted() {
-		shares += "; " + r.Routers.Lagging
+	if s.Routers.Lagging != "" && !routingChanged(s) {
+		shares += "; " + s.Routers.Lagging
 	}
-	return "Sending " + shares
-}
-
-func (r *rollout) publishAddress() {
-	r.Status.Path, r.Status.URL = "", ""
-	if held := r.Status.Route; held != nil {
-		r.Status.Path = held.Path
-		if r.RouterURL != "" {
-			r.Status.URL = strings.TrimSuffix(r.RouterURL, "/") + held.Path
-		}
-	}
-}
-
-// previewPath cannot be guessed, since only readers of the app know its UID.
-func (r *rollout) previewPath(revision string) string {
-	root := "/" + r.App.Namespace + "/" + r.App.Name
-	// An older trigger whose parameter matched the preview's path would take its calls.
-	if slices.ContainsFunc(r.Status.Routes(), func(held v1alpha1.RouteStatus) bool { return route.Stem(held.Path) != held.Path }) {
-		root = route.MarkerRoot
-	}
-	return root + "/preview-" + digest.Of(32, "preview", r.App.Identity(), revision)
+	return condition{v1alpha1.ReasonShifting, "Sending " + shares}
 }

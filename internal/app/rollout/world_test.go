@@ -53,7 +53,7 @@ type world struct {
 	trouble map[string]*v1alpha1.Failure
 
 	builders
-	surroundings
+	platformState
 	revisions map[string]v1alpha1.FunctionRevisionStatus
 	functions map[string]*function
 	// written holds each routing in turn, from the oldest that some router may still have.
@@ -91,15 +91,15 @@ func newWorld(t reporter) *world {
 func (w *world) trigger() rollout.Routing { return w.written[len(w.written)-1] }
 
 func (w *world) observe() rollout.Observation {
-	wanted := rollout.Entrances{Routes: []v1alpha1.RouteStatus{{Path: cmp.Or(w.path, "/ns/app")}}}
+	wanted := rollout.Triggers{Routes: []v1alpha1.RouteStatus{{Path: cmp.Or(w.path, "/ns/app")}}}
 	obs := rollout.Observation{
-		Now: w.now, WatchedSince: w.restarted, App: w.app, MinReplicas: w.minReplicas, MaxReplicas: 10, WarmPeriod: warmPeriod,
+		Now: w.now, FirstSeen: w.restarted, App: w.app, MinReplicas: w.minReplicas, MaxReplicas: 10, WarmPeriod: warmPeriod,
 		Source:    rollout.Source{Failure: w.sourceFailure},
-		Route:     rollout.RouteChoice{Wanted: wanted, Held: rollout.EntrancesOf(&w.app.Status)},
+		Route:     rollout.RouteChoice{Wanted: wanted, Kept: rollout.TriggersOf(&w.app.Status)},
 		Revisions: map[string]rollout.Revision{}, Instances: map[string]rollout.Instance{},
 		Upgrade: w.upgrade, QuotaPressure: w.pressure, Builds: w.builds,
 	}
-	w.observeSurroundings(&obs)
+	w.observePlatform(&obs)
 	if w.sourceFailure == nil {
 		obs.Source.Revision = w.code
 		if _, known := w.revisions[w.code]; !known {
@@ -117,12 +117,12 @@ func (w *world) observe() rollout.Observation {
 		obs.Instances[name] = w.read(&obs, name, f)
 	}
 	if len(w.written) == 1 && reflect.DeepEqual(w.trigger(), rollout.RoutingOf(&w.app.Status)) {
-		obs.Routers.Confirmed, obs.Routers.CallersLag = fmt.Sprint("write-", w.writes), w.callersLag
+		obs.Routers.Confirmed, obs.Routers.EventTriggersLag = fmt.Sprint("write-", w.writes), w.callersLag
 	}
 	if rollout.ComparisonOf(obs) != nil {
 		obs.Analysis = &analysis.Finding{AnalysisStatus: v1alpha1.AnalysisStatus{Verdict: w.verdictOn(obs), Message: "by the numbers"}, Answered: w.answered}
 	}
-	if obs.AwaitsCallCount() {
+	if obs.NeedsCallCount() {
 		obs.InFlight = w.inFlight
 	}
 	return obs
@@ -134,7 +134,7 @@ func (w *world) verdictOn(obs rollout.Observation) v1alpha1.Verdict {
 		return w.verdict
 	case c.Weight == 0:
 		return v1alpha1.VerdictTooLittleData
-	case c.WentBack && !w.failing[w.app.Status.Stable.Revision], !c.WentBack && w.failing[c.Revision]:
+	case c.RolledBack && !w.failing[w.app.Status.Stable.Revision], !c.RolledBack && w.failing[c.Revision]:
 		return v1alpha1.VerdictWorse
 	}
 	return v1alpha1.VerdictNoWorse
@@ -146,10 +146,10 @@ func (w *world) read(obs *rollout.Observation, name string, f *function) rollout
 		facts.Ready = f.pods
 	}
 	for _, instance := range w.app.Status.Instances {
-		if instance.Name == name && obs.AwaitsProbe(instance) {
+		if instance.Name == name && obs.NeedsProbe(instance) {
 			facts.Loaded, facts.Idle = facts.Ready, !f.busyUntil.After(w.now)
 		}
-		if instance.Name == name && obs.AwaitsChecks(instance) && facts.Ready > 0 {
+		if instance.Name == name && obs.NeedsChecks(instance) && facts.Ready > 0 {
 			facts.ChecksPassed, facts.Failure = w.checkFailure == nil, w.checkFailure
 			f.checked = f.checked || facts.ChecksPassed
 		}
@@ -163,11 +163,22 @@ func (w *world) decide() bool {
 	w.plan = rollout.Decide(obs)
 	w.checkDecision(obs)
 	changed := len(w.plan.History) > 0 || !equality.Semantic.DeepEqual(w.app.Status, w.plan.Status)
+	if !changed {
+		w.checkTimers(obs)
+	}
 	maps.Copy(w.revisions, w.plan.History)
 	w.app.Status, w.events = w.plan.Status, append(w.events, w.plan.Events...)
 	w.checkpoint = cmp.Or(w.plan.Checkpoint, w.checkpoint)
 	w.checkStatus()
 	return changed
+}
+
+// checkTimers finds a deadline for which the app would not be woken.
+func (w *world) checkTimers(obs rollout.Observation) {
+	obs.Now = cmp.Or(w.plan.WakeAt, w.now.Add(24*time.Hour)).Add(-time.Microsecond)
+	if later := rollout.Decide(obs); !equality.Semantic.DeepEqual(later.Status, w.plan.Status) || !slices.Equal(later.ForceRemove, w.plan.ForceRemove) {
+		w.t.Fatalf("the decision changes before the app is woken, from %+v to %+v", w.plan, later)
+	}
 }
 
 func (w *world) reconcile() bool {

@@ -16,8 +16,8 @@ import (
 
 const maxPathLength = 512
 
-// Check finds, without a cluster, the first of an app's routes and schedules that Fission
-// would refuse, or accept and then never serve. It also returns the field at fault.
+// Check validates an app's routes and schedules without a cluster. It returns the first one that
+// Fission would refuse, or accept and never serve, and the field at fault.
 func Check(app *v1alpha1.FunctionApp) (field string, failure *v1alpha1.Failure) {
 	if field, failure = CheckRoutes(DeclaredBy(app), Wanted(app)); failure != nil {
 		return field, failure
@@ -25,43 +25,43 @@ func Check(app *v1alpha1.FunctionApp) (field string, failure *v1alpha1.Failure) 
 	return checkSchedules(Schedules(app))
 }
 
-// CheckRoutes is Check for routes, each declared one with what it resolves to.
+// CheckRoutes is Check for routes alone. routes[i] is what declared[i] resolves to.
 func CheckRoutes(declared []Declared, routes []v1alpha1.RouteStatus) (field string, failure *v1alpha1.Failure) {
 	for i, route := range routes {
-		part, fault := routeFault(route)
+		part, problem := routeProblem(route)
 		for j, earlier := range routes[:i] {
 			if route.Adopt != "" && route.Adopt == earlier.Adopt {
-				part, fault = "adopt", fmt.Sprintf("%s adopts %s already; a trigger has one route", declared[j].Field, route.Adopt)
+				part, problem = "adopt", fmt.Sprintf("%s adopts %s already; a trigger has one route", declared[j].Field, route.Adopt)
 			} else if route.Path != "" && identical(route, earlier) {
-				part, fault = "path", fmt.Sprintf("%s takes the same requests; remove one, or give them different methods", declared[j].Field)
+				part, problem = "path", fmt.Sprintf("%s takes the same requests; remove one, or give them different methods", declared[j].Field)
 			}
 		}
-		if fault != "" {
+		if problem != "" {
 			field = declared[i].Field + "." + part
-			return field, v1alpha1.Failuref(v1alpha1.ReasonInvalidRoute, "%s: %s", field, fault)
+			return field, v1alpha1.Failuref(v1alpha1.ReasonInvalidRoute, "%s: %s", field, problem)
 		}
 	}
 	return "", nil
 }
 
-func routeFault(route v1alpha1.RouteStatus) (part, fault string) {
-	for _, check := range []struct{ part, fault string }{
-		{"path", pathFault(route.Path)},
-		{"host", hostFault(route.Host)},
-		{"methods", methodsFault(route.Methods)},
-		{"stripPrefix", stripFault(route)},
-		{"cors", corsFault(route.CORS)},
-		{"ingress", ingressFault(route)},
-		{"gateway", gatewayFault(route)},
+func routeProblem(route v1alpha1.RouteStatus) (part, problem string) {
+	for _, check := range []struct{ part, problem string }{
+		{"path", pathProblem(route.Path)},
+		{"host", hostProblem(route.Host)},
+		{"methods", methodsProblem(route.Methods)},
+		{"stripPrefix", stripPrefixProblem(route)},
+		{"cors", corsProblem(route.CORS)},
+		{"ingress", ingressProblem(route)},
+		{"gateway", gatewayProblem(route)},
 	} {
-		if check.fault != "" {
-			return check.part, check.fault
+		if check.problem != "" {
+			return check.part, check.problem
 		}
 	}
 	return "", ""
 }
 
-func pathFault(path string) string {
+func pathProblem(path string) string {
 	if len(path) > maxPathLength {
 		return fmt.Sprintf("is longer than %d characters; shorten it", maxPathLength)
 	}
@@ -85,14 +85,14 @@ func pathFault(path string) string {
 	return ""
 }
 
-func hostFault(host string) string {
+func hostProblem(host string) string {
 	if host == "" || len(validation.IsDNS1123Subdomain(host)) == 0 {
 		return ""
 	}
 	return fmt.Sprintf("%q is not a host name such as shop.example.com", host)
 }
 
-func methodsFault(methods []v1alpha1.Method) string {
+func methodsProblem(methods []v1alpha1.Method) string {
 	for _, method := range methods {
 		if !slices.Contains(AllMethods, method) {
 			return fmt.Sprintf("apps do not serve %s; take it off the trigger", method)
@@ -101,18 +101,18 @@ func methodsFault(methods []v1alpha1.Method) string {
 	return ""
 }
 
-func stripFault(route v1alpha1.RouteStatus) string {
+func stripPrefixProblem(route v1alpha1.RouteStatus) string {
 	switch {
 	case !route.StripPrefix || route.Path == "":
 	case !route.Prefix:
 		return "needs prefix: true; on an exact route the handler always sees the path /"
-	case Stem(route.Path) != route.Path:
+	case FixedPrefix(route.Path) != route.Path:
 		return "Fission cannot strip a prefix that has a parameter; remove either"
 	}
 	return ""
 }
 
-func corsFault(cors *v1alpha1.CORS) string {
+func corsProblem(cors *v1alpha1.CORS) string {
 	if cors == nil {
 		return ""
 	}
@@ -120,8 +120,8 @@ func corsFault(cors *v1alpha1.CORS) string {
 		return `browsers refuse credentials from the origin "*"; list the origins, or remove allowCredentials`
 	}
 	for _, origin := range cors.AllowOrigins {
-		if fault := originFault(origin); fault != "" {
-			return fmt.Sprintf("the origin %q %s", origin, fault)
+		if problem := originProblem(origin); problem != "" {
+			return fmt.Sprintf("the origin %q %s", origin, problem)
 		}
 	}
 	for _, header := range slices.Concat(cors.AllowHeaders, cors.ExposeHeaders) {
@@ -132,7 +132,7 @@ func corsFault(cors *v1alpha1.CORS) string {
 	return ""
 }
 
-func originFault(origin string) string {
+func originProblem(origin string) string {
 	parsed, err := url.Parse(origin)
 	switch {
 	case origin == "*":
@@ -148,41 +148,42 @@ func originFault(origin string) string {
 	return ""
 }
 
-func ingressFault(route v1alpha1.RouteStatus) string {
+func ingressProblem(route v1alpha1.RouteStatus) string {
 	ingress := route.Ingress
 	switch {
 	case ingress == nil:
 		return ""
 	case ingress.Host != "":
-		if fault := frontFault(route, []v1alpha1.HostPattern{ingress.Host}); fault != "" {
-			return fault
+		if problem := exposedHostsProblem(route, []v1alpha1.HostPattern{ingress.Host}); problem != "" {
+			return problem
 		}
 	case ingress.TLSSecret != "" && route.Path != "":
 		return "tlsSecret needs a host; set host here or on the route"
 	}
-	return annotationsFault(ingress.Annotations)
+	return annotationsProblem(ingress.Annotations)
 }
 
-func gatewayFault(route v1alpha1.RouteStatus) string {
+func gatewayProblem(route v1alpha1.RouteStatus) string {
 	gateway := route.Gateway
 	if gateway == nil {
 		return ""
 	}
-	if fault := frontFault(route, gateway.Hostnames); fault != "" {
-		return fault
+	if problem := exposedHostsProblem(route, gateway.Hostnames); problem != "" {
+		return problem
 	}
 	if route.Path != "" && !pathsOverlap(route, v1alpha1.RouteStatus{Path: gateway.Path, Prefix: true}) {
 		return fmt.Sprintf("no request under %s matches the route's path %s; leave path out here", gateway.Path, route.Path)
 	}
-	return annotationsFault(gateway.Annotations)
+	return annotationsProblem(gateway.Annotations)
 }
 
-// frontFault checks the hosts of an Ingress or HTTPRoute, which passes the Host header on to the router.
-func frontFault(route v1alpha1.RouteStatus, hosts []v1alpha1.HostPattern) string {
+// exposedHostsProblem checks the hosts of an Ingress or HTTPRoute. Both pass the
+// Host header on to the router, so it must match the route.
+func exposedHostsProblem(route v1alpha1.RouteStatus, hosts []v1alpha1.HostPattern) string {
 	for _, host := range hosts {
 		name := strings.TrimPrefix(string(host), "*.")
 		switch {
-		case hostFault(name) != "" || net.ParseIP(name) != nil:
+		case hostProblem(name) != "" || net.ParseIP(name) != nil:
 			return fmt.Sprintf("%q is not a host name such as shop.example.com or *.example.com", host)
 		case route.Host != "" && !hostMatches(string(host), route.Host):
 			return fmt.Sprintf("calls to %s would get 404, since the route is for %s alone; make them the same, or leave either out", host, route.Host)
@@ -191,7 +192,7 @@ func frontFault(route v1alpha1.RouteStatus, hosts []v1alpha1.HostPattern) string
 	return ""
 }
 
-func annotationsFault(annotations map[string]v1alpha1.AnnotationValue) string {
+func annotationsProblem(annotations map[string]v1alpha1.AnnotationValue) string {
 	for _, key := range slices.Sorted(maps.Keys(annotations)) {
 		if len(validation.IsQualifiedName(strings.ToLower(key))) > 0 {
 			return fmt.Sprintf("%.100q is not the key of an annotation, such as example.com/name", key)

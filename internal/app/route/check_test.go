@@ -105,7 +105,7 @@ func TestDefaultsPublishNoMoreThanTheRoute(t *testing.T) {
 func TestATenantExposesOnlyWhatItWasGranted(t *testing.T) {
 	g := NewWithT(t)
 	grant := &route.Grant{
-		Hosts: []string{"*.a.test"}, TLSSecrets: []v1alpha1.ObjectName{"a-cert"}, Gateways: []string{"infra/public"}, Annotations: []string{"class"},
+		Hosts: []string{"*.a.test"}, TLSSecrets: []v1alpha1.ObjectName{"a-cert"}, Gateways: []string{"infra/public"}, RouteAnnotations: []string{"class"},
 	}
 	for spec, cause := range map[string]string{
 		`ingress: {host: x.a.test, tlsSecret: a-cert, annotations: {class: nginx}}`:          "",
@@ -119,7 +119,7 @@ func TestATenantExposesOnlyWhatItWasGranted(t *testing.T) {
 		`gateway: {hostnames: [x.a.test, b.test], parentRefs: [{name: public, namespace: infra}]}`: "spec.hosts",
 		`gateway: {hostnames: [x.a.test], parentRefs: [{name: public}]}`:                           "spec.gateways",
 	} {
-		failure := route.Permitted(route.Wanted(appWith(g, "route: {"+spec+"}"))[0], "a", grant)
+		failure := route.CheckAllowed(route.Wanted(appWith(g, "route: {"+spec+"}"))[0], "a", grant)
 		if cause == "" {
 			g.Expect(failure).To(BeNil(), spec)
 		} else {

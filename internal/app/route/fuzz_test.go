@@ -32,7 +32,7 @@ func FuzzARouteThatPassesIsServedAndStaysUnderItsRoot(f *testing.F) {
 			return
 		}
 		wanted := route.Wanted(app)[0]
-		if route.Permitted(wanted, route.Root(path), nil) != nil {
+		if route.CheckAllowed(wanted, route.Root(path), nil) != nil {
 			return
 		}
 		trigger := fission.Trigger(app, "name", wanted, map[string]int32{"f": 100})

@@ -9,27 +9,10 @@ import (
 	"functionapp.dev/operator/api/v1alpha1"
 )
 
-// Grant is what a tenant may use beside /<namespace>/.
-type Grant struct {
-	// Hosts are names, or patterns such as *.a.example.com.
-	Hosts        []string
-	PathPrefixes []string
-	TLSSecrets   []v1alpha1.ObjectName
-	// Gateways are each namespace/name.
-	Gateways []string
-	// Annotations are keys.
-	Annotations []string
-}
+// Grant is a tenant's spec, which lists what its routes may use in addition to the paths under /<namespace>/.
+type Grant v1alpha1.FunctionTenantSpec
 
-// GrantOf returns what a tenant was granted.
-func GrantOf(tenant *v1alpha1.FunctionTenant) *Grant {
-	spec := &tenant.Spec
-	return &Grant{
-		Hosts: spec.Hosts, PathPrefixes: spec.PathPrefixes, TLSSecrets: spec.TLSSecrets, Gateways: spec.Gateways, Annotations: spec.RouteAnnotations,
-	}
-}
-
-func (g *Grant) permits(route v1alpha1.RouteStatus, tenant string) *v1alpha1.Failure {
+func (g *Grant) check(route v1alpha1.RouteStatus, tenant string) *v1alpha1.Failure {
 	if route.Host != "" && !g.hasHost(route.Host) {
 		return notGranted(tenant, "host "+route.Host, "hosts")
 	}
@@ -42,7 +25,7 @@ func (g *Grant) permits(route v1alpha1.RouteStatus, tenant string) *v1alpha1.Fai
 		if ingress.TLSSecret != "" && !slices.Contains(g.TLSSecrets, ingress.TLSSecret) {
 			return notGranted(tenant, "TLS Secret "+string(ingress.TLSSecret), "tlsSecrets")
 		}
-		return g.permitsFront(route, tenant, []v1alpha1.HostPattern{ingress.Host}, ingress.Path, ingress.Annotations)
+		return g.checkExposure(route, tenant, []v1alpha1.HostPattern{ingress.Host}, ingress.Path, ingress.Annotations)
 	}
 	if gateway := route.Gateway; gateway != nil {
 		for _, parent := range gateway.ParentRefs {
@@ -50,13 +33,13 @@ func (g *Grant) permits(route v1alpha1.RouteStatus, tenant string) *v1alpha1.Fai
 				return notGranted(tenant, "Gateway "+name+", which parentRefs must name in full", "gateways")
 			}
 		}
-		return g.permitsFront(route, tenant, gateway.Hostnames, gateway.Path, gateway.Annotations)
+		return g.checkExposure(route, tenant, gateway.Hostnames, gateway.Path, gateway.Annotations)
 	}
 	return nil
 }
 
-// permitsFront judges an Ingress or HTTPRoute. It lives in Fission's namespace, and leads to every tenant's functions.
-func (g *Grant) permitsFront(route v1alpha1.RouteStatus, tenant string, hosts []v1alpha1.HostPattern, path string,
+// checkExposure checks an Ingress or HTTPRoute. Fission creates it in its own namespace, where it could expose any tenant's functions.
+func (g *Grant) checkExposure(route v1alpha1.RouteStatus, tenant string, hosts []v1alpha1.HostPattern, path string,
 	annotations map[string]v1alpha1.AnnotationValue,
 ) *v1alpha1.Failure {
 	if len(hosts) == 0 || hosts[0] == "" {
@@ -67,12 +50,12 @@ func (g *Grant) permitsFront(route v1alpha1.RouteStatus, tenant string, hosts []
 			return notGranted(tenant, "host "+string(host), "hosts")
 		}
 	}
-	if stem := Stem(route.Path); path != stem {
+	if stem := FixedPrefix(route.Path); path != stem {
 		return notAllowed("in tenant %s, an ingress or gateway must have the route's own path %s, since %s could publish others' functions; leave it out",
 			tenant, stem, path)
 	}
 	for _, key := range slices.Sorted(maps.Keys(annotations)) {
-		if !slices.Contains(g.Annotations, key) {
+		if !slices.Contains(g.RouteAnnotations, key) {
 			return notGranted(tenant, "annotation "+key, "routeAnnotations")
 		}
 	}
@@ -97,7 +80,7 @@ func hostMatches(pattern, host string) bool {
 	return hostName(pattern) == hostName(host)
 }
 
-// hostName drops the port, which tells no two tenants apart.
+// hostName drops the port, so that two tenants cannot share a host by using different ports.
 func hostName(host string) string {
 	name, _, _ := strings.Cut(strings.ToLower(host), ":")
 	return name

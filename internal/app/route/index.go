@@ -1,42 +1,42 @@
 package route
 
-// indexDepth bounds a path's keys. Paths that agree in this many segments are all compared.
+// indexDepth is how many segments of a path are indexed. Paths that share that many are all compared with each other.
 const indexDepth = 4
 
-// IndexKeys returns the keys under which a route of this path is kept.
+// IndexKeys returns the keys under which a route with this path is indexed.
 func IndexKeys(path string) []string {
-	above, lead := leadOf(path)
-	keys := []string{"at " + lead}
-	for _, shorter := range above {
+	parents, prefix := fixedPrefixes(path)
+	keys := []string{"at " + prefix}
+	for _, shorter := range parents {
 		keys = append(keys, "below "+shorter)
 	}
 	return keys
 }
 
-// TwinKey returns a key under which all routes of this very path are kept.
-func TwinKey(path string) string {
-	_, lead := leadOf(path)
-	return "at " + lead
+// SamePathKey returns an index key that finds all routes with this very path.
+func SamePathKey(path string) string {
+	_, prefix := fixedPrefixes(path)
+	return "at " + prefix
 }
 
-// RivalKeys returns the keys of all routes that could overlap a path. No route is under two of them.
-func RivalKeys(path string) []string {
-	above, lead := leadOf(path)
-	keys := []string{"at " + lead, "below " + lead}
-	for _, shorter := range above {
+// OverlapKeys returns the keys of all routes that could overlap a path. No route is under two of them.
+func OverlapKeys(path string) []string {
+	parents, prefix := fixedPrefixes(path)
+	keys := []string{"at " + prefix, "below " + prefix}
+	for _, shorter := range parents {
 		keys = append(keys, "at "+shorter)
 	}
 	return keys
 }
 
-// leadOf returns the fixed segments that start a path, and each shorter run of them.
-// Two routes can overlap only if the lead of one starts the lead of the other.
-func leadOf(path string) (above []string, lead string) {
+// fixedPrefixes returns the leading segments of a path that have no parameter, and each shorter prefix of
+// them. Two routes can overlap only if the prefix of one starts that of the other.
+func fixedPrefixes(path string) (parents []string, prefix string) {
 	for _, part := range segments(path) {
-		if part == "" || part.variable() || len(above) == indexDepth {
+		if part == "" || part.hasParameter() || len(parents) == indexDepth {
 			break
 		}
-		above, lead = append(above, lead), lead+"/"+string(part)
+		parents, prefix = append(parents, prefix), prefix+"/"+string(part)
 	}
-	return above, lead
+	return parents, prefix
 }

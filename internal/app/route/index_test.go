@@ -14,7 +14,7 @@ import (
 // sharedKeys are those by which a claim to one path would find a route of another.
 func sharedKeys(claimed, held string) []string {
 	kept := route.IndexKeys(held)
-	return slices.DeleteFunc(route.RivalKeys(claimed), func(key string) bool { return !slices.Contains(kept, key) })
+	return slices.DeleteFunc(route.OverlapKeys(claimed), func(key string) bool { return !slices.Contains(kept, key) })
 }
 
 func TestTheIndexFindsEveryRouteInTheWayOnce(t *testing.T) {
@@ -29,8 +29,8 @@ func TestTheIndexFindsEveryRouteInTheWayOnce(t *testing.T) {
 	conflicts := map[string]int{}
 	for range 50_000 {
 		wanted := claim(draw())
-		held := route.Held{RouteStatus: parse(draw()), Namespace: []string{"ours", "theirs"}[random.IntN(2)], Since: time.Unix(1, 0)}
-		if route.Available(wanted, false, []route.Held{held}) != nil {
+		held := route.Entry{RouteStatus: parse(draw()), Namespace: []string{"ours", "theirs"}[random.IntN(2)], Since: time.Unix(1, 0)}
+		if route.CheckConflicts(wanted, false, []route.Entry{held}) != nil {
 			conflicts[held.Namespace]++
 			g.Expect(sharedKeys(wanted.Path, held.Path)).To(HaveLen(1), "%s is in the way of %s", held.Path, wanted.Path)
 		}

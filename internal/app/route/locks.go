@@ -10,8 +10,8 @@ import (
 	"functionapp.dev/operator/api/v1alpha1"
 )
 
-// Locks lets routes that cannot overlap be claimed at the same time, and remembers
-// each claim until a cache shows it. The zero value is ready.
+// Locks serializes the claims of routes that could overlap, and remembers each claim
+// until the cache shows it. The zero value is ready to use.
 type Locks struct {
 	all   sync.RWMutex
 	roots [256]sync.Mutex
@@ -55,7 +55,7 @@ func (l *Locks) Remember(claim Claim) {
 	}
 }
 
-// Forget ends a claim that the cache shows, or that its trigger turns out not to have.
+// Forget drops a pending claim, once the cache shows it or its write is known to have failed.
 func (l *Locks) Forget(claim Claim) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()

@@ -17,14 +17,14 @@ const AnyRoot = "*"
 // Root returns a path's first segment. Only routes of one root, or of AnyRoot, can overlap.
 func Root(path string) string {
 	root := segments(path)[0]
-	if root == "" || root.variable() {
+	if root == "" || root.hasParameter() {
 		return AnyRoot
 	}
 	return string(root)
 }
 
-// Stem returns the whole segments of a path that come before its first parameter.
-func Stem(path string) string {
+// FixedPrefix returns the whole segments of a path that come before its first parameter.
+func FixedPrefix(path string) string {
 	before, _, found := strings.Cut(path, "{")
 	if !found {
 		return path
@@ -52,7 +52,7 @@ func segments(path string) (parts []segment) {
 	return append(parts, segment(path[start:]))
 }
 
-func (s segment) variable() bool { return strings.Contains(string(s), "{") }
+func (s segment) hasParameter() bool { return strings.Contains(string(s), "{") }
 
 var parameterName = regexp.MustCompile(`^[A-Za-z0-9_]+$`)
 
@@ -99,14 +99,14 @@ func closingBrace(text string) int {
 	return -1
 }
 
-// spans reports whether a segment may match a slash, and so any number of a request's segments.
-func (s segment) spans() bool {
-	if !s.variable() {
+// canMatchSlash reports whether a segment may match a slash, and so several segments of a request.
+func (s segment) canMatchSlash() bool {
+	if !s.hasParameter() {
 		return false
 	}
-	expression, _, fault := s.expression()
+	expression, _, problem := s.expression()
 	tree, err := syntax.Parse(expression, syntax.Perl)
-	return fault != nil || err != nil || matchesSlash(tree)
+	return problem != nil || err != nil || matchesSlash(tree)
 }
 
 func matchesSlash(tree *syntax.Regexp) bool {
@@ -122,18 +122,18 @@ func matchesSlash(tree *syntax.Regexp) bool {
 	}
 }
 
-// covers reports whether a segment is sure to match all that another does.
+// covers reports whether a segment certainly matches everything that another does.
 func (s segment) covers(other segment) bool {
-	if s == other || !s.variable() {
+	if s == other || !s.hasParameter() {
 		return s == other
 	}
 	expression, _, err := s.expression()
 	if err != nil {
 		return false
 	}
-	if other.variable() {
+	if other.hasParameter() {
 		theirs, _, _ := other.expression()
-		return expression == theirs || expression == "(?:[^/]+)" && !other.spans()
+		return expression == theirs || expression == "(?:[^/]+)" && !other.canMatchSlash()
 	}
 	matches, _ := regexp.MatchString("^"+expression+"$", string(other))
 	return matches
@@ -148,10 +148,10 @@ func pattern(route v1alpha1.RouteStatus) []segment {
 	return parts
 }
 
-// reach is pattern, up to a parameter that spans segments. open says that a request's path may go on.
-func reach(route v1alpha1.RouteStatus) (parts []segment, open bool) {
+// comparableSegments returns pattern up to the first parameter that can match a slash. open is true if a request's path may be longer.
+func comparableSegments(route v1alpha1.RouteStatus) (parts []segment, open bool) {
 	parts = pattern(route)
-	if i := slices.IndexFunc(parts, segment.spans); i >= 0 {
+	if i := slices.IndexFunc(parts, segment.canMatchSlash); i >= 0 {
 		return parts[:i+1], true
 	}
 	return parts, route.Prefix
@@ -159,13 +159,13 @@ func reach(route v1alpha1.RouteStatus) (parts []segment, open bool) {
 
 // pathsOverlap reports whether some request's path may match both routes.
 func pathsOverlap(a, b v1alpha1.RouteStatus) bool {
-	short, shortIsOpen := reach(a)
-	long, longIsOpen := reach(b)
+	short, shortIsOpen := comparableSegments(a)
+	long, longIsOpen := comparableSegments(b)
 	if len(short) > len(long) {
 		short, long, shortIsOpen = long, short, longIsOpen
 	}
 	for i, part := range short {
-		if part != long[i] && !part.variable() && !long[i].variable() {
+		if part != long[i] && !part.hasParameter() && !long[i].hasParameter() {
 			return false
 		}
 	}
@@ -175,7 +175,7 @@ func pathsOverlap(a, b v1alpha1.RouteStatus) bool {
 // pathCovers reports whether a, an exact route, is sure to match every path that b does.
 func pathCovers(a, b v1alpha1.RouteStatus) bool {
 	wide, narrow := pattern(a), pattern(b)
-	if last := len(wide) - 1; last < len(narrow) && wide[last].spans() {
+	if last := len(wide) - 1; last < len(narrow) && wide[last].canMatchSlash() {
 		tail := make([]string, 0, len(narrow))
 		for _, part := range narrow[last:] {
 			tail = append(tail, string(part))

@@ -1,6 +1,6 @@
-// Package route decides which ways into an app are sound, and who may hold
-// which host and path. Fission keeps one table for the whole cluster, lets
-// routes shadow each other, and drops faulty ones in silence, so the operator polices it.
+// Package route validates an app's routes and schedules, and decides who may use which host and
+// path. The operator has to check this, because Fission keeps one route table for the whole
+// cluster, lets routes shadow each other, and silently drops invalid ones.
 package route
 
 import (
@@ -21,7 +21,7 @@ var AllMethods = []v1alpha1.Method{"DELETE", "GET", "HEAD", "OPTIONS", "PATCH", 
 // Declared is an enabled route of a spec.
 type Declared struct {
 	v1alpha1.Route
-	// Field is where it stands, such as spec.additionalRoutes[1].
+	// Field is its path in the spec, such as spec.additionalRoutes[1].
 	Field string
 }
 
@@ -43,7 +43,7 @@ func DeclaredBy(app *v1alpha1.FunctionApp) []Declared {
 	return routes
 }
 
-// Wanted returns an app's routes with their defaults filled in. One that is all its adopted trigger's has no path yet.
+// Wanted returns an app's routes with their defaults filled in. A route that takes its path from an adopted trigger has none yet.
 func Wanted(app *v1alpha1.FunctionApp) (routes []v1alpha1.RouteStatus) {
 	for _, declared := range DeclaredBy(app) {
 		routes = append(routes, declared.Resolve(v1alpha1.RouteStatus{}))
@@ -51,7 +51,7 @@ func Wanted(app *v1alpha1.FunctionApp) (routes []v1alpha1.RouteStatus) {
 	return routes
 }
 
-// Resolve fills in the defaults. Those of a route without a path come from the one that it adopts.
+// Resolve fills in the defaults. A route without a path takes them from the trigger that it adopts.
 func (d Declared) Resolve(adopted v1alpha1.RouteStatus) v1alpha1.RouteStatus {
 	if d.Path != "" {
 		adopted = v1alpha1.RouteStatus{}
@@ -67,24 +67,24 @@ func (d Declared) Resolve(adopted v1alpha1.RouteStatus) v1alpha1.RouteStatus {
 		route.Methods = adopted.Methods
 	}
 	if cors := route.CORS; cors != nil {
-		cors.AllowOrigins = distinct(cors.AllowOrigins, asBrowsersSend)
+		cors.AllowOrigins = distinct(cors.AllowOrigins, normalizeOrigin)
 		cors.MaxAge = InSeconds(cors.MaxAge.Or(0))
 	}
 	if ingress := route.Ingress; ingress != nil {
 		ingress.Host = cmp.Or(lower(ingress.Host), v1alpha1.HostPattern(route.Host))
-		ingress.Path = cmp.Or(ingress.Path, Stem(route.Path))
+		ingress.Path = cmp.Or(ingress.Path, FixedPrefix(route.Path))
 	}
 	if gateway := route.Gateway; gateway != nil {
 		if gateway.Hostnames = distinct(gateway.Hostnames, lower); len(gateway.Hostnames) == 0 && route.Host != "" {
 			gateway.Hostnames = []v1alpha1.HostPattern{v1alpha1.HostPattern(route.Host)}
 		}
 		// Fission's own default is /, which would publish every function of the cluster.
-		gateway.Path = cmp.Or(gateway.Path, Stem(route.Path))
+		gateway.Path = cmp.Or(gateway.Path, FixedPrefix(route.Path))
 	}
 	return route
 }
 
-// InSeconds writes a duration so that Fission reads it too. Less than a second is nothing.
+// InSeconds formats a duration as whole seconds, which Fission can parse. It returns "" for less than a second.
 func InSeconds(d time.Duration) v1alpha1.Duration {
 	if d < time.Second {
 		return ""
@@ -92,8 +92,8 @@ func InSeconds(d time.Duration) v1alpha1.Duration {
 	return v1alpha1.Duration(fmt.Sprintf("%ds", d/time.Second))
 }
 
-// asBrowsersSend spells an origin as the Origin header does, with which Fission compares it byte for byte.
-func asBrowsersSend(origin string) string {
+// normalizeOrigin spells an origin as browsers send it, since Fission compares it with the Origin header byte for byte.
+func normalizeOrigin(origin string) string {
 	origin = strings.ToLower(origin)
 	for scheme, port := range map[string]string{"http://": ":80", "https://": ":443"} {
 		if strings.HasPrefix(origin, scheme) {
@@ -107,10 +107,10 @@ func lower(host v1alpha1.HostPattern) v1alpha1.HostPattern {
 	return v1alpha1.HostPattern(strings.ToLower(string(host)))
 }
 
-// distinct respells the items, and drops those that then repeat.
-func distinct[T comparable](items []T, respell func(T) T) (kept []T) {
+// distinct normalizes the items and drops duplicates.
+func distinct[T comparable](items []T, normalize func(T) T) (kept []T) {
 	for _, item := range items {
-		if item = respell(item); !slices.Contains(kept, item) {
+		if item = normalize(item); !slices.Contains(kept, item) {
 			kept = append(kept, item)
 		}
 	}
@@ -122,8 +122,8 @@ func SameMatch(a, b v1alpha1.RouteStatus) bool {
 	return a.Path == b.Path && a.Host == b.Host && a.Prefix == b.Prefix && slices.Equal(a.Methods, b.Methods)
 }
 
-// Loss says what the callers of a trigger would lose if wanted took its place, or nothing.
-func Loss(trigger, wanted v1alpha1.RouteStatus) string {
+// LostSetting names a setting of a trigger that its callers would lose if wanted replaced it, or returns "".
+func LostSetting(trigger, wanted v1alpha1.RouteStatus) string {
 	dropped := slices.DeleteFunc(slices.Clone(trigger.Methods), func(m v1alpha1.Method) bool { return slices.Contains(wanted.Methods, m) })
 	switch {
 	case trigger.Path != wanted.Path:
@@ -148,7 +148,7 @@ func Loss(trigger, wanted v1alpha1.RouteStatus) string {
 	return ""
 }
 
-// IssuesCertificate reports whether an Ingress asks cert-manager for its Secret, which then comes only after it.
+// IssuesCertificate reports whether an Ingress asks cert-manager for its TLS Secret. That Secret is then created after the Ingress.
 func IssuesCertificate(ingress *v1alpha1.Ingress) bool {
 	return slices.ContainsFunc([]string{"cert-manager.io/cluster-issuer", "cert-manager.io/issuer", "kubernetes.io/tls-acme"},
 		func(key string) bool { return ingress.Annotations[key] != "" })

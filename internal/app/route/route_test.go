@@ -20,7 +20,7 @@ func parse(text string) v1alpha1.RouteStatus {
 	return v1alpha1.RouteStatus{Host: host, Path: "/" + path, Prefix: prefix, Methods: []v1alpha1.Method{v1alpha1.Method(method)}}
 }
 
-func claim(text string) route.Held { return route.Held{RouteStatus: parse(text), Namespace: "ours"} }
+func claim(text string) route.Entry { return route.Entry{RouteStatus: parse(text), Namespace: "ours"} }
 
 func TestPermitted(t *testing.T) {
 	grant := &route.Grant{Hosts: []string{"*.A.example.com", "a.test:8443"}, PathPrefixes: []string{"/short/"}}
@@ -49,7 +49,7 @@ func TestPermitted(t *testing.T) {
 		{"/a/{rest:.*}x", grant, true},
 		{"/short{x}", grant, false},
 	} {
-		if failure := route.Permitted(parse(c.route), "a", c.grant); (failure == nil) != c.allowed {
+		if failure := route.CheckAllowed(parse(c.route), "a", c.grant); (failure == nil) != c.allowed {
 			t.Errorf("%s: allowed should be %v, got %+v", c.route, c.allowed, failure)
 		}
 	}
@@ -81,8 +81,8 @@ func TestConflicts(t *testing.T) {
 	} {
 		for namespace, conflict := range map[string]bool{"theirs": c.acrossNamespaces, "ours": c.here} {
 			for _, pair := range [][2]string{{c.one, c.other}, {c.other, c.one}} {
-				table := []route.Held{{RouteStatus: parse(pair[1]), Namespace: namespace}}
-				if failure := route.Available(claim(pair[0]), false, table); (failure != nil) != conflict {
+				table := []route.Entry{{RouteStatus: parse(pair[1]), Namespace: namespace}}
+				if failure := route.CheckConflicts(claim(pair[0]), false, table); (failure != nil) != conflict {
 					t.Errorf("%s beside %s in %s: conflict should be %v, got %+v", pair[0], pair[1], namespace, conflict, failure)
 				}
 			}
@@ -91,10 +91,10 @@ func TestConflicts(t *testing.T) {
 }
 
 func TestANamespacesPathIsItsOwn(t *testing.T) {
-	if failure := route.Available(claim("/theirs/x"), true, nil); failure == nil || failure.Reason != v1alpha1.ReasonRouteNotAllowed {
+	if failure := route.CheckConflicts(claim("/theirs/x"), true, nil); failure == nil || failure.Reason != v1alpha1.ReasonRouteNotAllowed {
 		t.Errorf("another namespace's path: got %+v", failure)
 	}
-	if failure := route.Available(claim("/ours/x"), true, nil); failure != nil {
+	if failure := route.CheckConflicts(claim("/ours/x"), true, nil); failure != nil {
 		t.Errorf("the namespace's own path: got %+v", failure)
 	}
 }
@@ -116,7 +116,7 @@ func TestAnOlderParameterMayNotTakeAFixedPathsCalls(t *testing.T) {
 	} {
 		claimed, held := claim(c.claimed), claim(c.held)
 		claimed.Since, held.Since = c.claimedSince, c.heldSince
-		if failure := route.Available(claimed, false, []route.Held{held}); (failure != nil) != c.conflict {
+		if failure := route.CheckConflicts(claimed, false, []route.Entry{held}); (failure != nil) != c.conflict {
 			t.Errorf("%+v: got %+v", c, failure)
 		}
 	}

@@ -18,7 +18,7 @@ import (
 // cronParser has the options of Fission's timer.
 var cronParser = cron.NewParser(cron.SecondOptional | cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.Descriptor)
 
-// leapYear starts a search for a schedule's next time, which covers five years.
+// leapYear is where the search for a schedule's next run starts. The search covers five years, so it finds 29 February.
 var leapYear = time.Date(2024, time.January, 1, 0, 0, 0, 0, time.UTC)
 
 // Schedules returns an app's schedules with their defaults filled in.
@@ -33,26 +33,26 @@ func Schedules(app *v1alpha1.FunctionApp) []v1alpha1.Schedule {
 
 func checkSchedules(schedules []v1alpha1.Schedule) (field string, failure *v1alpha1.Failure) {
 	for i, schedule := range schedules {
-		part, fault := "cron", cronFault(schedule.Cron)
-		if fault == "" {
-			part, fault = "path", subpathFault(schedule.Path)
+		part, problem := "cron", cronProblem(schedule.Cron)
+		if problem == "" {
+			part, problem = "path", subpathProblem(schedule.Path)
 		}
 		for j, earlier := range schedules[:i] {
 			if schedule == earlier {
-				part, fault = "cron", fmt.Sprintf("spec.schedules[%d] is the same; remove one", j)
+				part, problem = "cron", fmt.Sprintf("spec.schedules[%d] is the same; remove one", j)
 			} else if schedule.Adopt != "" && schedule.Adopt == earlier.Adopt {
-				part, fault = "adopt", fmt.Sprintf("spec.schedules[%d] adopts %s already; a trigger has one schedule", j, schedule.Adopt)
+				part, problem = "adopt", fmt.Sprintf("spec.schedules[%d] adopts %s already; a trigger has one schedule", j, schedule.Adopt)
 			}
 		}
-		if fault != "" {
+		if problem != "" {
 			field = fmt.Sprintf("spec.schedules[%d].%s", i, part)
-			return field, v1alpha1.Failuref(v1alpha1.ReasonInvalidSchedule, "%s: %s", field, fault)
+			return field, v1alpha1.Failuref(v1alpha1.ReasonInvalidSchedule, "%s: %s", field, problem)
 		}
 	}
 	return "", nil
 }
 
-func cronFault(text string) string {
+func cronProblem(text string) string {
 	const cure = `write it like "*/5 * * * *", "@hourly" or "@every 90s"`
 	if strings.Contains(text, "TZ=") && !strings.Contains(text, " ") { // The parser panics at this.
 		return fmt.Sprintf("%q has a time zone and no times; after it, %s", text, cure)
@@ -72,8 +72,9 @@ func cronFault(text string) string {
 	return ""
 }
 
-// subpathFault keeps a timer on its own Function, to whose internal address Fission appends the path as it is.
-func subpathFault(path string) string {
+// subpathProblem refuses a path that would lead a timer away from its Function.
+// Fission appends it unchanged to the Function's internal address.
+func subpathProblem(path string) string {
 	parsed, err := url.ParseRequestURI(path)
 	switch {
 	case err != nil || !strings.HasPrefix(path, "/") || strings.ContainsAny(path, " #") || slices.Contains(strings.Split(parsed.Path, "/"), ".."):

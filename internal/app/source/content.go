@@ -17,7 +17,7 @@ const (
 	// MaxBytes bounds the files before they are compressed.
 	MaxBytes = 1024 * kib
 
-	// maxStoredBytes holds MaxBytes as base64, and keeps a revision, with its metadata, within etcd's 1.5 MiB.
+	// maxStoredBytes has room for MaxBytes as base64, and keeps a revision with its metadata within etcd's 1.5 MiB.
 	maxStoredBytes = 1440 * kib
 )
 
@@ -48,8 +48,8 @@ func checkContent(files Files, lang language.Language) *v1alpha1.Failure {
 		if !slices.Contains(lang.Extensions, path.Ext(name)) {
 			continue
 		}
-		if fault := textFault(content); fault != "" {
-			return &v1alpha1.Failure{Reason: v1alpha1.ReasonInvalidSource, File: name, Message: fault}
+		if problem := textProblem(content); problem != "" {
+			return &v1alpha1.Failure{Reason: v1alpha1.ReasonInvalidSource, File: name, Message: problem}
 		}
 	}
 	if empty {
@@ -58,7 +58,7 @@ func checkContent(files Files, lang language.Language) *v1alpha1.Failure {
 	return nil
 }
 
-func textFault(content []byte) string {
+func textProblem(content []byte) string {
 	var controls int
 	var zeros [2]int
 	for i, b := range content {

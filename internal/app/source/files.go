@@ -1,5 +1,4 @@
-// Package source turns a FunctionApp into the files and settings of a
-// revision, and says why when it cannot. It is pure: it has no client.
+// Package source turns a FunctionApp into the files and settings of a revision, and validates them. It does no I/O.
 package source
 
 import (

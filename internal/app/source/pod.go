@@ -14,7 +14,8 @@ import (
 // fissionAnnotations are how Fission's executor finds and adopts its pods.
 var fissionAnnotations = []string{fissionv1.EXECUTOR_INSTANCEID_LABEL, fissionv1.ANNOTATION_SVC_HOST, fissionv1.FUNCTION_RESOURCE_VERSION}
 
-// checkPod finds what the API server would refuse only in Fission's Deployment, where no one would see it.
+// checkPod validates the pod settings. The API server would refuse bad ones only in
+// Fission's Deployment, where the user would not see the error.
 func checkPod(pod *v1alpha1.PodSettings) *v1alpha1.Failure {
 	if pod == nil {
 		return nil

@@ -44,7 +44,7 @@ func ReviewApp(app *v1alpha1.FunctionApp, configMap *corev1.ConfigMap) Review {
 	return review
 }
 
-// Explain words a failure for someone who sees no status.
+// Explain formats a failure as one message, for the webhook and the CLI.
 func Explain(failure *v1alpha1.Failure) string {
 	return failure.Reason + ": " + failure.Describe()
 }

@@ -6,8 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/api/equality"
+
 	fissionv1 "github.com/fission/fission/pkg/apis/core/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/guard"
@@ -17,63 +20,73 @@ import (
 // fissionSecretPrefix starts the names of the Secrets with which Fission's parts trust each other.
 const fissionSecretPrefix = "fission-internal-auth"
 
-// Reference is a Secret or ConfigMap that an app's settings name.
-type Reference struct {
+// Object names a Secret or ConfigMap.
+type Object struct {
 	Secret bool
 	Name   string
-	// Optional says that the app runs without it.
-	Optional bool
 }
 
 // Kind is Secret or ConfigMap.
-func (r Reference) Kind() string {
-	if r.Secret {
+func (o Object) Kind() string {
+	if o.Secret {
 		return "Secret"
 	}
 	return "ConfigMap"
 }
 
-// References lists each object once: ConfigMaps and then Secrets, by name.
-func References(settings v1alpha1.Settings) []Reference {
-	var refs []Reference
-	add := func(secret bool, use *v1alpha1.Reference) {
-		if use == nil {
-			return
-		}
-		i := slices.IndexFunc(refs, func(r Reference) bool { return r.Secret == secret && r.Name == string(use.Name) })
-		if i < 0 {
-			refs = append(refs, Reference{Secret: secret, Name: string(use.Name), Optional: use.Optional})
-		} else if !use.Optional {
-			refs[i].Optional = false
+func (o Object) String() string { return o.Kind() + " " + o.Name }
+
+// Reference is an object that an app's settings name.
+type Reference struct {
+	Object
+	// Optional says that the app runs without it.
+	Optional bool
+}
+
+// Binding maps an object to variables. If Key is set, that key becomes Variable.
+// Otherwise every key becomes a variable, with Variable as its prefix.
+type Binding struct {
+	Reference
+	Variable, Key string
+}
+
+// Bindings returns those of envFrom and then those of env. A later one overrides an earlier one.
+func Bindings(settings v1alpha1.Settings) []Binding {
+	var all []Binding
+	for _, from := range settings.EnvFrom {
+		if ref := cmp.Or(from.SecretRef, from.ConfigMapRef); ref != nil {
+			object := Object{Secret: from.SecretRef != nil, Name: string(ref.Name)}
+			all = append(all, Binding{Reference{object, ref.Optional}, from.Prefix, ""})
 		}
 	}
 	for _, variable := range settings.Env {
-		if from := variable.ValueFrom; from != nil {
-			add(true, objectOf(from.SecretKeyRef))
-			add(false, objectOf(from.ConfigMapKeyRef))
+		from := ptr.Deref(variable.ValueFrom, v1alpha1.EnvVarSource{})
+		if ref := cmp.Or(from.SecretKeyRef, from.ConfigMapKeyRef); ref != nil {
+			object := Object{Secret: from.SecretKeyRef != nil, Name: string(ref.Name)}
+			all = append(all, Binding{Reference{object, ref.Optional}, variable.Name, ref.Key})
 		}
 	}
-	for _, from := range settings.EnvFrom {
-		add(true, from.SecretRef)
-		add(false, from.ConfigMapRef)
-	}
-	for _, name := range settings.Secrets {
-		add(true, &v1alpha1.Reference{Name: name})
-	}
-	for _, name := range settings.ConfigMaps {
-		add(false, &v1alpha1.Reference{Name: name})
-	}
-	slices.SortFunc(refs, func(a, b Reference) int {
-		return cmp.Or(cmp.Compare(a.Kind(), b.Kind()), cmp.Compare(a.Name, b.Name))
-	})
-	return refs
+	return all
 }
 
-func objectOf(key *v1alpha1.KeyReference) *v1alpha1.Reference {
-	if key == nil {
-		return nil
+// References lists each object once: ConfigMaps and then Secrets, by name.
+func References(settings v1alpha1.Settings) []Reference {
+	required := map[Object]bool{}
+	for _, binding := range Bindings(settings) {
+		required[binding.Object] = required[binding.Object] || !binding.Optional
 	}
-	return &key.Reference
+	for _, name := range settings.Secrets {
+		required[Object{Secret: true, Name: string(name)}] = true
+	}
+	for _, name := range settings.ConfigMaps {
+		required[Object{Name: string(name)}] = true
+	}
+	var refs []Reference
+	for object := range required {
+		refs = append(refs, Reference{Object: object, Optional: !required[object]})
+	}
+	slices.SortFunc(refs, func(a, b Reference) int { return cmp.Compare(a.String(), b.String()) })
+	return refs
 }
 
 // normalized returns a copy in which settings that mean the same are spelled the same.
@@ -89,7 +102,7 @@ func normalized(settings v1alpha1.Settings) v1alpha1.Settings {
 	if r := out.Runtime; r != nil && *r == (v1alpha1.Runtime{}) {
 		out.Runtime = nil
 	}
-	if p := out.Pod; p != nil && len(p.NodeSelector)+len(p.Tolerations)+len(p.Annotations)+len(p.ImagePullSecrets) == 0 {
+	if p := out.Pod; p != nil && equality.Semantic.DeepEqual(*p, v1alpha1.PodSettings{}) {
 		out.Pod = nil
 	}
 	return out
@@ -108,18 +121,19 @@ func checkReferences(settings v1alpha1.Settings) *v1alpha1.Failure {
 	return nil
 }
 
-// Reserved reports whether a variable would move the runtime's port or folder, so that the pod would never load.
-func Reserved(variable string) bool { return variable == "RUNTIME_PORT" || variable == "USERFUNCVOL" }
+// ReservedVariable reports whether a variable would move the runtime's port or folder, so that the pod would never load.
+func ReservedVariable(variable string) bool {
+	return variable == "RUNTIME_PORT" || variable == "USERFUNCVOL"
+}
 
-// checkEnv also finds what would give the container a variable twice. Fission then
-// creates no Deployment, and says so only in its own log.
+// checkEnv refuses reserved and duplicate variables. With a duplicate, Fission creates no Deployment, and says so only in its own log.
 func checkEnv(env []v1alpha1.EnvVar, lang language.Language) *v1alpha1.Failure {
 	setBy := map[string]string{fissionv1.ResourceVersionCount: "Fission"}
 	for _, variable := range lang.Container(guard.Config{}).Env {
 		setBy[variable.Name] = "the operator"
 	}
 	for _, variable := range env {
-		if Reserved(variable.Name) {
+		if ReservedVariable(variable.Name) {
 			return invalidSettings("the runtime and the guard read the variable %s themselves; remove it or use another name", variable.Name)
 		}
 		if owner, taken := setBy[variable.Name]; taken {

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/api/equality"
+
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -47,9 +49,11 @@ func Snapshot(app *v1alpha1.FunctionApp, configMap *corev1.ConfigMap) (*v1alpha1
 // storeCode puts the code in a revision, and returns its digest.
 func storeCode(code v1alpha1.Code, lang language.Language, configMap *corev1.ConfigMap, spec *v1alpha1.FunctionRevisionSpec) (string, *v1alpha1.Failure) {
 	if code.Archive != nil {
-		return storeArchive(*code.Archive, spec), nil
+		spec.Archive = &v1alpha1.RevisionArchive{ArchiveCode: *code.Archive.DeepCopy()}
+		spec.Archive.SHA256 = Checksum(*code.Archive)
+		return "archive:" + spec.Archive.SHA256, nil // The URL is left out, so that an archive can move.
 	}
-	files, failure := gather(code, lang, configMap)
+	files, failure := readFiles(code, lang, configMap)
 	if failure != nil {
 		return "", failure
 	}
@@ -62,14 +66,14 @@ func Check(spec v1alpha1.FunctionRevisionSpec) *v1alpha1.Failure {
 	return Inspect(spec).Failure
 }
 
-// Inspect is Check with its warnings.
+// Inspect is Check, but also returns the warnings.
 func Inspect(spec v1alpha1.FunctionRevisionSpec) language.Findings {
 	lang, failure := findLanguage(spec.Language)
 	if failure != nil {
 		return language.Findings{Failure: failure}
 	}
-	if generatesCode(spec.Settings) {
-		return language.Findings{}
+	if spec.Build != nil && spec.Build.Command != "" {
+		return language.Findings{} // The command may write the source files.
 	}
 	if spec.Archive != nil {
 		return language.Findings{} // Its files are checked when they are fetched.
@@ -125,4 +129,25 @@ func encode(apiValue any) []byte {
 		panic(err) // The API's types always marshal.
 	}
 	return encoded
+}
+
+// Digest identifies a revision's code, for status.sourceDigest.
+func Digest(spec v1alpha1.FunctionRevisionSpec) string {
+	if spec.Archive != nil {
+		return "sha256:" + spec.Archive.SHA256
+	}
+	return FilesOf(spec).Digest()
+}
+
+// SameRevision reports whether a stored revision is the one that Snapshot has made. The address of an archive may differ.
+func SameRevision(stored, snapshot v1alpha1.FunctionRevisionSpec) bool {
+	if snapshot.Archive != nil {
+		return SameArchive(stored, snapshot) && equality.Semantic.DeepEqual(stored.Settings, snapshot.Settings)
+	}
+	return equality.Semantic.DeepEqual(stored, snapshot)
+}
+
+// SameArchive reports whether a has the archive of b, with the same root folder, which depends on the entrypoint.
+func SameArchive(a, b v1alpha1.FunctionRevisionSpec) bool {
+	return a.Archive != nil && a.Archive.SHA256 == b.Archive.SHA256 && a.Language == b.Language && a.Entrypoint == b.Entrypoint
 }

@@ -257,10 +257,10 @@ func TestSettingsThatCannotRunAreRefused(t *testing.T) {
 
 func TestReferencesAreListedOnceAndOptionalOnlyIfEveryUseIs(t *testing.T) {
 	NewWithT(t).Expect(source.References(everySetting())).To(Equal([]source.Reference{
-		{Name: "api"},
-		{Name: "theme", Optional: true},
-		{Secret: true, Name: "api"},
-		{Secret: true, Name: "db"},
-		{Secret: true, Name: "tls"},
+		{Object: source.Object{Name: "api"}},
+		{Object: source.Object{Name: "theme"}, Optional: true},
+		{Object: source.Object{Secret: true, Name: "api"}},
+		{Object: source.Object{Secret: true, Name: "db"}},
+		{Object: source.Object{Secret: true, Name: "tls"}},
 	}))
 }

@@ -3,7 +3,6 @@ package archive
 import (
 	"archive/tar"
 	"archive/zip"
-	"bufio"
 	"bytes"
 	"compress/gzip"
 	"errors"
@@ -35,7 +34,7 @@ type entry struct {
 // walker visits an archive's entries in order, as often as it is called.
 type walker func(visit func(entry) error) error
 
-// open tells the format by the content, whatever the URL ends in.
+// open detects the format from the content, not from the URL.
 func open(content *io.SectionReader) (walker, error) {
 	magic := make([]byte, 2)
 	_, _ = content.ReadAt(magic, 0) // What is shorter matches nothing.
@@ -45,7 +44,7 @@ func open(content *io.SectionReader) (walker, error) {
 	case bytes.Equal(magic, []byte{0x1f, 0x8b}):
 		return func(visit func(entry) error) error { return walkTar(content, visit) }, nil
 	}
-	return nil, refusal("the archive is neither a zip nor a tar.gz; pack it as one of those")
+	return nil, invalidError("the archive is neither a zip nor a tar.gz; pack it as one of those")
 }
 
 func openZip(content *io.SectionReader) (walker, error) {
@@ -63,9 +62,9 @@ func openZip(content *io.SectionReader) (walker, error) {
 			case strings.HasSuffix(e.name, "/"):
 				e.mode = fs.ModeDir
 			case file.Flags&1 != 0:
-				return refusef("%.100q in the archive is encrypted; pack it without a password", e.name)
+				return invalidErrorf("%.100q in the archive is encrypted; pack it without a password", e.name)
 			case file.Method != zip.Store && file.Method != zip.Deflate:
-				return refusef("%.100q in the archive is compressed with method %d; use deflate, the usual one", e.name, file.Method)
+				return invalidErrorf("%.100q in the archive is compressed with method %d; use deflate, the usual one", e.name, file.Method)
 			}
 			if err := visit(e); err != nil {
 				return err
@@ -76,7 +75,7 @@ func openZip(content *io.SectionReader) (walker, error) {
 }
 
 func walkTar(content *io.SectionReader, visit func(entry) error) error {
-	unzipped, err := gzip.NewReader(bufio.NewReaderSize(io.NewSectionReader(content, 0, content.Size()), 64<<10))
+	unzipped, err := gzip.NewReader(io.NewSectionReader(content, 0, content.Size()))
 	if err != nil {
 		return err
 	}
@@ -105,9 +104,11 @@ func walkTar(content *io.SectionReader, visit func(entry) error) error {
 	}
 }
 
-// refusal is a fault of an archive, in words for its owner.
-type refusal string
+// invalidError says what is wrong with an archive. Its text is shown to the user.
+type invalidError string
 
-func (r refusal) Error() string { return string(r) }
+func (r invalidError) Error() string { return string(r) }
 
-func refusef(format string, args ...any) error { return refusal(fmt.Sprintf(format, args...)) }
+func invalidErrorf(format string, args ...any) error {
+	return invalidError(fmt.Sprintf(format, args...))
+}

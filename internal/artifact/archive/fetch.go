@@ -35,7 +35,7 @@ type Fetcher struct {
 	Transport http.RoundTripper
 }
 
-// Authorization returns the header that a Secret's data stands for. Its failure shows no value.
+// Authorization builds the Authorization header from a Secret's data. Its failure shows no Secret value.
 func Authorization(secret string, data map[string][]byte) (string, *v1alpha1.Failure) {
 	// A value that came from a file or from echo ends in a line break.
 	value := func(key string) string { return strings.TrimSpace(strings.TrimPrefix(string(data[key]), language.BOM)) }
@@ -51,8 +51,8 @@ func Authorization(secret string, data map[string][]byte) (string, *v1alpha1.Fai
 		"Secret %q, which code.archive.secretRef names, needs the key token, or username and password", secret)
 }
 
-// Fetch writes what a URL serves, which may be used only if there is no failure.
-// A failure shows no query, since that may hold a signature, and nothing of what the host sent.
+// Fetch downloads a URL and verifies its checksum. After a failure, what was written must not be used. A failure
+// quotes neither the query, which may hold a signature, nor anything that the host sent.
 func (f Fetcher) Fetch(ctx context.Context, address, sum, authorization string, to io.Writer) *v1alpha1.Failure {
 	ctx, cancel := context.WithTimeout(ctx, f.Timeout)
 	defer cancel()
@@ -63,22 +63,22 @@ func (f Fetcher) Fetch(ctx context.Context, address, sum, authorization string, 
 	if !f.Hosts.Allow(request.URL) {
 		return f.notAllowed("the archive is on", request.URL)
 	}
-	// Or Go would unpack a tar.gz that is served with Content-Encoding, and so change its checksum.
+	// Without this, Go would unpack a tar.gz that is served with Content-Encoding, and its checksum would differ.
 	request.Header.Set("Accept-Encoding", "identity")
 	request.Header.Set("User-Agent", "functionapp-operator")
 	if authorization != "" {
 		request.Header.Set("Authorization", authorization)
 	}
 	var refusal *v1alpha1.Failure
-	client := http.Client{Transport: cmp.Or[http.RoundTripper](f.Transport, outward{}), CheckRedirect: func(next *http.Request, via []*http.Request) error {
-		if refusal = f.follow(next, via); refusal != nil {
+	client := http.Client{Transport: cmp.Or[http.RoundTripper](f.Transport, nonLocalTransport{}), CheckRedirect: func(next *http.Request, via []*http.Request) error {
+		if refusal = f.checkRedirect(next, via); refusal != nil {
 			return http.ErrUseLastResponse
 		}
 		return nil
 	}}
 	response, err := client.Do(request)
 	if err != nil {
-		return f.interrupted(ctx, request.URL, err)
+		return f.downloadFailure(ctx, request.URL, err)
 	}
 	defer func() { _ = response.Body.Close() }()
 	if failure := cmp.Or(refusal, checkResponse(request.URL, response)); failure != nil {
@@ -89,27 +89,28 @@ func (f Fetcher) Fetch(ctx context.Context, address, sum, authorization string, 
 	size, err := io.Copy(io.MultiWriter(to, hash), io.LimitReader(response.Body, MaxBytes+1))
 	switch got := hex.EncodeToString(hash.Sum(nil)); {
 	case err != nil:
-		return f.interrupted(ctx, request.URL, err)
+		return f.downloadFailure(ctx, request.URL, err)
 	case size > MaxBytes:
 		return tooLarge()
 	case got != sum && strings.HasPrefix(response.Header.Get("Content-Type"), "text/html"):
-		return invalid("%s is a web page and not the archive, so its checksum differs; link to the file itself, with secretRef if it needs a login", shown(request.URL))
+		return invalid("%s is a web page and not the archive, so its checksum differs; link to the file itself, with secretRef if it needs a login", displayURL(request.URL))
 	case got != sum:
-		return invalid("the checksum of %s is %s, but code.archive.sha256 is %s; correct it if you trust the file", shown(request.URL), got, sum)
+		return invalid("the checksum of %s is %s, but code.archive.sha256 is %s; correct it if you trust the file", displayURL(request.URL), got, sum)
 	}
 	return nil
 }
 
-// follow says why a redirect is not followed. Go would pass credentials on to subdomains and other ports.
-func (f Fetcher) follow(next *http.Request, via []*http.Request) *v1alpha1.Failure {
+// checkRedirect returns a failure if a redirect must not be followed. It also drops the credentials
+// when the host changes, since Go would pass them on to subdomains and other ports.
+func (f Fetcher) checkRedirect(next *http.Request, via []*http.Request) *v1alpha1.Failure {
 	first := via[0].URL
 	switch {
 	case len(via) > maxRedirects:
-		return failed(first, "it redirects more than %d times", maxRedirects)
+		return fetchFailed(first, "it redirects more than %d times", maxRedirects)
 	case !f.Hosts.Allow(next.URL):
-		return f.notAllowed(shown(first)+" redirects to", next.URL)
+		return f.notAllowed(displayURL(first)+" redirects to", next.URL)
 	case via[len(via)-1].URL.Scheme == "https" && next.URL.Scheme != "https":
-		return invalid("%s redirects from https to http; give the final URL", shown(first))
+		return invalid("%s redirects from https to http; give the final URL", displayURL(first))
 	}
 	next.Header.Del("Referer")
 	if next.URL.Scheme != first.Scheme || !strings.EqualFold(next.URL.Host, first.Host) {
@@ -121,9 +122,9 @@ func (f Fetcher) follow(next *http.Request, via []*http.Request) *v1alpha1.Failu
 func checkResponse(from *url.URL, response *http.Response) *v1alpha1.Failure {
 	switch status := response.StatusCode; {
 	case status == http.StatusUnauthorized, status == http.StatusForbidden, status == http.StatusNotFound:
-		return failed(from, "the host answers %d %s; check the URL and code.archive.secretRef", status, http.StatusText(status))
+		return fetchFailed(from, "the host answers %d %s; check the URL and code.archive.secretRef", status, http.StatusText(status))
 	case status != http.StatusOK:
-		return failed(from, "the host answers %d %s", status, http.StatusText(status))
+		return fetchFailed(from, "the host answers %d %s", status, http.StatusText(status))
 	case response.ContentLength > MaxBytes:
 		return tooLarge()
 	}
@@ -135,29 +136,29 @@ func (f Fetcher) notAllowed(lead string, target *url.URL) *v1alpha1.Failure {
 	return invalid("%s %s, a host that is not allowed; the administrator can allow it with the operator's flag --archive-host=%s", lead, host, host)
 }
 
-func (f Fetcher) interrupted(ctx context.Context, from *url.URL, err error) *v1alpha1.Failure {
+func (f Fetcher) downloadFailure(ctx context.Context, from *url.URL, err error) *v1alpha1.Failure {
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		return failed(from, "the download took longer than %s", f.Timeout)
+		return fetchFailed(from, "the download took longer than %s", f.Timeout)
 	}
 	if withURL, ok := errors.AsType[*url.Error](err); ok {
 		err = withURL.Err
 	}
-	return failed(from, "%.300s", err)
+	return fetchFailed(from, "%.300s", err)
 }
 
-func shown(address *url.URL) string {
+func displayURL(address *url.URL) string {
 	return fmt.Sprintf("%s://%s%.300s", address.Scheme, address.Host, address.EscapedPath())
 }
 
-func failed(from *url.URL, format string, args ...any) *v1alpha1.Failure {
-	return v1alpha1.Failuref(v1alpha1.ReasonFetchFailed, "cannot fetch %s: %s; the operator keeps trying", shown(from), fmt.Sprintf(format, args...))
+func fetchFailed(from *url.URL, format string, args ...any) *v1alpha1.Failure {
+	return v1alpha1.Failuref(v1alpha1.ReasonFetchFailed, "cannot fetch %s: %s; the operator keeps trying", displayURL(from), fmt.Sprintf(format, args...))
 }
 
 func tooLarge() *v1alpha1.Failure {
-	return invalid("the archive is larger than the limit of %d MiB; %s", MaxBytes>>20, leaveOut)
+	return invalid("the archive is larger than the limit of %d MiB; %s", MaxBytes>>20, sizeCure)
 }
 
-const leaveOut = "leave out what the function does not need"
+const sizeCure = "leave out what the function does not need"
 
 func invalid(format string, args ...any) *v1alpha1.Failure {
 	return v1alpha1.Failuref(v1alpha1.ReasonInvalidSource, format, args...)

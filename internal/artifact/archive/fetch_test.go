@@ -88,7 +88,7 @@ func TestWhichAddressesAreLocal(t *testing.T) {
 		"127.0.0.2": true, "::1": true, "::ffff:127.0.0.1": true, "0.0.0.0": true, "169.254.0.1": true, "fe80::1": true,
 		"10.96.0.7": false, "fd00::7": false, "192.0.2.1": false,
 	} {
-		NewWithT(t).Expect(local(netip.MustParseAddr(address))).To(Equal(want), address)
+		NewWithT(t).Expect(isLocal(netip.MustParseAddr(address))).To(Equal(want), address)
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 	"strings"
 )
 
-// Hosts are those that the administrator allows. The zero value allows none.
+// Hosts lists the hosts that the administrator allows archives on. The zero value allows none.
 type Hosts []*url.URL
 
 var defaultPorts = map[string]string{"http": "80", "https": "443"}
@@ -42,7 +42,7 @@ func (h Hosts) String() string {
 	return strings.Join(names, ", ")
 }
 
-// Allow reports whether a URL may be fetched. A host that is listed without a port is allowed on the scheme's own alone.
+// Allow reports whether a URL may be fetched. A host that is listed without a port is allowed only on the scheme's default port.
 func (h Hosts) Allow(target *url.URL) bool {
 	name, usual := strings.ToLower(target.Hostname()), defaultPorts[target.Scheme]
 	return usual != "" && slices.ContainsFunc(h, func(allowed *url.URL) bool {

@@ -2,7 +2,6 @@ package archive
 
 import (
 	"archive/zip"
-	"bufio"
 	"compress/flate"
 	"context"
 	"errors"
@@ -27,28 +26,28 @@ const (
 	maxRepackedBytes = 250 << 20
 )
 
-// markFile tells the operator's copies from the other archives that Fission stores.
+// markFile is added to every repacked archive, so that the sweeper can recognize it as the operator's.
 const markFile = guard.FilePrefix + "_source"
 
 var (
-	errTooLarge = refusef("the archive unpacks to more than the limit of %d MiB; %s", MaxUnpackedBytes>>20, leaveOut)
-	errTooMany  = refusef("the archive holds more than the limit of %d files and folders; %s", MaxEntries, leaveOut)
+	errTooLarge = invalidErrorf("the archive unpacks to more than the limit of %d MiB; %s", MaxUnpackedBytes>>20, sizeCure)
+	errTooMany  = invalidErrorf("the archive holds more than the limit of %d files and folders; %s", MaxEntries, sizeCure)
 )
 
-// Repack checks an archive and writes its files as a zip. root is the top-level
-// folder that it took off their paths. err is set only if the fault is not the archive's.
+// Repack checks an archive and writes its files as a zip. root is the top-level folder that it removed
+// from their paths. failure is for a bad archive, and err for any other error.
 func Repack(ctx context.Context, content *io.SectionReader, entrypoint string, to io.Writer) (root string, failure *v1alpha1.Failure, err error) {
-	out := &output{ctx: ctx, to: to}
+	out := &limitedWriter{ctx: ctx, to: to}
 	walk, err := open(content)
 	var paths []string
 	if err == nil {
-		paths, err = survey(walk)
+		paths, err = checkEntries(walk)
 	}
 	if err == nil {
 		root = rootOf(paths, entrypoint)
 		err = write(walk, root, out)
 	}
-	switch refused, ok := errors.AsType[refusal](err); {
+	switch refused, ok := errors.AsType[invalidError](err); {
 	case ok:
 		return "", invalid("%s", refused), nil
 	case err != nil && out.err == nil:
@@ -57,9 +56,9 @@ func Repack(ctx context.Context, content *io.SectionReader, entrypoint string, t
 	return root, nil, out.err
 }
 
-// survey returns the paths of the files. It goes by the sizes that the archive
-// states, so a bomb is refused before it is unpacked; neither reader gives out more than that.
-func survey(walk walker) (paths []string, err error) {
+// checkEntries validates the entries and returns the paths of the files. It uses the sizes that the archive declares, so
+// a zip bomb is refused before it is unpacked. Neither reader returns more than the declared size.
+func checkEntries(walk walker) (paths []string, err error) {
 	var entries, size int64
 	err = walk(func(e entry) error {
 		entries++
@@ -72,14 +71,14 @@ func survey(walk walker) (paths []string, err error) {
 		case e.mode.IsDir() && !path.IsAbs(e.name) && !slices.Contains(strings.Split(e.name, "/"), ".."):
 			return nil
 		case e.mode&fs.ModeSymlink != 0:
-			return refusef("%.100q in the archive is a link, which Fission does not unpack; pack the file itself, as zip -r and tar -h --hard-dereference do", e.name)
+			return invalidErrorf("%.100q in the archive is a link, which Fission does not unpack; pack the file itself, as zip -r and tar -h --hard-dereference do", e.name)
 		case !e.mode.IsRegular() && !e.mode.IsDir():
-			return refusef("%.100q in the archive is a device, pipe or socket; leave it out", e.name)
+			return invalidErrorf("%.100q in the archive is a device, pipe or socket; leave it out", e.name)
 		}
 		if failure := source.CheckPaths([]string{e.name}); failure != nil {
-			return refusal("in the archive, " + failure.Message)
+			return invalidError("in the archive, " + failure.Message)
 		}
-		if !source.IsLitter(e.name) { // It would hide that there is a single folder.
+		if !source.IsMacOSMetadata(e.name) { // It would hide that there is a single folder.
 			paths = append(paths, path.Clean(e.name))
 		}
 		return nil
@@ -88,16 +87,16 @@ func survey(walk walker) (paths []string, err error) {
 		return nil, err
 	}
 	if len(paths) == 0 {
-		return nil, refusal("the archive holds no file; pack the function's folder")
+		return nil, invalidError("the archive holds no file; pack the function's folder")
 	}
 	if failure := source.CheckPaths(paths); failure != nil {
-		return nil, refusal("in the archive, " + failure.Message)
+		return nil, invalidError("in the archive, " + failure.Message)
 	}
 	return paths, nil
 }
 
-// rootOf returns the folder that wraps all files, as in a forge's download. A
-// folder that the entrypoint goes through, as in src/index.js or shop.main.handler, is no wrapping.
+// rootOf returns the folder that wraps all files, as in a download from GitHub, or "". A folder
+// that the entrypoint names, as in src/index.js or shop.main.handler, is kept.
 func rootOf(paths []string, entrypoint string) string {
 	root, _, _ := strings.Cut(paths[0], "/")
 	if slices.ContainsFunc(paths, func(name string) bool { return !strings.HasPrefix(name, root+"/") }) {
@@ -111,17 +110,15 @@ func rootOf(paths []string, entrypoint string) string {
 	return root
 }
 
-func write(walk walker, root string, out *output) error {
-	buffered := bufio.NewWriterSize(out, 64<<10)
-	archive := zip.NewWriter(buffered)
+func write(walk walker, root string, out io.Writer) error {
+	archive := zip.NewWriter(out)
 	compressor, _ := flate.NewWriter(nil, flate.BestSpeed) // The level is valid.
 	archive.RegisterCompressor(zip.Deflate, func(to io.Writer) (io.WriteCloser, error) {
 		compressor.Reset(to)
 		return compressor, nil
 	})
-	buffer := make([]byte, 64<<10)
 	err := walk(func(e entry) error {
-		if e.mode.IsDir() || source.IsLitter(e.name) {
+		if e.mode.IsDir() || source.IsMacOSMetadata(e.name) {
 			return nil
 		}
 		header := &zip.FileHeader{Name: strings.TrimPrefix(path.Clean(e.name), root+"/"), Method: zip.Deflate}
@@ -129,21 +126,21 @@ func write(walk walker, root string, out *output) error {
 		if header.SetMode(0o644); e.mode&0o111 != 0 {
 			header.SetMode(0o755)
 		}
-		if err := e.copyTo(archive, header, buffer); err != nil {
+		if err := e.copyTo(archive, header); err != nil {
 			return fmt.Errorf("%.100q: %w", e.name, err)
 		}
 		return nil
 	})
-	if err == nil {
-		_, err = archive.Create(markFile)
-	}
 	if err != nil {
 		return err
 	}
-	return errors.Join(archive.Close(), buffered.Flush())
+	if _, err := archive.Create(markFile); err != nil {
+		return err
+	}
+	return archive.Close()
 }
 
-func (e entry) copyTo(archive *zip.Writer, header *zip.FileHeader, buffer []byte) error {
+func (e entry) copyTo(archive *zip.Writer, header *zip.FileHeader) error {
 	content, err := e.content()
 	if err != nil {
 		return err
@@ -152,39 +149,33 @@ func (e entry) copyTo(archive *zip.Writer, header *zip.FileHeader, buffer []byte
 	if e.zipped == nil {
 		to, err := archive.CreateHeader(header)
 		if err == nil {
-			_, err = io.CopyBuffer(to, content, buffer)
+			_, err = io.Copy(to, content)
 		}
 		return err
 	}
-	// Reading it through holds it to its stated size and CRC.
+	// Reading the entry to its end verifies its size and CRC.
 	if _, err := io.Copy(io.Discard, content); err != nil {
 		return err
 	}
 	const utf8Name = 0x800
 	header.Flags, header.Method, header.CRC32 = utf8Name, e.zipped.Method, e.zipped.CRC32
 	header.CompressedSize64, header.UncompressedSize64 = e.zipped.CompressedSize64, e.zipped.UncompressedSize64
-	raw, err := e.zipped.OpenRaw()
-	if err != nil {
-		return err
-	}
-	to, err := archive.CreateRaw(header)
-	if err == nil {
-		_, err = io.CopyBuffer(to, raw, buffer)
-	}
-	return err
+	renamed := *e.zipped
+	renamed.FileHeader = *header
+	return archive.Copy(&renamed)
 }
 
-// output bounds what is written, and remembers an error that is not the archive's fault.
-type output struct {
+// limitedWriter limits the size of the zip, and records a write error, which is not the archive's fault.
+type limitedWriter struct {
 	ctx  context.Context
 	to   io.Writer
 	size int
 	err  error
 }
 
-func (o *output) Write(data []byte) (n int, err error) {
+func (o *limitedWriter) Write(data []byte) (n int, err error) {
 	if o.size += len(data); o.size > maxRepackedBytes {
-		return 0, refusef("the archive's files take more than %d MiB as a zip; %s", maxRepackedBytes>>20, leaveOut)
+		return 0, invalidErrorf("the archive's files take more than %d MiB as a zip; %s", maxRepackedBytes>>20, sizeCure)
 	}
 	if o.err = o.ctx.Err(); o.err == nil {
 		n, o.err = o.to.Write(data)

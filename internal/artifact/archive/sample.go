@@ -9,9 +9,8 @@ import (
 	"functionapp.dev/operator/internal/app/source"
 )
 
-// Sample returns a repacked archive's files for the static check, those that
-// are neither source nor JSON without their content. It returns nil for code
-// beyond the limits of that check, which is then judged when it loads.
+// Sample returns a repacked archive's files for the static check. Only source and JSON files have their content. It
+// returns nil for code that is too large for that check, which is then checked when it loads.
 func Sample(code *zip.Reader, extensions []string) (source.Files, error) {
 	if len(code.File) > source.MaxFiles+1 { // One is markFile.
 		return nil, nil

@@ -8,17 +8,17 @@ import (
 	"syscall"
 )
 
-var errLocalAddress = errors.New("its name leads to a loopback or link-local address, which is fetched from only if the URL and --archive-host give the address itself")
+var errLocalAddress = errors.New("the host name resolves to a loopback or link-local address; to fetch from one, give the address itself in the URL and in --archive-host")
 
-// outward keeps a host's name from leading to the operator's own ports, or to a cloud's metadata service:
-// the administrator allows a name, but not always what it resolves to.
-type outward struct{}
+// nonLocalTransport refuses a host name that resolves to a local address, such as the operator's own ports or a
+// cloud's metadata service. The administrator allows a name, but may not control what it resolves to.
+type nonLocalTransport struct{}
 
-// byName judges the address that is dialled, so that a name cannot resolve one way for the check and another for the call.
-var byName = func() *http.Transport {
+// checkedTransport checks the address as it dials, so that a name cannot resolve differently for the check and for the call.
+var checkedTransport = func() *http.Transport {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.DialContext = (&net.Dialer{Control: func(_, address string, _ syscall.RawConn) error {
-		if resolved, err := netip.ParseAddrPort(address); err != nil || local(resolved.Addr()) {
+		if resolved, err := netip.ParseAddrPort(address); err != nil || isLocal(resolved.Addr()) {
 			return errLocalAddress
 		}
 		return nil
@@ -26,13 +26,13 @@ var byName = func() *http.Transport {
 	return transport
 }()
 
-func (outward) RoundTrip(request *http.Request) (*http.Response, error) {
+func (nonLocalTransport) RoundTrip(request *http.Request) (*http.Response, error) {
 	// A proxy resolves the name itself, and may well be local.
 	if proxy, _ := http.ProxyFromEnvironment(request); proxy != nil || net.ParseIP(request.URL.Hostname()) != nil {
 		return http.DefaultTransport.RoundTrip(request)
 	}
-	return byName.RoundTrip(request)
+	return checkedTransport.RoundTrip(request)
 }
 
-// local leaves out private addresses, which a cluster's Services have.
-func local(address netip.Addr) bool { return !address.Unmap().IsGlobalUnicast() }
+// isLocal is false for private addresses, since a cluster's Services have those.
+func isLocal(address netip.Addr) bool { return !address.Unmap().IsGlobalUnicast() }

@@ -1,4 +1,4 @@
-// Package scratch gives large code a place on disk, so that it is never held in memory.
+// Package scratch provides temporary files, so that large archives are never held in memory.
 package scratch
 
 import (
@@ -7,7 +7,7 @@ import (
 	"os"
 )
 
-// File is written from start to end, and then read. It has no name, so not even a crash leaves it behind.
+// File is a temporary file that is written once and then read. It is unlinked at once, so not even a crash leaves it behind.
 type File struct {
 	file *os.File
 	size int64

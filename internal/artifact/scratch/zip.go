@@ -10,8 +10,8 @@ import (
 // ErrLongIndex says that a zip has too many entries to be opened.
 var ErrLongIndex = errors.New("the zip holds too many files")
 
-// OpenZip opens a zip that someone else made. Its table of contents goes into
-// memory before the entries can be counted, so no more than maxIndexBytes of that are read.
+// OpenZip opens an untrusted zip. The table of contents is read into memory before
+// its entries can be counted, so maxIndexBytes limits it.
 func OpenZip(content *io.SectionReader, maxIndexBytes int64) (*zip.Reader, error) {
 	metered := &meteredReader{content, maxIndexBytes}
 	archive, err := zip.NewReader(metered, content.Size())

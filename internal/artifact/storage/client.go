@@ -20,6 +20,8 @@ import (
 	"sync"
 	"time"
 
+	"functionapp.dev/operator/api/v1alpha1"
+
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
 	fissionauth "github.com/fission/fission/pkg/auth/hmac"
 )
@@ -27,30 +29,39 @@ import (
 // MaxBytes is the largest archive that fits, with its form, in the 256 MiB that the service reads.
 const MaxBytes = 255 << 20
 
-// lossMemory is ample for whoever holds an upload to look at it again.
-const lossMemory = time.Hour
+// lossTTL is how long a loss is remembered once no object names the archive. That is ample for a reconcile that still holds the upload.
+const lossTTL = time.Hour
 
 // ErrNotFound says that the service does not have an archive.
 var ErrNotFound = errors.New("the archive is not there")
 
-// Client calls the storage service. Each call acts for a namespace, and can
-// then reach no other's archives; the empty namespace reaches all.
+// Client calls the storage service. A call for a namespace can reach only that
+// namespace's archives. A call for the empty namespace reaches all.
 type Client struct {
-	// URL is the service's address, as pods know it too.
+	// URL is the service's address. Pods use the same one.
 	URL  string
 	HTTP *http.Client
 	// MasterKey returns Fission's internal key, or nothing if its services take unsigned calls.
 	MasterKey func(context.Context) ([]byte, error)
 
-	// lost holds a loss for each ID that has one.
+	// lost maps archive IDs to their loss.
 	lost sync.Map
 }
 
-// loss is the finding that an archive is missing, deleted or damaged.
+// loss records that an archive was found missing, deleted or damaged.
 type loss struct {
 	at time.Time
-	// damaged says that it is there, so that only a sound download can disprove the loss.
+	// damaged is true if the archive exists with a wrong checksum. Only a good download clears such a loss.
 	damaged bool
+}
+
+// TransferTimeout bounds the transfers of one package to and from the service.
+const TransferTimeout = 5 * time.Minute
+
+// Unavailable explains an error of a call that was to store code.
+func (c *Client) Unavailable(err error) *v1alpha1.Failure {
+	return v1alpha1.Failuref(v1alpha1.ReasonStorageUnavailable,
+		"the code could not be kept in Fission's storage service at %s: %v; the operator keeps trying", c.URL, err)
 }
 
 // Upload stores a file, and returns what a Package needs to name it.
@@ -89,7 +100,7 @@ func (c *Client) Upload(ctx context.Context, namespace string, content *io.Secti
 	if err := c.send(request, namespace, bodySum.Sum(nil), decodeInto(&stored)); err != nil {
 		return fv1.Archive{}, err
 	}
-	return At(c.urlOf(stored.ID), hex.EncodeToString(fileSum.Sum(nil))), nil
+	return ArchiveAt(c.urlOf(stored.ID), hex.EncodeToString(fileSum.Sum(nil))), nil
 }
 
 // Download writes an archive, and then checks its checksum if it has one.
@@ -102,13 +113,13 @@ func (c *Client) Download(ctx context.Context, namespace string, archive fv1.Arc
 	if err != nil && !errors.Is(err, ErrNotFound) {
 		return err
 	}
-	// A backend that fails midway cuts a reply short, so a loss is believed only if it shows twice.
+	// A backend that fails midway cuts a reply short, so a loss is recorded only if a second download confirms it.
 	switch again, second := c.get(ctx, namespace, archive, io.Discard); {
 	case err != nil && errors.Is(second, ErrNotFound):
-		c.noteLoss(archive, false)
+		c.recordLoss(archive, false)
 		return err
 	case err == nil && second == nil && again == sum:
-		c.noteLoss(archive, true)
+		c.recordLoss(archive, true)
 		return fmt.Errorf("%w as it was stored: its checksum differs", ErrNotFound)
 	}
 	return errors.New("the service gave two different answers for one archive")
@@ -124,8 +135,8 @@ func (c *Client) get(ctx context.Context, namespace string, archive fv1.Archive,
 	return hex.EncodeToString(sum.Sum(nil)), err
 }
 
-// Exists reports whether the service has an archive.
-func (c *Client) Exists(ctx context.Context, namespace string, archive fv1.Archive) (bool, error) {
+// Probe asks the service whether it has an archive, and records the answer for Lost.
+func (c *Client) Probe(ctx context.Context, namespace string, archive fv1.Archive) (exists bool, _ error) {
 	id := ID(archive)
 	err := c.call(ctx, http.MethodHead, namespace, c.urlOf(id), nil)
 	if errors.Is(err, ErrNotFound) {
@@ -133,7 +144,7 @@ func (c *Client) Exists(ctx context.Context, namespace string, archive fv1.Archi
 		err = c.call(ctx, http.MethodGet, namespace, c.urlOf(id), nil)
 	}
 	if errors.Is(err, ErrNotFound) {
-		c.noteLoss(archive, false)
+		c.recordLoss(archive, false)
 		return false, nil
 	}
 	if known, lost := c.lost.Load(id); err == nil && lost && !known.(loss).damaged {
@@ -154,11 +165,11 @@ func (c *Client) Ping(ctx context.Context) error {
 func (c *Client) Delete(ctx context.Context, namespace string, archive fv1.Archive) error {
 	err := c.call(ctx, http.MethodDelete, namespace, c.urlOf(ID(archive)), nil)
 	if err == nil {
-		c.noteLoss(archive, false) // Its upload may still be waiting for a Package to name it.
+		c.recordLoss(archive, false) // Its upload may still be waiting for a Package to name it.
 		return nil
 	}
 	// The service answers 400 for what it does not have.
-	if exists, unknown := c.Exists(ctx, namespace, archive); unknown == nil && !exists {
+	if exists, unknown := c.Probe(ctx, namespace, archive); unknown == nil && !exists {
 		return nil
 	}
 	return err
@@ -170,40 +181,40 @@ func (c *Client) List(ctx context.Context) ([]fv1.Archive, error) {
 	err := c.call(ctx, http.MethodGet, "", c.URL+"/v1/archive", decodeInto(&ids))
 	archives := make([]fv1.Archive, len(ids))
 	for i, id := range ids {
-		archives[i] = At(c.urlOf(id), "")
+		archives[i] = ArchiveAt(c.urlOf(id), "")
 	}
 	return archives, err
 }
 
-// Lost reports whether an earlier call found an archive missing or deleted it, and none has seen it since. It makes no call itself.
+// Lost reports whether an archive was missing or deleted when the client last dealt with it. It makes no request.
 func (c *Client) Lost(archive fv1.Archive) bool {
 	_, lost := c.lost.Load(ID(archive))
 	return lost
 }
 
-func (c *Client) noteLoss(archive fv1.Archive, damaged bool) {
+func (c *Client) recordLoss(archive fv1.Archive, damaged bool) {
 	if id := ID(archive); id != "" {
 		c.lost.Store(id, loss{time.Now(), damaged})
 	}
 }
 
-// forgetLosses drops the old ones of archives that nothing names.
+// forgetLosses drops the old losses of archives that no object names.
 func (c *Client) forgetLosses(named map[string]fv1.Archive) {
 	c.lost.Range(func(id, known any) bool {
-		if _, needed := named[id.(string)]; !needed && time.Since(known.(loss).at) > lossMemory {
+		if _, needed := named[id.(string)]; !needed && time.Since(known.(loss).at) > lossTTL {
 			c.lost.Delete(id)
 		}
 		return true
 	})
 }
 
-// At names a stored archive by its URL and SHA-256.
-func At(url, sum string) fv1.Archive {
+// ArchiveAt returns the reference to a stored archive with a URL and a SHA-256.
+func ArchiveAt(url, sum string) fv1.Archive {
 	return fv1.Archive{Type: fv1.ArchiveTypeUrl, URL: url, Checksum: fv1.Checksum{Type: fv1.ChecksumTypeSHA256, Sum: sum}}
 }
 
-// ID is the service's name for an archive, and empty for one that is not
-// stored there. Only the ID is ever used, so no Package can send the operator to another host.
+// ID returns the service's name for an archive, or "" if it is not stored there. The client uses only
+// the ID and never the URL, so a Package cannot send the operator to another host.
 func ID(archive fv1.Archive) string {
 	address, err := url.Parse(archive.URL)
 	if err != nil {
@@ -249,7 +260,7 @@ func (c *Client) send(request *http.Request, namespace string, bodySum []byte, r
 	return read(response.Body)
 }
 
-// sign does what Fission's signer does, from the digest of the body in place of the body.
+// sign signs a request as Fission's signer does, but needs only the digest of the body.
 func (c *Client) sign(request *http.Request, namespace string, bodySum []byte) error {
 	master, err := c.MasterKey(request.Context())
 	if err != nil || len(master) == 0 {

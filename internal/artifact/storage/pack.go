@@ -2,7 +2,6 @@ package storage
 
 import (
 	"archive/zip"
-	"bufio"
 	"bytes"
 	"context"
 	"errors"
@@ -24,7 +23,7 @@ type Recipe struct {
 	// Base is a zip: a stored one, or a literal of any size.
 	Base  fv1.Archive
 	Files map[string][]byte
-	// Head, if Base has an entry of that name, takes it out and puts its content before the zip, as in a self-extracting one.
+	// Head may name an entry of Base. That entry is taken out and written before the zip, as in a self-extracting archive.
 	Head string
 }
 
@@ -33,7 +32,7 @@ func Literal(content []byte) fv1.Archive {
 	return fv1.Archive{Type: fv1.ArchiveTypeLiteral, Literal: content}
 }
 
-// AsLiteral returns the archive if it can be made from memory, and fits in a Package.
+// AsLiteral builds the archive in memory. It reports false if the base is stored, or the result does not fit in a Package.
 func (r Recipe) AsLiteral() (fv1.Archive, bool) {
 	if r.Base.URL != "" || !fits(int64(len(r.Base.Literal))) {
 		return fv1.Archive{}, false
@@ -62,8 +61,7 @@ func (c *Client) Pack(ctx context.Context, namespace string, recipe Recipe) (fv1
 		return fv1.Archive{}, err
 	}
 	defer packed.Close()
-	buffered := bufio.NewWriterSize(packed, 64<<10)
-	if err := errors.Join(recipe.write(buffered, base), buffered.Flush()); err != nil {
+	if err := recipe.write(packed, base); err != nil {
 		return fv1.Archive{}, fmt.Errorf("packing the code: %w", err)
 	}
 	if content := packed.Content(); fits(content.Size()) {
@@ -73,7 +71,7 @@ func (c *Client) Pack(ctx context.Context, namespace string, recipe Recipe) (fv1
 	return c.Upload(ctx, namespace, packed.Content())
 }
 
-// write copies the entries of the base as they are compressed, with their modes.
+// write copies the base's entries with their modes, without compressing them again, and adds Files.
 func (r Recipe) write(to io.Writer, content *io.SectionReader) error {
 	base, err := scratch.OpenZip(content, maxIndexBytes)
 	if err != nil {
@@ -85,12 +83,11 @@ func (r Recipe) write(to io.Writer, content *io.SectionReader) error {
 	}
 	archive := zip.NewWriter(to)
 	archive.SetOffset(headSize)
-	buffer := make([]byte, min(content.Size(), 32<<10))
 	for _, entry := range base.File {
 		if _, replaced := r.Files[entry.Name]; replaced || entry == head {
 			continue
 		}
-		if err := copyEntry(archive, entry, buffer); err != nil {
+		if err := archive.Copy(entry); err != nil {
 			return err
 		}
 	}
@@ -108,19 +105,6 @@ func (r Recipe) writeHead(to io.Writer, base *zip.Reader) (head *zip.File, size 
 	}
 	size, err = io.Copy(to, content)
 	return base.File[at], size, errors.Join(err, content.Close())
-}
-
-// copyEntry is the zip writer's Copy, which would allocate a buffer for each file.
-func copyEntry(archive *zip.Writer, entry *zip.File, buffer []byte) error {
-	from, err := entry.OpenRaw()
-	if err != nil {
-		return err
-	}
-	to, err := archive.CreateRaw(&entry.FileHeader)
-	if err == nil {
-		_, err = io.CopyBuffer(to, from, buffer)
-	}
-	return err
 }
 
 func fits(size int64) bool { return size < fv1.ArchiveLiteralSizeLimit }

@@ -115,10 +115,10 @@ func TestTheSweeperDeletesOnlyWhatIsOursAndLongUnused(t *testing.T) {
 		g.Expect(sweeper.Sweep(t.Context())).To(ConsistOf(missing))
 	}
 	for _, kept := range []fv1.Archive{used, orphaned, late, foreign, notZip} {
-		g.Expect(client.Exists(t.Context(), "a", kept)).To(BeTrue())
+		g.Expect(client.Probe(t.Context(), "a", kept)).To(BeTrue())
 	}
 	g.Expect(client.Lost(unused)).To(BeTrue(), "an app that was slow to name its upload must make another")
-	g.Expect(client.Exists(t.Context(), "a", unused)).To(BeFalse())
+	g.Expect(client.Probe(t.Context(), "a", unused)).To(BeFalse())
 	g.Expect(lists).To(Equal(1), "others' archives are looked into once")
 }
 
@@ -149,7 +149,7 @@ func TestOneBadAnswerIsNoLoss(t *testing.T) {
 			})
 			stored := service.Put("team", []byte("content"))
 			bad.Store(true)
-			g.Expect(client.Exists(t.Context(), "team", stored)).To(BeTrue())
+			g.Expect(client.Probe(t.Context(), "team", stored)).To(BeTrue())
 			bad.Store(true)
 			g.Expect(client.Download(t.Context(), "team", stored, io.Discard)).NotTo(Succeed())
 			g.Expect(client.Lost(stored)).To(BeFalse())
@@ -164,7 +164,7 @@ func TestAFailingBackendIsNoLoss(t *testing.T) {
 		return true
 	})
 	stored := service.Put("team", []byte("content"))
-	g.Expect(client.Exists(t.Context(), "team", stored)).Error().To(MatchError(ContainSubstring("400")))
+	g.Expect(client.Probe(t.Context(), "team", stored)).Error().To(MatchError(ContainSubstring("400")))
 	g.Expect(client.Lost(stored)).To(BeFalse())
 }
 
@@ -182,7 +182,7 @@ func TestAnArchiveThatComesBackIsNoLongerLostUnlessItIsDamaged(t *testing.T) {
 	damaged.Checksum.Sum = archives.Sum(nil)
 	g.Expect(client.Download(t.Context(), "team", damaged, io.Discard)).NotTo(Succeed())
 	unmounted.Store(true)
-	g.Expect(client.Exists(t.Context(), "team", back)).To(BeFalse())
+	g.Expect(client.Probe(t.Context(), "team", back)).To(BeFalse())
 	g.Expect(client.Lost(back)).To(BeTrue())
 
 	unmounted.Store(false)

@@ -15,17 +15,17 @@ import (
 	"functionapp.dev/operator/internal/guard"
 )
 
-// patience is how many sweeps in a row must find an archive unused. It is uploaded before anything can name it.
-const patience = 3
+// unusedSweeps is how many sweeps in a row must find an archive unused before it is
+// deleted. A new upload is unused until its Package is created.
+const unusedSweeps = 3
 
-// Sweeper deletes the operator's archives that nothing names any more, and
-// notices those that are lost. It keeps no ledger that a crash or a deleted
-// namespace could break: an archive is the operator's if it holds one of the operator's files.
+// Sweeper is the garbage collector of the operator's archives. It also finds those that are lost. It recognizes an
+// archive as the operator's by the files in it, so it keeps no records that a crash could lose.
 type Sweeper struct {
 	Client *Client
-	// Ours returns the archives that apps' objects name, cheaply and perhaps a moment late.
+	// Ours returns the archives that apps' objects name. It reads from the cache.
 	Ours func(context.Context) ([]fv1.Archive, error)
-	// All returns those that any object names, from the API server.
+	// All returns the archives that any object names. It reads from the API server.
 	All func(context.Context) ([]fv1.Archive, error)
 
 	// unused counts sweeps by ID; foreign holds the IDs that are someone else's.
@@ -33,7 +33,7 @@ type Sweeper struct {
 	foreign map[string]bool
 }
 
-// Sweep makes one round, and returns the archives that are named but lost, or were until now.
+// Sweep runs once. It returns the archives in use that are lost, and those that were lost and are back.
 func (s *Sweeper) Sweep(ctx context.Context) (lost []fv1.Archive, err error) {
 	named, err := s.Ours(ctx)
 	if err != nil {
@@ -50,29 +50,38 @@ func (s *Sweeper) Sweep(ctx context.Context) (lost []fv1.Archive, err error) {
 		if _, found := stored[id]; found && !wasLost {
 			continue
 		}
-		if exists, err := s.Client.Exists(ctx, "", archive); err != nil {
+		if exists, err := s.Client.Probe(ctx, "", archive); err != nil {
 			return lost, err
 		} else if !exists || wasLost {
 			lost = append(lost, archive)
 		}
 	}
-	return lost, s.remove(ctx, s.overdue(stored, ours))
+	s.countUnused(stored, ours)
+	return lost, s.remove(ctx, s.overdue(stored))
 }
 
-func (s *Sweeper) overdue(stored, ours map[string]fv1.Archive) (overdue []fv1.Archive) {
+// countUnused counts this sweep for each stored archive that is unused, and forgets the archives that are gone.
+func (s *Sweeper) countUnused(stored, ours map[string]fv1.Archive) {
 	unused, foreign := map[string]int{}, map[string]bool{}
-	for _, id := range slices.Sorted(maps.Keys(stored)) {
+	for id := range stored {
 		switch _, named := ours[id]; {
 		case named:
 		case s.foreign[id]:
 			foreign[id] = true
 		default:
-			if unused[id] = s.unused[id] + 1; unused[id] >= patience {
-				overdue = append(overdue, stored[id])
-			}
+			unused[id] = s.unused[id] + 1
 		}
 	}
 	s.unused, s.foreign = unused, foreign
+}
+
+// overdue returns the archives that have been unused for long enough to be deleted.
+func (s *Sweeper) overdue(stored map[string]fv1.Archive) (overdue []fv1.Archive) {
+	for _, id := range slices.Sorted(maps.Keys(s.unused)) {
+		if s.unused[id] >= unusedSweeps {
+			overdue = append(overdue, stored[id])
+		}
+	}
 	return overdue
 }
 

@@ -26,8 +26,8 @@ var stockBuilds = []string{"", "build", "/build", "/usr/local/bin/build", "defau
 // webSocketHandler matches the parameters with which Fission's runtimes call one.
 var webSocketHandler = regexp.MustCompile(`\(\s*(ws|socket|websocket)\s*,\s*(clients|wss)\s*\)`)
 
-// takeCode prefers a Package's source to what was built from it, so that the app can be edited.
-func (c *conversion) takeCode() error {
+// convertCode imports the code. It prefers a Package's source to what was built from it, so that the app can be edited.
+func (c *conversion) convertCode() error {
 	archive, built := c.Package.Spec.Deployment, !c.Package.Spec.Source.IsEmpty()
 	if built {
 		archive = c.Package.Spec.Source
@@ -40,11 +40,11 @@ func (c *conversion) takeCode() error {
 	case archive.OCI != nil:
 		err = fmt.Errorf("its code is in the image %s; make the app from the source, with kubectl fnapp pack", archive.OCI.Image)
 	case c.ArchiveURL != "" || len(archive.Literal) == 0:
-		err = c.referTo(archive, built)
+		err = c.convertArchiveURL(archive, built)
 	case bytes.HasPrefix(archive.Literal, []byte("PK\x03\x04")):
-		err = c.takeZip(archive.Literal, built)
+		err = c.convertZip(archive.Literal, built)
 	default:
-		c.takeFile(archive.Literal)
+		c.convertFile(archive.Literal)
 	}
 	if err != nil {
 		return err
@@ -54,20 +54,20 @@ func (c *conversion) takeCode() error {
 			return fmt.Errorf("%s: %w", name, errWebSocket)
 		}
 	}
-	c.takeBuild(built)
+	c.convertBuild(built)
 	return nil
 }
 
-func (c *conversion) referTo(archive fv1.Archive, built bool) error {
+func (c *conversion) convertArchiveURL(archive fv1.Archive, built bool) error {
 	url, sum := cmp.Or(c.ArchiveURL, archive.URL), archive.Checksum.Sum
 	if len(archive.Literal) > 0 {
-		sum = checksum(archive.Literal)
+		sum = fmt.Sprintf("%x", sha256.Sum256(archive.Literal))
 	}
 	switch {
 	case url == "":
 		return fmt.Errorf("its Package %s is empty", c.Package.Name)
 	case c.ArchiveURL == "" && strings.Contains(url, "/v1/archive?id="):
-		return fmt.Errorf("its code is in Fission's storage service; %s", c.hostIt(built))
+		return fmt.Errorf("its code is in Fission's storage service; %s", c.archiveURLCure(built))
 	case sum == "":
 		return fmt.Errorf("its Package has no checksum for %s; set one with fission package update", url)
 	}
@@ -76,7 +76,7 @@ func (c *conversion) referTo(archive fv1.Archive, built bool) error {
 	return nil
 }
 
-func (c *conversion) hostIt(built bool) string {
+func (c *conversion) archiveURLCure(built bool) string {
 	command := "getdeploy"
 	if built {
 		command = "getsrc"
@@ -85,8 +85,8 @@ func (c *conversion) hostIt(built bool) string {
 		command, c.Package.Name)
 }
 
-// takeFile keeps only the function's name of an entrypoint, as the runtimes do with a single file.
-func (c *conversion) takeFile(content []byte) {
+// convertFile imports a single file. Of the entrypoint it keeps only the function's name, as the runtimes do.
+func (c *conversion) convertFile(content []byte) {
 	c.Files = source.Files{c.lang.InlineFile: content}
 	entrypoint := c.spec.Entrypoint
 	switch c.spec.Entrypoint = ""; {
@@ -102,7 +102,7 @@ func (c *conversion) takeFile(content []byte) {
 	}
 }
 
-func (c *conversion) takeZip(content []byte, built bool) error {
+func (c *conversion) convertZip(content []byte, built bool) error {
 	archive, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
 	if err != nil {
 		return fmt.Errorf("reading the zip of Package %s: %w", c.Package.Name, err)
@@ -110,7 +110,7 @@ func (c *conversion) takeZip(content []byte, built bool) error {
 	c.Files = source.Files{}
 	room := int64(source.MaxBytes)
 	for _, entry := range archive.File {
-		if entry.FileInfo().IsDir() || source.IsLitter(entry.Name) || slices.Contains(strings.Split(entry.Name, "/"), "__pycache__") {
+		if entry.FileInfo().IsDir() || source.IsMacOSMetadata(entry.Name) || slices.Contains(strings.Split(entry.Name, "/"), "__pycache__") {
 			continue
 		}
 		content, err := readAtMost(entry, room+1)
@@ -118,14 +118,14 @@ func (c *conversion) takeZip(content []byte, built bool) error {
 			return fmt.Errorf("reading %q in Package %s: %w", entry.Name, c.Package.Name, err)
 		}
 		if room -= int64(len(content)); room < 0 || len(c.Files) == source.MaxFiles {
-			return fmt.Errorf("its code is above the %d KiB or %d files that a manifest holds; %s", source.MaxBytes>>10, source.MaxFiles, c.hostIt(built))
+			return fmt.Errorf("its code is above the %d KiB or %d files that a manifest holds; %s", source.MaxBytes>>10, source.MaxFiles, c.archiveURLCure(built))
 		}
 		c.Files[path.Clean(entry.Name)] = content
 		if entry.Mode()&0o100 != 0 && !built && bytes.HasPrefix(content, []byte("\x7fELF")) {
 			c.note("%q will not be executable; add build.command: chmod +x", entry.Name)
 		}
 	}
-	// To Fission's Node.js runtime a bare word is a file, and to the guard first an export.
+	// Fission's Node.js runtime reads a bare word as a file, but the guard tries it as an export first.
 	if word := c.spec.Entrypoint; c.lang.Name == "nodejs" && word != "" && !strings.Contains(word, ".") {
 		if i := slices.IndexFunc(c.lang.Extensions, func(extension string) bool { return c.Files[word+extension] != nil }); i >= 0 {
 			c.spec.Entrypoint += c.lang.Extensions[i]
@@ -143,9 +143,7 @@ func readAtMost(entry *zip.File, limit int64) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, limit))
 }
 
-func checksum(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }
-
-func (c *conversion) takeBuild(built bool) {
+func (c *conversion) convertBuild(built bool) {
 	builder := c.Environment.Spec.Builder
 	if !built {
 		if c.lang.Build.NeededBy(c.Files) {
@@ -171,11 +169,11 @@ func (c *conversion) takeBuild(built bool) {
 	}
 	if builder.PodSpec != nil {
 		containers = append(containers, builder.PodSpec.Containers...)
-		c.noteFields("its builder's podspec", builder.PodSpec, "containers")
+		c.noteDroppedFields("its builder's podspec", builder.PodSpec, "containers")
 	}
 	for i := range containers {
 		build.Env = append(build.Env, c.variables(containers[i].Env)...)
-		c.noteFields("its builder's container", &containers[i], "name", "env")
+		c.noteDroppedFields("its builder's container", &containers[i], "name", "env")
 	}
 	if build.Command != "" || len(build.Env) > 0 {
 		c.spec.Build = &build

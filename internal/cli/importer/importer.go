@@ -24,9 +24,9 @@ type Original struct {
 	// Environment and Package are nil if they do not exist.
 	Environment *fv1.Environment
 	Package     *fv1.Package
-	// Routes and Callers are all HTTP triggers, and all timer, queue and watch triggers, of the namespace.
-	Routes  []fv1.HTTPTrigger
-	Callers []client.Object
+	// Routes holds all HTTP triggers of the namespace, and EventTriggers all its timer, queue and watch triggers.
+	Routes        []fv1.HTTPTrigger
+	EventTriggers []client.Object
 }
 
 // Options supply what the cluster cannot tell.
@@ -46,7 +46,7 @@ type Imported struct {
 	Notes []string
 }
 
-// conversion is one import in the making.
+// conversion is the state of one import.
 type conversion struct {
 	Original
 	Options
@@ -59,7 +59,8 @@ func (c *conversion) note(format string, args ...any) {
 	c.Notes = append(c.Notes, fmt.Sprintf(format, args...))
 }
 
-// Import fails for a function that would not work as an app, since applying that would take over its routes.
+// Import converts a function to an app. It fails if the app would not work, since
+// applying it would still take over the function's routes.
 func Import(original Original, options Options) (Imported, error) {
 	c := &conversion{Original: original, Options: options}
 	c.App = &v1alpha1.FunctionApp{
@@ -67,16 +68,16 @@ func Import(original Original, options Options) (Imported, error) {
 		ObjectMeta: metav1.ObjectMeta{Namespace: c.Function.Namespace, Name: c.Function.Name},
 	}
 	c.spec = &c.App.Spec
-	for _, step := range []func() error{c.checkKind, c.takeLanguage, c.takeCode} {
+	for _, step := range []func() error{c.checkKind, c.convertLanguage, c.convertCode} {
 		if err := step(); err != nil {
 			return Imported{}, err
 		}
 	}
-	c.takeScaling()
-	c.takeCallSettings()
-	c.takePod()
-	c.takeRoutes()
-	c.takeCallers()
+	c.convertScaling()
+	c.convertCallSettings()
+	c.convertPod()
+	c.convertRoutes()
+	c.convertEventTriggers()
 	return c.Imported, nil
 }
 
@@ -102,7 +103,7 @@ func (c *conversion) checkKind() error {
 
 var errWebSocket = errors.New("it is a WebSocket handler, which apps do not support; leave it on plain Fission")
 
-func (c *conversion) takeLanguage() error {
+func (c *conversion) convertLanguage() error {
 	image := c.Environment.Spec.Runtime.Image
 	lang, known := languageOf(image)
 	switch {

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/api/equality"
+
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
@@ -17,9 +19,9 @@ import (
 
 // Fission's defaults, which an app has too, and the ranges that an app allows, in seconds.
 const (
-	defaultTimeout, longestTimeout               = 60, 3600
-	defaultIdle, shortestIdle, longestIdle       = 120, 10, 24 * 3600
-	defaultConcurrency, mostReplicas, defaultCPU = 500, 1000, 80
+	defaultTimeout, maxTimeout                  = 60, 3600
+	defaultIdle, minIdle, maxIdle               = 120, 10, 24 * 3600
+	defaultConcurrency, maxReplicas, defaultCPU = 500, 1000, 80
 )
 
 func seconds(count int) v1alpha1.Duration { return v1alpha1.Duration(fmt.Sprintf("%ds", count)) }
@@ -28,10 +30,10 @@ func (c *conversion) dedicated() bool {
 	return c.Function.Spec.InvokeStrategy.ExecutionStrategy.ExecutorType == fv1.ExecutorTypeNewdeploy
 }
 
-func (c *conversion) takeScaling() {
+func (c *conversion) convertScaling() {
 	spec := &c.Function.Spec
 	strategy, scaling := spec.InvokeStrategy.ExecutionStrategy, v1alpha1.Scaling{}
-	replicas := func(count int) *int32 { return new(int32(min(count, mostReplicas))) }
+	replicas := func(count int) *int32 { return new(int32(min(count, maxReplicas))) }
 	if c.dedicated() {
 		scaling = v1alpha1.Scaling{Mode: v1alpha1.ScalingDedicated, MinReplicas: replicas(strategy.MinScale), MaxReplicas: replicas(max(strategy.MaxScale, 1))}
 		ownTarget := len(strategy.Metrics) > 0 || strategy.Behavior != nil || cmp.Or(strategy.TargetCPUPercent, defaultCPU) != defaultCPU //nolint:staticcheck // Deprecated, but Fission's CLI still writes it.
@@ -51,15 +53,15 @@ func (c *conversion) takeScaling() {
 		}
 	}
 	if idle := ptr.Deref(spec.IdleTimeout, defaultIdle); idle != defaultIdle && ptr.Deref(scaling.MinReplicas, 0) == 0 {
-		scaling.IdleTimeout = seconds(min(max(idle, shortestIdle), longestIdle))
+		scaling.IdleTimeout = seconds(min(max(idle, minIdle), maxIdle))
 	}
 	c.spec.Scaling = &scaling
 }
 
-func (c *conversion) takeCallSettings() {
+func (c *conversion) convertCallSettings() {
 	spec := &c.Function.Spec
 	if timeout := cmp.Or(spec.FunctionTimeout, defaultTimeout); timeout != defaultTimeout {
-		if c.spec.Timeout = seconds(min(timeout, longestTimeout)); timeout > longestTimeout {
+		if c.spec.Timeout = seconds(min(timeout, maxTimeout)); timeout > maxTimeout {
 			c.note("its timeout of %ds becomes 1h, the longest that an app can have", timeout)
 		}
 	}
@@ -69,18 +71,17 @@ func (c *conversion) takeCallSettings() {
 	for _, configMap := range spec.ConfigMaps {
 		c.spec.ConfigMaps = appendNew(c.spec.ConfigMaps, v1alpha1.ObjectName(configMap.Name))
 	}
-	for _, lost := range []struct {
-		set  bool
-		what string
-	}{
-		{spec.Streaming != nil, "streaming is not carried over, so a reply must end within the app's timeout"},
-		{spec.Tool != nil, "it will not be offered as an MCP tool"},
-		{spec.OnceOnly, "onceOnly is not carried over, so a pod will serve many calls"},
-		{c.Environment.Spec.KeepArchive, "keeparchive is not carried over, so the code will be unpacked"},
-	} {
-		if lost.set {
-			c.note("%s", lost.what)
-		}
+	if spec.Streaming != nil {
+		c.note("streaming is not carried over, so a reply must end within the app's timeout")
+	}
+	if spec.Tool != nil {
+		c.note("it will not be offered as an MCP tool")
+	}
+	if spec.OnceOnly {
+		c.note("onceOnly is not carried over, so a pod will serve many calls")
+	}
+	if c.Environment.Spec.KeepArchive {
+		c.note("keeparchive is not carried over, so the code will be unpacked")
 	}
 }
 
@@ -91,32 +92,32 @@ func appendNew[T comparable](items []T, item T) []T {
 	return append(items, item)
 }
 
-// takePod lays the settings over each other in Fission's order.
-func (c *conversion) takePod() {
+// convertPod merges the pod settings in the same order as Fission.
+func (c *conversion) convertPod() {
 	environment := &c.Environment.Spec
-	c.takeResources(environment.Resources)
+	c.convertResources(environment.Resources)
 	if c.dedicated() {
-		c.takeResources(c.Function.Spec.Resources)
+		c.convertResources(c.Function.Spec.Resources)
 	}
 	if container := environment.Runtime.Container; container != nil {
-		c.takeContainer(container)
+		c.convertContainer(container)
 	}
 	pod := v1alpha1.PodSettings{Annotations: podAnnotations(c.Environment.Annotations)}
 	if environment.ImagePullSecret != "" {
 		pod.ImagePullSecrets = []v1alpha1.PullSecret{{Name: v1alpha1.ObjectName(environment.ImagePullSecret)}}
 	}
 	if spec := environment.Runtime.PodSpec; spec != nil {
-		c.takePodSpec(spec, &pod)
+		c.convertPodSpec(spec, &pod)
 	}
-	if len(pod.Annotations)+len(pod.ImagePullSecrets)+len(pod.NodeSelector)+len(pod.Tolerations) > 0 {
+	if !equality.Semantic.DeepEqual(pod, v1alpha1.PodSettings{}) {
 		c.spec.Pod = &pod
 	}
 }
 
-func (c *conversion) takePodSpec(spec *corev1.PodSpec, pod *v1alpha1.PodSettings) {
+func (c *conversion) convertPodSpec(spec *corev1.PodSpec, pod *v1alpha1.PodSettings) {
 	for i := range spec.Containers {
 		if container := &spec.Containers[i]; container.Name == c.Environment.Name {
-			c.takeContainer(container)
+			c.convertContainer(container)
 		} else {
 			c.note("the container %s of its Environment's podspec is not carried over", container.Name)
 		}
@@ -132,7 +133,7 @@ func (c *conversion) takePodSpec(spec *corev1.PodSpec, pod *v1alpha1.PodSettings
 	for _, secret := range spec.ImagePullSecrets {
 		pod.ImagePullSecrets = appendNew(pod.ImagePullSecrets, v1alpha1.PullSecret{Name: v1alpha1.ObjectName(secret.Name)})
 	}
-	c.noteFields("its Environment's podspec", spec, "containers", "nodeSelector", "tolerations", "imagePullSecrets", "terminationGracePeriodSeconds")
+	c.noteDroppedFields("its Environment's podspec", spec, "containers", "nodeSelector", "tolerations", "imagePullSecrets", "terminationGracePeriodSeconds")
 }
 
 // podAnnotations leaves out what tools put on an Environment for themselves.
@@ -154,7 +155,7 @@ func with[M ~map[K]V, K comparable, V any](m M, key K, value V) M {
 	return m
 }
 
-func (c *conversion) takeResources(over corev1.ResourceRequirements) {
+func (c *conversion) convertResources(over corev1.ResourceRequirements) {
 	resources := ptr.Deref(c.spec.Resources, v1alpha1.Resources{})
 	for name, amount := range over.Requests {
 		if !amount.IsZero() {
@@ -171,24 +172,24 @@ func (c *conversion) takeResources(over corev1.ResourceRequirements) {
 	}
 }
 
-func (c *conversion) takeContainer(container *corev1.Container) {
-	c.takeResources(container.Resources)
+func (c *conversion) convertContainer(container *corev1.Container) {
+	c.convertResources(container.Resources)
 	for _, variable := range c.variables(container.Env) {
 		c.spec.Env = append(slices.DeleteFunc(c.spec.Env, func(earlier v1alpha1.EnvVar) bool { return earlier.Name == variable.Name }), variable)
 	}
 	for _, from := range container.EnvFrom {
-		taken := v1alpha1.EnvFromSource{Prefix: from.Prefix}
+		converted := v1alpha1.EnvFromSource{Prefix: from.Prefix}
 		if ref := from.SecretRef; ref != nil {
-			taken.SecretRef = new(reference(ref.Name, ref.Optional))
+			converted.SecretRef = new(reference(ref.Name, ref.Optional))
 		} else if ref := from.ConfigMapRef; ref != nil {
-			taken.ConfigMapRef = new(reference(ref.Name, ref.Optional))
+			converted.ConfigMapRef = new(reference(ref.Name, ref.Optional))
 		}
-		c.spec.EnvFrom = append(c.spec.EnvFrom, taken)
+		c.spec.EnvFrom = append(c.spec.EnvFrom, converted)
 	}
-	c.noteFields("its Environment's container", container, "name", "image", "imagePullPolicy", "resources", "env", "envFrom")
+	c.noteDroppedFields("its Environment's container", container, "name", "image", "imagePullPolicy", "resources", "env", "envFrom")
 }
 
-func (c *conversion) variables(all []corev1.EnvVar) (taken []v1alpha1.EnvVar) {
+func (c *conversion) variables(all []corev1.EnvVar) (converted []v1alpha1.EnvVar) {
 	for _, variable := range all {
 		kept := v1alpha1.EnvVar{Name: variable.Name, Value: strings.ReplaceAll(variable.Value, "$$", "$")}
 		switch from := variable.ValueFrom; {
@@ -206,22 +207,22 @@ func (c *conversion) variables(all []corev1.EnvVar) (taken []v1alpha1.EnvVar) {
 			c.note("the variable %s is not carried over, since it comes from neither a Secret nor a ConfigMap", variable.Name)
 			continue
 		}
-		taken = append(taken, kept)
+		converted = append(converted, kept)
 	}
-	return taken
+	return converted
 }
 
 func reference(name string, optional *bool) v1alpha1.Reference {
 	return v1alpha1.Reference{Name: v1alpha1.ObjectName(name), Optional: ptr.Deref(optional, false)}
 }
 
-// noteFields names the fields of an API object that are set, but for those that were taken.
-func (c *conversion) noteFields(where string, object any, taken ...string) {
+// noteDroppedFields adds a note that lists the fields of an API object that are set and not among the converted ones.
+func (c *conversion) noteDroppedFields(where string, object any, converted ...string) {
 	var fields map[string]json.RawMessage
 	encoded, _ := json.Marshal(object) // It came from JSON.
 	_ = json.Unmarshal(encoded, &fields)
 	maps.DeleteFunc(fields, func(name string, value json.RawMessage) bool {
-		return slices.Contains(taken, name) || slices.Contains([]string{"null", "{}", "[]", `""`}, string(value))
+		return slices.Contains(converted, name) || slices.Contains([]string{"null", "{}", "[]", `""`}, string(value))
 	})
 	if len(fields) > 0 {
 		c.note("these settings of %s are not carried over: %s", where, strings.Join(slices.Sorted(maps.Keys(fields)), ", "))

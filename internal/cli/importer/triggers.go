@@ -17,10 +17,10 @@ import (
 )
 
 // The bounds of the schema.
-const mostRoutes, mostSchedules = 17, 16
+const maxRoutes, maxSchedules = 17, 16
 
-// takeRoutes gives a function that had no route none, where an app's default is a public one.
-func (c *conversion) takeRoutes() {
+// convertRoutes imports the HTTP triggers. If there is none it disables the route, since an app is public by default.
+func (c *conversion) convertRoutes() {
 	triggers := slices.SortedStableFunc(slices.Values(c.Routes), func(a, b fv1.HTTPTrigger) int {
 		return a.CreationTimestamp.Compare(b.CreationTimestamp.Time)
 	})
@@ -31,7 +31,7 @@ func (c *conversion) takeRoutes() {
 			continue
 		}
 		with := append(slices.Clone(routes), routeOf(trigger))
-		if why := c.unfitRoute(trigger, with); why != "" {
+		if why := c.adoptionBlocker(trigger, with); why != "" {
 			c.note("HTTPTrigger %s stays with the old Function: %s", trigger.Name, why)
 		} else {
 			routes = with
@@ -43,28 +43,28 @@ func (c *conversion) takeRoutes() {
 	}
 }
 
-// unfitRoute says why a trigger, the last of some routes, cannot be adopted.
-func (c *conversion) unfitRoute(trigger *fv1.HTTPTrigger, routes []v1alpha1.Route) string {
-	held := fission.RouteOf(trigger)
+// adoptionBlocker says why a trigger cannot be adopted, or returns "". The last of routes is the trigger's.
+func (c *conversion) adoptionBlocker(trigger *fv1.HTTPTrigger, routes []v1alpha1.Route) string {
+	existing := fission.RouteOf(trigger)
 	_, fault := route.Check(c.appWith(v1alpha1.FunctionAppSpec{Route: &routes[0], AdditionalRoutes: routes[1:]}))
-	switch failure := cmp.Or(fault, route.Permitted(held, trigger.Namespace, nil)); {
+	switch failure := cmp.Or(fault, route.CheckAllowed(existing, trigger.Namespace, nil)); {
 	case len(fission.FunctionsOf(trigger)) > 1:
 		return "it shares its calls between " + strings.Join(fission.FunctionsOf(trigger), " and ") + "; finish that canary, and import again"
-	case len(held.Methods) == 0 || trigger.Spec.CorsConfig.Validate() != nil || trigger.Spec.IngressConfig.Validate() != nil:
-		return "Fission does not serve it, and the app would; mend or delete it"
+	case len(existing.Methods) == 0 || trigger.Spec.CorsConfig.Validate() != nil || trigger.Spec.IngressConfig.Validate() != nil:
+		return "Fission does not serve it, since it is invalid, but the app would; fix or delete it"
 	case failure != nil:
 		return failure.Message
-	case len(routes) > mostRoutes:
+	case len(routes) > maxRoutes:
 		return "the app has all the routes that it can have"
 	}
-	return ownerOf(trigger)
+	return ownerBlocker(trigger)
 }
 
 func (c *conversion) appWith(spec v1alpha1.FunctionAppSpec) *v1alpha1.FunctionApp {
 	return &v1alpha1.FunctionApp{ObjectMeta: c.App.ObjectMeta, Spec: spec}
 }
 
-func ownerOf(trigger client.Object) string {
+func ownerBlocker(trigger client.Object) string {
 	if owner := metav1.GetControllerOf(trigger); owner != nil {
 		return "it belongs to " + owner.Kind + " " + owner.Name
 	}
@@ -73,39 +73,39 @@ func ownerOf(trigger client.Object) string {
 
 // routeOf spells out all but the defaults, so that the manifest also works where the trigger does not exist.
 func routeOf(trigger *fv1.HTTPTrigger) v1alpha1.Route {
-	held := fission.RouteOf(trigger)
-	taken := v1alpha1.Route{Path: held.Path, Host: held.Host, Adopt: v1alpha1.ObjectName(trigger.Name), Exposure: held.Exposure}
-	if !slices.Equal(held.Methods, route.AllMethods) {
-		taken.Methods = held.Methods
+	existing := fission.RouteOf(trigger)
+	converted := v1alpha1.Route{Path: existing.Path, Host: existing.Host, Adopt: v1alpha1.ObjectName(trigger.Name), Exposure: existing.Exposure}
+	if !slices.Equal(existing.Methods, route.AllMethods) {
+		converted.Methods = existing.Methods
 	}
-	if held.Prefix {
-		taken.Prefix = new(true)
+	if existing.Prefix {
+		converted.Prefix = new(true)
 	}
-	if held.StripPrefix {
-		taken.StripPrefix = new(true)
+	if existing.StripPrefix {
+		converted.StripPrefix = new(true)
 	}
-	if ingress := taken.Ingress; ingress != nil && ingress.Path == route.Stem(held.Path) {
+	if ingress := converted.Ingress; ingress != nil && ingress.Path == route.FixedPrefix(existing.Path) {
 		ingress.Path = ""
 	}
-	return taken
+	return converted
 }
 
-func (c *conversion) takeCallers() {
-	for _, caller := range c.Callers {
-		if !fission.Calls(caller, c.Function.Name) {
+func (c *conversion) convertEventTriggers() {
+	for _, trigger := range c.EventTriggers {
+		if !fission.CallsFunction(trigger, c.Function.Name) {
 			continue
 		}
-		if timer, isTimer := caller.(*fv1.TimeTrigger); isTimer && c.takeTimer(timer) {
+		if timer, isTimer := trigger.(*fv1.TimeTrigger); isTimer && c.canAdoptTimer(timer) {
+			c.spec.Schedules = append(c.spec.Schedules, scheduleOf(timer))
 			continue
 		}
-		kind := reflect.TypeOf(caller).Elem().Name()
+		kind := reflect.TypeOf(trigger).Elem().Name()
 		c.note("%s %s still calls the old Function; to have it follow the app: kubectl label -n %s %s.fission.io %s %s=%s",
-			kind, caller.GetName(), c.App.Namespace, strings.ToLower(kind), caller.GetName(), v1alpha1.AppLabel, c.App.Name)
+			kind, trigger.GetName(), c.App.Namespace, strings.ToLower(kind), trigger.GetName(), v1alpha1.AppLabel, c.App.Name)
 	}
 }
 
-// takeTimer reports whether a timer could become a schedule.
-func (c *conversion) takeTimer(timer *fv1.TimeTrigger) bool {
+func scheduleOf(timer *fv1.TimeTrigger) v1alpha1.Schedule {
 	schedule := v1alpha1.Schedule{Cron: timer.Spec.Cron, Adopt: v1alpha1.ObjectName(timer.Name)}
 	if method := v1alpha1.Method(strings.ToUpper(timer.Spec.Method)); method != http.MethodPost {
 		schedule.Method = method
@@ -113,12 +113,14 @@ func (c *conversion) takeTimer(timer *fv1.TimeTrigger) bool {
 	if timer.Spec.Subpath != "/" {
 		schedule.Path = timer.Spec.Subpath
 	}
+	return schedule
+}
+
+// canAdoptTimer reports whether a timer can join the app's schedules.
+func (c *conversion) canAdoptTimer(timer *fv1.TimeTrigger) bool {
+	schedule := scheduleOf(timer)
 	with := append(slices.Clone(c.spec.Schedules), schedule)
 	_, failure := route.Check(c.appWith(v1alpha1.FunctionAppSpec{Schedules: with}))
-	fits := failure == nil && len(with) <= mostSchedules && ownerOf(timer) == "" &&
+	return failure == nil && len(with) <= maxSchedules && ownerBlocker(timer) == "" &&
 		(schedule.Method == "" || slices.Contains(route.AllMethods, schedule.Method))
-	if fits {
-		c.spec.Schedules = with
-	}
-	return fits
 }

@@ -1,4 +1,4 @@
-package podlog
+package logs
 
 import (
 	"context"
@@ -16,7 +16,7 @@ import (
 	"functionapp.dev/operator/internal/fission"
 )
 
-// Lister lists the pods to follow. It is asked again after an error, unless that is Final or a refusal.
+// Lister lists the pods to follow. It is called again after an error, unless that is Final or denies access.
 type Lister func(context.Context) ([]corev1.Pod, error)
 
 type final struct{ error }
@@ -27,14 +27,14 @@ func Final(err error) error { return final{err} }
 // cursor is how far a pod's log has been printed.
 type cursor struct {
 	open atomic.Bool
-	// The rest belongs to whoever set open.
+	// Only the goroutine that set open may use the other fields.
 	last time.Time
 	// finished is the restart count of the last container whose end was read, or -1.
 	finished int32
 }
 
-// Follow prints lines as they come, until ctx ends. It looks for new pods and ended streams once a period.
-func (p *Printer) Follow(ctx context.Context, list Lister, options corev1.PodLogOptions, period time.Duration) error {
+// Follow prints lines as they come, until ctx ends. It looks for new pods and ended streams once a second.
+func (p *Printer) Follow(ctx context.Context, list Lister, options corev1.PodLogOptions) error {
 	var streams sync.WaitGroup
 	defer streams.Wait()
 	following, stop := context.WithCancelCause(ctx)
@@ -42,7 +42,7 @@ func (p *Printer) Follow(ctx context.Context, list Lister, options corev1.PodLog
 	cursors := map[types.UID]*cursor{}
 	for options.Follow = true; ; options = (corev1.PodLogOptions{Follow: true}) { // A pod that comes later is shown whole.
 		pods, err := list(following)
-		if _, isFinal := errors.AsType[final](err); isFinal || refused(err) {
+		if _, isFinal := errors.AsType[final](err); isFinal || accessDenied(err) {
 			return err
 		} else if err == nil {
 			maps.DeleteFunc(cursors, func(uid types.UID, _ *cursor) bool {
@@ -68,12 +68,12 @@ func (p *Printer) Follow(ctx context.Context, list Lister, options corev1.PodLog
 				return nil
 			}
 			return context.Cause(following)
-		case <-time.After(period):
+		case <-time.After(time.Second):
 		}
 	}
 }
 
-// stream prints a pod's log from its cursor on. It returns only an error that another try would meet too.
+// stream prints a pod's log from its cursor on. It returns only errors that a retry would not fix.
 func (p *Printer) stream(ctx context.Context, pod *corev1.Pod, options corev1.PodLogOptions, c *cursor) error {
 	runtime := fission.RuntimeStatus(pod)
 	if !hasStarted(runtime) || runtime.State.Running == nil && runtime.RestartCount == c.finished {
@@ -90,7 +90,7 @@ func (p *Printer) stream(ctx context.Context, pod *corev1.Pod, options corev1.Po
 		}
 		return writeErr
 	})
-	if writeErr != nil || refused(err) {
+	if writeErr != nil || accessDenied(err) {
 		return err
 	}
 	// The lines that the options left out must not come with the next stream.

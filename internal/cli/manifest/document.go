@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"iter"
 	"regexp"
 	"strconv"
 	"strings"
@@ -55,7 +54,7 @@ func read(file File) ([]document, []Finding) {
 	return documents, findings
 }
 
-// parse takes values from kubectl's own parser, for which "no" is false. What is not a mapping has a nil Object.
+// parse reads one document with kubectl's YAML parser, for which "no" is false. A document that is not a mapping has a nil Object.
 func parse(text []byte) (document, error) {
 	var d document
 	asJSON := text
@@ -114,50 +113,49 @@ func (d document) items() []document {
 func (d document) find(path string) (key, value *yamlnode.Node) {
 	key, value = d.node, d.node
 	for path = strings.NewReplacer("[", ".", "]", "").Replace(path) + "."; path != ""; {
-		var step string
-		var nextKey, next *yamlnode.Node
-		for name, entry := range entries(value) {
+		var next entry
+		for _, child := range entries(value) {
 			// A key may hold dots, as main.py does, so the longest match wins.
-			if strings.HasPrefix(path, name+".") && len(name) >= len(step) {
-				step, nextKey, next = name, entry[0], entry[1]
+			if strings.HasPrefix(path, child.name+".") && len(child.name) >= len(next.name) {
+				next = child
 			}
 		}
-		if next == nil {
+		if next.value == nil {
 			break
 		}
-		key, value, path = nextKey, next, path[len(step)+1:]
+		key, value, path = next.key, next.value, path[len(next.name)+1:]
 	}
 	return key, value
 }
 
-// entries yields the name, key and value of each child. An item of a list is its own key.
-func entries(node *yamlnode.Node) iter.Seq2[string, [2]*yamlnode.Node] {
-	return func(yield func(string, [2]*yamlnode.Node) bool) {
-		for i, child := range node.Content {
-			more := true
-			if node.Kind == yamlnode.SequenceNode {
-				more = yield(strconv.Itoa(i), [2]*yamlnode.Node{child, child})
-			} else if i%2 == 0 {
-				more = yield(child.Value, [2]*yamlnode.Node{child, node.Content[i+1]})
-			}
-			if !more {
-				return
-			}
+// entry is a child of a mapping or a list. An item of a list is its own key.
+type entry struct {
+	name       string
+	key, value *yamlnode.Node
+}
+
+func entries(node *yamlnode.Node) (children []entry) {
+	for i, child := range node.Content {
+		if node.Kind == yamlnode.SequenceNode {
+			children = append(children, entry{strconv.Itoa(i), child, child})
+		} else if i%2 == 0 {
+			children = append(children, entry{child.Value, child, node.Content[i+1]})
 		}
 	}
+	return children
 }
 
 // duplicateKeys finds the keys under node whose first value would be dropped in silence.
 func (d document) duplicateKeys(node *yamlnode.Node) []Finding {
 	var findings []Finding
 	lines := map[string]int{}
-	for name, entry := range entries(node) {
-		if first, seen := lines[name]; seen && name != "<<" {
-			findings = append(findings, d.findingOn(entry[0].Line,
-				fmt.Sprintf("duplicate key %q, first set on line %d; remove one", name, d.linesBefore+first)))
+	for _, child := range entries(node) {
+		if first, seen := lines[child.name]; seen && child.name != "<<" {
+			findings = append(findings, d.findingOn(child.key.Line,
+				fmt.Sprintf("duplicate key %q, first set on line %d; remove one", child.name, d.linesBefore+first)))
 		}
-		lines[name] = cmp.Or(lines[name], entry[0].Line)
-		findings = append(findings, d.duplicateKeys(entry[1])...)
+		lines[child.name] = cmp.Or(lines[child.name], child.key.Line)
+		findings = append(findings, d.duplicateKeys(child.value)...)
 	}
 	return findings
 }
@@ -171,7 +169,7 @@ func (d document) findingOn(line int, message string) Finding {
 	return Finding{File: d.file, Line: d.linesBefore + line, Object: strings.TrimSpace(d.GetKind() + " " + d.GetName()), Message: message}
 }
 
-// findingInCode points into a literal block, whose lines are those of the code, and otherwise at its key.
+// findingInCode returns a finding at a line of code in a literal block. For any other YAML style, it points at the key.
 func (d document) findingInCode(path string, line int, message string) Finding {
 	key, value := d.find(path)
 	if value.Style&yamlnode.LiteralStyle != 0 {

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
@@ -64,8 +65,8 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// validate prunes and defaults the document's object, as creating it would.
-func (k kind) validate(ctx context.Context, d document, namespace string) []Finding {
+// create does to the document's object what creating it would: it prunes, defaults and names it, and then validates it.
+func (k kind) create(ctx context.Context, d document, namespace string) []Finding {
 	meta, _, unknown, err := objectmeta.GetObjectMetaWithOptions(d.Object, objectmeta.ObjectMetaOptions{ReturnUnknownFieldPaths: true})
 	if err != nil {
 		return []Finding{d.findingAt("metadata", "metadata: "+err.Error())}
@@ -78,9 +79,20 @@ func (k kind) validate(ctx context.Context, d document, namespace string) []Find
 	}
 	defaulting.PruneNonNullableNullsWithoutDefaults(d.Object, k.structure)
 	defaulting.Default(d.Object, k.structure)
+	meta = cmp.Or(meta, &metav1.ObjectMeta{})
+	if meta.Name == "" && meta.GenerateName != "" {
+		meta.Name = fmt.Sprintf("%.58sxxxxx", meta.GenerateName)
+		d.SetName(meta.Name)
+	}
+	if meta.Namespace = namespace; !k.namespaced {
+		meta.Namespace = ""
+	}
+	return append(findings, k.validate(ctx, d, meta)...)
+}
 
+func (k kind) validate(ctx context.Context, d document, meta *metav1.ObjectMeta) (findings []Finding) {
 	problems := slices.Concat(
-		k.validateMeta(d, meta, namespace),
+		metavalidation.ValidateObjectMeta(meta, k.namespaced, metavalidation.NameIsDNSSubdomain, field.NewPath("metadata")),
 		validation.ValidateCustomResource(nil, d.Object, k.openAPI),
 		listtype.ValidateListSetsAndMaps(nil, k.structure, d.Object),
 	)
@@ -92,20 +104,6 @@ func (k kind) validate(ctx context.Context, d document, namespace string) []Find
 		findings = append(findings, d.findingAt(problem.Field, describe(problem)))
 	}
 	return findings
-}
-
-func (k kind) validateMeta(d document, meta *metav1.ObjectMeta, namespace string) field.ErrorList {
-	if meta == nil {
-		meta = &metav1.ObjectMeta{}
-	}
-	if meta.Name == "" && meta.GenerateName != "" {
-		meta.Name = fmt.Sprintf("%.58sxxxxx", meta.GenerateName)
-		d.SetName(meta.Name)
-	}
-	if meta.Namespace = namespace; !k.namespaced {
-		meta.Namespace = ""
-	}
-	return metavalidation.ValidateObjectMeta(meta, k.namespaced, metavalidation.NameIsDNSSubdomain, field.NewPath("metadata"))
 }
 
 // blocksRules picks the errors after which CEL rules would only add noise.

@@ -82,7 +82,7 @@ func Validate(ctx context.Context, files []File, namespace string) Result {
 		in.objects[key] = append(in.objects[key], d)
 	}
 	for _, d := range documents {
-		if isMeantForUs(d) {
+		if isOperatorKind(d) {
 			result.Checked++
 			result.Findings = append(result.Findings, in.validate(ctx, d)...)
 		}
@@ -98,8 +98,9 @@ func (in input) keyOf(d document) objectKey {
 	return objectKey{d.GetKind(), cmp.Or(d.GetNamespace(), in.namespace), d.GetName()}
 }
 
-// isMeantForUs includes near misses, which would otherwise pass unchecked. Other projects have a FunctionApp too.
-func isMeantForUs(d document) bool {
+// isOperatorKind reports whether a document is meant for this operator. It includes a misspelt
+// apiVersion, which would otherwise pass unchecked, but not another project's FunctionApp.
+func isOperatorKind(d document) bool {
 	_, known := kinds()[d.GetKind()]
 	group, _, hasGroup := strings.Cut(strings.ToLower(d.GetAPIVersion()), "/")
 	return strings.HasPrefix(group, "functionapp") || known && !hasGroup
@@ -115,7 +116,7 @@ func (in input) validate(ctx context.Context, d document) []Finding {
 		return []Finding{d.findingAt("apiVersion", fmt.Sprintf("apiVersion is %q; use %s", d.GetAPIVersion(), want))}
 	}
 	key := in.keyOf(d)
-	findings := append(d.duplicateKeys(d.node), k.validate(ctx, d, key.namespace)...)
+	findings := append(d.duplicateKeys(d.node), k.create(ctx, d, key.namespace)...)
 	if len(findings) == 0 && d.GetKind() == "FunctionApp" {
 		findings = in.review(d)
 	}
@@ -126,7 +127,7 @@ func (in input) validate(ctx context.Context, d document) []Finding {
 	return findings
 }
 
-// review makes the webhook's checks. Code in a ConfigMap of the same input is held to them too.
+// review runs the webhook's checks on an app. It also checks code in a ConfigMap of the same input.
 func (in input) review(d document) []Finding {
 	var app v1alpha1.FunctionApp
 	if err := d.into(&app); err != nil {

@@ -150,7 +150,7 @@ func TestTwoObjectsOfOneNameEarnAWarning(t *testing.T) {
 var embedded = regexp.MustCompile("(?ms)^```ya?ml\n(.*?)^```|<<'?EOF'?\n(.*?)^EOF")
 
 func TestSamplesAndDocumentedManifestsAreValid(t *testing.T) {
-	g, root := NewWithT(t), os.DirFS("../..")
+	g, root := NewWithT(t), os.DirFS("../../..")
 	var checked int
 	pages, err := fs.Glob(root, "*.md")
 	g.Expect(err).NotTo(HaveOccurred())

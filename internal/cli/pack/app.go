@@ -10,7 +10,7 @@ import (
 	"functionapp.dev/operator/internal/app/source"
 )
 
-// App is Pack for an app that is in hand. Any files become its code, byte for byte.
+// App is Pack for an app in memory. files, if any, become its code unchanged.
 func App(ctx context.Context, app *v1alpha1.FunctionApp, files source.Files) (_ Packed, notes []string, _ error) {
 	object, err := runtime.DefaultUnstructuredConverter.ToUnstructured(app)
 	if err != nil {
@@ -18,9 +18,7 @@ func App(ctx context.Context, app *v1alpha1.FunctionApp, files source.Files) (_ 
 	}
 	packed := Packed{App: &unstructured.Unstructured{Object: object}}
 	if files != nil {
-		if err := unstructured.SetNestedMap(object, packed.hold(files, ""), "spec", "code"); err != nil {
-			return Packed{}, nil, err
-		}
+		packed.storeFiles(files, "")
 	}
-	return finish(ctx, packed, warnOfKeys(files))
+	return finish(ctx, packed, privateKeyWarnings(files))
 }

@@ -26,7 +26,7 @@ type limits struct {
 	cure  string
 }
 
-// folder is what was found in one.
+// folder is the content of a folder that is to be packed.
 type folder struct {
 	files    source.Files
 	settings *manifest.File
@@ -35,8 +35,8 @@ type folder struct {
 	leftOut map[string][]string
 }
 
-// survey is a walk through a folder, which reads no code yet.
-type survey struct {
+// walker walks through a folder, and collects the names and sizes of its files.
+type walker struct {
 	folder
 	limits
 	root    fs.FS
@@ -53,7 +53,7 @@ func readFolder(name string, most limits, outputs []fs.FileInfo) (folder, error)
 		return folder{}, err
 	}
 	defer root.Close()
-	s := survey{
+	s := walker{
 		folder: folder{files: source.Files{}, leftOut: map[string][]string{}},
 		limits: most, root: root.FS(), outputs: outputs, sizes: map[string]int64{},
 	}
@@ -71,7 +71,7 @@ func readFolder(name string, most limits, outputs []fs.FileInfo) (folder, error)
 	return s.folder, nil
 }
 
-func (s *survey) visit(name string, entry fs.DirEntry, err error) error {
+func (s *walker) visit(name string, entry fs.DirEntry, err error) error {
 	if err != nil {
 		return err
 	}
@@ -82,7 +82,7 @@ func (s *survey) visit(name string, entry fs.DirEntry, err error) error {
 	info, statErr := fs.Stat(s.root, name)
 	// A link may stand for a folder, as node_modules often is.
 	isFolder := entry.IsDir() || isLink && (statErr != nil || info.IsDir())
-	excluder := s.ignorer.excluder(name, isFolder)
+	excluder := s.ignorer.excludedBy(name, isFolder)
 	switch base := path.Base(name); {
 	case base == ".git" || base == gitIgnoreFile || base == IgnoreFile:
 	case statErr == nil && slices.ContainsFunc(s.outputs, func(output fs.FileInfo) bool { return os.SameFile(output, info) }):
@@ -113,7 +113,7 @@ func isSettingsFile(name string) bool {
 	return strings.EqualFold(name, SettingsFile) || strings.EqualFold(name, "functionapp.yml")
 }
 
-func (s *survey) readSettings(name string, info fs.FileInfo) error {
+func (s *walker) readSettings(name string, info fs.FileInfo) error {
 	if s.settings != nil {
 		return fmt.Errorf("the folder has both %s and %s; remove one", s.settings.Name, name)
 	}
@@ -125,7 +125,7 @@ func (s *survey) readSettings(name string, info fs.FileInfo) error {
 	return err
 }
 
-func (s *survey) checkSize() error {
+func (s *walker) checkSize() error {
 	var total int64
 	for _, size := range s.sizes {
 		total += size

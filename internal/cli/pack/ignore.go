@@ -15,7 +15,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-// IgnoreFile is written like a .gitignore, and has the last word.
+// IgnoreFile has the syntax of a .gitignore, and overrides all other rules.
 const IgnoreFile = ".fnappignore"
 
 const gitIgnoreFile, maxIgnoreBytes = ".gitignore", 1 << 20
@@ -83,7 +83,7 @@ func (r rule) matches(name string, isFolder bool) bool {
 	return within && matches && (isFolder || !r.foldersOnly)
 }
 
-// ignorer judges the paths of a folder.
+// ignorer decides which paths of a folder are left out.
 type ignorer struct {
 	// prefix leads from the top of the Git repository to the folder. It is empty or ends in a slash.
 	prefix   string
@@ -146,8 +146,8 @@ func readRules(root fs.FS, name, origin, base string) ([]rule, error) {
 	return parseRules(origin, base, string(plainText(content))), err
 }
 
-// excluder names the rules that leave a path out, and is empty if it stays.
-func (i *ignorer) excluder(name string, isFolder bool) string {
+// excludedBy names the rules that leave a path out, or returns "".
+func (i *ignorer) excludedBy(name string, isFolder bool) string {
 	decisive := cmp.Or(lastMatch(i.own, i.prefix+name, isFolder), lastMatch(builtIn, name, isFolder), lastMatch(i.git, i.prefix+name, isFolder))
 	if decisive.negated {
 		return ""
@@ -155,8 +155,8 @@ func (i *ignorer) excluder(name string, isFolder bool) string {
 	return decisive.origin
 }
 
-// bringsBackByName reports whether an IgnoreFile has a line of ! and a file's name.
-func (i *ignorer) bringsBackByName(name string) bool {
+// includesByName reports whether an IgnoreFile includes a file by its exact name, in a line such as !tls.pem.
+func (i *ignorer) includesByName(name string) bool {
 	return slices.ContainsFunc(i.own, func(r rule) bool { return r.negated && r.literal && r.matches(i.prefix+name, false) })
 }
 

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	// lineBreak is what may part two lines of a key: in a file of its own, in JSON, or in the strings of a program.
+	// lineBreak matches what may separate two lines of a key: in a file of its own, in JSON, or in the strings of a program.
 	lineBreak = `(?:[\s"'` + "`" + `+,.]|\\+[rnt]|b["'])*`
 	// keyHeader is one of those that an encrypted PEM, a PGP or an SSH2 key has before its body.
 	keyHeader = `(?:Proc-Type|DEK-Info|Version|Comment|Subject|Hash|Charset):[^\r\n]{0,200}?`
@@ -26,17 +26,15 @@ const (
 	shortestEncodedKey = 100
 )
 
-// privateKeys each ask for a line of the body, which code that only reads or writes keys does not have.
+// privateKeys each require a line of the key's body, so that code which only mentions a key's header does not match.
 var privateKeys = []*regexp.Regexp{
 	regexp.MustCompile(`BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)? ?-{4,5}` + lineBreak + `(?:` + keyHeader + lineBreak + `)*` + base64Digit + `{60}`),
 	regexp.MustCompile(`Private-Lines: \d+` + lineBreak + base64Digit + `{40}`), // PuTTY's.
 }
 
 func holdsKey(content []byte) bool {
-	// What is ASCII in UTF-16 is itself and a zero, whatever the byte order.
-	if bytes.IndexByte(content, 0) >= 0 {
-		content = bytes.ReplaceAll(content, []byte{0}, nil)
-	}
+	// Dropping the zero bytes turns ASCII in UTF-16 into plain ASCII, whatever the byte order.
+	content = bytes.ReplaceAll(content, []byte{0}, nil)
 	if matchesKey(content) {
 		return true
 	}
@@ -69,19 +67,19 @@ func keyFound(where string) string {
 	return where + " holds a private key, which all who can read the app or its code would see"
 }
 
-func warnOfKeys(files source.Files) (warnings []string) {
+func privateKeyWarnings(files source.Files) (warnings []string) {
 	for _, name := range filesWithKeys(files) {
 		warnings = append(warnings, "Warning: "+keyFound(name)+"; move it to a Secret")
 	}
 	return warnings
 }
 
-// refuseKeys looks at all that would be packed: the files, and the app that the settings and env have made.
+// refuseKeys returns an error if a private key would be packed, in a file, in the settings or in env.
 func (f folder) refuseKeys(app map[string]any, env []string) error {
-	var faults []error
+	var errs []error
 	for _, pair := range env {
 		if name, value, _ := strings.Cut(pair, "="); holdsKey([]byte(value)) {
-			faults = append(faults, fmt.Errorf("%s; move it to a Secret, or set it in %s and add the line !%[2]s to %s", keyFound("--env "+name), SettingsFile, IgnoreFile))
+			errs = append(errs, fmt.Errorf("%s; move it to a Secret, or set it in %s and add the line !%[2]s to %s", keyFound("--env "+name), SettingsFile, IgnoreFile))
 		}
 	}
 	settings, err := json.Marshal(app)
@@ -89,15 +87,15 @@ func (f folder) refuseKeys(app map[string]any, env []string) error {
 		return err
 	}
 	refuse := func(name, cure string) {
-		if !f.ignorer.bringsBackByName(name) {
-			faults = append(faults, fmt.Errorf("%s; %s, or, to pack it all the same, add the line !%s to %s", keyFound(name), cure, literalPattern.Replace(name), IgnoreFile))
+		if !f.ignorer.includesByName(name) {
+			errs = append(errs, fmt.Errorf("%s; %s, or, to pack it all the same, add the line !%s to %s", keyFound(name), cure, literalPattern.Replace(name), IgnoreFile))
 		}
 	}
-	if len(faults) == 0 && f.settings != nil && holdsKey(settings) {
+	if len(errs) == 0 && f.settings != nil && holdsKey(settings) {
 		refuse(f.settings.Name, "move the value to a Secret")
 	}
 	for _, name := range filesWithKeys(f.files) {
 		refuse(name, "move it to a Secret and leave the file out")
 	}
-	return errors.Join(faults...)
+	return errors.Join(errs...)
 }

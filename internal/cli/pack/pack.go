@@ -19,14 +19,14 @@ import (
 	"functionapp.dev/operator/internal/app/source"
 	"functionapp.dev/operator/internal/artifact/archive"
 	"functionapp.dev/operator/internal/cli/manifest"
-	"functionapp.dev/operator/internal/digest"
+	"functionapp.dev/operator/internal/kube"
 	"functionapp.dev/operator/internal/language"
 )
 
 // CodeLabel names the app on a ConfigMap that holds its packed code.
 const CodeLabel = "functionapp.dev/code-of"
 
-// Options are laid over the folder's SettingsFile.
+// Options override the folder's SettingsFile.
 type Options struct {
 	Name, Namespace               string
 	Language, Entrypoint, Version string
@@ -49,7 +49,8 @@ type Packed struct {
 	YAML []byte
 }
 
-// Pack reads a folder. The notes say what was left out and what looks wrong; they come with an error too, which they often explain.
+// Pack turns a folder into an app. The notes say what was left out and what looks wrong.
+// They are returned with an error too, since they often explain it.
 func Pack(ctx context.Context, folderName string, options Options) (_ Packed, notes []string, _ error) {
 	const leaveOut = "list what the function does not need in " + IgnoreFile
 	most := limits{source.MaxFiles, source.MaxBytes, leaveOut + ", or use pack --archive"}
@@ -76,14 +77,14 @@ func Pack(ctx context.Context, folderName string, options Options) (_ Packed, no
 	if named == "" {
 		spec["language"] = lang.Name
 	}
-	notes = append(notes, tidy(found.files, lang)...)
+	notes = append(notes, normalizeCode(found.files, lang)...)
 	delete(spec, "code") // What the settings have there is not packed.
 	if err := found.refuseKeys(app.Object, options.Env); err != nil {
 		return Packed{}, notes, err
 	}
 
 	packed := Packed{App: app}
-	spec["code"] = packed.hold(found.files, options.ArchiveURL)
+	packed.storeFiles(found.files, options.ArchiveURL)
 	return finish(ctx, packed, notes)
 }
 
@@ -92,55 +93,59 @@ func finish(ctx context.Context, packed Packed, notes []string) (_ Packed, _ []s
 	if packed.YAML, err = toYAML(packed.ConfigMap, packed.App); err != nil {
 		return Packed{}, notes, err
 	}
-	var faults []error
+	var errs []error
 	for _, finding := range manifest.Validate(ctx, []manifest.File{{Content: packed.YAML}}, "default").Findings {
 		if finding.Warning {
 			notes = append(notes, "Warning: "+finding.Message)
 		} else {
-			faults = append(faults, errors.New(finding.Message))
+			errs = append(errs, errors.New(finding.Message))
 		}
 	}
-	return packed, notes, errors.Join(faults...)
+	return packed, notes, errors.Join(errs...)
 }
 
-// tidy gives code the same bytes on every system, and so the same revision. Data files stay as they are.
-func tidy(files source.Files, lang language.Language) (warnings []string) {
+// normalizeCode gives code the same encoding and line ends on every system, and so the same revision. Data files stay as they are.
+func normalizeCode(files source.Files, lang language.Language) (warnings []string) {
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if isCode(name, files[name], lang) {
 			files[name] = plainText(files[name])
 		} else if extension := path.Ext(name); isSource(lang, name) {
-			warnings = append(warnings, fmt.Sprintf("Warning: %s is taken for data; as source, it must end in %s", name, strings.ToLower(extension)))
+			warnings = append(warnings, fmt.Sprintf("Warning: %s is treated as data; to be source, it must end in %s", name, strings.ToLower(extension)))
 		}
 	}
 	return warnings
 }
 
-// hold finds the files a place, and returns the spec.code that names it.
-func (p *Packed) hold(files source.Files, archiveURL string) map[string]any {
+// storeFiles puts the files in the app, a ConfigMap or an archive, and sets spec.code to match.
+func (p *Packed) storeFiles(files source.Files, archiveURL string) {
+	spec := p.App.Object["spec"].(map[string]any)
 	if archiveURL != "" {
 		p.Archive = files.Zip()
-		return map[string]any{"archive": map[string]any{"url": archiveURL, "sha256": fmt.Sprintf("%x", sha256.Sum256(p.Archive))}}
+		spec["code"] = map[string]any{"archive": map[string]any{"url": archiveURL, "sha256": fmt.Sprintf("%x", sha256.Sum256(p.Archive))}}
+		return
 	}
 	texts := map[string]any{}
 	for name, content := range files {
 		if !source.IsText(content) {
-			return p.holdInConfigMap(files)
+			p.ConfigMap, spec["code"] = configMapOf(p.App, files)
+			return
 		}
 		texts[name] = string(content)
 	}
-	return map[string]any{"files": texts}
+	spec["code"] = map[string]any{"files": texts}
 }
 
 var notInKeys = regexp.MustCompile(`[^-._a-zA-Z0-9]`)
 
-// holdInConfigMap names the ConfigMap by its content, so that the one write to the app changes all files at once.
-func (p *Packed) holdInConfigMap(files source.Files) map[string]any {
+// configMapOf returns a ConfigMap of the files, and the spec.code that refers to it.
+// It is named by its content, so that one write to the app changes all files at once.
+func configMapOf(app *unstructured.Unstructured, files source.Files) (configMap *unstructured.Unstructured, code map[string]any) {
 	data, binaryData := map[string]any{}, map[string]any{}
 	var items []any
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		key := name
 		if notInKeys.MatchString(name) || strings.HasPrefix(name, "..") {
-			key = fmt.Sprintf("%s-%.200s", digest.Of(8, name), notInKeys.ReplaceAllString(name, "_"))
+			key = fmt.Sprintf("%s-%.200s", kube.Digest(8, name), notInKeys.ReplaceAllString(name, "_"))
 		}
 		if content := files[name]; source.IsText(content) {
 			data[key] = string(content)
@@ -149,11 +154,11 @@ func (p *Packed) holdInConfigMap(files source.Files) map[string]any {
 		}
 		items = append(items, map[string]any{"key": key, "path": name})
 	}
-	p.ConfigMap = &unstructured.Unstructured{Object: map[string]any{
+	configMap = &unstructured.Unstructured{Object: map[string]any{
 		"apiVersion": "v1", "kind": "ConfigMap", "immutable": true, "data": data, "binaryData": binaryData,
 	}}
-	p.ConfigMap.SetName(p.App.GetName() + "-code-" + digest.Of(10, files.Digest()))
-	p.ConfigMap.SetNamespace(p.App.GetNamespace())
-	p.ConfigMap.SetLabels(map[string]string{CodeLabel: p.App.GetName()})
-	return map[string]any{"configMapRef": map[string]any{"name": p.ConfigMap.GetName(), "items": items}}
+	configMap.SetName(app.GetName() + "-code-" + kube.Digest(10, files.Digest()))
+	configMap.SetNamespace(app.GetNamespace())
+	configMap.SetLabels(map[string]string{CodeLabel: app.GetName()})
+	return configMap, map[string]any{"configMapRef": map[string]any{"name": configMap.GetName(), "items": items}}
 }

@@ -177,7 +177,7 @@ func TestNotesExplainWhatAnErrorCannot(t *testing.T) {
 	_, notes, err := Pack(t.Context(), tree{"MAIN.PY": python, "app.py": python, ".gitignore": "app.*"}.write(t), Options{})
 	NewWithT(t).Expect(err).To(MatchError(ContainSubstring("there is no main.py")))
 	NewWithT(t).Expect(notes).To(HaveExactElements(
-		"Left out by .gitignore: app.py", ContainSubstring("MAIN.PY is taken for data")))
+		"Left out by .gitignore: app.py", ContainSubstring("MAIN.PY is treated as data")))
 }
 
 func TestALinkIsFollowedOnlyToAFileWithinTheFolder(t *testing.T) {

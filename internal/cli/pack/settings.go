@@ -59,8 +59,8 @@ func readSettings(file *manifest.File) (*unstructured.Unstructured, error) {
 		switch objects, findings := manifest.Objects(*file); {
 		case len(findings) > 0:
 			return nil, fmt.Errorf("%s:%d: %s", file.Name, findings[0].Line, findings[0].Message)
-		case len(objects) > 1, len(objects) == 0 && saysSomething.Match(plainText(file.Content)):
-			return nil, fmt.Errorf("%s must hold one FunctionApp and nothing else; the least is like \"spec: {timeout: 5s}\"", file.Name)
+		case len(objects) > 1, len(objects) == 0 && contentLine.Match(plainText(file.Content)):
+			return nil, fmt.Errorf("%s must hold one FunctionApp and nothing else; a minimal one is \"spec: {timeout: 5s}\"", file.Name)
 		case len(objects) == 1 && cmp.Or(objects[0].GetKind(), kind) != kind:
 			return nil, fmt.Errorf("in %s, kind is %q; use %s", file.Name, objects[0].GetKind(), kind)
 		case len(objects) == 1:
@@ -83,8 +83,8 @@ func readSettings(file *manifest.File) (*unstructured.Unstructured, error) {
 	return app, nil
 }
 
-// dropLiveState is for a file that came from kubectl get. An old request in it would be made again, and
-// kubectl's own annotation holds the old code.
+// dropLiveState removes what kubectl get adds to a manifest. An old request annotation would
+// be acted on again, and kubectl's own annotation holds the old code.
 func dropLiveState(app *unstructured.Unstructured) {
 	delete(app.Object, "status")
 	for _, field := range []string{"uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "finalizers"} {
@@ -97,9 +97,9 @@ func dropLiveState(app *unstructured.Unstructured) {
 }
 
 var (
-	// saysSomething matches a line that is no comment and no separator.
-	saysSomething = regexp.MustCompile(`(?m)^[ \t]*(?:[^#\s-]|-[^-])`)
-	notInNames    = regexp.MustCompile(`[^a-z0-9]+`)
+	// contentLine matches a line that is no comment and no separator.
+	contentLine = regexp.MustCompile(`(?m)^[ \t]*(?:[^#\s-]|-[^-])`)
+	notInNames  = regexp.MustCompile(`[^a-z0-9]+`)
 )
 
 // nameOf makes a DNS label of a folder's name: my-app of "My App".

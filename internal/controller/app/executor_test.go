@@ -1,4 +1,4 @@
-package functionapp
+package app
 
 import (
 	"testing"
@@ -21,7 +21,7 @@ func TestARestartOfTheExecutorIsNoNewsToApps(t *testing.T) {
 	now := time.Now()
 	for _, executor := range []*appsv1.Deployment{nil, nil, nil, {}, {}, {}, ready, restarting, restarting, ready, restarting, restarting} {
 		now = now.Add(executorGrace - time.Second)
-		g.Expect(watch.note(executor, false, now)).To(BeFalse())
+		g.Expect(watch.update(executor, now)).To(BeFalse())
 	}
-	g.Expect(watch.note(restarting, false, now.Add(time.Second))).To(BeTrue(), "one that outlasts the grace is an outage")
+	g.Expect(watch.update(restarting, now.Add(time.Second))).To(BeTrue(), "one that outlasts the grace is an outage")
 }

@@ -1,121 +1,104 @@
-package functionapp
+package app
 
 import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/app/rollout"
+	"functionapp.dev/operator/internal/controller/children"
 	"functionapp.dev/operator/internal/fission"
+	"functionapp.dev/operator/internal/kube/jobs"
 )
 
+// Fission's fetcher downloads a pod's code. If that fails, only its log says so.
+
 const (
-	// fetchPatience spares the API server the logs of pods that start as usual.
-	fetchPatience                  = 3 * time.Second
+	// fetchGrace spares the API server the logs of pods that start as usual.
+	fetchGrace                     = 3 * time.Second
 	firstLogPause, longestLogPause = time.Second, 5 * time.Second
 )
 
-// tryOf names a fetcher's try at getting the code. It makes one each time that it starts.
-func tryOf(pod *corev1.Pod) string {
-	return fmt.Sprint(pod.UID, "/", fission.FetcherStatus(pod).RestartCount)
+// fetches holds what the logs of unready fetchers have shown, by pod.
+type fetches map[types.UID]*fission.FetchResult
+
+// failure returns why a pod will never get its code, if that is known.
+func (f fetches) failure(pod *corev1.Pod) *v1alpha1.Failure {
+	return ptr.Deref(f[pod.UID], fission.FetchResult{}).Failure
 }
 
-// observeFetchers finds out what became of the fetchers that stay unready.
-func (p *pass) observeFetchers(ctx context.Context) {
-	known := p.memory.outages.fetches
-	p.memory.outages.fetches = map[string]*fission.Fetch{}
-	for _, instance := range p.app.Status.Instances {
-		pods := p.objectsOf(instance.Name).pods
-		for i := range pods {
-			pod := &pods[i]
-			if fetcher := fission.FetcherStatus(pod); fetcher.Ready || fetcher.State.Running == nil || instance.Pooled() || !rollout.Live(instance) {
-				continue
+// hasCode reports whether a pod is past its download. Until then, its runtime's exits say nothing about the code.
+func (f fetches) hasCode(pod *corev1.Pod) bool {
+	return !fission.Specializing(pod) && (fission.FetcherStatus(pod).Ready || f[pod.UID] != nil && f[pod.UID].Failure == nil)
+}
+
+// fetchingPods returns the Dedicated pods whose fetcher runs and is not ready.
+func fetchingPods(set *children.Set) (pods []*corev1.Pod) {
+	for _, instance := range set.App.Status.Instances {
+		all := set.Instance(instance.Name).Pods
+		for i := range all {
+			if fetcher := fission.FetcherStatus(&all[i]); !fetcher.Ready && fetcher.State.Running != nil && !instance.Pooled() && rollout.Live(instance) {
+				pods = append(pods, &all[i])
 			}
-			fetch := known[tryOf(pod)]
-			if fetch == nil {
-				fetch = p.awaitFetch(ctx, pod)
-			}
-			p.memory.outages.fetches[tryOf(pod)] = fetch
 		}
 	}
+	return pods
 }
 
-// awaitFetch returns nil until a fetcher's log says how its try ended, and then the app is woken.
-func (p *pass) awaitFetch(ctx context.Context, pod *corev1.Pod) *fission.Fetch {
-	// A runtime waits for its code only so long. After two such waits, a download counts as failed.
-	overdue := fission.RuntimeStatus(pod).RestartCount > 1
-	if due := fission.FetcherStatus(pod).State.Running.StartedAt.Add(fetchPatience); !overdue && p.Clock.Now().Before(due) {
-		p.wakeBy(due)
-		return nil
+// fetchKey names the job that follows one try of a fetcher, which makes one try each time that it starts.
+func fetchKey(pod *corev1.Pod, overdue bool) string {
+	return fmt.Sprint("fetcher/", pod.UID, "/", fission.FetcherStatus(pod).RestartCount, "/", overdue)
+}
+
+func readFetches(set *children.Set, group *jobs.Group) fetches {
+	found := fetches{}
+	for _, pod := range fetchingPods(set) {
+		inTime, _ := jobs.Result[fission.FetchResult](group, fetchKey(pod, false))
+		overdue, _ := jobs.Result[fission.FetchResult](group, fetchKey(pod, true))
+		found[pod.UID] = cmp.Or(inTime, overdue)
 	}
-	r, key := p.Reconciler, client.ObjectKeyFromObject(pod)
-	fetch, _ := inBackground(ctx, p, fmt.Sprint("fetcher/", tryOf(pod), "/", overdue), nil, func(ctx context.Context) (*fission.Fetch, error) {
-		return r.followFetch(ctx, key, overdue), nil
-	})
-	return fetch
+	return found
 }
 
-func (r *Reconciler) followFetch(ctx context.Context, pod client.ObjectKey, overdue bool) *fission.Fetch {
+// followFetchers reads the log of each fetcher that stays unready, until that says how its try ended.
+func followFetchers(ctx context.Context, set *children.Set, cluster *fission.Cluster, group *jobs.Group, reads semaphore, timers appTimers) {
+	for _, pod := range fetchingPods(set) {
+		// A runtime waits for its code only so long. After two such waits, a download counts as failed.
+		known, _ := jobs.Result[fission.FetchResult](group, fetchKey(pod, false))
+		overdue := known == nil && fission.RuntimeStatus(pod).RestartCount > 1
+		if due := fission.FetcherStatus(pod).State.Running.StartedAt.Add(fetchGrace); !overdue && timers.Now().Before(due) {
+			timers.wakeAt(due)
+			continue
+		}
+		key := client.ObjectKeyFromObject(pod)
+		jobs.Ensure(ctx, group, fetchKey(pod, overdue), nil, func(ctx context.Context) (*fission.FetchResult, error) {
+			return followLog(ctx, cluster, reads, key, overdue), nil
+		})
+	}
+}
+
+func followLog(ctx context.Context, cluster *fission.Cluster, reads semaphore, pod client.ObjectKey, overdue bool) *fission.FetchResult {
 	for pause := firstLogPause; ctx.Err() == nil; pause = min(2*pause, longestLogPause) {
-		fetch, err := inquire(ctx, r.outages.logReads, func(ctx context.Context) (*fission.Fetch, error) { return r.Fission.ReadFetch(ctx, pod) })
+		result, err := limitedCall(ctx, reads, func(ctx context.Context) (*fission.FetchResult, error) { return cluster.ReadFetchResult(ctx, pod) })
 		switch {
-		case fetch != nil || apierrors.IsNotFound(err):
-			return fetch
+		case result != nil || apierrors.IsNotFound(err):
+			return result
 		case err == nil && overdue:
-			return &fission.Fetch{Failure: fission.DownloadFailure("the download does not end")}
+			return &fission.FetchResult{Failure: fission.DownloadFailure("the download does not end")}
 		case err != nil && pause == longestLogPause && ctx.Err() == nil:
 			ctrl.LoggerFrom(ctx).Error(err, "Could not read the log of a fetcher; the pod is judged without it", "pod", pod.Name)
-			return &fission.Fetch{}
+			return &fission.FetchResult{}
 		}
-		sleep(ctx, pause)
+		jobs.Sleep(ctx, pause)
 	}
 	return nil
-}
-
-// fetchFailure is why a pod will never get its code, if that is known.
-func (p *pass) fetchFailure(pod *corev1.Pod) *v1alpha1.Failure {
-	if fetch := p.memory.outages.fetches[tryOf(pod)]; fetch != nil {
-		return fetch.Failure
-	}
-	return nil
-}
-
-// hasCode reports whether a pod is past its fetch. Until then, its runtime's exits say nothing about the code.
-func (p *pass) hasCode(pod *corev1.Pod) bool {
-	fetch := p.memory.outages.fetches[tryOf(pod)]
-	return !fission.Specializing(pod) && (fission.FetcherStatus(pod).Ready || fetch != nil && fetch.Failure == nil)
-}
-
-// observeDelivery adds what keeps the code from an instance's pods, which explains whatever else is wrong with them.
-func (p *pass) observeDelivery(instance v1alpha1.Instance, facts *rollout.Instance) {
-	pods, delivered := p.objectsOf(instance.Name).pods, false
-	for i := range pods {
-		facts.Failure = cmp.Or(p.fetchFailure(&pods[i]), facts.Failure)
-		delivered = delivered || p.hasCode(&pods[i])
-	}
-	if p.storageSilent(instance) && !delivered {
-		facts.Failure = fission.DownloadFailure("it does not answer")
-	}
-	// A start ends a setback. After this kind, a pod has got no further than the last until it has its code.
-	if !delivered && p.setBackByStorage(instance.Revision) {
-		facts.Started = false
-	}
-}
-
-func (p *pass) setBackByStorage(revision string) bool {
-	releases := []*v1alpha1.Release{p.app.Status.Stable}
-	if candidate := p.app.Status.Candidate; candidate != nil {
-		releases = append(releases, &candidate.Release)
-	}
-	return slices.ContainsFunc(releases, func(release *v1alpha1.Release) bool {
-		return release != nil && release.Revision == revision && release.Setback != nil && release.Setback.Reason == v1alpha1.ReasonStorageUnavailable
-	})
 }

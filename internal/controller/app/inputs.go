@@ -1,126 +1,92 @@
-package functionapp
+package app
 
 import (
-	"bytes"
 	"context"
 	"maps"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/app/inputs"
-	"functionapp.dev/operator/internal/app/rollout"
 	"functionapp.dev/operator/internal/app/source"
-	"functionapp.dev/operator/internal/digest"
+	"functionapp.dev/operator/internal/controller/children"
+	"functionapp.dev/operator/internal/kube"
+	"functionapp.dev/operator/internal/kube/statuserr"
 )
 
-// versionOf returns the resource version of a Secret or ConfigMap, and nothing if it does not exist.
-func (p *pass) versionOf(ctx context.Context, kind, name string) (string, error) {
-	object := metadataOf(kind)
-	err := p.cache.Get(ctx, client.ObjectKey{Namespace: p.app.Namespace, Name: name}, object)
+// inputReader reads the Secrets and ConfigMaps that a revision uses, and each instance's copies of them.
+type inputReader struct {
+	children.Clients
+	namespace string
+}
+
+// version returns the resource version of a Secret or ConfigMap, or nothing if it does not exist.
+func (r inputReader) version(ctx context.Context, kind, name string) (string, error) {
+	object := children.Metadata(kind)
+	err := r.Cache.Get(ctx, client.ObjectKey{Namespace: r.namespace, Name: name}, object)
 	return object.ResourceVersion, client.IgnoreNotFound(err)
 }
 
-// observeInputs identifies the present state of a revision's Secrets and
-// ConfigMaps. Their values are read only when some instance has not seen that state.
-func (p *pass) observeInputs(ctx context.Context, obs *rollout.Observation, revision *v1alpha1.FunctionRevision) (string, *v1alpha1.Failure, error) {
+// versions returns a digest of the versions of all inputs, or nothing if there are none. It reads no value.
+func (r inputReader) versions(ctx context.Context, settings v1alpha1.Settings) (digest string, _ error) {
 	var versions, missing []string
-	for _, ref := range source.References(revision.Spec.Settings) {
-		version, err := p.versionOf(ctx, ref.Kind(), ref.Name)
+	for _, ref := range source.References(settings) {
+		version, err := r.version(ctx, ref.Kind(), ref.Name)
 		if err != nil {
-			return "", nil, err
+			return "", err
 		}
 		if versions = append(versions, version); version == "" && !ref.Optional {
-			missing = append(missing, ref.Kind()+" "+ref.Name)
+			missing = append(missing, ref.String())
 		}
 	}
-	if len(versions) == 0 {
-		return "", nil, nil
+	switch {
+	case len(missing) > 0:
+		return "", statuserr.Newf(v1alpha1.ReasonReferenceNotFound, "namespace %s has no %s; create what is missing", r.namespace, strings.Join(missing, " and no "))
+	case len(versions) == 0:
+		return "", nil
 	}
-	state := digest.Of(16, versions)
-	if len(missing) > 0 {
-		return state, v1alpha1.Failuref(v1alpha1.ReasonReferenceNotFound,
-			"namespace %s has no %s; create what is missing", p.app.Namespace, strings.Join(missing, " and no ")), nil
-	}
-
-	own := slices.DeleteFunc(slices.Clone(p.app.Status.Instances), func(i v1alpha1.Instance) bool {
-		return i.Revision != revision.Name || i.State == v1alpha1.InstanceRemoving
-	})
-	if slices.ContainsFunc(own, func(i v1alpha1.Instance) bool { return i.Inputs == state && rollout.Live(i) }) {
-		return state, nil, nil
-	}
-	values, failure, err := p.readInputs(ctx, revision.Spec.Settings)
-	if failure != nil || err != nil {
-		return state, failure, err
-	}
-	restored := ""
-	if p.app.Status.Restoring {
-		restored = p.saved.InstanceOf(revision.Name)
-		own = append(own, v1alpha1.Instance{Name: restored})
-	}
-	for _, instance := range own {
-		if facts, exists := obs.Instances[instance.Name]; exists {
-			copies, err := p.readCopies(ctx, instance, revision)
-			if err != nil {
-				return state, nil, err
-			}
-			if instance.Name == restored {
-				// A copy that has not come back is made from today's values.
-				all := maps.Clone(values)
-				maps.Copy(all, copies)
-				copies = all
-			}
-			facts.SameInputs = maps.EqualFunc(values, copies, func(a, b inputs.Data) bool { return maps.EqualFunc(a, b, bytes.Equal) })
-			obs.Instances[instance.Name] = facts
-		}
-	}
-	return state, nil, nil
+	return kube.Digest(16, versions), nil
 }
 
-// readInputs returns what each of an instance's copies would hold if it were made now.
-func (p *pass) readInputs(ctx context.Context, settings v1alpha1.Settings) (map[string]inputs.Data, *v1alpha1.Failure, error) {
-	objects := map[inputs.Object]inputs.Data{}
+// values returns what each of an instance's copies would hold if it were made now.
+func (r inputReader) values(ctx context.Context, settings v1alpha1.Settings) (map[string]inputs.Data, error) {
+	objects := map[source.Object]inputs.Data{}
 	for _, ref := range source.References(settings) {
-		data, err := p.readData(ctx, ref.Secret, ref.Name)
-		if client.IgnoreNotFound(err) != nil {
-			return nil, nil, err
-		}
-		if err == nil {
-			objects[inputs.Object{Secret: ref.Secret, Name: ref.Name}] = data
+		if data, err := r.data(ctx, ref.Secret, ref.Name); client.IgnoreNotFound(err) != nil {
+			return nil, err
+		} else if err == nil {
+			objects[ref.Object] = data
 		}
 	}
-	values, failure := inputs.Resolve(p.app.Namespace, settings, objects)
-	return values, failure, nil
+	values, failure := inputs.Resolve(r.namespace, settings, objects)
+	return values, statuserr.From(failure)
 }
 
-// readCopies returns those of an instance's copies that exist, by part.
-func (p *pass) readCopies(ctx context.Context, instance v1alpha1.Instance, revision *v1alpha1.FunctionRevision) (map[string]inputs.Data, error) {
+// copies returns those of an instance's copies that exist, by part.
+func (r inputReader) copies(ctx context.Context, instance string, revision *v1alpha1.FunctionRevision) (map[string]inputs.Data, error) {
 	copies := map[string]inputs.Data{}
-	for _, part := range inputs.Parts(p.app.Namespace, revision.Spec.Settings) {
-		data, err := p.readData(ctx, true, part.CopyName(instance.Name))
-		if apierrors.IsNotFound(err) {
-			continue
-		} else if err != nil {
+	for _, part := range inputs.Parts(r.namespace, revision.Spec.Settings) {
+		if data, err := r.data(ctx, true, part.CopyName(instance)); client.IgnoreNotFound(err) != nil {
 			return nil, err
+		} else if err == nil {
+			copies[part.Name] = data
 		}
-		copies[part.Name] = data
 	}
 	return copies, nil
 }
 
-func (p *pass) readData(ctx context.Context, secret bool, name string) (inputs.Data, error) {
-	key := client.ObjectKey{Namespace: p.app.Namespace, Name: name}
+func (r inputReader) data(ctx context.Context, secret bool, name string) (inputs.Data, error) {
+	key := client.ObjectKey{Namespace: r.namespace, Name: name}
 	if secret {
 		var object corev1.Secret
-		err := p.live.Get(ctx, key, &object)
+		err := r.Live.Get(ctx, key, &object)
 		return object.Data, err
 	}
 	var object corev1.ConfigMap
-	err := p.live.Get(ctx, key, &object)
+	err := r.Live.Get(ctx, key, &object)
 	data := inputs.Data{}
 	maps.Copy(data, object.BinaryData)
 	for key, value := range object.Data {
@@ -129,19 +95,18 @@ func (p *pass) readData(ctx context.Context, secret bool, name string) (inputs.D
 	return data, err
 }
 
-// redactor returns what makes an instance's words fit to be shown.
-func (p *pass) redactor(ctx context.Context, instance v1alpha1.Instance) (func(string) string, error) {
+// redactor returns a function that takes an instance's Secret values out of a text. The revision may be nil.
+func (r inputReader) redactor(ctx context.Context, instance string, revision *v1alpha1.FunctionRevision) (func(string) string, error) {
 	withhold := func(string) string { return "[withheld: the instance's Secret values could not be read to redact it]" }
-	revision := p.revisions[instance.Revision]
 	if revision == nil {
 		return withhold, nil
 	}
-	copies, err := p.readCopies(ctx, instance, revision)
+	copies, err := r.copies(ctx, instance, revision)
 	if err != nil {
 		return nil, err
 	}
 	var values [][]byte
-	for _, part := range inputs.Parts(p.app.Namespace, revision.Spec.Settings) {
+	for _, part := range inputs.Parts(r.namespace, revision.Spec.Settings) {
 		if data, exists := copies[part.Name]; part.Secret && !exists {
 			return withhold, nil
 		} else if part.Secret {

@@ -1,70 +1,80 @@
-package functionapp
+package app
 
 import (
 	"cmp"
 	"context"
+	"time"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"functionapp.dev/operator/internal/app/quota"
 	"functionapp.dev/operator/internal/app/rollout"
+	"functionapp.dev/operator/internal/controller/children"
 )
 
-// observe gathers what the decision needs. Its only write is the spec's revision, which commits to nothing.
-func (p *pass) observe(ctx context.Context) (obs rollout.Observation, err error) {
-	now := p.Clock.Now()
-	p.memory.since = cmp.Or(p.memory.since, now)
-	obs = rollout.Observation{
-		Now: now, WatchedSince: p.memory.since, App: p.app, WarmPeriod: p.WarmPeriod, RouterURL: p.RouterURL,
-		WriteFailure: p.memory.writeFailure, Unwritten: p.memory.unwritten, Upgrade: p.upgrades.turn(p.key), Saved: p.saved,
-	}
-	scale := p.scale()
-	obs.MinReplicas, obs.MaxReplicas = scale.Least, scale.Most
-	if obs.Platform, err = p.Fission.Serves(ctx, p.app.Namespace); err != nil {
-		return obs, err
-	}
-	if obs.Executor, err = p.observeExecutor(ctx); err != nil {
-		return obs, err
-	}
-	if err = p.readChildren(ctx); err != nil {
-		return obs, err
-	}
-	obs.LastRestoredAt = p.observeRestore(now)
-	if p.app.DeletionTimestamp == nil {
-		if err = p.observeWishes(ctx, &obs); err != nil {
-			return obs, err
-		}
-	}
-	if obs.Instances, err = p.observeInstances(ctx, &obs); err != nil {
-		return obs, err
-	}
-	if err = p.observeBuilds(ctx, &obs); err != nil {
-		return obs, err
-	}
-	if err = p.observeRevisions(ctx, &obs); err != nil {
-		return obs, err
-	}
-	if obs.Routers, err = p.observeRouters(ctx); err != nil {
-		return obs, err
-	}
-	p.observeTraffic(ctx, &obs)
-	return obs, nil
+// observation is what a reconcile has read. Decide gets the embedded part, and apply gets all of it.
+type observation struct {
+	rollout.Observation
+	set       *children.Set
+	namespace namespaceSettings
+	fetches   fetches
+	memory    observedMemory
 }
 
-// observeWishes finds what the spec asks for, and whether there is room for it.
-func (p *pass) observeWishes(ctx context.Context, obs *rollout.Observation) (err error) {
-	if obs.Source, err = p.observeSource(ctx); err != nil {
-		return err
+// observedMemory is the part of an observation that the next one builds on.
+type observedMemory struct {
+	routers routerMemory
+	// leaving holds the instances of the namespace that were on their way out. The last one went at quotaFreedAt.
+	leaving      sets.Set[string]
+	quotaFreedAt time.Time
+}
+
+// observe gathers what the decision needs. It writes nothing to the cluster, starts no job and sets no timer.
+func (r *Reconciler) observe(ctx context.Context, set *children.Set, namespace namespaceSettings, source rollout.Source, state *appState) (seen observation, err error) {
+	app := set.App
+	scale, inputs := quota.Scaling(app.Spec.Scaling, namespace.defaults.Scaling), inputReader{r.Clients, app.Namespace}
+	seen = observation{set: set, namespace: namespace, fetches: readFetches(set, state.jobs), memory: state.observed, Observation: rollout.Observation{
+		Now: r.Clock.Now(), FirstSeen: state.firstSeen, App: app, Source: source,
+		MinReplicas: scale.MinReplicas, MaxReplicas: scale.MaxReplicas, WarmPeriod: r.WarmPeriod, RouterURL: r.RouterURL,
+		Checkpoint: set.Checkpoint, LastRestoredAt: ptr.Deref(r.lastRestored.Load(), time.Time{}),
+		Upgrade: r.upgrades.turn(client.ObjectKeyFromObject(app)),
+	}}
+	obs := &seen.Observation
+	failed := cmp.Or(state.applyErrors.shown, buildStorageError(app, state.storageWaits))
+	obs.WriteFailure, obs.WriteFailureSubject = failed.Failure, failed.Subject
+
+	if obs.PlatformFailure, err = r.Fission.CheckNamespaceServed(ctx, app.Namespace); err != nil {
+		return seen, err
 	}
-	if obs.Platform != nil {
-		return nil
+	if obs.ExecutorFailure, err = r.executor.failure(ctx, app); err != nil {
+		return seen, err
 	}
-	if obs.Route, err = p.chooseRoute(ctx); err != nil {
-		return err
+	if obs.PlatformFailure == nil && app.DeletionTimestamp == nil {
+		if obs.Route, err = observeRoutes(ctx, r.Clients, set, namespace.grant); err != nil {
+			return seen, err
+		}
+		if err = observeQuota(ctx, r.Clients, obs, &seen.memory); err != nil {
+			return seen, err
+		}
 	}
-	if obs.Budget, err = p.budget(ctx); err != nil {
-		return err
+	if obs.Builds, err = observeBuilds(ctx, set, r.Storage, inputs); err != nil {
+		return seen, err
 	}
-	if err = p.observeLeaving(ctx, obs); err != nil {
-		return err
+	instances := instanceObserver{set, r.Pods, r.Storage, inputs, state.jobs, seen.fetches, state.storageWaits}
+	if obs.Instances, err = instances.observe(ctx, obs); err != nil {
+		return seen, err
 	}
-	obs.QuotaPressure, err = p.quotaPressure(ctx)
-	return err
+	revisions := revisionObserver{set, templates{r.Settings, app, namespace}, scale, inputs}
+	if obs.Revisions, err = revisions.observe(ctx, obs); err != nil {
+		return seen, err
+	}
+	if obs.Routers, err = observeRouters(ctx, r.Fission, r.Pods, set, namespace.terminating, &seen.memory.routers); err != nil {
+		return seen, err
+	}
+	if obs.NeedsCallCount() && rollout.ComparisonOf(*obs) != nil {
+		obs.InFlight = instances.callsInFlight(ctx, app.Status.Stable.FunctionName)
+	}
+	return seen, nil
 }

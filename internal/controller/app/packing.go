@@ -1,74 +1,71 @@
-package functionapp
+package app
 
 import (
 	"context"
-	"slices"
-	"time"
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/app/source"
 	"functionapp.dev/operator/internal/artifact/storage"
-	"functionapp.dev/operator/internal/fission"
+	"functionapp.dev/operator/internal/controller/children"
+	"functionapp.dev/operator/internal/kube/jobs"
+	"functionapp.dev/operator/internal/kube/statuserr"
 )
 
-const (
-	packsAtOnce = 2
-	// storageTimeout bounds the transfers of one package to and from Fission's storage service.
-	storageTimeout = 5 * time.Minute
-)
+const packsAtOnce = 2
 
-// codeOf returns a zip of a revision's files. If it is not ready, the app is woken once it is.
-func (p *pass) codeOf(ctx context.Context, revision *v1alpha1.FunctionRevision) (code fv1.Archive, ready bool, err error) {
-	if revision.Spec.Archive != nil {
-		return p.storedCodeOf(ctx, revision)
-	}
-	return storage.Literal(source.FilesOf(revision.Spec).Zip()), true, nil
+// packer makes the archives that Packages hold. While one is not ready, its methods return nil, and the app is woken once it is.
+type packer struct {
+	set     *children.Set
+	writer  *children.Writer
+	sources Sources
+	storage *storage.Client
+	jobs    *jobs.Group
+	limiter *jobs.Limiter
 }
 
-// pack returns the archive for the Package of that name. If it is not ready, the app is woken once it is.
-func (p *pass) pack(ctx context.Context, name string, recipe storage.Recipe) (archive fv1.Archive, ready bool, err error) {
+// code returns a zip of a revision's files.
+func (p packer) code(ctx context.Context, revision *v1alpha1.FunctionRevision) (*fv1.Archive, error) {
+	if revision.Spec.Archive == nil {
+		return new(storage.Literal(source.FilesOf(revision.Spec).Zip())), nil
+	}
+	fetched, err := p.sources.Fetch(ctx, p.set, revision)
+	switch failure, err := statuserr.Catch(err); {
+	case err != nil || failure != nil && failure.Reason == v1alpha1.ReasonFetching:
+		return nil, err
+	case failure != nil:
+		return nil, statuserr.Newf(v1alpha1.ReasonFetchFailed, "Fission's storage service has lost the code of revision %s, and %s", revision.Name, failure.Message)
+	}
+	stored := fetched.Status.StoredCode
+	if err := recordStoredCode(ctx, p.writer, revision, stored); err != nil {
+		return nil, err
+	}
+	return new(storage.ArchiveAt(stored.URL, stored.SHA256)), nil
+}
+
+// pack returns the archive for the Package of a name. One that is too large for the Package goes into the storage service.
+func (p packer) pack(ctx context.Context, name string, recipe storage.Recipe) (*fv1.Archive, error) {
 	key := "pack/" + name + "/" + recipe.Base.URL
-	if p.memory.jobs[key] == nil {
+	if !p.jobs.Has(key) {
 		if literal, fits := recipe.AsLiteral(); fits {
-			return literal, true, nil
+			return &literal, nil
 		}
 	}
-	store, namespace := p.Storage, p.app.Namespace
-	packed, err := inBackground(ctx, p, key, p.packLane, func(ctx context.Context) (*fv1.Archive, error) {
-		ctx, cancel := context.WithTimeout(ctx, storageTimeout)
+	packed, err := jobs.Result[fv1.Archive](p.jobs, key)
+	if packed != nil && p.storage.Lost(*packed) {
+		packed = nil
+		p.jobs.Cancel(key)
+	}
+	store, namespace := p.storage, p.set.App.Namespace
+	jobs.Ensure(ctx, p.jobs, key, p.limiter, func(ctx context.Context) (*fv1.Archive, error) {
+		ctx, cancel := context.WithTimeout(ctx, storage.TransferTimeout)
 		defer cancel()
 		archive, err := store.Pack(ctx, namespace, recipe)
 		if err != nil {
-			return nil, storageSetback(store, err)
+			return nil, statuserr.From(store.Unavailable(err))
 		}
 		return &archive, nil
 	})
-	switch {
-	case packed == nil:
-		return fv1.Archive{}, false, err
-	case store.Lost(*packed):
-		p.memory.jobs.drop(key)
-		return p.pack(ctx, name, recipe)
-	}
-	return *packed, true, nil
-}
-
-// handedOverAt is when Fission last got one of an instance's objects, or now while the next step is the operator's.
-func (p *pass) handedOverAt(instance string) (at time.Time) {
-	switch objects := p.objectsOf(instance); {
-	case objects.function != nil && objects.pkg != nil:
-		return slices.MaxFunc([]time.Time{objects.function.CreationTimestamp.Time, objects.pkg.CreationTimestamp.Time}, time.Time.Compare)
-	case objects.pkg != nil && !fission.Fetchable(objects.pkg):
-		return objects.pkg.CreationTimestamp.Time
-	case objects.pkg != nil || p.memory.jobs.moveCode():
-		return p.Clock.Now()
-	}
-	return at
-}
-
-func storageSetback(store *storage.Client, err error) *setback {
-	return &setback{failure: v1alpha1.Failuref(v1alpha1.ReasonStorageUnavailable,
-		"the code could not be kept in Fission's storage service at %s: %v; the operator keeps trying", store.URL, err)}
+	return packed, err
 }

@@ -1,127 +1,95 @@
-package functionapp
+package app
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
-	"strings"
-	"time"
 
+	fv1 "github.com/fission/fission/pkg/apis/core/v1"
+	appsv1 "k8s.io/api/apps/v1"
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
-	"k8s.io/utils/ptr"
-	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/app/rollout"
+	"functionapp.dev/operator/internal/controller/children"
 	"functionapp.dev/operator/internal/fission"
 )
 
-// restoration is what a pass knows of the backup that its app came from.
-type restoration struct {
-	// saved is nil for an app that was never restored.
-	saved *rollout.Checkpoint
-	// unowned are the app's objects whose owner the backup dropped. The pass sees them with that owner put back.
-	unowned []client.Object
-	// leftovers are what Fission had made for the old Functions, which the backup brought too.
-	leftovers []client.Object
+// +kubebuilder:rbac:groups="",resources=pods;services,verbs=deletecollection
+// +kubebuilder:rbac:groups=apps,resources=deployments,verbs=deletecollection
+// +kubebuilder:rbac:groups=autoscaling,resources=horizontalpodautoscalers,verbs=deletecollection
+
+// restoreState follows the arrival of an app's objects from a backup.
+type restoreState struct {
+	// arrived holds the restored objects that the last reconcile had yet to adopt or delete.
+	arrived sets.Set[types.UID]
+	// needsCleanup says that objects have arrived since the leftovers were last removed.
+	needsCleanup bool
 }
 
-// writeCheckpoint comes before traffic moves, so that no backup has a route that is ahead of its app.
-func (p *pass) writeCheckpoint(ctx context.Context, checkpoint *rollout.Checkpoint) error {
-	if checkpoint == nil {
+// update takes in the app's objects, and reports whether any has just arrived.
+// Each object counts once, or else one that cannot be written would keep every other restore waiting.
+func (s *restoreState) update(set *children.Set) bool {
+	arrived := sets.New[types.UID]()
+	for _, object := range slices.Concat(set.Unowned, set.Leftovers) {
+		arrived.Insert(object.GetUID())
+	}
+	justArrived := set.Checkpoint != nil && set.App.Status.OriginalUID == "" || !s.arrived.IsSuperset(arrived)
+	s.arrived, s.needsCleanup = arrived, s.needsCleanup || justArrived
+	return justArrived
+}
+
+// removeLeftovers deletes the Deployments, Services and pods that a backup of a whole namespace brings back. Fission knows
+// them by UIDs that no object has any more, so it neither uses nor removes them, and they hold quota.
+// It acts when it sees some, and once more when the restore is over, for the kinds that are not watched.
+func removeLeftovers(ctx context.Context, seen observation, writer *children.Writer, state *restoreState, timers appTimers) error {
+	app := seen.App
+	if !state.needsCleanup || app.DeletionTimestamp != nil {
 		return nil
 	}
-	text := checkpoint.String()
-	if p.app.Annotations[v1alpha1.CheckpointAnnotation] == text {
-		return nil
+	end := seen.LastRestoredAt.Add(rollout.RestoreTimeout)
+	over := !seen.Now.Before(end)
+	if !over {
+		if timers.wakeAt(end); len(seen.set.Leftovers) == 0 {
+			return nil
+		}
 	}
-	app := p.app.DeepCopy()
-	metav1.SetMetaDataAnnotation(&app.ObjectMeta, v1alpha1.CheckpointAnnotation, text)
-	err := p.store(ctx, "annotating", app, func() error {
-		return p.client.Patch(ctx, app, client.MergeFromWithOptions(p.app, client.MergeFromWithOptimisticLock{}))
-	})
-	switch {
-	case err == nil:
-		p.app = app
-	case fault(err) != nil:
-		// A policy that refuses the annotation must not keep a failing release from going back.
-		ctrl.LoggerFrom(ctx).Error(err, "Could not write the checkpoint, so a backup of this app would be out of date")
-		err = nil
+	// These come from the API server, since a Function that the cache lacks would lose its pods.
+	var functions fv1.FunctionList
+	var environments, pools fv1.EnvironmentList
+	here, own := client.InNamespace(app.Namespace), client.MatchingLabels{v1alpha1.AppLabel: app.Name}
+	if err := errors.Join(writer.Live.List(ctx, &functions, here, own), writer.Live.List(ctx, &environments, here, own),
+		writer.Live.List(ctx, &pools, here, client.HasLabels{v1alpha1.PoolLabel})); err != nil {
+		return err
 	}
+	err := errors.Join(deleteWorkloads(ctx, writer.Client, here, fission.OrphansOfFunctions(app.Name, functions.Items)),
+		deleteWorkloads(ctx, writer.Client, here, fission.OrphansOfEnvironments(app.Name, environments.Items)))
+	if err != nil || !over {
+		return err
+	}
+	err = deleteWorkloads(ctx, writer.Client, here, fission.OrphansOfPools(pools.Items))
+	for i := range pools.Items {
+		err = errors.Join(err, removeUnusedPool(ctx, writer, app, &pools.Items[i]))
+	}
+	state.needsCleanup = err != nil
 	return err
 }
 
-// origin is what marks an object as this app's in a backup.
-func (p *pass) origin() string {
-	if p.saved != nil {
-		return string(p.saved.UID)
-	}
-	return string(p.app.Identity())
-}
-
-// recognise gives their owners back, for this pass, to the listed objects that came from the app's backup.
-func (p *pass) recognise(lists ...client.ObjectList) error {
-	if p.saved == nil || p.app.DeletionTimestamp != nil {
-		return nil
-	}
-	var errs []error
-	for _, list := range lists {
-		errs = append(errs, meta.EachListItem(list, func(item runtime.Object) error {
-			if object := item.(client.Object); p.cameFromBackup(object) {
-				object.SetOwnerReferences(fission.Owners(p.app, p.namespaceUID, object))
-				p.unowned = append(p.unowned, object)
-			}
-			return nil
-		}))
-	}
-	return errors.Join(errs...)
-}
-
-// cameFromBackup wants more proof than the app's label, which people's own triggers have, and objects that were handed back.
-func (p *pass) cameFromBackup(object client.Object) bool {
-	instance := object.GetLabels()[v1alpha1.InstanceLabel]
-	if metav1.IsControlledBy(object, p.app) || p.ownedByOther(object) != nil || !strings.HasPrefix(object.GetName(), instance) {
-		return false
-	}
-	return object.GetAnnotations()[v1alpha1.OriginAnnotation] == p.origin() || p.saved.Names(cmp.Or(instance, object.GetName()))
-}
-
-// observeRestore notes whether this app's backup is still coming in, and returns when any app's last was.
-func (p *pass) observeRestore(now time.Time) time.Time {
-	arrived := sets.New[types.UID]()
-	for _, object := range slices.Concat(p.unowned, p.leftovers) {
-		arrived.Insert(object.GetUID())
-	}
-	// Each counts once, or one that cannot be written would keep every other restore waiting.
-	if p.saved != nil && p.app.Status.OriginalUID == "" || !p.memory.arrived.IsSuperset(arrived) {
-		p.lastRestored.Store(&now)
-		p.memory.restored = true
-	}
-	p.memory.arrived = arrived
-	return ptr.Deref(p.lastRestored.Load(), time.Time{})
-}
-
-// adopt writes the owners that recognise found. The cache does not hold these objects whole.
-func (p *pass) adopt(ctx context.Context) error {
-	var errs []error
-	for _, object := range p.unowned {
-		live := emptyLike(object)
-		if _, isSecret := object.(*metav1.PartialObjectMetadata); isSecret {
-			live = &corev1.Secret{}
+// deleteWorkloads deletes from the top down, so that nothing is replaced.
+func deleteWorkloads(ctx context.Context, c client.Client, namespace client.InNamespace, selector labels.Selector) error {
+	for _, kind := range []client.Object{&autoscalingv2.HorizontalPodAutoscaler{}, &appsv1.Deployment{}, &appsv1.ReplicaSet{}, &corev1.Pod{}, &corev1.Service{}} {
+		err := c.DeleteAllOf(ctx, kind, namespace, client.MatchingLabelsSelector{Selector: selector},
+			client.PropagationPolicy(metav1.DeletePropagationBackground), client.GracePeriodSeconds(1))
+		if err != nil {
+			return fmt.Errorf("deleting what a backup brought back: %w", err)
 		}
-		err := p.live.Get(ctx, client.ObjectKeyFromObject(object), live)
-		if err == nil && p.cameFromBackup(live) {
-			live.SetOwnerReferences(fission.Owners(p.app, p.namespaceUID, live))
-			err = p.update(ctx, live)
-		}
-		errs = append(errs, client.IgnoreNotFound(err))
 	}
-	return errors.Join(errs...)
+	return nil
 }

@@ -1,4 +1,4 @@
-// Package checkup keeps package doctor's findings up to date, and logs each that changes. It writes nothing to the cluster.
+// Package checkup runs the doctor's checks inside the operator, and logs each finding that changes. It writes nothing to the cluster.
 package checkup
 
 import (
@@ -29,12 +29,12 @@ import (
 // +kubebuilder:rbac:groups=networking.k8s.io,resources=networkpolicies,verbs=list;watch
 // +kubebuilder:rbac:groups="",resources=services,verbs=list;watch
 
-// settlePeriod makes one examination of a burst of changes.
-const settlePeriod = time.Second
+// debouncePeriod turns a burst of changes into one reconcile.
+const debouncePeriod = time.Second
 
 // Reconciler examines Fission whenever something changes that a check looks at.
 type Reconciler struct {
-	Homes fission.Homes
+	SystemNamespaces fission.SystemNamespaces
 
 	objects, network client.Reader
 	findings         atomic.Pointer[[]doctor.Finding]
@@ -47,7 +47,7 @@ func (r *Reconciler) SetupWithManager(manager ctrl.Manager) error {
 	network, err := cache.New(manager.GetConfig(), cache.Options{
 		HTTPClient: manager.GetHTTPClient(), Scheme: manager.GetScheme(), Mapper: manager.GetRESTMapper(),
 		DefaultTransform: cache.TransformStripManagedFields(),
-		ByObject:         map[client.Object]cache.ByObject{&corev1.Service{}: {Namespaces: map[string]cache.Config{r.Homes.Fission: {}}}},
+		ByObject:         map[client.Object]cache.ByObject{&corev1.Service{}: {Namespaces: map[string]cache.Config{r.SystemNamespaces.Fission: {}}}},
 	})
 	if err != nil {
 		return err
@@ -57,22 +57,22 @@ func (r *Reconciler) SetupWithManager(manager ctrl.Manager) error {
 	}
 	r.objects, r.network = manager.GetCache(), network
 
-	soon := func(q queue) { q.AddAfter(ctrl.Request{}, settlePeriod) }
-	comesOrGoes := handler.Funcs{
-		CreateFunc: func(_ context.Context, _ event.CreateEvent, q queue) { soon(q) },
-		DeleteFunc: func(_ context.Context, _ event.DeleteEvent, q queue) { soon(q) },
+	enqueue := func(q queue) { q.AddAfter(ctrl.Request{}, debouncePeriod) }
+	createOrDelete := handler.Funcs{
+		CreateFunc: func(_ context.Context, _ event.CreateEvent, q queue) { enqueue(q) },
+		DeleteFunc: func(_ context.Context, _ event.DeleteEvent, q queue) { enqueue(q) },
 	}
-	changes := comesOrGoes
-	changes.UpdateFunc = func(_ context.Context, _ event.UpdateEvent, q queue) { soon(q) }
+	changes := createOrDelete
+	changes.UpdateFunc = func(_ context.Context, _ event.UpdateEvent, q queue) { enqueue(q) }
 	only := func(matches func(client.Object) bool) builder.Predicates {
 		return builder.WithPredicates(predicate.NewPredicateFuncs(matches))
 	}
 	return ctrl.NewControllerManagedBy(manager).Named("checkup").
-		Watches(&corev1.Pod{}, changes, only(func(pod client.Object) bool { return pod.GetNamespace() == r.Homes.Fission })).
+		Watches(&corev1.Pod{}, changes, only(func(pod client.Object) bool { return pod.GetNamespace() == r.SystemNamespaces.Fission })).
 		Watches(&corev1.Namespace{}, changes, only(func(namespace client.Object) bool {
-			return namespace.GetName() == r.Homes.Fission || namespace.GetName() == r.Homes.Operator
+			return namespace.GetName() == r.SystemNamespaces.Fission || namespace.GetName() == r.SystemNamespaces.Operator
 		})).
-		Watches(&v1alpha1.FunctionApp{}, comesOrGoes).
+		Watches(&v1alpha1.FunctionApp{}, createOrDelete).
 		WatchesRawSource(source.Kind[client.Object](network, &networkingv1.NetworkPolicy{}, changes)).
 		WatchesRawSource(source.Kind[client.Object](network, &corev1.Service{}, changes)).
 		Complete(r)
@@ -83,7 +83,7 @@ func (r *Reconciler) Findings() []doctor.Finding { return ptr.Deref(r.findings.L
 
 // Reconcile examines the installation.
 func (r *Reconciler) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result, error) {
-	installation, err := doctor.Read(ctx, r.objects, r.network, r.Homes)
+	installation, err := doctor.Read(ctx, r.objects, r.network, r.SystemNamespaces)
 	if err != nil {
 		return ctrl.Result{}, err
 	}
@@ -91,11 +91,11 @@ func (r *Reconciler) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result
 	r.findings.Store(&findings)
 	for _, finding := range findings {
 		log := ctrl.LoggerFrom(ctx).WithValues("check", finding.Check, "result", finding.Result)
-		wasAmiss := slices.ContainsFunc(known, func(old doctor.Finding) bool { return old.Check == finding.Check && old.Result != doctor.OK })
+		wasNotOK := slices.ContainsFunc(known, func(old doctor.Finding) bool { return old.Check == finding.Check && old.Result != doctor.OK })
 		switch {
 		case finding.Result != doctor.OK && !slices.Contains(known, finding):
 			log.Info(finding.Message, "cure", finding.Cure)
-		case finding.Result == doctor.OK && wasAmiss:
+		case finding.Result == doctor.OK && wasNotOK:
 			log.Info(finding.Message)
 		}
 	}

@@ -1,4 +1,4 @@
-package cleanuppolicy
+package cleanup
 
 import (
 	"context"
@@ -20,10 +20,10 @@ import (
 	"functionapp.dev/operator/internal/tenancy/teardown"
 )
 
-// annotate records a verdict on its namespace, and warns when that begins the grace period.
-func (r *Reconciler) annotate(ctx context.Context, subject *subject) error {
-	before, after := subject.namespace, subject.namespace.DeepCopy()
-	after.Annotations = subject.Annotate(before)
+// annotate records a verdict on its namespace, and emits an event when the grace period begins or is cancelled.
+func (r *Reconciler) annotate(ctx context.Context, candidate *candidate) error {
+	before, after := candidate.namespace, candidate.namespace.DeepCopy()
+	after.Annotations = candidate.Annotate(before)
 	if before.DeletionTimestamp != nil || maps.Equal(before.Annotations, after.Annotations) {
 		return nil
 	}
@@ -31,9 +31,9 @@ func (r *Reconciler) annotate(ctx context.Context, subject *subject) error {
 		delete(r.readAt, before.UID) // The reading was not recorded.
 		return client.IgnoreNotFound(fmt.Errorf("annotating namespace %s: %w", before.Name, err))
 	}
-	subject.namespace = after
+	candidate.namespace = after
 
-	inside := notice.Inside(after)
+	inside := recorder.InNamespace(after)
 	switch mark := after.Annotations[v1alpha1.MarkedAtAnnotation]; mark {
 	case before.Annotations[v1alpha1.MarkedAtAnnotation]:
 	case "":
@@ -41,38 +41,39 @@ func (r *Reconciler) annotate(ctx context.Context, subject *subject) error {
 	default:
 		r.Recorder.Eventf(inside, nil, corev1.EventTypeWarning, "Expiring", "Mark",
 			"Namespace %s %s. Policy %s will delete it from %s on. To keep it: kubectl label namespace %s %s=true",
-			after.Name, subject.Reason, subject.Enforcer.Name, expiry.Format(subject.DeleteAt), after.Name, v1alpha1.ProtectedLabel)
+			after.Name, candidate.Reason, candidate.Enforcer.Name, expiry.Format(candidate.DeleteAt), after.Name, v1alpha1.ProtectedLabel)
 	}
 	return nil
 }
 
-// unstick reports a namespace that does not finish terminating. Only a policy that deletes also helps it along.
-func (r *Reconciler) unstick(ctx context.Context, s *sweep, subject *subject) (err error) {
-	if subject.Action != expiry.Terminating {
+// checkTerminating finds out what blocks a namespace that is stuck in Terminating. If a
+// policy in Delete mode matches, it also removes Fission's finalizers.
+func (r *Reconciler) checkTerminating(ctx context.Context, s *sweep, candidate *candidate) error {
+	if candidate.Action != expiry.Terminating {
 		return nil
 	}
-	s.wakeAt(s.now.Add(recheckInterval))
-	if subject.Enforcer == nil {
-		subject.holders = teardown.Holders(subject.namespace, s.now)
+	s.requeueAt(s.now.Add(recheckInterval))
+	candidate.blockers = teardown.Blockers(candidate.namespace, s.now)
+	if candidate.Enforcer == nil {
 		return nil
 	}
-	subject.holders, err = r.Remover.Unstick(ctx, subject.namespace)
-	return err
+	return r.Remover.RemoveStuckFinalizers(ctx, candidate.namespace)
 }
 
-// beginDeletions adds to a policy's record as many of its due namespaces as its rate allows, each judged afresh.
+// beginDeletions adds the namespaces that are due to a policy's status.deletions, as far
+// as its rate limit allows. It reads and judges each again first.
 func (r *Reconciler) beginDeletions(ctx context.Context, s *sweep, policy *v1alpha1.NamespaceCleanupPolicy) error {
 	allowance, grows := expiry.Allowance(policy, r.Clock.Now())
-	survey := sync.OnceValue(func() activity.Survey { return r.Activity.Survey(ctx, 0) })
-	for _, subject := range s.subjects {
-		if subject.Action != expiry.Delete || subject.Enforcer.UID != policy.UID || recorded(policy, subject.namespace) || s.tearingDown(subject.namespace) {
+	snapshot := sync.OnceValue(func() activity.Snapshot { return r.Activity.Snapshot(ctx, 0) })
+	for _, candidate := range s.candidates {
+		if candidate.Action != expiry.Delete || candidate.Enforcer.UID != policy.UID || recorded(policy, candidate.namespace) || s.tearingDown(candidate.namespace) {
 			continue
 		}
 		if allowance == 0 {
-			s.wakeAt(grows)
+			s.requeueAt(grows)
 			return nil
 		}
-		namespace, rules, err := r.reread(ctx, s, subject.namespace.Name, subject.namespace.UID)
+		namespace, rules, err := r.readLive(ctx, s, candidate.namespace.Name, candidate.namespace.UID)
 		if err != nil {
 			return err
 		}
@@ -80,19 +81,18 @@ func (r *Reconciler) beginDeletions(ctx context.Context, s *sweep, policy *v1alp
 			continue
 		}
 		seen := expiry.RecordedActivity(namespace.Annotations)
-		if subject.ReadEvery > 0 {
-			seen = seen.After(survey().Read(ctx, namespace.Name, true), r.Clock.Now())
+		if candidate.ReadEvery > 0 {
+			seen = seen.After(snapshot().Read(ctx, namespace.Name, true), r.Clock.Now())
 		}
-		subject.namespace, subject.Verdict = namespace, rules.Judge(namespace, seen, r.Clock.Now())
-		if subject.Action != expiry.Delete || subject.Enforcer.UID != policy.UID {
-			s.note(subject.Policies, r.annotate(ctx, subject))
+		candidate.namespace, candidate.Verdict = namespace, rules.Judge(namespace, seen, r.Clock.Now())
+		if candidate.Action != expiry.Delete || candidate.Enforcer.UID != policy.UID {
+			s.recordError(candidate.Policies, r.annotate(ctx, candidate))
 			continue
 		}
 		policy.Status.Deletions = append(policy.Status.Deletions, v1alpha1.Deletion{
-			Namespace: namespace.Name, UID: namespace.UID, At: metav1.NewMicroTime(r.Clock.Now()), Reason: subject.Reason, Pending: true,
+			Namespace: namespace.Name, UID: namespace.UID, At: metav1.NewMicroTime(r.Clock.Now()), Reason: candidate.Reason, Pending: true,
 		})
 		allowance--
-		s.wakeAt(s.now)
 	}
 	return nil
 }
@@ -101,7 +101,7 @@ func recorded(policy *v1alpha1.NamespaceCleanupPolicy, namespace *corev1.Namespa
 	return slices.ContainsFunc(policy.Status.Deletions, func(deletion v1alpha1.Deletion) bool { return deletion.UID == namespace.UID })
 }
 
-// continueDeletions takes each pending deletion in a policy's record one step on.
+// continueDeletions advances each pending deletion in a policy's status.
 func (r *Reconciler) continueDeletions(ctx context.Context, s *sweep, policy *v1alpha1.NamespaceCleanupPolicy) (err error) {
 	var record []v1alpha1.Deletion
 	for _, deletion := range policy.Status.Deletions {
@@ -113,19 +113,19 @@ func (r *Reconciler) continueDeletions(ctx context.Context, s *sweep, policy *v1
 		if errors.Is(stepErr, errOutdated) {
 			err = stepErr
 		} else {
-			s.note([]string{policy.Name}, stepErr)
+			s.recordError([]string{policy.Name}, stepErr)
 		}
 		switch step {
-		case calledOff:
-			log.FromContext(ctx).Info("Called off a deletion", "policy", policy.Name, "namespace", deletion.Namespace)
-			s.wakeAt(s.now)
+		case cancelled:
+			log.FromContext(ctx).Info("Cancelled a deletion", "policy", policy.Name, "namespace", deletion.Namespace)
+			s.requeueAt(s.now)
 			continue
 		case deleted:
 			deletion.Pending, deletion.At = false, metav1.NewMicroTime(r.Clock.Now())
 			policy.Status.Deleted++
 			log.FromContext(ctx).Info("Deleted a namespace", "policy", policy.Name, "namespace", deletion.Namespace, "reason", deletion.Reason)
 		case waiting:
-			s.wakeAt(s.now.Add(teardown.PollInterval))
+			s.requeueAt(s.now.Add(teardown.PollInterval))
 		}
 		record = append(record, deletion)
 	}
@@ -139,11 +139,11 @@ const (
 	failed step = iota
 	waiting
 	deleted
-	calledOff
+	cancelled
 )
 
 func (r *Reconciler) continueDeletion(ctx context.Context, s *sweep, policy *v1alpha1.NamespaceCleanupPolicy, deletion v1alpha1.Deletion) (step, error) {
-	namespace, rules, err := r.reread(ctx, s, deletion.Namespace, deletion.UID)
+	namespace, rules, err := r.readLive(ctx, s, deletion.Namespace, deletion.UID)
 	if err != nil {
 		return failed, err
 	}
@@ -153,7 +153,7 @@ func (r *Reconciler) continueDeletion(ctx context.Context, s *sweep, policy *v1a
 	now := r.Clock.Now()
 	verdict := rules.Judge(namespace, expiry.RecordedActivity(namespace.Annotations), now)
 	if verdict.Action != expiry.Delete || verdict.Enforcer.UID != policy.UID || now.Sub(deletion.At.Time) >= expiry.DecisionLifetime {
-		return calledOff, nil
+		return cancelled, nil
 	}
 	switch waitingFor, err := r.Remover.Continue(ctx, namespace, deletion.At.Time); {
 	case err != nil:

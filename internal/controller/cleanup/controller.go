@@ -1,6 +1,6 @@
-// Package cleanuppolicy carries out the NamespaceCleanupPolicies. Policies may
+// Package cleanup carries out the NamespaceCleanupPolicies. Policies may
 // overlap, so one sweep judges every namespace under all of them.
-package cleanuppolicy
+package cleanup
 
 import (
 	"context"
@@ -22,31 +22,36 @@ import (
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/fission"
+	"functionapp.dev/operator/internal/kube/wake"
 	"functionapp.dev/operator/internal/tenancy/activity"
 	"functionapp.dev/operator/internal/tenancy/expiry"
 	"functionapp.dev/operator/internal/tenancy/teardown"
 )
 
 const (
-	// afterConflict gives the cache a moment to catch up.
-	afterConflict = 100 * time.Millisecond
-	// retryInterval follows a failure. It does not grow, since one namespace's trouble must not delay the others.
+	// conflictRetryInterval gives the cache a moment to catch up.
+	conflictRetryInterval = 100 * time.Millisecond
+	// retryInterval is the delay after a failure. It has no backoff, since one namespace's failure must not delay the others.
 	retryInterval = 5 * time.Second
 	// recheckInterval is how often a namespace that stays in Terminating is looked at.
 	recheckInterval = 15 * time.Second
 )
 
+// sweepKey is the one key in the controller's queue.
+var sweepKey = client.ObjectKey{Name: "all"}
+
 // Reconciler sweeps the cluster's namespaces.
 type Reconciler struct {
 	Client client.Client
-	// Live reads from the API server. No namespace is deleted on the cache's word.
+	// Live reads from the API server. No namespace is deleted on the basis of the cache.
 	Live     client.Reader
 	Activity *activity.Observer
 	Remover  *teardown.Remover
 	Recorder events.EventRecorder
 	Clock    clock.PassiveClock
+	Waker    *wake.Waker
 
-	Homes fission.Homes
+	SystemNamespaces fission.SystemNamespaces
 
 	// readAt is when each namespace's activity was last read. Losing it only brings the next reading forward.
 	readAt map[types.UID]time.Time
@@ -61,7 +66,7 @@ type Reconciler struct {
 // SetupWithManager registers the controller.
 func (r *Reconciler) SetupWithManager(manager ctrl.Manager, options controller.Options) error {
 	sweep := handler.EnqueueRequestsFromMapFunc(func(context.Context, client.Object) []ctrl.Request {
-		return []ctrl.Request{{NamespacedName: client.ObjectKey{Name: "all"}}}
+		return []ctrl.Request{{NamespacedName: sweepKey}}
 	})
 	edited := builder.WithPredicates(predicate.GenerationChangedPredicate{})
 	return ctrl.NewControllerManagedBy(manager).
@@ -69,6 +74,7 @@ func (r *Reconciler) SetupWithManager(manager ctrl.Manager, options controller.O
 		Watches(&v1alpha1.NamespaceCleanupPolicy{}, sweep, edited).
 		Watches(&v1alpha1.FunctionTenant{}, sweep, edited).
 		Watches(&corev1.Namespace{}, sweep).
+		WatchesRawSource(r.Waker).
 		WithOptions(options).
 		Complete(r)
 }
@@ -76,63 +82,76 @@ func (r *Reconciler) SetupWithManager(manager ctrl.Manager, options controller.O
 // Reconcile makes one sweep. A deletion is recorded in the policy's status by
 // one sweep and carried out by the next, so a crash cannot break the rate limit.
 func (r *Reconciler) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result, error) {
+	r.Waker.Reset(sweepKey)
 	s, err := r.observe(ctx)
 	if err != nil {
 		return ctrl.Result{}, err
 	}
-	for _, subject := range s.subjects {
-		s.note(subject.Policies, r.annotate(ctx, subject))
-		s.note(subject.Policies, r.unstick(ctx, s, subject))
+	r.readAt = s.readAt
+	for _, candidate := range s.candidates {
+		s.requeueAt(candidate.NextChange())
+		if readAt, tracked := s.readAt[candidate.namespace.UID]; tracked {
+			s.requeueAt(readAt.Add(candidate.ReadEvery))
+		}
+		s.recordError(candidate.Policies, r.annotate(ctx, candidate))
+		s.recordError(candidate.Policies, r.checkTerminating(ctx, s, candidate))
 	}
 	for i := range s.policies {
 		policy := s.policies[i].DeepCopy()
-		s.note([]string{policy.Name}, r.continueDeletions(ctx, s, policy))
-		s.note([]string{policy.Name}, r.beginDeletions(ctx, s, policy))
-		policy.Status = summarize(s, policy)
-		s.note(nil, r.report(ctx, &s.policies[i], policy))
+		s.recordError([]string{policy.Name}, r.continueDeletions(ctx, s, policy))
+		earlier := len(policy.Status.Deletions)
+		s.recordError([]string{policy.Name}, r.beginDeletions(ctx, s, policy))
+		begun := len(policy.Status.Deletions) > earlier
+		policy.Status = statusFor(s, policy)
+		if err := r.updateStatus(ctx, &s.policies[i], policy); err != nil {
+			s.recordError(nil, err)
+		} else if begun {
+			s.requeueAt(s.now)
+		}
 	}
 	if s.err != nil {
 		log.FromContext(ctx).Error(s.err, "Part of the sweep failed, and will be tried again")
 	}
-	return ctrl.Result{RequeueAfter: s.wakeAfter(r.Clock.Now())}, nil
+	return ctrl.Result{}, nil
 }
 
-// sweep is what one pass has seen, and how it has fared.
+// sweep is the state of one reconcile.
 type sweep struct {
 	now      time.Time
 	policies []v1alpha1.NamespaceCleanupPolicy
-	// reserved is read again, exactly, before the sweep's first deletion.
+	// reserved may be stale. It is read again from etcd before the sweep's first deletion.
 	reserved        expiry.Reserved
 	reservedIsExact bool
-	// subjects are in the order of their expiry.
-	subjects []*subject
+	// candidates are in the order of their expiry.
+	candidates []*candidate
+	// readAt is the Reconciler's readAt, with the readings of this sweep.
+	readAt map[types.UID]time.Time
 
-	// failures holds the first of each policy's, and err the first of all.
+	// failures holds the first error of each policy, and err the first of all.
 	failures map[string]error
 	err      error
-	// soonest is the time of the next sweep that no watch will ask for.
-	soonest time.Time
+	waker    *wake.Waker
 }
 
-// subject is a namespace that a policy matches, or that bears the marks of one.
-type subject struct {
+// candidate is a namespace that a policy matches, or that still has a policy's annotations.
+type candidate struct {
 	expiry.Verdict
 	namespace *corev1.Namespace
-	// holders says what keeps it in Terminating.
-	holders string
+	// blockers says what keeps it in Terminating.
+	blockers string
 }
 
-// errOutdated ends a part of the sweep whose policies have changed under it.
+// errOutdated says that the policies have changed since the sweep began.
 var errOutdated = errors.New("the policies have changed")
 
-// note takes in an error of the named policies, and lets the sweep go on with the others' work.
-func (s *sweep) note(policies []string, err error) {
+// recordError records an error of the named policies and schedules a retry, so that the sweep can go on.
+func (s *sweep) recordError(policies []string, err error) {
 	switch {
 	case err == nil:
 	case apierrors.IsConflict(err) || errors.Is(err, errOutdated):
-		s.wakeAt(s.now.Add(afterConflict))
+		s.requeueAt(s.now.Add(conflictRetryInterval))
 	default:
-		s.wakeAt(s.now.Add(retryInterval))
+		s.requeueAt(s.now.Add(retryInterval))
 		if s.err == nil {
 			s.err = err
 		}
@@ -144,15 +163,5 @@ func (s *sweep) note(policies []string, err error) {
 	}
 }
 
-func (s *sweep) wakeAt(at time.Time) {
-	if !at.IsZero() && (s.soonest.IsZero() || at.Before(s.soonest)) {
-		s.soonest = at
-	}
-}
-
-func (s *sweep) wakeAfter(now time.Time) time.Duration {
-	if s.soonest.IsZero() {
-		return 0
-	}
-	return max(s.soonest.Sub(now), time.Millisecond)
-}
+// requeueAt asks for another sweep, unless one is due earlier.
+func (s *sweep) requeueAt(at time.Time) { s.waker.At(sweepKey, at) }

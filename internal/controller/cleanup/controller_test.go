@@ -1,10 +1,12 @@
-package cleanuppolicy_test
+package cleanup_test
 
 import (
 	"context"
 	"errors"
 	"testing"
 	"time"
+
+	"k8s.io/client-go/util/workqueue"
 
 	fissionv1 "github.com/fission/fission/pkg/apis/core/v1"
 	. "github.com/onsi/gomega"
@@ -25,6 +27,7 @@ import (
 	"functionapp.dev/operator/internal/controller/cleanup"
 	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/fission/traffic"
+	"functionapp.dev/operator/internal/kube/wake"
 	"functionapp.dev/operator/internal/tenancy/activity"
 	"functionapp.dev/operator/internal/tenancy/teardown"
 )
@@ -35,7 +38,7 @@ type fixture struct {
 	ctx        context.Context
 	live       client.WithWatch
 	clock      *clocktesting.FakeClock
-	reconciler *cleanuppolicy.Reconciler
+	reconciler *cleanup.Reconciler
 	namespace  *corev1.Namespace
 	policy     *v1alpha1.NamespaceCleanupPolicy
 	calls      int64
@@ -52,8 +55,8 @@ func setUp(t *testing.T) *fixture {
 	f.Expect(errors.Join(clientgoscheme.AddToScheme(scheme), fissionv1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme))).To(Succeed())
 	f.live = fake.NewClientBuilder().WithScheme(scheme).WithObjects(f.namespace, f.policy).WithStatusSubresource(f.policy).
 		WithIndex(&v1alpha1.FunctionTenant{}, "metadata.name", func(tenant client.Object) []string { return []string{tenant.GetName()} }).Build()
-	f.reconciler = &cleanuppolicy.Reconciler{
-		Client: f.live, Live: f.live, Recorder: &events.FakeRecorder{}, Clock: f.clock,
+	f.reconciler = &cleanup.Reconciler{
+		Client: f.live, Live: f.live, Recorder: &events.FakeRecorder{}, Clock: f.clock, Waker: wake.New(f.clock),
 		Remover: &teardown.Remover{Client: f.live, Live: f.live, Clock: f.clock},
 		Activity: &activity.Observer{Live: f.live, Clock: f.clock, Counters: func(context.Context) ([]traffic.Counters, error) {
 			return []traffic.Counters{{Calls: map[types.NamespacedName]int64{{Namespace: "diag-1"}: f.calls}}}, nil
@@ -109,6 +112,17 @@ func (f *fixture) survives() bool {
 	return f.exists()
 }
 
+func TestTheNextSweepComesAtOnceOnlyIfADeletionWasRecorded(t *testing.T) {
+	for statusErr, queued := range map[error]int{nil: 1, errors.New("unavailable"): 0} {
+		f, queue := setUp(t), workqueue.NewTypedRateLimitingQueue(workqueue.DefaultTypedControllerRateLimiter[ctrl.Request]())
+		t.Cleanup(queue.ShutDown)
+		f.Expect(f.reconciler.Waker.Start(f.ctx, queue)).To(Succeed())
+		f.statusErr = statusErr
+		f.sweep()
+		f.Expect(queue.Len()).To(Equal(queued))
+	}
+}
+
 func TestADeletionIsRecordedBeforeItIsMadeAndCountedOnce(t *testing.T) {
 	f := setUp(t)
 	f.statusErr = errors.New("unavailable")
@@ -140,7 +154,7 @@ func TestWhatTheCacheHasNotSeenStillKeepsANamespace(t *testing.T) {
 			f.Expect(f.live.Create(f.ctx, &v1alpha1.FunctionTenant{ObjectMeta: metav1.ObjectMeta{Name: "diag-1"}})).To(Succeed())
 		},
 		"an installation of Fission": func(f *fixture) {
-			f.Expect(f.live.Create(f.ctx, &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: "diag-1", Name: "executor", Labels: fission.Executors()}})).To(Succeed())
+			f.Expect(f.live.Create(f.ctx, &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: "diag-1", Name: "executor", Labels: fission.ExecutorLabels()}})).To(Succeed())
 		},
 		"a new namespace of that name": func(f *fixture) {
 			f.Expect(f.live.Delete(f.ctx, f.namespace)).To(Succeed())

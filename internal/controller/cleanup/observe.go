@@ -1,4 +1,4 @@
-package cleanuppolicy
+package cleanup
 
 import (
 	"cmp"
@@ -18,7 +18,7 @@ import (
 )
 
 func (r *Reconciler) observe(ctx context.Context) (*sweep, error) {
-	s := &sweep{now: r.Clock.Now(), failures: map[string]error{}}
+	s := &sweep{now: r.Clock.Now(), readAt: map[types.UID]time.Time{}, failures: map[string]error{}, waker: r.Waker}
 	if err := r.readPolicies(ctx, s); err != nil {
 		return nil, err
 	}
@@ -31,40 +31,31 @@ func (r *Reconciler) observe(ctx context.Context) (*sweep, error) {
 		return nil, err
 	}
 
-	rules, readAt := expiry.NewRules(s.policies, tenants.Items, s.reserved), map[types.UID]time.Time{}
+	rules := expiry.NewRules(s.policies, tenants.Items, s.reserved)
 	for i := range namespaces.Items {
 		namespace := &namespaces.Items[i]
 		verdict := rules.Judge(namespace, expiry.RecordedActivity(namespace.Annotations), s.now)
 		if verdict.ReadEvery > 0 && verdict.Action != expiry.Terminating && !s.tearingDown(namespace) {
-			if readAt[namespace.UID] = r.readAt[namespace.UID]; dueForReading(verdict, readAt[namespace.UID], s.now) {
-				closely := verdict.InUse() || newlyExpired(verdict, readAt[namespace.UID])
-				reading := r.Activity.Survey(ctx, verdict.ReadEvery/2).Read(ctx, namespace.Name, closely)
-				verdict, readAt[namespace.UID] = rules.Judge(namespace, verdict.Activity.After(reading, s.now), s.now), s.now
+			readAt := r.readAt[namespace.UID]
+			// Activity is also read just before a namespace is marked, so that one in use gets no false warning.
+			newlyExpired := verdict.Expired() && readAt.Before(verdict.ExpiresAt)
+			if newlyExpired || s.now.Sub(readAt) >= verdict.ReadEvery {
+				reading := r.Activity.Snapshot(ctx, verdict.ReadEvery/2).Read(ctx, namespace.Name, verdict.InUse() || newlyExpired)
+				verdict, readAt = rules.Judge(namespace, verdict.Activity.After(reading, s.now), s.now), s.now
 			}
-			s.wakeAt(readAt[namespace.UID].Add(verdict.ReadEvery))
+			s.readAt[namespace.UID] = readAt
 		}
 		if verdict.Action != expiry.Unmatched || !maps.Equal(verdict.Annotate(namespace), namespace.Annotations) {
-			s.subjects = append(s.subjects, &subject{Verdict: verdict, namespace: namespace})
-			s.wakeAt(verdict.NextChange())
+			s.candidates = append(s.candidates, &candidate{Verdict: verdict, namespace: namespace})
 		}
 	}
-	r.readAt = readAt
-	slices.SortFunc(s.subjects, func(a, b *subject) int {
+	slices.SortFunc(s.candidates, func(a, b *candidate) int {
 		return cmp.Or(a.ExpiresAt.Compare(b.ExpiresAt), cmp.Compare(a.namespace.Name, b.namespace.Name))
 	})
 	return s, nil
 }
 
-// dueForReading also holds before a namespace is marked, so that one in use gets no false warning.
-func dueForReading(verdict expiry.Verdict, readAt, now time.Time) bool {
-	return now.Sub(readAt) >= verdict.ReadEvery || newlyExpired(verdict, readAt)
-}
-
-func newlyExpired(verdict expiry.Verdict, readAt time.Time) bool {
-	return verdict.Expired() && readAt.Before(verdict.ExpiresAt)
-}
-
-// readPolicies costs a cluster without policies no request.
+// readPolicies reads the policies from the API server. It checks the cache first, so a cluster without policies causes no request.
 func (r *Reconciler) readPolicies(ctx context.Context, s *sweep) (err error) {
 	var cached, live v1alpha1.NamespaceCleanupPolicyList
 	if err := r.Client.List(ctx, &cached); err != nil || len(cached.Items) == 0 {
@@ -74,7 +65,7 @@ func (r *Reconciler) readPolicies(ctx context.Context, s *sweep) (err error) {
 		return err
 	}
 	s.policies = live.Items
-	s.reserved, err = teardown.RecentlyReserved(ctx, r.Live, r.Homes)
+	s.reserved, err = teardown.CachedReserved(ctx, r.Live, r.SystemNamespaces)
 	return err
 }
 
@@ -86,8 +77,8 @@ func (s *sweep) tearingDown(namespace *corev1.Namespace) bool {
 	})
 }
 
-// reread reads from the API server all that might keep a namespace. The namespace is nil if that one has gone.
-func (r *Reconciler) reread(ctx context.Context, s *sweep, name string, uid types.UID) (*corev1.Namespace, expiry.Rules, error) {
+// readLive reads from the API server everything that might keep a namespace. It returns a nil namespace if the one with this UID is gone.
+func (r *Reconciler) readLive(ctx context.Context, s *sweep, name string, uid types.UID) (*corev1.Namespace, expiry.Rules, error) {
 	// A sweep can be long, and a switch to DryRun must stop it at once.
 	var policies metav1.PartialObjectMetadataList
 	policies.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("NamespaceCleanupPolicyList"))
@@ -101,7 +92,7 @@ func (r *Reconciler) reread(ctx context.Context, s *sweep, name string, uid type
 	}
 
 	if !s.reservedIsExact {
-		reserved, err := teardown.Reserved(ctx, r.Live, r.Homes)
+		reserved, err := teardown.Reserved(ctx, r.Live, r.SystemNamespaces)
 		if err != nil {
 			return nil, expiry.Rules{}, err
 		}

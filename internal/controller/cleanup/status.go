@@ -1,4 +1,4 @@
-package cleanuppolicy
+package cleanup
 
 import (
 	"context"
@@ -14,9 +14,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/condition"
+	"functionapp.dev/operator/internal/kube"
 	"functionapp.dev/operator/internal/tenancy/expiry"
-	"functionapp.dev/operator/internal/words"
 )
 
 const (
@@ -24,8 +23,8 @@ const (
 	recordsKept   = 100
 )
 
-// summarize returns a policy's status after a sweep, which has already updated its record of deletions.
-func summarize(s *sweep, policy *v1alpha1.NamespaceCleanupPolicy) v1alpha1.NamespaceCleanupPolicyStatus {
+// statusFor returns a policy's status after a sweep. The sweep has already updated status.deletions.
+func statusFor(s *sweep, policy *v1alpha1.NamespaceCleanupPolicy) v1alpha1.NamespaceCleanupPolicyStatus {
 	status := v1alpha1.NamespaceCleanupPolicyStatus{
 		ObservedGeneration: policy.Generation,
 		Deleted:            policy.Status.Deleted,
@@ -33,50 +32,50 @@ func summarize(s *sweep, policy *v1alpha1.NamespaceCleanupPolicy) v1alpha1.Names
 		Conditions:         slices.Clone(policy.Status.Conditions),
 	}
 	problem, gone := expiry.CheckMatch(policy.Spec.Match), finished(policy)
-	var stuck []*subject
-	for _, subject := range s.subjects {
-		if problem != nil || !slices.Contains(subject.Policies, policy.Name) {
+	var stuck []*candidate
+	for _, candidate := range s.candidates {
+		if problem != nil || !slices.Contains(candidate.Policies, policy.Name) {
 			continue
 		}
-		if subject.holders != "" {
-			stuck = append(stuck, subject)
+		if candidate.blockers != "" {
+			stuck = append(stuck, candidate)
 		}
-		if subject.namespace.DeletionTimestamp != nil || gone[subject.namespace.UID] {
+		if candidate.namespace.DeletionTimestamp != nil || gone[candidate.namespace.UID] {
 			continue
 		}
 		status.Matched++
-		if subject.Expired() {
+		if candidate.Expired() {
 			status.Expired++
 		}
 		// A namespace in use has no deadline yet, and listing it would rewrite the status every second.
-		if subject.Action != expiry.Kept && !subject.InUse() && len(status.Next) < upcomingShown {
+		if candidate.Action != expiry.Kept && !candidate.InUse() && len(status.Next) < upcomingShown {
 			status.Next = append(status.Next, v1alpha1.UpcomingExpiry{
-				Namespace: subject.namespace.Name, ExpiresAt: metav1.NewTime(subject.ExpiresAt), Reason: subject.Reason,
+				Namespace: candidate.namespace.Name, ExpiresAt: metav1.NewTime(candidate.ExpiresAt), Reason: candidate.Reason,
 			})
 		}
 	}
 
 	reason, message := readiness(policy, status, problem, s.failures[policy.Name], stuck)
-	conditions := condition.Writer{Conditions: &status.Conditions, Generation: policy.Generation, Now: s.now}
+	conditions := kube.Conditions{List: &status.Conditions, Generation: policy.Generation, Now: s.now}
 	conditions.Set(v1alpha1.ConditionReady, reason == v1alpha1.ReasonDryRun || reason == v1alpha1.ReasonEnforcing, reason, message)
 	conditions.SetWhile(v1alpha1.ConditionStalled, reason == v1alpha1.ReasonInvalidPolicy || reason == v1alpha1.ReasonNamespaceStuck, reason, message)
 	return status
 }
 
-func readiness(policy *v1alpha1.NamespaceCleanupPolicy, status v1alpha1.NamespaceCleanupPolicyStatus, problem, failure error, stuck []*subject) (reason, message string) {
+func readiness(policy *v1alpha1.NamespaceCleanupPolicy, status v1alpha1.NamespaceCleanupPolicyStatus, problem, failure error, stuck []*candidate) (reason, message string) {
 	switch {
 	case problem != nil:
 		return v1alpha1.ReasonInvalidPolicy, fmt.Sprintf(
 			"spec.match is invalid: %v. Until it is corrected, no policy deletes a namespace that this one might mean.", problem)
 	case failure != nil:
-		return v1alpha1.ReasonWriteFailed, fmt.Sprintf("The sweep goes on, but failed at %v", failure)
+		return v1alpha1.ReasonWriteFailed, fmt.Sprintf("Part of the cleanup failed, and will be tried again: %v", failure)
 	case len(stuck) > 0:
 		names := make([]string, len(stuck))
-		for i, subject := range stuck {
-			names[i] = subject.namespace.Name
+		for i, candidate := range stuck {
+			names[i] = candidate.namespace.Name
 		}
 		return v1alpha1.ReasonNamespaceStuck, fmt.Sprintf(
-			"Stuck in Terminating: %s. What holds %s: %s", words.Some(names, 10), names[0], stuck[0].holders)
+			"Stuck in Terminating: %s. What holds %s: %s", kube.ListNames(names, 10), names[0], stuck[0].blockers)
 	case policy.Spec.Mode != v1alpha1.CleanupDelete:
 		return v1alpha1.ReasonDryRun, fmt.Sprintf(
 			"%d of %d matching namespaces have expired. This policy deletes none until spec.mode is Delete; kubectl fnapp cleanup plan lists them.",
@@ -105,8 +104,8 @@ func finished(policy *v1alpha1.NamespaceCleanupPolicy) map[types.UID]bool {
 	return uids
 }
 
-// report writes a policy's status if it changed, and then announces what changed in it.
-func (r *Reconciler) report(ctx context.Context, before, after *v1alpha1.NamespaceCleanupPolicy) error {
+// updateStatus writes a policy's status if it changed, and then records events for the changes.
+func (r *Reconciler) updateStatus(ctx context.Context, before, after *v1alpha1.NamespaceCleanupPolicy) error {
 	if equality.Semantic.DeepEqual(before.Status, after.Status) {
 		return nil
 	}

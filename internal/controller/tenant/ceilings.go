@@ -1,4 +1,4 @@
-package functiontenant
+package tenant
 
 import (
 	"errors"
@@ -18,7 +18,7 @@ import (
 
 // Ceilings bound what a tenant may ask for. The zero value bounds nothing.
 type Ceilings struct {
-	// Quota also stands in for the entries that a tenant leaves out.
+	// Quota is also the default for the entries that a tenant leaves out.
 	Quota    corev1.ResourceList
 	Lifetime v1alpha1.Duration
 }
@@ -67,7 +67,8 @@ func (c Ceilings) quotaFor(tenant *v1alpha1.FunctionTenant) corev1.ResourceList 
 	return hard
 }
 
-// check refuses a lifetime and never shortens it, so that a flag deletes nothing. namespace may be nil.
+// check returns a failure if a tenant asks for more than the ceilings allow. It never shortens a
+// lifetime, so that changing a flag deletes nothing. namespace may be nil.
 func (c Ceilings) check(tenant *v1alpha1.FunctionTenant, namespace *corev1.Namespace, now time.Time) *v1alpha1.Failure {
 	for _, name := range slices.Sorted(maps.Keys(c.Quota)) {
 		if asked, ceiling := tenant.Spec.Quota[name], c.Quota[name]; asked.Cmp(ceiling) > 0 {

@@ -1,4 +1,4 @@
-package functiontenant
+package tenant
 
 import (
 	"cmp"
@@ -18,8 +18,8 @@ import (
 	"functionapp.dev/operator/api/v1alpha1"
 )
 
-// applyContents lets the owners in last, and only once the bounds are in place.
-// Taking their access away waits for nothing.
+// applyContents writes the objects in a tenant's namespace. It grants the owners access only once the
+// quota, limits and NetworkPolicy are in place, but always revokes it at once.
 func (r *Reconciler) applyContents(ctx context.Context, tenant *v1alpha1.FunctionTenant, wanted contents) (*corev1.ResourceQuota, error) {
 	limits, quota, policy := &corev1.LimitRange{}, &corev1.ResourceQuota{}, &networkingv1.NetworkPolicy{}
 	boundsErr := errors.Join(
@@ -46,8 +46,8 @@ func (r *Reconciler) bind(ctx context.Context, tenant *v1alpha1.FunctionTenant, 
 	return r.sync(ctx, tenant, role, binding, len(subjects) > 0, func() { binding.RoleRef, binding.Subjects = roleRef, subjects })
 }
 
-// beyondRepair reports an object that is wrong in a field that cannot be edited.
-func beyondRepair(object client.Object) bool {
+// needsRecreate reports whether an object is wrong in an immutable field.
+func needsRecreate(object client.Object) bool {
 	switch object := object.(type) {
 	case *corev1.ResourceQuota:
 		return len(object.Spec.Scopes) > 0 || object.Spec.ScopeSelector != nil
@@ -57,10 +57,10 @@ func beyondRepair(object client.Object) bool {
 	return false
 }
 
-var errReplacing = errors.New("deleted, to be made anew")
+var errRecreating = errors.New("deleted, to be created again")
 
-// sync makes one object in the tenant's namespace what shape says, or deletes it if it is not wanted.
-func (r *Reconciler) sync(ctx context.Context, tenant *v1alpha1.FunctionTenant, name string, object client.Object, wanted bool, shape func()) (err error) {
+// sync creates or updates one object in the tenant's namespace with mutate, or deletes it if it is not wanted.
+func (r *Reconciler) sync(ctx context.Context, tenant *v1alpha1.FunctionTenant, name string, object client.Object, wanted bool, mutate func()) (err error) {
 	defer func() {
 		if err != nil {
 			err = fmt.Errorf("%s %s: %w", reflect.TypeOf(object).Elem().Name(), name, err)
@@ -81,15 +81,15 @@ func (r *Reconciler) sync(ctx context.Context, tenant *v1alpha1.FunctionTenant, 
 		}
 		return client.IgnoreNotFound(r.Client.Delete(ctx, object))
 	}
-	if exists && beyondRepair(object) {
-		return cmp.Or(client.IgnoreNotFound(r.Client.Delete(ctx, object, client.Preconditions{UID: new(object.GetUID())})), errReplacing)
+	if exists && needsRecreate(object) {
+		return cmp.Or(client.IgnoreNotFound(r.Client.Delete(ctx, object, client.Preconditions{UID: new(object.GetUID())})), errRecreating)
 	}
 
 	object.SetNamespace(key.Namespace)
 	object.SetName(key.Name)
-	return r.converge(ctx, tenant, object, func() {
+	return r.createOrUpdate(ctx, tenant, object, func() {
 		object.SetLabels(labels.Merge(object.GetLabels(), labels.Set{v1alpha1.TenantLabel: tenant.Name}))
 		object.SetOwnerReferences([]metav1.OwnerReference{*metav1.NewControllerRef(tenant, v1alpha1.GroupVersion.WithKind("FunctionTenant"))})
-		shape()
+		mutate()
 	})
 }

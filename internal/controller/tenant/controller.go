@@ -1,5 +1,5 @@
-// Package functiontenant keeps each FunctionTenant's namespace ready for apps, and removes it when its time is up.
-package functiontenant
+// Package tenant reconciles FunctionTenants. It keeps each one's namespace ready for apps, and deletes it when the tenant expires.
+package tenant
 
 import (
 	"context"
@@ -11,6 +11,7 @@ import (
 	networkingv1 "k8s.io/api/networking/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/client-go/tools/events"
 	"k8s.io/utils/clock"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -23,6 +24,7 @@ import (
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/kube/heal"
+	"functionapp.dev/operator/internal/kube/wake"
 	"functionapp.dev/operator/internal/tenancy/activity"
 	"functionapp.dev/operator/internal/tenancy/expiry"
 	"functionapp.dev/operator/internal/tenancy/teardown"
@@ -32,8 +34,8 @@ const (
 	workers = 4
 	// recheckInterval covers what no watch reports: Fission's settings, and a namespace that is stuck.
 	recheckInterval = 15 * time.Second
-	// atOnce asks for the next pass, which acts on what this one recorded.
-	atOnce = time.Millisecond
+	// raceRetryInterval gives the cache a moment to catch up.
+	raceRetryInterval = 50 * time.Millisecond
 )
 
 // Reconciler reconciles FunctionTenants.
@@ -46,9 +48,10 @@ type Reconciler struct {
 	Remover  *teardown.Remover
 	Recorder events.EventRecorder
 	Clock    clock.PassiveClock
+	Waker    *wake.Waker
 
-	Ceilings Ceilings
-	Homes    fission.Homes
+	Ceilings         Ceilings
+	SystemNamespaces fission.SystemNamespaces
 
 	repairs heal.Pace
 }
@@ -67,18 +70,19 @@ type Reconciler struct {
 // SetupWithManager registers the controller.
 func (r *Reconciler) SetupWithManager(manager ctrl.Manager, options controller.Options) error {
 	options.MaxConcurrentReconciles = workers
-	byNamespace := r.tenantNamed(client.Object.GetNamespace)
+	byNamespace := r.enqueueTenant(client.Object.GetNamespace)
 	edited := predicate.Or(predicate.GenerationChangedPredicate{}, predicate.AnnotationChangedPredicate{}, predicate.LabelChangedPredicate{})
 	masterKey := predicate.NewPredicateFuncs(func(secret client.Object) bool { return secret.GetName() == fission.MasterKeySecret })
 	return ctrl.NewControllerManagedBy(manager).
 		For(&v1alpha1.FunctionTenant{}, builder.WithPredicates(edited)).
-		Watches(&corev1.Namespace{}, r.tenantNamed(client.Object.GetName)).
+		Watches(&corev1.Namespace{}, r.enqueueTenant(client.Object.GetName)).
 		Watches(&corev1.ResourceQuota{}, byNamespace).
 		Watches(&corev1.LimitRange{}, byNamespace).
 		Watches(&networkingv1.NetworkPolicy{}, byNamespace).
 		Watches(&rbacv1.RoleBinding{}, byNamespace).
 		WatchesMetadata(&corev1.Secret{}, byNamespace, builder.WithPredicates(masterKey)).
-		WatchesRawSource(r.Fission.Source(&fissionv1.FissionTenant{}, r.tenantNamed(onboardedNamespace))).
+		WatchesRawSource(r.Fission.Source(&fissionv1.FissionTenant{}, r.enqueueTenant(onboardedNamespace))).
+		WatchesRawSource(r.Waker).
 		WithOptions(options).
 		Complete(r)
 }
@@ -90,8 +94,8 @@ func onboardedNamespace(object client.Object) string {
 	return ""
 }
 
-// tenantNamed wakes the tenant that an object belongs to, if there is one.
-func (r *Reconciler) tenantNamed(name func(client.Object) string) handler.EventHandler {
+// enqueueTenant enqueues the tenant that an object belongs to, if there is one.
+func (r *Reconciler) enqueueTenant(name func(client.Object) string) handler.EventHandler {
 	return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, object client.Object) []ctrl.Request {
 		key := client.ObjectKey{Name: name(object)}
 		if err := r.Client.Get(ctx, key, &v1alpha1.FunctionTenant{}); apierrors.IsNotFound(err) {
@@ -101,71 +105,63 @@ func (r *Reconciler) tenantNamed(name func(client.Object) string) handler.EventH
 	})
 }
 
-// Reconcile takes one tenant one step along.
+// Reconcile observes a tenant, decides what to do, applies that, and writes the status.
 func (r *Reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
+	r.Waker.Reset(request.NamespacedName)
 	tenant := &v1alpha1.FunctionTenant{}
 	if err := r.Live.Get(ctx, request.NamespacedName, tenant); err != nil || v1alpha1.Released(tenant) {
 		return ctrl.Result{}, client.IgnoreNotFound(err)
 	}
-	seen, err := r.observe(ctx, tenant)
+	observed, err := r.observe(ctx, tenant)
 	if err != nil {
 		return ctrl.Result{}, err
 	}
-	next := decide(seen, r.Ceilings)
+	next := decide(observed, r.Ceilings)
 	if next.action == tearDown {
-		if seen.Reserved, err = teardown.Reserved(ctx, r.Live, r.Homes); err != nil {
+		if observed.Reserved, err = teardown.Reserved(ctx, r.Live, r.SystemNamespaces); err != nil {
 			return ctrl.Result{}, err
 		}
-		next = decide(seen, r.Ceilings)
+		next = decide(observed, r.Ceilings)
 	}
-	done, applyErr := r.apply(ctx, seen, next)
-	if done.released {
+	done, applyErr := r.apply(ctx, observed, next)
+	if done.gone {
 		return ctrl.Result{}, applyErr
 	}
-	status := statusFor(seen, next, done, applyErr)
-	if err := errors.Join(applyErr, r.report(ctx, seen, status)); err != nil {
-		if isRace(err) {
-			return ctrl.Result{RequeueAfter: 50 * time.Millisecond}, nil
-		}
+	status := statusFor(observed, next, done, applyErr)
+	switch err := errors.Join(applyErr, r.updateStatus(ctx, observed, status)); {
+	case isRace(err):
+		r.Waker.At(request.NamespacedName, r.Clock.Now().Add(raceRetryInterval))
+	case err != nil:
 		return ctrl.Result{}, err
-	}
-	if after := wakeAfter(seen, next, done, status); after > 0 {
-		return ctrl.Result{RequeueAfter: max(after-r.Clock.Since(seen.Now), atOnce)}, nil
+	default:
+		r.scheduleNext(observed, next, done, status)
 	}
 	return ctrl.Result{}, nil
 }
 
-// isRace reports an error that only says that someone else wrote first.
+// isRace reports whether an error only means that someone else wrote first.
 func isRace(err error) bool {
-	return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) || errors.Is(err, errReplacing) ||
+	return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) || errors.Is(err, errRecreating) ||
 		apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause)
 }
 
-// wakeAfter counts from the observation. It returns zero if only a watch can bring news.
-func wakeAfter(seen observation, next plan, done outcome, status v1alpha1.FunctionTenantStatus) time.Duration {
-	var soonest time.Duration
-	wake := func(after time.Duration) {
-		if after = max(after, atOnce); soonest == 0 || after < soonest {
-			soonest = after
-		}
-	}
-	if next.action == recordFirst {
-		wake(atOnce)
+// scheduleNext asks for the reconciles that no watch would bring.
+func (r *Reconciler) scheduleNext(observed observation, next plan, done outcome, status v1alpha1.FunctionTenantStatus) {
+	key := client.ObjectKeyFromObject(observed.Tenant)
+	r.Waker.At(key, next.expiry.NextChange)
+	if next.action == writeStatusOnly {
+		r.Waker.Now(key)
 	}
 	if done.waitingFor != "" {
-		wake(teardown.PollInterval)
+		r.Waker.At(key, observed.Now.Add(teardown.PollInterval))
 	}
-	if !next.expiry.NextChange.IsZero() {
-		wake(next.expiry.NextChange.Sub(seen.Now))
+	if tracksActivity(observed.Tenant) && !next.expiry.Expired() {
+		r.Waker.At(key, observed.Now.Add(expiry.ReadingInterval(observed.Tenant.Spec.Expiry.IdleFor)))
 	}
-	if tracksActivity(seen.Tenant) && !next.expiry.Expired() {
-		wake(expiry.ReadingInterval(seen.Tenant.Spec.Expiry.IdleFor))
+	if observed.Namespace != nil && !meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionReady) {
+		r.Waker.At(key, observed.Now.Add(recheckInterval))
 	}
-	if seen.Namespace != nil && !isReady(status) {
-		wake(recheckInterval)
+	if observed.Namespace == nil && next.failure != nil {
+		r.Waker.At(key, observed.Now.Add(time.Minute)) // A fixed expiry comes within the ceiling as time passes.
 	}
-	if seen.Namespace == nil && next.refusal != nil {
-		wake(time.Minute) // A fixed expiry comes within the ceiling as time passes.
-	}
-	return soonest
 }

@@ -1,4 +1,4 @@
-package functiontenant
+package tenant
 
 import (
 	"time"
@@ -13,42 +13,42 @@ import (
 type action int
 
 const (
-	// rest changes nothing.
-	rest action = iota
-	// recordFirst only writes the status, on which the next pass acts.
-	recordFirst
+	// doNothing changes nothing.
+	doNothing action = iota
+	// writeStatusOnly only writes the status. The next reconcile acts on it.
+	writeStatusOnly
 	// provision makes the namespace and its contents what the spec says.
 	provision
-	// withdraw takes the tenant's objects out of a namespace that it may no longer use.
-	withdraw
+	// deprovision removes the tenant's objects from a namespace that it may no longer use.
+	deprovision
 	tearDown
 	awaitTermination
-	// release lets a deleted tenant go.
-	release
-	// deleteRecord deletes a tenant that expired long ago.
-	deleteRecord
+	// removeFinalizer lets the deletion of a tenant finish.
+	removeFinalizer
+	// deleteTenant deletes a tenant that expired long ago.
+	deleteTenant
 )
 
 type plan struct {
 	action action
 	expiry expiry.TenantVerdict
-	// refusal is why the tenant cannot be Ready until someone acts.
-	refusal  *v1alpha1.Failure
+	// failure is why the tenant cannot be Ready until someone acts.
+	failure  *v1alpha1.Failure
 	contents contents
 	// since is when the teardown began.
 	since time.Time
-	// kept is why release leaves a namespace that the deletion policy would delete.
-	kept string
+	// keptBecause is why the namespace stays although the deletion policy would delete it.
+	keptBecause string
 }
 
-func decide(seen observation, ceilings Ceilings) plan {
-	if seen.Tenant.DeletionTimestamp != nil {
-		return decideDeletion(seen)
+func decide(observed observation, ceilings Ceilings) plan {
+	if observed.Tenant.DeletionTimestamp != nil {
+		return decideDeletion(observed)
 	}
-	tenant, namespace := seen.Tenant, seen.Namespace
-	next := plan{expiry: expiry.JudgeTenant(seen.TenantFacts)}
+	tenant, namespace := observed.Tenant, observed.Namespace
+	next := plan{expiry: expiry.JudgeTenant(observed.TenantFacts)}
 	if next.expiry.Expired() {
-		next.action, next.since = whenExpired(seen, next.expiry), next.expiry.ExpiredAt
+		next.action, next.since = expiredAction(observed, next.expiry), next.expiry.ExpiredAt
 		return next
 	}
 	if namespace != nil && namespace.DeletionTimestamp != nil {
@@ -57,46 +57,46 @@ func decide(seen observation, ceilings Ceilings) plan {
 		}
 		return next
 	}
-	if next.refusal = mayUse(seen); next.refusal != nil {
-		next.action = withdraw
+	if next.failure = checkNamespace(observed); next.failure != nil {
+		next.action = deprovision
 		return next
 	}
-	next.refusal = ceilings.check(tenant, namespace, seen.Now)
+	next.failure = ceilings.check(tenant, namespace, observed.Now)
 	switch {
-	case namespace == nil && next.refusal != nil:
+	case namespace == nil && next.failure != nil:
 	case namespace == nil && (tenant.Status.NamespaceUID != "" || tenant.Status.ExpiredAt != nil):
 		// A crash after making the new namespace must not leave the status describing the old one.
-		next.action = recordFirst
+		next.action = writeStatusOnly
 	default:
-		next.action, next.contents = provision, wantedContents(seen, ceilings)
+		next.action, next.contents = provision, wantedContents(observed, ceilings)
 	}
 	return next
 }
 
-func whenExpired(seen observation, verdict expiry.TenantVerdict) action {
+func expiredAction(observed observation, verdict expiry.TenantVerdict) action {
 	switch {
 	case verdict.DeleteNamespace:
 		return tearDown
-	case verdict.DeleteRecord:
-		return deleteRecord
-	case !seen.Tenant.Status.ExpiredAt.Equal(&metav1.Time{Time: verdict.ExpiredAt}): // It is new, or made afresh after an outage.
-		return recordFirst
-	case seen.Namespace != nil && expiry.Created(seen.Tenant, seen.Namespace):
+	case verdict.DeleteTenant:
+		return deleteTenant
+	case !observed.Tenant.Status.ExpiredAt.Equal(&metav1.Time{Time: verdict.ExpiredAt}): // The expiry is new, or was decided again after an outage.
+		return writeStatusOnly
+	case observed.Namespace != nil && expiry.Created(observed.Tenant, observed.Namespace):
 		return awaitTermination
 	}
-	return rest
+	return doNothing
 }
 
-func decideDeletion(seen observation) plan {
-	tenant, namespace := seen.Tenant, seen.Namespace
+func decideDeletion(observed observation) plan {
+	tenant, namespace := observed.Tenant, observed.Namespace
 	if namespace == nil || !tenant.Spec.DeletesNamespace() {
-		return plan{action: release}
+		return plan{action: removeFinalizer}
 	}
-	if seen.uninstalling {
-		return plan{action: release, kept: "the FunctionTenant CRD is being removed"}
+	if observed.uninstalling {
+		return plan{action: removeFinalizer, keptBecause: "the FunctionTenant CRD is being removed"}
 	}
-	if keep := expiry.KeepFromTenant(tenant, namespace, seen.Reserved); keep != nil {
-		return plan{action: release, kept: keep.Message}
+	if keep := expiry.KeepFromTenant(tenant, namespace, observed.Reserved); keep != nil {
+		return plan{action: removeFinalizer, keptBecause: keep.Message}
 	}
 	if namespace.DeletionTimestamp != nil {
 		return plan{action: awaitTermination}
@@ -104,13 +104,13 @@ func decideDeletion(seen observation) plan {
 	return plan{action: tearDown, since: tenant.DeletionTimestamp.Time}
 }
 
-// mayUse says why the namespace of the tenant's name is not for it.
-func mayUse(seen observation) *v1alpha1.Failure {
-	name, namespace := seen.Tenant.Name, seen.Namespace
-	if owner := seen.Reserved[name]; owner != "" && owner != teardown.ListedByFission {
+// checkNamespace returns a failure if the tenant may not use the namespace of its name.
+func checkNamespace(observed observation) *v1alpha1.Failure {
+	name, namespace := observed.Tenant.Name, observed.Namespace
+	if owner := observed.Reserved[name]; owner != "" && owner != teardown.ListedByFission {
 		return v1alpha1.Failuref(v1alpha1.ReasonNamespaceReserved, "Namespace %s belongs to %s. Give the tenant another name.", name, owner)
 	}
-	if namespace != nil && namespace.Labels[v1alpha1.TenantLabel] != name && !expiry.Created(seen.Tenant, namespace) {
+	if namespace != nil && namespace.Labels[v1alpha1.TenantLabel] != name && !expiry.Created(observed.Tenant, namespace) {
 		return v1alpha1.Failuref(v1alpha1.ReasonNamespaceTaken,
 			"Namespace %s exists, and this tenant did not create it. To let the tenant take it over: kubectl label --overwrite namespace %s %s=%s",
 			name, name, v1alpha1.TenantLabel, name)

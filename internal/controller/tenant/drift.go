@@ -1,4 +1,4 @@
-package functiontenant
+package tenant
 
 import (
 	"context"
@@ -12,20 +12,20 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/digest"
+	"functionapp.dev/operator/internal/kube"
 )
 
-// admittedAnnotation identifies how admission has changed the operator's last write.
-// Most of a tenant's kinds have no generation that would tell that from an edit.
+// admittedAnnotation holds a digest of how admission changed the operator's last write. Most of a
+// tenant's kinds have no generation that would tell such a change from an edit.
 const admittedAnnotation = "functionapp.dev/admitted"
 
-var errContested = errors.New("something keeps changing it, so it is put back only every few seconds; find and stop that")
+var errKeepsChanging = errors.New("something keeps changing it, so the operator restores it only every few seconds; find and stop what changes it")
 
-// converge makes an object what shape says, as far as admission lets it, and leaves the result in it.
-// An object with no resource version is created.
-func (r *Reconciler) converge(ctx context.Context, tenant *v1alpha1.FunctionTenant, object client.Object, shape func()) error {
+// createOrUpdate applies mutate to an object and writes it, unless the only difference comes from admission.
+// An object with no resource version is created. Afterwards object holds the result.
+func (r *Reconciler) createOrUpdate(ctx context.Context, tenant *v1alpha1.FunctionTenant, object client.Object, mutate func()) error {
 	live := object.DeepCopyObject().(client.Object)
-	drift, err := reshape(object, shape)
+	drift, err := mutateAndDiff(object, mutate)
 	if err != nil {
 		return err
 	}
@@ -33,10 +33,10 @@ func (r *Reconciler) converge(ctx context.Context, tenant *v1alpha1.FunctionTena
 		assign(object, live)
 		return nil
 	}
-	// Only the same repair for the same spec counts, so that no fight holds up a change of the tenant.
+	// The rate limit is keyed by the repair and the tenant's generation, so that it never delays a change to the tenant.
 	repair := fmt.Sprintf("%s/%d/%T/%s/%s", tenant.UID, tenant.Generation, object, object.GetName(), drift.repair)
 	if r.repairs.Wait(repair, r.Clock.Now()) > 0 {
-		return errContested
+		return errKeepsChanging
 	}
 	if err := r.write(ctx, live, object, ""); err != nil {
 		return err
@@ -44,7 +44,7 @@ func (r *Reconciler) converge(ctx context.Context, tenant *v1alpha1.FunctionTena
 	r.repairs.Count(repair, r.Clock.Now())
 
 	admitted := object.DeepCopyObject().(client.Object)
-	if drift, err = reshape(object, shape); err != nil || drift.id == "" {
+	if drift, err = mutateAndDiff(object, mutate); err != nil || drift.id == "" {
 		return err
 	}
 	// The wanted object is sent again, since a webhook may add to its own additions.
@@ -57,14 +57,14 @@ type drift struct {
 	id, repair string
 }
 
-func reshape(object client.Object, shape func()) (drift, error) {
+func mutateAndDiff(object client.Object, mutate func()) (drift, error) {
 	before := object.DeepCopyObject().(client.Object)
-	if shape(); equality.Semantic.DeepEqual(before, object) {
+	if mutate(); equality.Semantic.DeepEqual(before, object) {
 		return drift{}, nil
 	}
 	forth, forthErr := client.MergeFrom(before).Data(object)
 	back, backErr := client.MergeFrom(object).Data(before)
-	return drift{id: digest.Of(16, forth, back), repair: digest.Of(16, forth)}, errors.Join(forthErr, backErr)
+	return drift{id: kube.Digest(16, forth, back), repair: kube.Digest(16, forth)}, errors.Join(forthErr, backErr)
 }
 
 func (r *Reconciler) write(ctx context.Context, live, wanted client.Object, admitted string) error {

@@ -1,4 +1,4 @@
-package functiontenant
+package tenant
 
 import (
 	"cmp"
@@ -31,7 +31,7 @@ const (
 )
 
 // wantedNamespace returns current, or a new namespace if that is nil, with what the tenant puts on it.
-// It has no owner reference, so that nothing but the operator's own judgement deletes it.
+// The namespace has no owner reference, so that the garbage collector never deletes it.
 func wantedNamespace(tenant *v1alpha1.FunctionTenant, current *corev1.Namespace, expiresAt time.Time) *corev1.Namespace {
 	namespace := current.DeepCopy()
 	if namespace == nil {
@@ -70,20 +70,21 @@ type contents struct {
 	secretsOwners []rbacv1.Subject
 }
 
-func wantedContents(seen observation, ceilings Ceilings) contents {
-	tenant := seen.Tenant
+func wantedContents(observed observation, ceilings Ceilings) contents {
+	tenant := observed.Tenant
 	wanted := contents{
 		limits: []corev1.LimitRangeItem{quota.ContainerDefaults()},
 		quota:  ceilings.quotaFor(tenant),
 		owners: subjects(tenant),
 	}
-	// Where Fission has yet to serve the namespace, the cure may be a chart upgrade that copies the key there.
-	// Neither is known of a namespace that is yet to be made.
-	if seen.Namespace != nil && !seen.holdsMasterKey && seen.notServed == nil {
+	// Owners must never be able to read Fission's master key, so they get access to Secrets only in
+	// an existing namespace that is known to lack it. If Fission does not serve the namespace yet,
+	// the chart upgrade that fixes that may copy the key there.
+	if observed.Namespace != nil && !observed.holdsMasterKey && observed.notServed == nil {
 		wanted.secretsOwners = wanted.owners
 	}
 	if tenant.Spec.NetworkIsolation == nil || *tenant.Spec.NetworkIsolation {
-		wanted.isolation = isolation(seen.homes)
+		wanted.isolation = isolation(observed.system)
 	}
 	return wanted
 }
@@ -102,9 +103,9 @@ func subjects(tenant *v1alpha1.FunctionTenant) []rbacv1.Subject {
 
 // isolation admits the namespace's own pods, and those in Fission's and the operator's namespaces.
 // It leaves egress alone: pods need DNS, the API server, Fission's storage and whatever their code calls.
-func isolation(homes fission.Homes) *networkingv1.NetworkPolicySpec {
+func isolation(system fission.SystemNamespaces) *networkingv1.NetworkPolicySpec {
 	peers := []networkingv1.NetworkPolicyPeer{{PodSelector: &metav1.LabelSelector{}}}
-	for _, name := range []string{homes.Fission, homes.Operator} {
+	for _, name := range []string{system.Fission, system.Operator} {
 		peers = append(peers, networkingv1.NetworkPolicyPeer{
 			NamespaceSelector: &metav1.LabelSelector{MatchLabels: map[string]string{corev1.LabelMetadataName: name}},
 		})

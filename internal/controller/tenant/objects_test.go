@@ -1,4 +1,4 @@
-package functiontenant
+package tenant
 
 import (
 	"flag"
@@ -27,7 +27,7 @@ func provisioned(spec v1alpha1.FunctionTenantSpec) observation {
 	tenant := &v1alpha1.FunctionTenant{
 		ObjectMeta: metav1.ObjectMeta{Name: "team", UID: "tenant", CreationTimestamp: metav1.NewTime(now)}, Spec: spec,
 	}
-	return observation{homes: fission.Homes{Fission: "serverless", Operator: "operators"}, TenantFacts: expiry.TenantFacts{
+	return observation{system: fission.SystemNamespaces{Fission: "serverless", Operator: "operators"}, TenantFacts: expiry.TenantFacts{
 		Tenant: tenant, Namespace: wantedNamespace(tenant, nil, time.Time{}), Now: now,
 		Reserved: expiry.Reserved{"listed": teardown.ListedByFission},
 	}}
@@ -112,26 +112,26 @@ func TestTheQuotaCeilingBoundsAndCompletesATenantsQuota(t *testing.T) {
 	seen := provisioned(v1alpha1.FunctionTenantSpec{Quota: corev1.ResourceList{"limits.cpu": resource.MustParse("8")}})
 
 	next := decide(seen, ceilings)
-	g.Expect(next.refusal.Message).To(ContainSubstring("asks for 8 of limits.cpu, but a tenant may have at most 4"))
+	g.Expect(next.failure.Message).To(ContainSubstring("asks for 8 of limits.cpu, but a tenant may have at most 4"))
 	g.Expect(next.contents.quota).To(Equal(ceilings.Quota))
 	seen.Namespace = nil
-	g.Expect(decide(seen, ceilings).action).To(Equal(rest), "a refused tenant gets no namespace")
+	g.Expect(decide(seen, ceilings).action).To(Equal(doNothing), "a refused tenant gets no namespace")
 }
 
 func TestTheLifetimeCeilingRefusesButDeletesNothing(t *testing.T) {
 	g, ceilings := NewWithT(t), Ceilings{Lifetime: "1d"}
-	g.Expect(decide(provisioned(v1alpha1.FunctionTenantSpec{Expiry: &v1alpha1.Expiry{After: "24h"}}), ceilings).refusal).To(BeNil())
+	g.Expect(decide(provisioned(v1alpha1.FunctionTenantSpec{Expiry: &v1alpha1.Expiry{After: "24h"}}), ceilings).failure).To(BeNil())
 
 	for _, when := range []*v1alpha1.Expiry{nil, {After: "30d"}} {
 		seen := provisioned(v1alpha1.FunctionTenantSpec{Expiry: when})
 		seen.Now = now.Add(48 * time.Hour)
 		next := decide(seen, ceilings)
-		g.Expect(next.refusal).To(HaveField("Reason", v1alpha1.ReasonCeilingExceeded))
+		g.Expect(next.failure).To(HaveField("Reason", v1alpha1.ReasonCeilingExceeded))
 		g.Expect(next.action).To(Equal(provision))
 		g.Expect(next.expiry.WarnedAt).To(BeZero())
 
 		seen.Namespace.Labels[v1alpha1.ProtectedLabel] = "true"
-		g.Expect(decide(seen, ceilings).refusal).To(BeNil())
+		g.Expect(decide(seen, ceilings).failure).To(BeNil())
 	}
 }
 
@@ -155,7 +155,7 @@ func TestEachRuleKeepsANamespaceWhenItsTenantIsDeleted(t *testing.T) {
 		t.Run(rule, func(t *testing.T) {
 			seen := deleted()
 			apply(&seen)
-			NewWithT(t).Expect(decide(seen, Ceilings{}).action).To(Equal(release))
+			NewWithT(t).Expect(decide(seen, Ceilings{}).action).To(Equal(removeFinalizer))
 		})
 	}
 }

@@ -1,4 +1,4 @@
-package functiontenant
+package tenant
 
 import (
 	"context"
@@ -19,7 +19,7 @@ import (
 // observation is all that a decision about a tenant rests on.
 type observation struct {
 	expiry.TenantFacts
-	homes fission.Homes
+	system fission.SystemNamespaces
 	// notServed says why Fission would run no function in the namespace.
 	notServed      *v1alpha1.Failure
 	holdsMasterKey bool
@@ -27,46 +27,46 @@ type observation struct {
 	uninstalling bool
 }
 
-func (r *Reconciler) observe(ctx context.Context, tenant *v1alpha1.FunctionTenant) (seen observation, err error) {
-	seen.Tenant, seen.Now, seen.homes = tenant, r.Clock.Now(), r.Homes
-	if seen.Reserved, err = teardown.RecentlyReserved(ctx, r.Live, r.Homes); err != nil {
-		return seen, err
+func (r *Reconciler) observe(ctx context.Context, tenant *v1alpha1.FunctionTenant) (observed observation, err error) {
+	observed.Tenant, observed.Now, observed.system = tenant, r.Clock.Now(), r.SystemNamespaces
+	if observed.Reserved, err = teardown.CachedReserved(ctx, r.Live, r.SystemNamespaces); err != nil {
+		return observed, err
 	}
 	namespace := &corev1.Namespace{}
 	if err := r.Live.Get(ctx, client.ObjectKey{Name: tenant.Name}, namespace); err != nil {
-		return seen, client.IgnoreNotFound(err)
+		return observed, client.IgnoreNotFound(err)
 	}
-	seen.Namespace = namespace
+	observed.Namespace = namespace
 
 	if tenant.DeletionTimestamp != nil {
-		seen.uninstalling, err = r.crdIsGoing(ctx)
-		return seen, err
+		observed.uninstalling, err = r.crdTerminating(ctx)
+		return observed, err
 	}
 	if tracksActivity(tenant) && tenant.Status.ExpiredAt == nil {
-		seen.Reading = r.Activity.Survey(ctx, readingAge(tenant)).Read(ctx, tenant.Name, seen.NeedsCloseReading())
+		observed.Reading = r.Activity.Snapshot(ctx, maxSnapshotAge(tenant)).Read(ctx, tenant.Name, observed.NeedsInFlightCheck())
 	}
-	if seen.notServed, err = r.Fission.Serves(ctx, tenant.Name); err != nil {
-		return seen, fmt.Errorf("asking whether Fission serves the namespace: %w", err)
+	if observed.notServed, err = r.Fission.CheckNamespaceServed(ctx, tenant.Name); err != nil {
+		return observed, fmt.Errorf("asking whether Fission serves the namespace: %w", err)
 	}
 	secret := metadataOf("v1", "Secret")
 	err = r.Live.Get(ctx, client.ObjectKey{Namespace: tenant.Name, Name: fission.MasterKeySecret}, secret)
-	seen.holdsMasterKey = err == nil
-	return seen, client.IgnoreNotFound(err)
+	observed.holdsMasterKey = err == nil
+	return observed, client.IgnoreNotFound(err)
 }
 
 func tracksActivity(tenant *v1alpha1.FunctionTenant) bool {
 	return tenant.Spec.Expiry != nil && tenant.Spec.Expiry.IdleFor != ""
 }
 
-// readingAge lets tenants share a look at the routers, but not one that has been warned and so might expire now.
-func readingAge(tenant *v1alpha1.FunctionTenant) time.Duration {
+// maxSnapshotAge lets tenants share one scrape of the routers. A tenant that has been warned might expire now, so it gets a fresh one.
+func maxSnapshotAge(tenant *v1alpha1.FunctionTenant) time.Duration {
 	if tenant.Status.WarnedAt != nil {
 		return 0
 	}
 	return expiry.ReadingInterval(tenant.Spec.Expiry.IdleFor) / 2
 }
 
-func (r *Reconciler) crdIsGoing(ctx context.Context) (bool, error) {
+func (r *Reconciler) crdTerminating(ctx context.Context) (bool, error) {
 	crd := metadataOf("apiextensions.k8s.io/v1", "CustomResourceDefinition")
 	err := r.Live.Get(ctx, client.ObjectKey{Name: "functiontenants." + v1alpha1.GroupVersion.Group}, crd)
 	if apierrors.IsNotFound(err) {

@@ -1,4 +1,4 @@
-package functiontenant
+package tenant
 
 import (
 	"cmp"
@@ -12,8 +12,8 @@ import (
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/app/quota"
-	"functionapp.dev/operator/internal/condition"
 	"functionapp.dev/operator/internal/fission"
+	"functionapp.dev/operator/internal/kube"
 	"functionapp.dev/operator/internal/tenancy/expiry"
 )
 
@@ -23,25 +23,25 @@ const (
 	reasonDeadlineNear = "DeadlineNear"
 )
 
-// standing is what the Ready condition says.
-type standing struct {
+// readiness is a tenant's phase, with the reason and message of its Ready condition.
+type readiness struct {
 	phase           v1alpha1.TenantPhase
 	reason, message string
 }
 
-func standingf(phase v1alpha1.TenantPhase, reason, format string, args ...any) standing {
-	return standing{phase: phase, reason: reason, message: fmt.Sprintf(format, args...)}
+func readinessf(phase v1alpha1.TenantPhase, reason, format string, args ...any) readiness {
+	return readiness{phase: phase, reason: reason, message: fmt.Sprintf(format, args...)}
 }
 
-// statusFor says what was achieved, not what was planned.
-func statusFor(seen observation, next plan, done outcome, applyErr error) v1alpha1.FunctionTenantStatus {
-	tenant := seen.Tenant
+// statusFor returns a tenant's status. It describes what was achieved, not what was planned.
+func statusFor(observed observation, next plan, done outcome, applyErr error) v1alpha1.FunctionTenantStatus {
+	tenant := observed.Tenant
 	status := *tenant.Status.DeepCopy()
 	if isRace(applyErr) {
-		return status // The next pass, a moment away, knows better.
+		return status // The next reconcile follows at once, with fresh data.
 	}
 	status.ObservedGeneration = tenant.Generation
-	if namespace := cmp.Or(done.namespace, seen.Namespace); namespace == nil {
+	if namespace := cmp.Or(done.namespace, observed.Namespace); namespace == nil {
 		status.NamespaceUID = ""
 	} else if expiry.Created(tenant, namespace) {
 		status.NamespaceUID = namespace.UID
@@ -52,8 +52,8 @@ func statusFor(seen observation, next plan, done outcome, applyErr error) v1alph
 		status.Allowed, status.Used = nil, nil
 	}
 
-	conditions := condition.Writer{Conditions: &status.Conditions, Generation: tenant.Generation, Now: seen.Now}
-	now := standingOf(seen, next, done, applyErr)
+	conditions := kube.Conditions{List: &status.Conditions, Generation: tenant.Generation, Now: observed.Now}
+	now := readinessOf(observed, next, done, applyErr)
 	status.Phase = now.phase
 	conditions.Set(v1alpha1.ConditionReady, now.phase == v1alpha1.TenantReady, now.reason, now.message)
 	// An expired tenant stays so until someone renews it. Without Stalled, kstatus would wait for it.
@@ -69,7 +69,7 @@ func statusFor(seen observation, next plan, done outcome, applyErr error) v1alph
 		meta.RemoveStatusCondition(&status.Conditions, v1alpha1.ConditionExpiring)
 		return status
 	}
-	reason, message := describeExpiry(seen, next.expiry)
+	reason, message := describeExpiry(observed, next.expiry)
 	conditions.Set(v1alpha1.ConditionExpiring, reason == reasonDeadlineNear || reason == v1alpha1.ReasonExpired, reason, message)
 	if reason == reasonDeadlineNear && status.Phase == v1alpha1.TenantReady {
 		status.Phase = v1alpha1.TenantExpiring
@@ -77,53 +77,49 @@ func statusFor(seen observation, next plan, done outcome, applyErr error) v1alph
 	return status
 }
 
-func isReady(status v1alpha1.FunctionTenantStatus) bool {
-	return meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionReady)
-}
-
-func standingOf(seen observation, next plan, done outcome, applyErr error) standing {
-	name := seen.Tenant.Name
+func readinessOf(observed observation, next plan, done outcome, applyErr error) readiness {
+	name := observed.Tenant.Name
 	switch {
-	case seen.Tenant.DeletionTimestamp != nil:
-		return leaving(v1alpha1.TenantDeleting, v1alpha1.ReasonDeleting, seen, next, done, applyErr)
+	case observed.Tenant.DeletionTimestamp != nil:
+		return teardownReadiness(v1alpha1.TenantDeleting, v1alpha1.ReasonDeleting, observed, next, done, applyErr)
 	case next.expiry.Expired():
-		return leaving(v1alpha1.TenantExpired, v1alpha1.ReasonExpired, seen, next, done, applyErr)
-	case next.refusal != nil:
-		return standing{v1alpha1.TenantFailed, next.refusal.Reason, next.refusal.Message}
+		return teardownReadiness(v1alpha1.TenantExpired, v1alpha1.ReasonExpired, observed, next, done, applyErr)
+	case next.failure != nil:
+		return readiness{v1alpha1.TenantFailed, next.failure.Reason, next.failure.Message}
 	case apierrors.IsInvalid(applyErr):
-		return standingf(v1alpha1.TenantFailed, v1alpha1.ReasonInvalidSettings, "Kubernetes refuses what the spec asks for: %v", applyErr)
+		return readinessf(v1alpha1.TenantFailed, v1alpha1.ReasonInvalidSettings, "Kubernetes refuses what the spec asks for: %v", applyErr)
 	case applyErr != nil:
-		return standingf(v1alpha1.TenantProvisioning, v1alpha1.ReasonWriteFailed, "Cannot write %v", applyErr)
-	case done.holders != "":
-		return stuck(v1alpha1.TenantProvisioning, name, done.holders)
-	case seen.Namespace == nil:
-		return standingf(v1alpha1.TenantProvisioning, v1alpha1.ReasonProvisioning, "Creating namespace %s.", name)
-	case seen.Namespace.DeletionTimestamp != nil:
-		return standingf(v1alpha1.TenantProvisioning, v1alpha1.ReasonNamespaceTerminating,
+		return readinessf(v1alpha1.TenantProvisioning, v1alpha1.ReasonWriteFailed, "Cannot write %v", applyErr)
+	case done.blockers != "":
+		return stuckReadiness(v1alpha1.TenantProvisioning, name, done.blockers)
+	case observed.Namespace == nil:
+		return readinessf(v1alpha1.TenantProvisioning, v1alpha1.ReasonProvisioning, "Creating namespace %s.", name)
+	case observed.Namespace.DeletionTimestamp != nil:
+		return readinessf(v1alpha1.TenantProvisioning, v1alpha1.ReasonNamespaceTerminating,
 			"Namespace %s is being deleted. The tenant makes a new one once it has gone.", name)
 	}
-	return fitness(seen, next.contents, done.quota)
+	return provisionedReadiness(observed, next.contents, done.quota)
 }
 
-// fitness says whether a function would really run in a namespace that has all its objects.
-func fitness(seen observation, wanted contents, enforced *corev1.ResourceQuota) standing {
-	defaults := cmp.Or(seen.Tenant.Spec.Defaults, &v1alpha1.TenantDefaults{})
-	if shortage := quota.TooSmall(wanted.quota, quota.Resources(nil, defaults.Resources)); shortage != "" {
-		return standingf(v1alpha1.TenantFailed, v1alpha1.ReasonQuotaTooSmall,
+// provisionedReadiness says whether a function can run in a namespace that has all its objects.
+func provisionedReadiness(observed observation, wanted contents, enforced *corev1.ResourceQuota) readiness {
+	defaults := cmp.Or(observed.Tenant.Spec.Defaults, &v1alpha1.TenantDefaults{})
+	if shortage := quota.ShortfallForOnePod(wanted.quota, quota.Resources(nil, defaults.Resources)); shortage != "" {
+		return readinessf(v1alpha1.TenantFailed, v1alpha1.ReasonQuotaTooSmall,
 			"The quota has no room for one pod of an app. %s. Raise spec.quota, or lower spec.defaults.resources.", shortage)
 	}
-	if seen.notServed != nil {
-		return standing{v1alpha1.TenantProvisioning, seen.notServed.Reason, seen.notServed.Message}
+	if observed.notServed != nil {
+		return readiness{v1alpha1.TenantProvisioning, observed.notServed.Reason, observed.notServed.Message}
 	}
 	// Kubernetes refuses what a quota bounds until its controller has counted it.
 	for _, name := range slices.Sorted(maps.Keys(wanted.quota)) {
 		if enforced == nil || !counted(enforced, name) {
-			return standingf(v1alpha1.TenantProvisioning, v1alpha1.ReasonProvisioning,
+			return readinessf(v1alpha1.TenantProvisioning, v1alpha1.ReasonProvisioning,
 				"Waiting for Kubernetes to count %s for the quota. If this lasts, check that name in spec.quota.", name)
 		}
 	}
-	ready := standingf(v1alpha1.TenantReady, v1alpha1.ReasonProvisioned, "Apps can run in namespace %s.", seen.Tenant.Name)
-	if seen.holdsMasterKey && len(wanted.owners) > 0 {
+	ready := readinessf(v1alpha1.TenantReady, v1alpha1.ReasonProvisioned, "Apps can run in namespace %s.", observed.Tenant.Name)
+	if observed.holdsMasterKey && len(wanted.owners) > 0 {
 		ready.message += " Its owners have no access to Secrets, because it holds Fission's master key, " + fission.MasterKeySecret + "."
 	}
 	return ready
@@ -135,40 +131,40 @@ func counted(enforced *corev1.ResourceQuota, name corev1.ResourceName) bool {
 	return used && known && hard.Cmp(enforced.Spec.Hard[name]) == 0
 }
 
-func leaving(phase v1alpha1.TenantPhase, reason string, seen observation, next plan, done outcome, applyErr error) standing {
-	name := seen.Tenant.Name
+func teardownReadiness(phase v1alpha1.TenantPhase, reason string, observed observation, next plan, done outcome, applyErr error) readiness {
+	name := observed.Tenant.Name
 	switch {
 	case applyErr != nil:
-		return standingf(phase, reason, "Cannot delete namespace %s yet: %v", name, applyErr)
-	case done.holders != "":
-		return stuck(phase, name, done.holders)
+		return readinessf(phase, reason, "Cannot delete namespace %s yet: %v", name, applyErr)
+	case done.blockers != "":
+		return stuckReadiness(phase, name, done.blockers)
 	case done.waitingFor != "":
-		return standingf(phase, reason, "Deleting namespace %s: waiting for %s to go first.", name, done.waitingFor)
-	case next.action != rest && seen.Namespace != nil:
-		return standingf(phase, reason, "Deleting namespace %s.", name)
+		return readinessf(phase, reason, "Deleting namespace %s: waiting for %s to go first.", name, done.waitingFor)
+	case next.action != doNothing && observed.Namespace != nil:
+		return readinessf(phase, reason, "Deleting namespace %s.", name)
 	}
-	return standingf(phase, reason, "The tenant has expired, and its namespace has gone. Renew it or extend spec.expiry for a new, empty one.")
+	return readinessf(phase, reason, "The tenant has expired, and its namespace has gone. Renew it or extend spec.expiry for a new, empty one.")
 }
 
-func stuck(phase v1alpha1.TenantPhase, namespace, holders string) standing {
-	return standingf(phase, v1alpha1.ReasonNamespaceStuck, "Namespace %s is stuck in Terminating. %s", namespace, holders)
+func stuckReadiness(phase v1alpha1.TenantPhase, namespace, blockers string) readiness {
+	return readinessf(phase, v1alpha1.ReasonNamespaceStuck, "Namespace %s is stuck in Terminating. %s", namespace, blockers)
 }
 
-func describeExpiry(seen observation, verdict expiry.TenantVerdict) (reason, message string) {
-	name, when := seen.Tenant.Name, expiry.Format(verdict.ExpiresAt)
+func describeExpiry(observed observation, verdict expiry.TenantVerdict) (reason, message string) {
+	name, when := observed.Tenant.Name, expiry.Format(verdict.ExpiresAt)
 	switch {
 	case verdict.Keep != nil:
 		return verdict.Keep.Reason, fmt.Sprintf("Namespace %s does not expire, because %s.", name, verdict.Keep.Message)
 	case verdict.Expired():
-		return v1alpha1.ReasonExpired, fmt.Sprintf("Namespace %s expired at %s (%s), and is deleted with all that is in it.", name, when, verdict.Grounds)
+		return v1alpha1.ReasonExpired, fmt.Sprintf("Namespace %s expired at %s (%s), and is deleted with all that is in it.", name, when, verdict.Conditions)
 	case !verdict.WarnedAt.IsZero():
 		cure := "kubectl fnapp renew " + name
-		if at := seen.Tenant.Spec.Expiry; at.After == "" && at.IdleFor == "" {
+		if at := observed.Tenant.Spec.Expiry; at.After == "" && at.IdleFor == "" {
 			cure = "move spec.expiry.at"
 		}
-		return reasonDeadlineNear, fmt.Sprintf("Namespace %s will be deleted at %s (%s). To keep it: %s", name, when, verdict.Grounds, cure)
-	case seen.Reading.Note != "":
-		return reasonScheduled, fmt.Sprintf("Namespace %s counts as active, because %s.", name, seen.Reading.Note)
+		return reasonDeadlineNear, fmt.Sprintf("Namespace %s will be deleted at %s (%s). To keep it: %s", name, when, verdict.Conditions, cure)
+	case observed.Reading.Note != "":
+		return reasonScheduled, fmt.Sprintf("Namespace %s counts as active, because %s.", name, observed.Reading.Note)
 	}
-	return reasonScheduled, fmt.Sprintf("Namespace %s expires at %s (%s).", name, when, verdict.Grounds)
+	return reasonScheduled, fmt.Sprintf("Namespace %s expires at %s (%s).", name, when, verdict.Conditions)
 }

@@ -20,7 +20,7 @@ import (
 	"functionapp.dev/operator/internal/fission"
 )
 
-var homes = fission.Homes{Fission: "fission", Operator: "functionapp-system"}
+var homes = fission.SystemNamespaces{Fission: "fission", Operator: "functionapp-system"}
 
 func output(t *testing.T, program string, args ...string) []byte {
 	var complaints strings.Builder
@@ -35,7 +35,7 @@ func output(t *testing.T, program string, args ...string) []byte {
 func rendered(t *testing.T, args ...string) Installation {
 	module := strings.TrimSpace(string(output(t, "go", "list", "-m", "-f", "{{.Dir}}", "github.com/fission/fission")))
 	args = append([]string{"template", "fission", module + "/charts/fission-all", "--namespace", homes.Fission, "--kube-version", "1.34.0"}, args...)
-	return installing(t, Installation{Homes: homes}, output(t, "helm", args...))
+	return installing(t, Installation{SystemNamespaces: homes}, output(t, "helm", args...))
 }
 
 func installing(t *testing.T, installation Installation, manifests []byte) Installation {

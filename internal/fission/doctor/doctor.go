@@ -1,5 +1,6 @@
-// Package doctor judges whether Fission is set up so that the operator can keep its promises.
-// The plugin and the operator both use it, so they cannot disagree. Only Read has a client.
+// Package doctor checks that Fission is set up to lose no request and no data. The plugin and
+// the operator both use it, so they cannot disagree. Only Read does I/O. To add a check, write
+// a function that returns a Finding, and list it in Examine.
 package doctor
 
 import (
@@ -10,20 +11,20 @@ import (
 	networkingv1 "k8s.io/api/networking/v1"
 
 	"functionapp.dev/operator/internal/fission"
-	"functionapp.dev/operator/internal/podphase"
+	"functionapp.dev/operator/internal/kube"
 )
 
 // Installation is what the checks look at.
 type Installation struct {
-	fission.Homes
-	// Pods are those of Fission's namespace. They show what runs, whatever made them.
+	fission.SystemNamespaces
+	// Pods are those of Fission's namespace. Checks read the settings from pods, so they work however Fission was installed.
 	Pods []corev1.Pod
 	// Services are those of Fission's namespace, and ServicesUnread says why they are missing.
 	Services       []corev1.Service
 	ServicesUnread error
 	// Policies are the NetworkPolicies of Fission's namespace, and of the namespaces that have apps.
 	Policies []networkingv1.NetworkPolicy
-	// NamespaceLabels holds the labels of the two Homes.
+	// NamespaceLabels holds the labels of the two SystemNamespaces.
 	NamespaceLabels map[string]map[string]string
 	// PoliciesUnread says why Policies or NamespaceLabels are missing.
 	PoliciesUnread error
@@ -51,7 +52,7 @@ type Finding struct {
 	Cure    string `json:"cure,omitempty"`
 }
 
-// Examine makes every check, in a fixed order.
+// Examine runs every check, in a fixed order.
 func Examine(installation Installation) []Finding {
 	if len(installation.podsOf(executor))+len(installation.podsOf(router)) == 0 {
 		return []Finding{{
@@ -95,25 +96,25 @@ func (i Installation) checkExecutor() Finding {
 	}
 }
 
-// The programs of Fission, as its label svc names them. Each has a container of that name.
+// These are Fission's components, by the value of their label svc. Each has a container of that name.
 const executor, router, storage, timer = "executor", "router", "storagesvc", "timer"
 
-// podsOf leaves out pods that are on their way out, since their settings no longer count.
-func (i Installation) podsOf(program string) []corev1.Pod {
+// podsOf returns a component's pods. It leaves out terminating ones, since their settings no longer matter.
+func (i Installation) podsOf(component string) []corev1.Pod {
 	return slices.DeleteFunc(slices.Clone(i.Pods), func(pod corev1.Pod) bool {
-		return pod.Labels["svc"] != program || pod.DeletionTimestamp != nil || len(pod.Spec.Containers) == 0 || podphase.Ended(&pod)
+		return pod.Labels["svc"] != component || pod.DeletionTimestamp != nil || len(pod.Spec.Containers) == 0 || kube.PodEnded(&pod)
 	})
 }
 
-// eachPod returns the worst finding on any pod of a program.
-func (i Installation) eachPod(name string, check func(program) Finding) Finding {
+// eachPod returns the worst finding on any pod of a component.
+func (i Installation) eachPod(name string, check func(container) Finding) Finding {
 	worst := Finding{
 		Result: Unknown, Message: fmt.Sprintf("Namespace %s has no pod of Fission's %s", i.Fission, name),
 		Cure: fmt.Sprintf("Find out why with: kubectl get deployments,daemonsets,events --namespace %s", i.Fission),
 	}
-	gravity := []Result{Unknown, OK, Warning, Failed}
+	severity := []Result{Unknown, OK, Warning, Failed}
 	for _, pod := range i.podsOf(name) {
-		if finding := check(programIn(&pod, name)); slices.Index(gravity, finding.Result) > slices.Index(gravity, worst.Result) {
+		if finding := check(containerOf(&pod, name)); slices.Index(severity, finding.Result) > slices.Index(severity, worst.Result) {
 			worst = finding
 		}
 	}

@@ -32,15 +32,15 @@ func TestVersion(t *testing.T) {
 		"mirror.invalid:5000/fission-bundle@sha256:00":        Warning,
 		"fission-bundle:latest":                               Warning,
 	} {
-		findings := Examine(Installation{Homes: homes, Pods: []corev1.Pod{podOf(executor, image)}})
+		findings := Examine(Installation{SystemNamespaces: homes, Pods: []corev1.Pod{podOf(executor, image)}})
 		NewWithT(t).Expect(findings[0]).To(And(HaveField("Check", "version"), HaveField("Result", want)), image)
 	}
 }
 
 func TestWhatIsMissingIsNeverOK(t *testing.T) {
 	g, forbidden := NewWithT(t), errors.New("forbidden")
-	g.Expect(Examine(Installation{Homes: homes})).To(ConsistOf(And(HaveField("Result", Failed), HaveField("Cure", ContainSubstring("Install Fission")))))
-	g.Expect(results(Installation{Homes: homes, Pods: []corev1.Pod{podOf(executor, "")}, PoliciesUnread: forbidden, ServicesUnread: forbidden})).To(And(
+	g.Expect(Examine(Installation{SystemNamespaces: homes})).To(ConsistOf(And(HaveField("Result", Failed), HaveField("Cure", ContainSubstring("Install Fission")))))
+	g.Expect(results(Installation{SystemNamespaces: homes, Pods: []corev1.Pod{podOf(executor, "")}, PoliciesUnread: forbidden, ServicesUnread: forbidden})).To(And(
 		HaveKeyWithValue("endpointLB", Unknown), HaveKeyWithValue("archivePruner", Unknown), HaveKeyWithValue("networkPolicy", Unknown),
 		HaveKeyWithValue("routerExposure", Unknown), HaveKeyWithValue("timerCPU", Warning)))
 }
@@ -104,7 +104,7 @@ func TestNetworkPolicies(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			g := NewWithT(t)
 			installation := Installation{
-				Homes: homes, Pods: []corev1.Pod{podOf(executor, ""), podOf(router, "")},
+				SystemNamespaces: homes, Pods: []corev1.Pod{podOf(executor, ""), podOf(router, "")},
 				NamespaceLabels: map[string]map[string]string{homes.Fission: {"team": "faas"}},
 			}
 			for _, spec := range test.specs {

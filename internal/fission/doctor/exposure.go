@@ -16,7 +16,7 @@ func (i Installation) checkExposure() Finding {
 	}
 	var ways, cures []string
 	for _, service := range i.Services {
-		if !i.leadsToRoutes(service.Spec) {
+		if !i.exposesRouters(service.Spec) {
 			continue
 		}
 		patch := fmt.Sprintf("Run: kubectl patch service %s --namespace %s --patch ", service.Name, i.Fission)
@@ -43,10 +43,10 @@ func (i Installation) checkExposure() Finding {
 	}
 }
 
-// leadsToRoutes reports whether a Service gives more of the routers than their metrics.
-func (i Installation) leadsToRoutes(service corev1.ServiceSpec) bool {
+// exposesRouters reports whether a Service exposes a port of the routers other than their metrics.
+func (i Installation) exposesRouters(service corev1.ServiceSpec) bool {
 	routers := labels.Set{"svc": router}
-	if running, found := i.party(router, ""); found {
+	if running, found := i.endpointOf(router, ""); found {
 		routers = running.labels
 	}
 	return len(service.Selector) > 0 && labels.SelectorFromSet(service.Selector).Matches(routers) &&

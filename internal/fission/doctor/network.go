@@ -18,19 +18,19 @@ import (
 	"functionapp.dev/operator/internal/guard"
 )
 
-// functionLabels are those that all pods of apps have. No policy can have foreseen the values of the others.
+// functionLabels are on all pods of apps. The empty values differ from pod to pod, so no policy can select by them.
 var functionLabels = labels.Set{"executorType": "newdeploy", v1alpha1.AppLabel: "", v1alpha1.InstanceLabel: ""}
 
-// party is one end of a connection.
-type party struct {
+// endpoint is one end of a connection.
+type endpoint struct {
 	name, namespace string
 	labels          labels.Set
 	ports           []corev1.ContainerPort
 }
 
-// link is a connection that must be possible.
-type link struct {
-	from, to party
+// connection is traffic that NetworkPolicies must allow.
+type connection struct {
+	from, to endpoint
 	port     int32
 }
 
@@ -45,21 +45,21 @@ func (i Installation) checkNetwork() Finding {
 	for _, policy := range i.Policies {
 		policies[policy.Namespace] = append(policies[policy.Namespace], policy)
 	}
-	var faults, cures []string
-	for _, l := range i.links(slices.Sorted(maps.Keys(policies))) {
-		if blockers := i.blockers(l, policies[l.to.namespace]); len(blockers) > 0 {
-			faults = append(faults, fmt.Sprintf("%s keeps %s from port %d of %s", strings.Join(blockers, " with "), l.from.name, l.port, l.to.name))
+	var problems, cures []string
+	for _, c := range i.connections(slices.Sorted(maps.Keys(policies))) {
+		if blockers := i.blockers(c, policies[c.to.namespace]); len(blockers) > 0 {
+			problems = append(problems, fmt.Sprintf("%s keeps %s from port %d of %s", strings.Join(blockers, " with "), c.from.name, c.port, c.to.name))
 			cures = append(cures, fmt.Sprintf("in namespace %s, pods labelled %s of namespace %s to port %d",
-				l.to.namespace, l.from.labels, l.from.namespace, l.port))
+				c.to.namespace, c.from.labels, c.from.namespace, c.port))
 		}
 	}
-	if len(faults) == 0 {
+	if len(problems) == 0 {
 		return ok("No ingress policy blocks the operator or the routers")
 	}
-	return Finding{Result: Failed, Message: "NetworkPolicy " + some(faults), Cure: "Add a NetworkPolicy that admits, " + some(cures)}
+	return Finding{Result: Failed, Message: "NetworkPolicy " + joinSome(problems), Cure: "Add a NetworkPolicy that admits, " + joinSome(cures)}
 }
 
-func some(items []string) string {
+func joinSome(items []string) string {
 	const most = 6
 	if len(items) > most {
 		items = append(items[:most:most], fmt.Sprintf("and %d more", len(items)-most))
@@ -67,48 +67,48 @@ func some(items []string) string {
 	return strings.Join(items, "; ")
 }
 
-func (i Installation) links(namespaces []string) (links []link) {
-	operator := party{name: "the operator", namespace: i.Operator, labels: fission.OperatorLabels}
-	routers, hasRouters := i.party(router, "the routers")
+func (i Installation) connections(namespaces []string) (connections []connection) {
+	operator := endpoint{name: "the operator", namespace: i.Operator, labels: fission.OperatorLabels}
+	routers, hasRouters := i.endpointOf(router, "the routers")
 	if hasRouters {
-		links = append(links, link{operator, routers, 8888}, link{operator, routers, 8080})
+		connections = append(connections, connection{operator, routers, 8888}, connection{operator, routers, 8080})
 	}
-	if executors, found := i.party(executor, "the executor"); found {
-		links = append(links, link{operator, executors, 8888})
+	if executors, found := i.endpointOf(executor, "the executor"); found {
+		connections = append(connections, connection{operator, executors, 8888})
 	}
-	if store, found := i.party(storage, "storagesvc"); found {
-		links = append(links, link{operator, store, 8000})
+	if store, found := i.endpointOf(storage, "storagesvc"); found {
+		connections = append(connections, connection{operator, store, 8000})
 	}
 	for _, namespace := range slices.DeleteFunc(namespaces, func(name string) bool { return name == i.Fission }) {
-		functions := party{name: "function pods", namespace: namespace, labels: functionLabels}
-		links = append(links, link{operator, functions, guard.Port})
+		functions := endpoint{name: "function pods", namespace: namespace, labels: functionLabels}
+		connections = append(connections, connection{operator, functions, guard.Port})
 		if hasRouters {
-			links = append(links, link{routers, functions, guard.Port})
+			connections = append(connections, connection{routers, functions, guard.Port})
 		}
 	}
-	return links
+	return connections
 }
 
-func (i Installation) party(program, name string) (party, bool) {
-	pods := i.podsOf(program)
+func (i Installation) endpointOf(component, name string) (endpoint, bool) {
+	pods := i.podsOf(component)
 	if len(pods) == 0 {
-		return party{}, false
+		return endpoint{}, false
 	}
-	lasting := labels.Set(maps.Clone(pods[0].Labels))
-	maps.DeleteFunc(lasting, func(key, _ string) bool {
+	stableLabels := labels.Set(maps.Clone(pods[0].Labels))
+	maps.DeleteFunc(stableLabels, func(key, _ string) bool {
 		return strings.HasPrefix(key, "pod-template-") || key == "controller-revision-hash"
 	})
-	return party{name: name, namespace: i.Fission, labels: lasting, ports: programIn(&pods[0], program).Ports}, true
+	return endpoint{name: name, namespace: i.Fission, labels: stableLabels, ports: containerOf(&pods[0], component).Ports}, true
 }
 
-// blockers names the policies that isolate a link's far end, unless one of them admits it.
-func (i Installation) blockers(l link, policies []networkingv1.NetworkPolicy) (names []string) {
+// blockers names the policies that isolate a connection's destination. It returns none if any of them admits the connection.
+func (i Installation) blockers(c connection, policies []networkingv1.NetworkPolicy) (names []string) {
 	for _, policy := range policies {
 		onIngress := len(policy.Spec.PolicyTypes) == 0 || slices.Contains(policy.Spec.PolicyTypes, networkingv1.PolicyTypeIngress)
-		if !onIngress || !selects(&policy.Spec.PodSelector, l.to.labels) {
+		if !onIngress || !selects(&policy.Spec.PodSelector, c.to.labels) {
 			continue
 		}
-		if slices.ContainsFunc(policy.Spec.Ingress, func(rule networkingv1.NetworkPolicyIngressRule) bool { return i.admits(rule, l) }) {
+		if slices.ContainsFunc(policy.Spec.Ingress, func(rule networkingv1.NetworkPolicyIngressRule) bool { return i.admits(rule, c) }) {
 			return nil
 		}
 		names = append(names, policy.Namespace+"/"+policy.Name)
@@ -117,20 +117,20 @@ func (i Installation) blockers(l link, policies []networkingv1.NetworkPolicy) (n
 	return names
 }
 
-func (i Installation) admits(rule networkingv1.NetworkPolicyIngressRule, l link) bool {
+func (i Installation) admits(rule networkingv1.NetworkPolicyIngressRule, c connection) bool {
 	isCaller := func(peer networkingv1.NetworkPolicyPeer) bool {
 		switch {
 		case peer.IPBlock != nil:
 			return true // Pods have no lasting address to judge it by.
 		case peer.NamespaceSelector == nil:
-			return l.from.namespace == l.to.namespace && selects(peer.PodSelector, l.from.labels)
+			return c.from.namespace == c.to.namespace && selects(peer.PodSelector, c.from.labels)
 		}
-		return selects(peer.NamespaceSelector, i.NamespaceLabels[l.from.namespace]) && selects(peer.PodSelector, l.from.labels)
+		return selects(peer.NamespaceSelector, i.NamespaceLabels[c.from.namespace]) && selects(peer.PodSelector, c.from.labels)
 	}
-	return (len(rule.From) == 0 || slices.ContainsFunc(rule.From, isCaller)) && (len(rule.Ports) == 0 || slices.ContainsFunc(rule.Ports, l.uses))
+	return (len(rule.From) == 0 || slices.ContainsFunc(rule.From, isCaller)) && (len(rule.Ports) == 0 || slices.ContainsFunc(rule.Ports, c.uses))
 }
 
-func (l link) uses(port networkingv1.NetworkPolicyPort) bool {
+func (c connection) uses(port networkingv1.NetworkPolicyPort) bool {
 	switch {
 	case port.Protocol != nil && *port.Protocol != corev1.ProtocolTCP:
 		return false
@@ -138,11 +138,11 @@ func (l link) uses(port networkingv1.NetworkPolicyPort) bool {
 		return true
 	case port.Port.Type == intstr.String:
 		// The ports of function pods are not known, so any name may be theirs.
-		return l.to.ports == nil || slices.ContainsFunc(l.to.ports, func(p corev1.ContainerPort) bool {
-			return p.Name == port.Port.StrVal && p.ContainerPort == l.port
+		return c.to.ports == nil || slices.ContainsFunc(c.to.ports, func(p corev1.ContainerPort) bool {
+			return p.Name == port.Port.StrVal && p.ContainerPort == c.port
 		})
 	}
-	return port.Port.IntVal <= l.port && l.port <= *cmp.Or(port.EndPort, &port.Port.IntVal)
+	return port.Port.IntVal <= c.port && c.port <= *cmp.Or(port.EndPort, &port.Port.IntVal)
 }
 
 func selects(selector *metav1.LabelSelector, set labels.Set) bool {

@@ -15,14 +15,14 @@ import (
 )
 
 // Read gathers an Installation. network reads NetworkPolicies and Services, and objects all else.
-func Read(ctx context.Context, objects, network client.Reader, homes fission.Homes) (Installation, error) {
+func Read(ctx context.Context, objects, network client.Reader, system fission.SystemNamespaces) (Installation, error) {
 	var pods corev1.PodList
-	if err := objects.List(ctx, &pods, client.InNamespace(homes.Fission), client.HasLabels{"svc"}); err != nil {
+	if err := objects.List(ctx, &pods, client.InNamespace(system.Fission), client.HasLabels{"svc"}); err != nil {
 		return Installation{}, fmt.Errorf("reading Fission's pods: %w", err)
 	}
 	var services corev1.ServiceList
-	err := network.List(ctx, &services, client.InNamespace(homes.Fission))
-	installation := Installation{Homes: homes, Pods: pods.Items, Services: services.Items, ServicesUnread: err}
+	err := network.List(ctx, &services, client.InNamespace(system.Fission))
+	installation := Installation{SystemNamespaces: system, Pods: pods.Items, Services: services.Items, ServicesUnread: err}
 	installation.PoliciesUnread = installation.readNetwork(ctx, objects, network)
 	return installation, nil
 }
@@ -42,7 +42,7 @@ func (i *Installation) readNetwork(ctx context.Context, objects, policies client
 	if err := policies.List(ctx, &all, client.UnsafeDisableDeepCopy); err != nil {
 		return err
 	}
-	// A tenant's own policy admits Fission and the operator, so only others can make a namespace matter.
+	// A tenant's own policy admits Fission and the operator, so a namespace is checked only if it has another policy.
 	matters := map[string]bool{i.Fission: true}
 	for _, policy := range all.Items {
 		if _, known := matters[policy.Namespace]; known || policy.Labels[v1alpha1.TenantLabel] != "" {

@@ -12,6 +12,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/version"
+
+	"functionapp.dev/operator/internal/fission"
 )
 
 var testedVersion = version.MajorMinor(1, 27)
@@ -19,18 +21,18 @@ var testedVersion = version.MajorMinor(1, 27)
 // preStopSeconds is long enough for a stopping router to leave its Service.
 const preStopSeconds = 5
 
-// program is one of Fission's containers.
-type program struct {
+// container is one of Fission's containers.
+type container struct {
 	corev1.Container
 	pod *corev1.Pod
 }
 
-func programIn(pod *corev1.Pod, name string) program {
+func containerOf(pod *corev1.Pod, name string) container {
 	named := slices.IndexFunc(pod.Spec.Containers, func(c corev1.Container) bool { return c.Name == name })
-	return program{pod.Spec.Containers[max(named, 0)], pod}
+	return container{pod.Spec.Containers[max(named, 0)], pod}
 }
 
-func (p program) env(name string) (value string) {
+func (p container) env(name string) (value string) {
 	for _, variable := range p.Env {
 		if variable.Name == name {
 			value = variable.Value
@@ -39,22 +41,19 @@ func (p program) env(name string) (value string) {
 	return value
 }
 
-// enabled reads a switch as Fission does.
-func (p program) enabled(name string, byDefault bool) bool {
+// enabled parses a boolean variable as Fission does.
+func (p container) enabled(name string, byDefault bool) bool {
 	if value, err := strconv.ParseBool(p.env(name)); err == nil {
 		return value
 	}
 	return byDefault
 }
 
-func (p program) tenancy() string {
-	if mode := p.env("FISSION_TENANCY_MODE"); mode == "cluster" || mode == "dynamic" {
-		return mode
-	}
-	return "static"
+func (p container) tenancy() fission.TenancyMode {
+	return fission.ParseTenancyMode(p.env("FISSION_TENANCY_MODE"))
 }
 
-func checkVersion(executor program) Finding {
+func checkVersion(executor container) Finding {
 	image, _, _ := strings.Cut(path.Base(executor.Image), "@")
 	_, tag, _ := strings.Cut(image, ":")
 	running, err := version.ParseGeneric(tag)
@@ -78,13 +77,13 @@ func checkVersion(executor program) Finding {
 	return ok("Fission %s", tag)
 }
 
-func checkTenancy(executor program) Finding {
+func checkTenancy(executor container) Finding {
 	clusterMode := chartValues("--set tenancy.mode=cluster")
 	switch elsewhere := executor.env("FISSION_FUNCTION_NAMESPACE"); {
-	case executor.tenancy() == "static":
+	case executor.tenancy() == fission.TenancyStatic:
 		return Finding{Result: Warning, Cure: clusterMode, Message: fmt.Sprintf(
 			"Fission serves only the namespaces that its chart lists (%s), so new tenants cannot run apps", cmp.Or(executor.env("FISSION_RESOURCE_NAMESPACES"), "default"))}
-	case executor.tenancy() == "dynamic":
+	case executor.tenancy() == fission.TenancyDynamic:
 		return Finding{Result: Warning, Cure: clusterMode,
 			Message: "In dynamic mode the routers watch no endpoints in tenants, so calls there depend on the executor being up"}
 	case elsewhere != "" && elsewhere != "default":
@@ -94,7 +93,7 @@ func checkTenancy(executor program) Finding {
 	return ok("Every namespace is served")
 }
 
-func checkAdoption(executor program) Finding {
+func checkAdoption(executor container) Finding {
 	if executor.enabled("ADOPT_EXISTING_RESOURCES", false) {
 		return ok("A restarted executor keeps the functions' pods")
 	}
@@ -104,12 +103,12 @@ func checkAdoption(executor program) Finding {
 	}
 }
 
-func checkEndpointLB(router program) Finding {
+func checkEndpointLB(router container) Finding {
 	const pinned = "Calls stay pinned to a pod that is shutting down, and some fail at each eviction"
 	switch {
 	case router.enabled("ROUTER_ROUND_TRIP_DISABLE_KEEP_ALIVE", false):
 		return ok("The routers keep no connection to a pod")
-	case router.tenancy() == "dynamic":
+	case router.tenancy() == fission.TenancyDynamic:
 		return Finding{Result: Failed, Message: pinned + "; endpointLB does not reach the tenants of dynamic mode",
 			Cure: chartValues("--set-string router.endpointSliceCache.mode=off --set router.roundTrip.disableKeepAlive=true")}
 	case router.env("ROUTER_ENDPOINTSLICE_CACHE_MODE") != "on" || !router.enabled("ROUTER_ENDPOINTSLICE_ENDPOINT_LB", false):
@@ -119,7 +118,7 @@ func checkEndpointLB(router program) Finding {
 	return ok("The routers call ready pods directly")
 }
 
-func checkPreStop(router program) Finding {
+func checkPreStop(router container) Finding {
 	hook := cmp.Or(cmp.Or(router.Lifecycle, &corev1.Lifecycle{}).PreStop, &corev1.LifecycleHandler{})
 	switch {
 	case hook.Sleep != nil && hook.Sleep.Seconds >= preStopSeconds:
@@ -139,17 +138,17 @@ func checkPreStop(router program) Finding {
 	}
 }
 
-func checkDialTimeout(router program) Finding {
+func checkDialTimeout(router container) Finding {
 	if timeout, err := time.ParseDuration(router.env("ROUTER_ROUND_TRIP_TIMEOUT")); err == nil && timeout >= time.Second {
 		return ok("The routers give a pod %s to accept a connection", timeout)
 	}
 	return Finding{
-		Result: Warning, Message: "After one slow connection a router shuns a pod for 30 s, and a Pooled app at its maxReplicas then answers 429",
+		Result: Warning, Message: "After one slow connection a router avoids a pod for 30 s, and a Pooled app at its maxReplicas then answers 429",
 		Cure: chartValues("--set router.roundTrip.timeout=1500ms,router.roundTrip.timeoutExponent=1,router.roundTrip.maxRetries=20,router.svcAddressMaxRetries=2"),
 	}
 }
 
-func checkRouterCPU(router program) Finding {
+func checkRouterCPU(router container) Finding {
 	if cpu := router.Resources.Requests.Cpu(); !cpu.IsZero() {
 		return ok("The router requests %s of CPU", cpu)
 	}
@@ -170,21 +169,21 @@ func (i Installation) checkTimer() Finding {
 	return i.eachPod(timer, checkTimerCPU)
 }
 
-func checkTimerCPU(timer program) Finding {
+func checkTimerCPU(timer container) Finding {
 	if cpu := timer.Resources.Requests.Cpu(); !cpu.IsZero() {
 		return ok("The timer requests %s of CPU", cpu)
 	}
 	return Finding{
-		Result: Warning, Message: "The timer requests no CPU, and on a busy node it skips the beats of frequent schedules",
+		Result: Warning, Message: "The timer requests no CPU, and on a busy node it skips runs of frequent schedules",
 		Cure: chartValues("--set timer.resources.requests.cpu=50m"),
 	}
 }
 
-func checkPruner(storage program) Finding {
+func checkPruner(storage container) Finding {
 	switch {
 	case !storage.enabled("PRUNE_ENABLED", true):
 		return ok("The archive pruner is off")
-	case storage.tenancy() == "static":
+	case storage.tenancy() == fission.TenancyStatic:
 		return ok("The archive pruner knows every namespace that Fission serves")
 	}
 	return Finding{
@@ -193,10 +192,10 @@ func checkPruner(storage program) Finding {
 	}
 }
 
-func checkArchiveVolume(storage program) Finding {
-	passing := func(volume corev1.Volume) bool { return volume.Name == "fission-storage" && volume.EmptyDir != nil }
-	if slices.Contains(storage.Args, "s3") || !slices.ContainsFunc(storage.pod.Spec.Volumes, passing) {
-		return ok("Stored archives outlast their pod")
+func checkArchiveVolume(storage container) Finding {
+	ephemeral := func(volume corev1.Volume) bool { return volume.Name == "fission-storage" && volume.EmptyDir != nil }
+	if slices.Contains(storage.Args, "s3") || !slices.ContainsFunc(storage.pod.Spec.Volumes, ephemeral) {
+		return ok("Stored archives survive the loss of storagesvc's pod")
 	}
 	return Finding{
 		Result: Warning, Message: "Large and built code is stored on an emptyDir, and lost whenever storagesvc's pod is replaced",

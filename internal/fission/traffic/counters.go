@@ -12,7 +12,7 @@ import (
 
 var errNoRouter = errors.New("no router pod is running")
 
-// Call is what a router tells of a call in flight on a public route.
+// Call describes a call in flight on a public route, as far as a router's metrics do.
 type Call struct {
 	// Pattern is the route's path, not the request's.
 	Pattern, Method string
@@ -27,6 +27,15 @@ type Counters struct {
 	InFlight []Call
 }
 
+func (c *Counters) add(s series) {
+	switch {
+	case s.metric == countMetric:
+		c.Calls[s.function] += int64(s.value())
+	case s.metric == inFlightMetric && s.value() > 0:
+		c.InFlight = append(c.InFlight, Call{Pattern: s.path(), Method: s.label(`method="`)})
+	}
+}
+
 // ReadCounters reads every running router. It fails if one cannot be read or none
 // runs, so that missing figures are never taken for a lack of calls.
 func ReadCounters(ctx context.Context, client *http.Client, routers []corev1.Pod) ([]Counters, error) {
@@ -35,16 +44,12 @@ func ReadCounters(ctx context.Context, client *http.Client, routers []corev1.Pod
 		if !running(router) {
 			continue
 		}
-		read, err := scrape(ctx, client, router, func(metric string, _ types.NamespacedName) bool { return metric == countMetric })
+		counters := Counters{Calls: map[types.NamespacedName]int64{}}
+		started, err := scrape(ctx, client, router, counters.add)
 		if err != nil {
 			return nil, fmt.Errorf("reading router %s: %w", router.Name, err)
 		}
-		counters := Counters{Router: fmt.Sprintf("%s/%.2f", router.UID, read.started), Calls: map[types.NamespacedName]int64{}, InFlight: read.inFlight}
-		for function, paths := range read.functions {
-			for _, calls := range paths {
-				counters.Calls[function] += calls.Calls()
-			}
-		}
+		counters.Router = fmt.Sprintf("%s/%.2f", router.UID, started)
 		all = append(all, counters)
 	}
 	if len(all) == 0 {

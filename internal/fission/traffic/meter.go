@@ -3,7 +3,6 @@ package traffic
 import (
 	"cmp"
 	"context"
-	"io"
 	"maps"
 	"net/http"
 	"slices"
@@ -18,12 +17,12 @@ import (
 )
 
 const (
-	// readingLife spares the routers when several ask at once.
-	readingLife = time.Second
-	// retiredLife is how long a Function that has gone waits for its last reading, if nobody asks.
-	retiredLife = 15 * time.Minute
-	// absentRouterLife lets a router be unready for a while, and not have its calls counted twice.
-	absentRouterLife = time.Hour
+	// readingTTL is how long a reading is reused, so that several readers cause one scrape.
+	readingTTL = time.Second
+	// retiredTTL is how long a deleted Function is remembered, so that its last calls are still counted.
+	retiredTTL = 15 * time.Minute
+	// absentRouterTTL is how long an unready router is remembered, so that its calls are not counted twice when it returns.
+	absentRouterTTL = time.Hour
 )
 
 // Meter adds up each app's calls over its Functions and the routers, so that the totals
@@ -33,8 +32,8 @@ type Meter struct {
 	client      *http.Client
 	started     time.Time
 
-	// reading is held through a Read, and guards what follows it.
-	reading sync.Mutex
+	// readMu is held during a Read, and guards the fields below it.
+	readMu  sync.Mutex
 	readAt  time.Time
 	routers map[types.UID]*meteredRouter
 
@@ -77,8 +76,8 @@ func NewMeter(routers func(context.Context) ([]corev1.Pod, error), client *http.
 	}
 }
 
-// Track learns an app's Functions. It must see every status, since one may come and go between two readings.
-// inherited says that the status is older than the Meter.
+// Track records an app's Functions. Call it for every status, since a Function may come and go
+// between two readings. inherited is true if the status is older than the Meter.
 func (m *Meter) Track(app *v1alpha1.FunctionApp, inherited bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -90,7 +89,7 @@ func (m *Meter) Track(app *v1alpha1.FunctionApp, inherited bool) {
 	for name, function := range metered.functions {
 		if function.retiredAt.IsZero() {
 			function.retiredAt = time.Now()
-		} else if time.Since(function.retiredAt) > retiredLife {
+		} else if time.Since(function.retiredAt) > retiredTTL {
 			delete(metered.functions, name)
 		}
 	}
@@ -112,9 +111,9 @@ func (m *Meter) Forget(app types.UID) {
 
 // Read brings the totals up to date. The calls of a router that cannot be read are added once it can.
 func (m *Meter) Read(ctx context.Context) Totals {
-	m.reading.Lock()
-	defer m.reading.Unlock()
-	if time.Since(m.readAt) >= readingLife {
+	m.readMu.Lock()
+	defer m.readMu.Unlock()
+	if time.Since(m.readAt) >= readingTTL {
 		m.readRouters(ctx)
 	}
 
@@ -147,42 +146,39 @@ func (m *Meter) readRouters(ctx context.Context) {
 		router := cmp.Or(m.routers[pod.UID], &meteredRouter{})
 		m.routers[pod.UID], router.listedAt = router, m.readAt
 		scrapes.Go(func() {
-			err := fetch(ctx, m.client, pod, func(metrics io.Reader) error {
-				read, err := readUsage(metrics)
-				if err == nil {
-					m.take(router, read)
-				}
-				return err
-			})
-			if err != nil && !router.failing {
+			read := usages{}
+			started, err := scrape(ctx, m.client, pod, read.add)
+			if err == nil {
+				m.addReading(router, started, read)
+			} else if !router.failing {
 				log.FromContext(ctx).Error(err, "Cannot read a router's metrics", "router", pod.Name)
 			}
 			router.failing = err != nil
 		})
 	}
 	scrapes.Wait()
-	maps.DeleteFunc(m.routers, func(_ types.UID, router *meteredRouter) bool { return time.Since(router.listedAt) > absentRouterLife })
+	maps.DeleteFunc(m.routers, func(_ types.UID, router *meteredRouter) bool { return time.Since(router.listedAt) > absentRouterTTL })
 }
 
-// take adds to each app what a router has counted since its last reading.
-func (m *Meter) take(router *meteredRouter, read usageReading) {
+// addReading adds to each app what a router has counted since its last reading.
+func (m *Meter) addReading(router *meteredRouter, started float64, read usages) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	// Counting those calls again would look like a burst of traffic.
-	holdsOldCalls := router.last == nil && read.started < float64(m.started.UnixMilli())/1000
+	// An earlier process has reported the calls from before this one started. Counting them again would look like a burst of traffic.
+	holdsOldCalls := router.last == nil && started < float64(m.started.UnixMilli())/1000
 	earlier := router.last
-	if read.started != router.started {
+	if started != router.started {
 		earlier = nil
 	}
-	router.started, router.last = read.started, map[types.NamespacedName]Usage{}
+	router.started, router.last = started, map[types.NamespacedName]Usage{}
 	for _, app := range m.apps {
 		for name, function := range app.functions {
-			usage := read.functions[name]
+			usage := read[name]
 			if usage == nil {
 				continue
 			}
 			if router.last[name] = *usage; !holdsOldCalls || !function.inherited {
-				app.total.grow(earlier[name], *usage)
+				app.total.addDelta(earlier[name], *usage)
 			}
 		}
 	}

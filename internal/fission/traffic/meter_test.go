@@ -31,7 +31,7 @@ func withMeter(t *testing.T, test func(m metered)) {
 		time.Sleep(time.Minute)
 		meter := NewMeter(w.pods, &http.Client{Transport: w})
 		test(metered{w, meter, func() Totals {
-			time.Sleep(readingLife)
+			time.Sleep(readingTTL)
 			return meter.Read(context.Background())
 		}})
 	})
@@ -96,7 +96,7 @@ func TestTotalsOnlyGrowWhileFunctionsAndRoutersComeAndGo(t *testing.T) {
 		m.world.routers["a"], router.down = router, false
 		m.Expect(calls()).To(Equal(21), "a router that was away")
 
-		time.Sleep(2 * retiredLife)
+		time.Sleep(2 * retiredTTL)
 		m.Track(runningApp("1", "last"), false)
 		m.Expect(m.apps["1"].functions).To(HaveLen(1))
 		m.Expect(calls()).To(Equal(21))
@@ -132,8 +132,9 @@ func BenchmarkReadingARouterOf10000Apps(b *testing.B) {
 	b.ReportAllocs()
 	b.SetBytes(int64(page.Body.Len()))
 	for b.Loop() {
-		if read, err := readUsage(bytes.NewReader(page.Body.Bytes())); err != nil || len(read.functions) != 10_000 {
-			b.Fatal(len(read.functions), err)
+		read := usages{}
+		if _, err := eachSeries(bytes.NewReader(page.Body.Bytes()), read.add); err != nil || len(read) != 10_000 {
+			b.Fatal(len(read), err)
 		}
 	}
 }

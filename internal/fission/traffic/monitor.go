@@ -16,25 +16,25 @@ import (
 
 const (
 	scrapeInterval = 500 * time.Millisecond
-	// restFactor keeps a router with very many series from spending its time on being read.
-	restFactor = 3
+	// backoffFactor makes the pause after a slow scrape this many times as long as the scrape, to spare a router with very many series.
+	backoffFactor = 3
 	// failuresTolerated is how many scrapes in a row may fail before a router counts as unreadable.
 	failuresTolerated = 2
 )
 
 var unavailable = v1alpha1.AnalysisStatus{
 	Verdict: v1alpha1.VerdictUnavailable,
-	Message: "There are no figures from the routers. If this lasts, see the error in the operator's log, and check that it can reach port " +
+	Message: "The routers' metrics cannot be read. If this lasts, see the error in the operator's log, and check that it can reach port " +
 		metricsPort + " of Fission's router pods.",
 }
 
-// Monitor judges releases on the routers' counters. It reads them only while a comparison is open.
+// Monitor analyses releases from the routers' counters. It scrapes them only while a comparison is open.
 type Monitor struct {
 	listRouters func(context.Context) ([]corev1.Pod, error)
 	client      *http.Client
-	wake        func(types.NamespacedName)
-	// hurry asks for a scrape now, to give a new Function its baseline.
-	hurry chan struct{}
+	notify      func(types.NamespacedName)
+	// scrapeNow requests an immediate scrape, to give a new Function its baseline.
+	scrapeNow chan struct{}
 
 	mu          sync.Mutex
 	comparisons map[types.NamespacedName]*openComparison
@@ -44,18 +44,18 @@ type Monitor struct {
 }
 
 type routerState struct {
-	busy      bool
-	restUntil time.Time
-	failures  int
+	busy         bool
+	backoffUntil time.Time
+	failures     int
 }
 
-// NewMonitor returns a Monitor that calls wake when the verdict on an app changes.
-func NewMonitor(routers func(context.Context) ([]corev1.Pod, error), client *http.Client, wake func(types.NamespacedName)) *Monitor {
+// NewMonitor returns a Monitor that calls notify when the verdict on an app changes.
+func NewMonitor(routers func(context.Context) ([]corev1.Pod, error), client *http.Client, notify func(types.NamespacedName)) *Monitor {
 	return &Monitor{
 		listRouters: routers,
 		client:      client,
-		wake:        wake,
-		hurry:       make(chan struct{}, 1),
+		notify:      notify,
+		scrapeNow:   make(chan struct{}, 1),
 		comparisons: map[types.NamespacedName]*openComparison{},
 		routers:     map[types.UID]*routerState{},
 	}
@@ -68,7 +68,7 @@ func (m *Monitor) Compare(app types.NamespacedName, c Comparison) analysis.Findi
 	defer m.mu.Unlock()
 
 	open := m.comparisons[app]
-	if retried := open != nil && open.WentBack && !c.WentBack; open == nil || open.ID != c.ID || open.Rules != c.Rules || retried {
+	if retried := open != nil && open.RolledBack && !c.RolledBack; open == nil || open.ID != c.ID || open.Rules != c.Rules || retried {
 		open = &openComparison{namespace: app.Namespace, trial: analysis.NewTrial(c.Rules), baselines: map[types.UID]*baseline{}}
 		m.comparisons[app] = open
 	}
@@ -83,12 +83,11 @@ func (m *Monitor) Compare(app types.NamespacedName, c Comparison) analysis.Findi
 	open.Comparison = c
 	open.trial.SetWeight(c.Weight, time.Now())
 
-	if c.WentBack {
-		open.trial.GoBack()
+	if c.RolledBack {
+		open.trial.RollBack()
 	}
 	finding := open.trial.Finding()
-	finding.AnalysisStatus = m.verdict(open)
-	open.told = finding.Verdict
+	finding.AnalysisStatus = m.recordVerdict(open)
 	return finding
 }
 
@@ -110,10 +109,10 @@ func (m *Monitor) Start(ctx context.Context) error {
 		case <-ctx.Done():
 			return nil
 		case <-ticker.C:
-		case <-m.hurry:
+		case <-m.scrapeNow:
 		}
 		// Each router is read on its own, so that one that hangs delays no verdict.
-		for _, router := range m.dueRouters(ctx) {
+		for _, router := range m.claimDueRouters(ctx) {
 			scrapes.Go(func() { m.read(ctx, router) })
 		}
 	}
@@ -121,18 +120,26 @@ func (m *Monitor) Start(ctx context.Context) error {
 
 func (m *Monitor) scrapeSoon() {
 	select {
-	case m.hurry <- struct{}{}:
+	case m.scrapeNow <- struct{}{}:
 	default:
 	}
 }
 
-// verdict stands on any router that can be read, since each one sees a fair share of both sides.
+// recordVerdict brings a comparison's lastVerdict up to date, and returns it with its message.
+func (m *Monitor) recordVerdict(c *openComparison) v1alpha1.AnalysisStatus {
+	c.triedAll = c.triedAll || c.Weight != 0 && m.triedAll(c)
+	status := m.verdict(c)
+	c.lastVerdict = status.Verdict
+	return status
+}
+
+// verdict returns a comparison's verdict. One readable router is enough, since each sees a fair share of both sides.
 func (m *Monitor) verdict(c *openComparison) v1alpha1.AnalysisStatus {
 	status := c.trial.Verdict()
-	if status.Verdict == v1alpha1.VerdictWorse || c.Weight == 0 || c.WentBack {
+	if status.Verdict == v1alpha1.VerdictWorse || c.Weight == 0 || c.RolledBack {
 		return status
 	}
-	if c.briefed = c.briefed || m.triedAll(c); !c.briefed {
+	if !c.triedAll {
 		return v1alpha1.AnalysisStatus{}
 	}
 	for router := range c.baselines {
@@ -152,32 +159,31 @@ func (m *Monitor) triedAll(c *openComparison) bool {
 	return len(m.routers) > 0 || m.listFailures > 0
 }
 
-// update changes the monitor's state, then wakes the apps whose verdict that changed.
+// update changes the monitor's state, then notifies the apps whose verdict that changed.
 func (m *Monitor) update(change func()) {
 	var changed []types.NamespacedName
 	m.mu.Lock()
 	change()
 	for app, c := range m.comparisons {
-		if verdict := m.verdict(c).Verdict; verdict != c.told {
-			c.told = verdict
+		if before := c.lastVerdict; m.recordVerdict(c).Verdict != before {
 			changed = append(changed, app)
 		}
 	}
 	m.mu.Unlock()
 	for _, app := range changed {
-		m.wake(app)
+		m.notify(app)
 	}
 }
 
-// dueRouters returns the routers to read now, and marks them busy.
-func (m *Monitor) dueRouters(ctx context.Context) (due []corev1.Pod) {
+// claimDueRouters marks the routers that are due for a scrape as busy, and returns them.
+func (m *Monitor) claimDueRouters(ctx context.Context) (due []corev1.Pod) {
 	if len(m.watched()) == 0 {
 		return nil
 	}
 	pods, err := m.listRouters(ctx)
 	m.update(func() {
 		if err == nil {
-			due, err = m.track(pods)
+			due, err = m.syncRouters(pods)
 		}
 		if err == nil {
 			m.listFailures = 0
@@ -188,8 +194,8 @@ func (m *Monitor) dueRouters(ctx context.Context) (due []corev1.Pod) {
 	return due
 }
 
-// track brings the set of routers up to date.
-func (m *Monitor) track(pods []corev1.Pod) (due []corev1.Pod, err error) {
+// syncRouters updates the set of routers from their pods, marks those that are due as busy, and returns them.
+func (m *Monitor) syncRouters(pods []corev1.Pod) (due []corev1.Pod, err error) {
 	current := map[types.UID]*routerState{}
 	for _, pod := range pods {
 		if !running(pod) {
@@ -200,7 +206,7 @@ func (m *Monitor) track(pods []corev1.Pod) (due []corev1.Pod, err error) {
 			state = &routerState{}
 		}
 		current[pod.UID] = state
-		if !state.busy && !time.Now().Before(state.restUntil) {
+		if !state.busy && !time.Now().Before(state.backoffUntil) {
 			state.busy = true
 			due = append(due, pod)
 		}
@@ -232,7 +238,12 @@ func (m *Monitor) watched() map[types.NamespacedName]bool {
 
 func (m *Monitor) read(ctx context.Context, router corev1.Pod) {
 	watched, began := m.watched(), time.Now()
-	read, err := scrape(ctx, m.client, router, func(_ string, function types.NamespacedName) bool { return watched[function] })
+	read := samples{}
+	started, err := scrape(ctx, m.client, router, func(s series) {
+		if watched[s.function] {
+			read.add(s)
+		}
+	})
 	if ctx.Err() != nil {
 		return
 	}
@@ -249,13 +260,13 @@ func (m *Monitor) read(ctx context.Context, router corev1.Pod) {
 			return
 		}
 		state.failures = 0
-		if took := now.Sub(began); restFactor*took > scrapeInterval {
-			state.restUntil = now.Add(min(restFactor*took, scrapeTimeout))
+		if took := now.Sub(began); backoffFactor*took > scrapeInterval {
+			state.backoffUntil = now.Add(min(backoffFactor*took, scrapeTimeout))
 		}
 		for _, c := range m.comparisons {
 			// A comparison that opened during the scrape was not read.
 			if stable, candidate := c.functions(); watched[stable] && watched[candidate] {
-				c.take(router.UID, read, now)
+				c.observe(router.UID, started, read, now)
 			} else {
 				m.scrapeSoon()
 			}

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"slices"
 	"strconv"
+	"time"
 
 	"k8s.io/apimachinery/pkg/types"
 
@@ -30,7 +32,7 @@ const (
 var errOverflow = errors.New("the router has reached its cap on series, 2000 by default, and no longer counts each function's calls; " +
 	"raise OTEL_GO_X_CARDINALITY_LIMIT on the routers, or restart them")
 
-// series is one line of the histogram of calls, or of the gauge of those in flight. It holds until the next is read.
+// series is one line of the histogram of calls, or of the gauge of those in flight. It is valid until the next line is read.
 type series struct {
 	metric   string
 	function types.NamespacedName
@@ -48,35 +50,26 @@ func eachSeries(metrics io.Reader, take func(series)) (started float64, _ error)
 		if bytes.Contains(s.line, []byte(overflowLabel)) {
 			return 0, errOverflow
 		}
-		switch string(s.line[:max(bytes.IndexAny(s.line, "{ "), 0)]) {
-		case countMetric:
-			s.metric = countMetric
-		case bucketMetric:
-			s.metric = bucketMetric
-		case sumMetric:
-			s.metric = sumMetric
-		case inFlightMetric:
-			s.metric = inFlightMetric
-		case startMetric:
-			started = s.value()
-		}
-		if s.metric != "" {
+		switch s.metric = string(s.line[:max(bytes.IndexAny(s.line, "{ "), 0)]); s.metric {
+		case countMetric, bucketMetric, sumMetric, inFlightMetric:
 			s.function = types.NamespacedName{Namespace: s.label(`function_namespace="`), Name: s.label(`function_name="`)}
 			take(s)
+		case startMetric:
+			started = s.value()
 		}
 	}
 	return started, scanner.Err()
 }
 
-// label returns what follows an opening such as code=", up to any quote. A quote
-// within a value is escaped, so no value can pass for a label that comes before it.
+// label returns the text between an opening such as code=" and the next quote. A quote
+// within a value is escaped, so a value cannot be mistaken for a label.
 func (s series) label(opening string) string {
 	_, rest, _ := bytes.Cut(s.line, []byte(opening))
 	value, _, _ := bytes.Cut(rest, []byte(`"`))
 	return string(value)
 }
 
-// path returns that label whole, and as the trigger has it: a pattern can hold backslashes.
+// path returns the path label with its escapes undone, since a pattern can hold backslashes.
 func (s series) path() string {
 	_, rest, _ := bytes.Cut(s.line, []byte(`path="`))
 	quoted, _ := strconv.QuotedPrefix(`"` + string(rest))
@@ -94,18 +87,11 @@ func (s series) value() float64 {
 	return value
 }
 
-var boundIndex = func() map[string]int {
-	index := map[string]int{}
-	for i, bound := range analysis.Bounds {
-		index[strconv.FormatFloat(bound.Seconds(), 'g', -1, 64)] = i
-	}
-	return index
-}()
-
 // bound returns which of analysis.Bounds a bucket is for. That label is always the last.
 func (s series) bound() (index int, known bool) {
 	const opening = `,le="`
 	s.line = s.line[max(bytes.LastIndex(s.line, []byte(opening)), 0):]
-	index, known = boundIndex[s.label(opening)]
-	return index, known
+	seconds, _ := strconv.ParseFloat(s.label(opening), 64) // Zero is no bound.
+	index = slices.IndexFunc(analysis.Bounds[:], func(bound time.Duration) bool { return bound.Seconds() == seconds })
+	return index, index >= 0
 }

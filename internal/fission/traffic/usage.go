@@ -1,7 +1,6 @@
 package traffic
 
 import (
-	"io"
 	"net/http"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -18,8 +17,8 @@ type Usage struct {
 	Within  [len(analysis.Bounds)]uint64
 }
 
-// grow adds what a router has counted between two readings. No count can fall.
-func (u *Usage) grow(earlier, later Usage) {
+// addDelta adds what a router has counted between two readings. No count can fall.
+func (u *Usage) addDelta(earlier, later Usage) {
 	growth := func(earlier, later uint64) uint64 { return later - min(earlier, later) }
 	u.Calls += growth(earlier.Calls, later.Calls)
 	u.Errors += growth(earlier.Errors, later.Errors)
@@ -30,27 +29,17 @@ func (u *Usage) grow(earlier, later Usage) {
 	}
 }
 
-// usageReading is one router's counters, by any path and method.
-type usageReading struct {
-	// started is in seconds since 1970.
-	started   float64
-	functions map[types.NamespacedName]*Usage
-}
+// usages holds one router's counters for each Function, by any path and method.
+type usages map[types.NamespacedName]*Usage
 
-func readUsage(metrics io.Reader) (read usageReading, err error) {
-	read.functions = map[types.NamespacedName]*Usage{}
-	read.started, err = eachSeries(metrics, read.add)
-	return read, err
-}
-
-func (r usageReading) add(s series) {
+func (all usages) add(s series) {
 	if s.metric == inFlightMetric {
 		return
 	}
-	usage := r.functions[s.function]
+	usage := all[s.function]
 	if usage == nil {
 		usage = &Usage{}
-		r.functions[s.function] = usage
+		all[s.function] = usage
 	}
 	switch value := s.value(); s.metric {
 	case sumMetric:

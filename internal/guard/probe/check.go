@@ -17,8 +17,8 @@ import (
 
 const maxExcerpt = 200
 
-// Checks calls a pod's handler with each check in turn, and returns the first that
-// fails. What it quotes goes through redact. An error means that there was no answer.
+// Checks calls a pod's handler with each check in turn, and returns the first failure. It passes any
+// body that it quotes through redact. An error means that the pod did not answer.
 func Checks(ctx context.Context, client *http.Client, pod *corev1.Pod, checks []v1alpha1.Check, redact func(string) string) (*v1alpha1.Failure, error) {
 	for i, check := range checks {
 		request, err := checkRequest(ctx, pod, check)
@@ -29,7 +29,7 @@ func Checks(ctx context.Context, client *http.Client, pod *corev1.Pod, checks []
 		if err != nil {
 			return nil, fmt.Errorf("checks[%d]: %w", i, err)
 		}
-		if wanted := unmet(ptr.Deref(check.Expect, v1alpha1.Expectation{}), status, body); wanted != "" {
+		if wanted := unmetExpectation(ptr.Deref(check.Expect, v1alpha1.Expectation{}), status, body); wanted != "" {
 			return v1alpha1.Failuref(v1alpha1.ReasonCheckFailed, "checks[%d] (%s) expected %s, but got status %d with body %q",
 				i, request.Method, wanted, status, excerpt(redact(string(body)))), nil
 		}
@@ -63,8 +63,8 @@ func checkRequest(ctx context.Context, pod *corev1.Pod, check v1alpha1.Check) (*
 	return request, nil
 }
 
-// unmet says what was expected of an answer that falls short.
-func unmet(expect v1alpha1.Expectation, status int, body []byte) string {
+// unmetExpectation describes the first expectation that an answer fails, or returns "".
+func unmetExpectation(expect v1alpha1.Expectation, status int, body []byte) string {
 	switch {
 	case expect.Status != 0 && int(expect.Status) != status:
 		return fmt.Sprintf("status %d", expect.Status)
@@ -76,7 +76,7 @@ func unmet(expect v1alpha1.Expectation, status int, body []byte) string {
 	return ""
 }
 
-// excerpt, unlike words.Clip, leaves a short body the bytes that are not UTF-8, which may be why its check failed.
+// excerpt shortens a body. It keeps invalid UTF-8 in a short one, since that may be why its check failed.
 func excerpt(text string) string {
 	if len(text) > maxExcerpt {
 		return strings.ToValidUTF8(text[:maxExcerpt], "") + "..."

@@ -1,4 +1,4 @@
-// Package probe talks to pods directly, never through a route.
+// Package probe calls function pods directly, not through a route, to read their guard's state and to run an app's checks.
 package probe
 
 import (
@@ -17,16 +17,16 @@ import (
 )
 
 const (
-	// patience is short, since a worker waits for it. A silent pod is asked again.
-	patience     = 750 * time.Millisecond
+	// timeout is short, since a reconcile waits for it. A pod that does not answer is asked again later.
+	timeout      = 750 * time.Millisecond
 	maxReplySize = 1 << 20
 )
 
 // DialFunc opens a connection to a pod.
 type DialFunc = func(ctx context.Context, network, address string) (net.Conn, error)
 
-// NewClient returns a client for pods. It uses no proxy, keeps no connection to
-// an address that may soon be another pod's, and goes nowhere that a pod sends it.
+// NewClient returns an HTTP client for pods. It uses no proxy and follows no redirect. It
+// keeps no connection open, since an address may soon be another pod's.
 func NewClient(dial DialFunc) *http.Client {
 	return &http.Client{
 		Transport:     &http.Transport{DialContext: dial, DisableKeepAlives: true},
@@ -36,7 +36,7 @@ func NewClient(dial DialFunc) *http.Client {
 
 // Each asks all pods at once, and returns their answers in order.
 func Each[T any](ctx context.Context, pods []corev1.Pod, ask func(context.Context, *corev1.Pod) T) []T {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	answers := make([]T, len(pods))
 	var asking sync.WaitGroup

@@ -5,70 +5,70 @@ import (
 	"sync"
 )
 
-// rank orders the items of one namespace, lowest first.
+// rank orders the items of one namespace. The lowest rank is served first.
 type rank int
 
 const (
-	begun rank = iota
+	inProgress rank = iota
 	changed
 	unchanged
 )
 
 const (
-	// longestRun is how many begun items may pass another. Those that poll would otherwise starve it.
-	longestRun = 16
-	// backlog is how many waiting items make a namespace give way to those with fewer.
+	// maxOvertakes is how many items in progress may overtake another item. Items that poll would otherwise starve it.
+	maxOvertakes = 16
+	// backlog is the number of waiting items above which a namespace is throttled to one worker while others have work.
 	backlog = 32
-	// courtesy is for how many items it does so. That bridges the pauses within the other's rollout.
-	courtesy = 32
+	// throttleItems is for how many items the throttle lasts. It spans the pauses within another namespace's rollout.
+	throttleItems = 32
 )
 
 // lane is one namespace's part of the queue.
 type lane struct {
-	lines        [unchanged + 1]list.List
-	waiting, out int
-	run          int
-	hasTurn      bool
+	byRank          [unchanged + 1]list.List
+	waiting, active int
+	overtakes       int
+	hasTurn         bool
 }
 
 func (l *lane) next() request {
-	first := begun
-	if l.waiting == l.lines[begun].Len() {
-		l.run = 0
-	} else if l.run++; l.run > longestRun || l.lines[begun].Len() == 0 {
-		l.run, first = 0, changed
+	first := inProgress
+	if l.waiting == l.byRank[inProgress].Len() {
+		l.overtakes = 0
+	} else if l.overtakes++; l.overtakes > maxOvertakes || l.byRank[inProgress].Len() == 0 {
+		l.overtakes, first = 0, changed
 	}
-	for l.lines[first].Len() == 0 {
+	for l.byRank[first].Len() == 0 {
 		first++
 	}
-	return l.lines[first].Remove(l.lines[first].Front()).(request)
+	return l.byRank[first].Remove(l.byRank[first].Front()).(request)
 }
 
-type place struct {
+type position struct {
 	rank    rank
 	element *list.Element
 }
 
-// order is a workqueue.Queue.
+// order is the workqueue.Queue that decides which item is next.
 type order struct {
-	share    int
-	underWay func(request) bool
+	share        int
+	isInProgress func(request) bool
 
 	mutex sync.Mutex
 	lanes map[string]*lane
-	// turns holds the lanes that have an item, and room in their share.
-	turns   []*lane
-	places  map[request]place
-	changes map[request]bool
-	// givingWay counts down from courtesy, since a namespace without a backlog was last served.
-	givingWay int
+	// turns holds the lanes that have a waiting item and a free worker in their share.
+	turns     []*lane
+	positions map[request]position
+	changes   map[request]bool
+	// throttleLeft is reset to throttleItems when a namespace without a backlog is served, and counts down with each item.
+	throttleLeft int
 }
 
-func newOrder(share int, underWay func(request) bool) *order {
-	return &order{share: share, underWay: underWay, lanes: map[string]*lane{}, places: map[request]place{}, changes: map[request]bool{}}
+func newOrder(share int, isInProgress func(request) bool) *order {
+	return &order{share: share, isInProgress: isInProgress, lanes: map[string]*lane{}, positions: map[request]position{}, changes: map[request]bool{}}
 }
 
-// Len is zero if nothing may be handed out now.
+// Len returns zero if no item may be handed out now, even if some are waiting.
 func (o *order) Len() int {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
@@ -84,18 +84,18 @@ func (o *order) Push(item request) {
 		o.lanes[item.Namespace] = l
 	}
 	at := o.rankOf(item)
-	o.places[item] = place{at, l.lines[at].PushBack(item)}
+	o.positions[item] = position{at, l.byRank[at].PushBack(item)}
 	l.waiting++
-	o.offerTurn(l)
+	o.scheduleLane(l)
 }
 
-// Touch moves up a waiting item that has become more pressing.
+// Touch moves up a waiting item whose rank has improved.
 func (o *order) Touch(item request) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	if was, at := o.places[item], o.rankOf(item); at < was.rank {
-		lines := &o.lanes[item.Namespace].lines
-		o.places[item] = place{at, lines[at].PushBack(lines[was.rank].Remove(was.element))}
+	if was, at := o.positions[item], o.rankOf(item); at < was.rank {
+		byRank := &o.lanes[item.Namespace].byRank
+		o.positions[item] = position{at, byRank[at].PushBack(byRank[was.rank].Remove(was.element))}
 	}
 }
 
@@ -104,51 +104,51 @@ func (o *order) Pop() request {
 	defer o.mutex.Unlock()
 	l := o.turns[0]
 	o.turns, l.hasTurn = o.turns[1:], false
-	if o.givingWay = max(o.givingWay-1, 0); l.waiting <= backlog {
-		o.givingWay = courtesy
+	if o.throttleLeft = max(o.throttleLeft-1, 0); l.waiting <= backlog {
+		o.throttleLeft = throttleItems
 	}
 	item := l.next()
-	delete(o.places, item)
+	delete(o.positions, item)
 	delete(o.changes, item)
 	l.waiting--
-	l.out++
-	o.offerTurn(l)
+	l.active++
+	o.scheduleLane(l)
 	return item
 }
 
-func (o *order) noteChange(item request) {
+func (o *order) markChanged(item request) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
 	o.changes[item] = true
 }
 
-func (o *order) noteDone(item request) {
+func (o *order) markDone(item request) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
 	l := o.lanes[item.Namespace]
-	if l.out--; l.out+l.waiting == 0 {
+	if l.active--; l.active+l.waiting == 0 {
 		delete(o.lanes, item.Namespace)
 	}
-	o.offerTurn(l)
+	o.scheduleLane(l)
 }
 
 func (o *order) rankOf(item request) rank {
 	switch {
-	case o.underWay(item):
-		return begun
+	case o.isInProgress(item):
+		return inProgress
 	case o.changes[item]:
 		return changed
 	}
 	return unchanged
 }
 
-func (o *order) offerTurn(l *lane) {
+func (o *order) scheduleLane(l *lane) {
 	share := o.share
-	// Free workers are not enough for the other, whose writes would still wait behind these in the API server.
-	if l.waiting > backlog && o.givingWay > 0 {
+	// Free workers are not enough for other namespaces: their writes would still queue behind these in the API server.
+	if l.waiting > backlog && o.throttleLeft > 0 {
 		share = 1
 	}
-	if !l.hasTurn && l.waiting > 0 && l.out < share {
+	if !l.hasTurn && l.waiting > 0 && l.active < share {
 		o.turns, l.hasTurn = append(o.turns, l), true
 	}
 }

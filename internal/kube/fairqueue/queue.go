@@ -1,8 +1,8 @@
 // Package fairqueue is a controller's work queue in which no namespace can hold up another.
 //
 // Namespaces take turns, and none gets more than its share of the workers. One with a
-// backlog gets a single worker while others are at work. Within a namespace, work
-// that is under way comes first, so that a backlog does not run down its deadlines.
+// backlog gets a single worker while others have work. Within a namespace, items in
+// progress come first, so that they do not miss their deadlines behind a backlog.
 package fairqueue
 
 import (
@@ -14,7 +14,7 @@ import (
 
 type request = reconcile.Request
 
-// Queue is client-go's queue in another order.
+// Queue is client-go's rate-limiting queue with a fair order.
 type Queue struct {
 	workqueue.TypedRateLimitingInterface[request]
 	plain workqueue.TypedInterface[request]
@@ -24,17 +24,17 @@ type Queue struct {
 var _ priorityqueue.PriorityQueue[request] = (*Queue)(nil)
 
 // New returns a queue that hands out at most share items of one namespace at a time.
-// underWay is asked whenever an item is queued, and must not use the queue.
-func New(name string, limiter workqueue.TypedRateLimiter[request], share int, underWay func(request) bool) *Queue {
-	q := &Queue{order: newOrder(share, underWay)}
+// isInProgress is called whenever an item is queued, and must not use the queue.
+func New(name string, limiter workqueue.TypedRateLimiter[request], share int, isInProgress func(request) bool) *Queue {
+	q := &Queue{order: newOrder(share, isInProgress)}
 	q.plain = workqueue.NewTypedWithConfig(workqueue.TypedQueueConfig[request]{Name: name, Queue: q.order})
 	q.TypedRateLimitingInterface = workqueue.NewTypedRateLimitingQueueWithConfig(limiter, workqueue.TypedRateLimitingQueueConfig[request]{
-		DelayingQueue: workqueue.NewTypedDelayingQueueWithConfig(workqueue.TypedDelayingQueueConfig[request]{Name: name, Queue: noting{q.plain, q.order}}),
+		DelayingQueue: workqueue.NewTypedDelayingQueueWithConfig(workqueue.TypedDelayingQueueConfig[request]{Name: name, Queue: trackingQueue{q.plain, q.order}}),
 	})
 	return q
 }
 
-// AddWithOpts puts last what has a low priority: the objects that a starting controller finds, and their resyncs.
+// AddWithOpts ranks items with a low priority last. These are a controller's initial list, and resyncs.
 func (q *Queue) AddWithOpts(options priorityqueue.AddOpts, items ...request) {
 	for _, item := range items {
 		switch {
@@ -48,25 +48,25 @@ func (q *Queue) AddWithOpts(options priorityqueue.AddOpts, items ...request) {
 	}
 }
 
-// GetWithPriority leaves the backlog behind when the queue is shut down.
+// GetWithPriority reports a shutdown at once, without draining the backlog.
 func (q *Queue) GetWithPriority() (item request, priority int, shutdown bool) {
 	item, shutdown = q.Get()
 	return item, 0, shutdown || q.ShuttingDown()
 }
 
-// noting tells the order what client-go's queue keeps from it.
-type noting struct {
+// trackingQueue passes Add and Done on to the order, which client-go's queue does not do.
+type trackingQueue struct {
 	workqueue.TypedInterface[request]
 	order *order
 }
 
-func (n noting) Add(item request) {
-	n.order.noteChange(item)
-	n.TypedInterface.Add(item)
+func (q trackingQueue) Add(item request) {
+	q.order.markChanged(item)
+	q.TypedInterface.Add(item)
 }
 
-// Done wakes nobody for the share that it frees, since the worker that calls it asks for an item next.
-func (n noting) Done(item request) {
-	n.order.noteDone(item)
-	n.TypedInterface.Done(item)
+// Done need not wake another worker, because its caller asks for the next item itself.
+func (q trackingQueue) Done(item request) {
+	q.order.markDone(item)
+	q.TypedInterface.Done(item)
 }

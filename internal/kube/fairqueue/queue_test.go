@@ -63,7 +63,7 @@ func TestAFloodLeavesWorkersFreeAndGivesWay(t *testing.T) {
 		}
 		out = take(q)
 	}
-	for range courtesy - 1 {
+	for range throttleItems - 1 {
 		finishAll()
 		g.Expect(out).To(HaveLen(1))
 	}
@@ -83,7 +83,7 @@ func TestPollingStarvesNothing(t *testing.T) {
 	q := newQueue(t, 1)
 	add(q, "a/begun", "a/new")
 	var served []string
-	for range longestRun + 1 {
+	for range maxOvertakes + 1 {
 		item, _ := q.Get()
 		served = append(served, item.Name)
 		add(q, "a/begun")

@@ -1,4 +1,4 @@
-// Package heal bounds how often the operator puts an object back, so that it fights no other controller at full speed.
+// Package heal limits how often the operator restores an object, in case another controller keeps changing it.
 package heal
 
 import (
@@ -14,13 +14,13 @@ const (
 	interval = 10 * time.Second
 )
 
-// Pace has a token bucket for each object, so that a fight over one holds up no other. The zero value is ready.
+// Pace has a token bucket for each object, so that a conflict over one does not delay the others. The zero value is ready to use.
 type Pace struct {
 	mutex   sync.Mutex
 	buckets map[string]*rate.Limiter
 }
 
-// Wait returns how long an object must wait for its next heal, and zero if it need not.
+// Wait returns how long an object must wait before it may be restored again, or zero.
 func (p *Pace) Wait(object string, now time.Time) time.Duration {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
@@ -31,7 +31,7 @@ func (p *Pace) Wait(object string, now time.Time) time.Duration {
 	return time.Duration((1-bucket.TokensAt(now))*float64(interval)) + time.Millisecond
 }
 
-// Count records a heal.
+// Count records that an object was restored.
 func (p *Pace) Count(object string, now time.Time) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()

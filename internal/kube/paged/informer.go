@@ -1,5 +1,5 @@
-// Package paged fills a cache a page at a time. Where the API server cannot stream
-// a list, an informer would otherwise hold every object whole before it transforms the first.
+// Package paged fills a cache one page at a time. If the API server cannot stream a list, a plain informer
+// holds every full object before it transforms any. A restart would then need far more memory than the cache.
 package paged
 
 import (
@@ -21,7 +21,7 @@ type informer struct {
 	transform cache.TransformFunc
 }
 
-// NewInformer is for cache.Options. The transform must work in place, and bear being applied twice.
+// NewInformer is for cache.Options. The transform must change objects in place, and be idempotent.
 func NewInformer(source cache.ListerWatcher, example runtime.Object, resync time.Duration, indexers cache.Indexers) cache.SharedIndexInformer {
 	i := &informer{source: cache.ToListerWatcherWithContext(source)}
 	i.SharedIndexInformer = cache.NewSharedIndexInformer(
@@ -34,7 +34,7 @@ func (i *informer) SetTransform(transform cache.TransformFunc) error {
 	return i.SharedIndexInformer.SetTransform(transform)
 }
 
-// list asks for the latest state, since the API server does not page just any.
+// list asks for the latest resource version, because the API server ignores the page size for version "0".
 func (i *informer) list(ctx context.Context, _ metav1.ListOptions) (runtime.Object, error) {
 	all, _, err := (&pager.ListPager{PageSize: pageSize, PageFn: i.page}).ListWithAlloc(ctx, metav1.ListOptions{})
 	return all, err

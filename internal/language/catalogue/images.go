@@ -92,7 +92,8 @@ func (i Images) Choose(name string, own *v1alpha1.Runtime) (Choice, *v1alpha1.Fa
 	}, nil
 }
 
-// builder gives a variant none by default: what the stock one compiles may not run on another base.
+// builder returns a language's builder image. A variant has none by default, since what
+// the stock builder compiles may not run on another base image.
 func (i Images) builder(lang language.Language) string {
 	if image, set := i.Builder[lang.FullName()]; set || lang.Variant != "" {
 		return image

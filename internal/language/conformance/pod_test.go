@@ -123,9 +123,9 @@ func startPod(t *testing.T, name string, code files, options ...option) *pod {
 	}
 	code = maps.Clone(code)
 	guardFiles := p.language.Guard
-	if p.config.Pooled && p.language.HeldGuard != nil {
+	if p.config.Pooled && p.language.PreloadedGuard != nil {
 		guardFiles = guard.Settings
-		p.env = append(p.env, language.WarmUpVariable+"="+string(guard.SourcesJSON(p.language.HeldGuard)))
+		p.env = append(p.env, language.WarmUpVariable+"="+string(guard.SourcesJSON(p.language.PreloadedGuard)))
 	}
 	for name, content := range guardFiles(p.config) {
 		code[name] = string(content)
@@ -160,7 +160,7 @@ func (p *pod) run() {
 	p.write("termination-log", "")
 	container := p.language.Container(p.config)
 	if p.config.Pooled {
-		guard.FitToPool(&container)
+		guard.AdaptForPool(&container)
 	}
 	if p.config.Pooled && p.language.WarmUp != nil {
 		p.language.WarmUp(&container)

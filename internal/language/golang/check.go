@@ -54,7 +54,7 @@ func notMain(file string, tree *ast.File) *v1alpha1.Failure {
 	return language.NoEntrypoint(file, "the top folder is built as a plugin, so write package main in place of package %.80s", tree.Name.Name)
 }
 
-// findEntrypoint leaves it to the guard, which knows their types, to tell which of the names are handlers.
+// findEntrypoint checks the entrypoint by name only. The guard knows the types, and decides which names are handlers.
 func findEntrypoint(entrypoint string, declared []string) *v1alpha1.Failure {
 	switch name := strings.TrimPrefix(strings.TrimSpace(entrypoint), "main."); {
 	case name == "" && len(declared) == 0:

@@ -25,7 +25,7 @@ var build = &language.Build{
 		`Note that you can also install from a|tarball, folder, http url`),
 }
 
-// listsDependencies leaves it to npm to say what is wrong with a manifest that seems to have some.
+// listsDependencies reports whether a package.json seems to have dependencies. If it is invalid, npm reports that.
 func listsDependencies(manifest []byte) bool {
 	var lists struct{ Dependencies, OptionalDependencies map[string]any }
 	if err := json.Unmarshal(bytes.TrimPrefix(manifest, []byte(language.BOM)), &lists); err != nil {

@@ -31,7 +31,7 @@ func Language() language.Language {
 		Guard:           func(c guard.Config) map[string][]byte { return guard.Files(sources, c) },
 		GuardEntrypoint: "_functionapp_guard",
 		Container:       language.Supervised("perl", "-e", boot, "--"),
-		HeldGuard:       sources,
+		PreloadedGuard:  sources,
 	}
 }
 

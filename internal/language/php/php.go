@@ -30,7 +30,7 @@ func Language() language.Language {
 		Guard:           func(c guard.Config) map[string][]byte { return guard.Files(sources, c) },
 		GuardEntrypoint: "_functionapp_guard.php",
 		Container:       language.Supervised("php", "-r", strings.TrimPrefix(boot, "<?php"), "--"),
-		HeldGuard:       sources,
+		PreloadedGuard:  sources,
 	}
 }
 

@@ -104,7 +104,7 @@ const maxFolders = 16
 
 // loadedBy returns the user's files that importing a dotted name loads, outermost first.
 func (c code) loadedBy(parts []string) []string {
-	if slices.Contains(taken, parts[0]) {
+	if slices.Contains(runtimeModules, parts[0]) {
 		return nil
 	}
 	var files []string
@@ -142,7 +142,7 @@ func findFunction(file string, module syntax.Module, function string) *v1alpha1.
 	return language.NoEntrypoint(file, "there is no function named %s; %s", strings.Join(wanted, " or "), cure)
 }
 
-// checkParameters is certain only of a function that nothing else could replace or wrap.
+// checkParameters checks a handler's parameters, but only if nothing else could replace or wrap the function.
 func checkParameters(file string, module syntax.Module, name string) *v1alpha1.Failure {
 	for _, f := range module.Functions {
 		if f.Name == name && f.NeedsArguments && module.Mentions[name] == 1 {

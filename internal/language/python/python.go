@@ -31,7 +31,7 @@ func Language() language.Language {
 		GuardEntrypoint: "_functionapp_guard.handler",
 		Container:       guard.Container,
 		WarmUp:          warmUp,
-		HeldGuard:       sources,
+		PreloadedGuard:  sources,
 	}
 }
 

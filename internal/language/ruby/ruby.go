@@ -29,7 +29,7 @@ func Language() language.Language {
 		Guard:           func(c guard.Config) map[string][]byte { return guard.Files(sources, c) },
 		GuardEntrypoint: "_functionapp_guard",
 		Container:       language.Supervised("ruby", "-e", boot, "--"),
-		HeldGuard:       sources,
+		PreloadedGuard:  sources,
 	}
 }
 

@@ -47,7 +47,7 @@ func (s series) usage(app *v1alpha1.FunctionApp, usage traffic.Usage) {
 	s.counter(calls, float64(usage.Calls), app.Namespace, app.Name)
 	s.counter(failures, float64(usage.Errors), app.Namespace, app.Name)
 	s.counter(timeouts, float64(usage.Timeouts), app.Namespace, app.Name)
-	// A histogram is 14 series, which an app that nobody calls does without.
+	// A histogram is 14 series, so an app without calls gets none.
 	if usage.Calls == 0 {
 		return
 	}

@@ -1,5 +1,5 @@
 // Package metrics exports the operator's Prometheus series. Most are made from the cache
-// at each scrape, so they cost nothing in between, and go when their object does.
+// at each scrape, so they cost nothing in between, and disappear with their object.
 package metrics
 
 import (
@@ -32,16 +32,14 @@ func (s *State) ReadObjects(ctx context.Context, cache client.Reader) error {
 		apps     v1alpha1.FunctionAppList
 		tenants  v1alpha1.FunctionTenantList
 		policies v1alpha1.NamespaceCleanupPolicyList
-		errs     []error
 	)
-	for _, list := range []client.ObjectList{&apps, &tenants, &policies} {
-		errs = append(errs, cache.List(ctx, list, client.UnsafeDisableDeepCopy))
-	}
+	shared := client.UnsafeDisableDeepCopy
+	err := errors.Join(cache.List(ctx, &apps, shared), cache.List(ctx, &tenants, shared), cache.List(ctx, &policies, shared))
 	s.Apps, s.Tenants, s.Policies = apps.Items, tenants.Items, policies.Items
-	return errors.Join(errs...)
+	return err
 }
 
-// Collector reads the State at each scrape. If it cannot, the scrape fails, since missing series would end alerts.
+// Collector reads the State at each scrape. If it cannot, the scrape fails, because missing series would resolve alerts.
 type Collector struct {
 	Read func() (State, error)
 }
@@ -94,7 +92,7 @@ func (c *Collector) Collect(metrics chan<- prometheus.Metric) {
 	out.counter(droppedSpans, float64(state.DroppedSpans))
 }
 
-// series takes the series of one scrape.
+// series receives the series of one scrape.
 type series chan<- prometheus.Metric
 
 func (s series) gauge(desc *prometheus.Desc, value float64, labels ...string) {

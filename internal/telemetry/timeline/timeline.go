@@ -12,7 +12,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/digest"
+	"functionapp.dev/operator/internal/kube"
 )
 
 // The stages that follow a promotion. All others are named after the reason on Ready.
@@ -37,33 +37,33 @@ type Span struct {
 	Failure *v1alpha1.Failure
 }
 
-// Advance sets next.Rollout, where next is to replace the app's status, and returns the spans that end with that.
+// Advance sets the Rollout field of the app's next status, and returns the spans that end with this change of status.
 func Advance(app *v1alpha1.FunctionApp, next *v1alpha1.FunctionAppStatus, now time.Time) []Span {
 	t := transition{app: app, before: &app.Status, after: next, now: metav1.NewMicroTime(now.Truncate(time.Microsecond))}
 	next.Rollout = app.Status.Rollout.DeepCopy()
 	known := ""
-	if underWay(next.Rollout) {
+	if inProgress(next.Rollout) {
 		known = next.Rollout.Revision
-		t.carryOn()
+		t.updateStage()
 	}
-	if revision := t.arrival(); !underWay(next.Rollout) && revision != "" && revision != known {
+	if revision := t.incomingRevision(); !inProgress(next.Rollout) && revision != "" && revision != known {
 		next.Rollout = &v1alpha1.RolloutStatus{
-			Revision: revision, TraceID: digest.Of(32, "trace", app.UID, revision, t.now), StartedAt: t.now, Since: t.now,
+			Revision: revision, TraceID: kube.Digest(32, "trace", app.UID, revision, t.now), StartedAt: t.now, Since: t.now,
 		}
-		t.carryOn()
+		t.updateStage()
 	}
 	return t.ended
 }
 
-// LogFields tie a line of the log to the rollout that is under way, or has just ended.
+// LogFields returns the log fields of the rollout that is in progress or has just ended.
 func LogFields(app *v1alpha1.FunctionApp, ended []Span) []any {
-	if rollout := app.Status.Rollout; underWay(rollout) || rollout != nil && len(ended) > 0 {
+	if rollout := app.Status.Rollout; inProgress(rollout) || rollout != nil && len(ended) > 0 {
 		return []any{"revision", rollout.Revision, "traceID", rollout.TraceID}
 	}
 	return nil
 }
 
-func underWay(rollout *v1alpha1.RolloutStatus) bool { return rollout != nil && rollout.Outcome == "" }
+func inProgress(rollout *v1alpha1.RolloutStatus) bool { return rollout != nil && rollout.Outcome == "" }
 
 type transition struct {
 	app           *v1alpha1.FunctionApp
@@ -72,8 +72,8 @@ type transition struct {
 	ended         []Span
 }
 
-// arrival names the revision that is on its way in. A single decision can also take one all the way, to either end.
-func (t *transition) arrival() string {
+// incomingRevision returns the revision that is being rolled out. One change of status can also promote or reject it at once.
+func (t *transition) incomingRevision() string {
 	switch rejected := rejectedIn(t.after); {
 	case t.after.Candidate != nil:
 		return t.after.Candidate.Revision
@@ -85,9 +85,10 @@ func (t *transition) arrival() string {
 	return ""
 }
 
-func (t *transition) carryOn() {
+// updateStage ends the current stage, and the rollout, if the new status has moved past them.
+func (t *transition) updateStage() {
 	rollout := t.after.Rollout
-	stage, outcome := t.standing(rollout.Revision)
+	stage, outcome := t.stageOrOutcome(rollout.Revision)
 	if stage == rollout.Stage && outcome == "" {
 		return
 	}
@@ -117,8 +118,8 @@ func (t *transition) end(span Span) {
 	t.ended = append(t.ended, span)
 }
 
-// standing returns either the stage that a revision's rollout is in, or its outcome.
-func (t *transition) standing(revision string) (string, v1alpha1.RolloutOutcome) {
+// stageOrOutcome returns either the stage that a revision's rollout is in, or its outcome.
+func (t *transition) stageOrOutcome(revision string) (string, v1alpha1.RolloutOutcome) {
 	status := t.after
 	reason := ptr.Deref(meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady), metav1.Condition{}).Reason
 	switch {
@@ -131,7 +132,7 @@ func (t *transition) standing(revision string) (string, v1alpha1.RolloutOutcome)
 	case stableIn(status) != revision && stableIn(t.before) != revision:
 		return "", v1alpha1.RolloutSuperseded
 	case stableIn(status) != revision || status.Candidate != nil:
-		// It had all traffic, and now the next one comes.
+		// The revision was promoted, and the next rollout has begun.
 	case reason == v1alpha1.ReasonShifting:
 		return reason, ""
 	case status.Previous != nil && status.Previous.Standby != "":

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"sync"
+	"syscall"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -21,6 +22,9 @@ import (
 
 const traceID = "0123456789abcdef0123456789abcdef"
 
+// refusedConnection stands among a receiver's statuses for a receiver that is down.
+const refusedConnection = 0
+
 // receiver answers with each of its statuses in turn, and then with 200.
 type receiver struct {
 	sync.Mutex
@@ -30,10 +34,14 @@ type receiver struct {
 }
 
 func (r *receiver) RoundTrip(request *http.Request) (*http.Response, error) {
+	time.Sleep(time.Millisecond) // In fake time, this lets the test queue all its spans first.
 	r.Lock()
 	defer r.Unlock()
 	reply := httptest.NewRecorder()
 	if r.requests = append(r.requests, request); len(r.requests) <= len(r.statuses) {
+		if r.statuses[len(r.requests)-1] == refusedConnection {
+			return nil, syscall.ECONNREFUSED
+		}
 		reply.WriteHeader(r.statuses[len(r.requests)-1])
 		return reply.Result(), nil
 	}
@@ -44,19 +52,22 @@ func (r *receiver) RoundTrip(request *http.Request) (*http.Response, error) {
 	return reply.Result(), err
 }
 
-// export runs an exporter for a while, in fake time, and returns how many spans it dropped.
+// export runs an exporter for a while, in fake time, and returns how many spans it had dropped before its shutdown.
 func export(t *testing.T, to *receiver, lifetime time.Duration, spans ...timeline.Span) (dropped int64) {
 	synctest.Test(t, func(t *testing.T) {
-		exporter, err := NewExporter(Options{Endpoint: "http://collector.invalid:4318/"})
+		exporter, err := newExporter(Options{Endpoint: "http://collector.invalid:4318/"}, to)
 		NewWithT(t).Expect(err).NotTo(HaveOccurred())
-		exporter.client.Transport = to
 		for _, span := range spans {
 			exporter.Export(span)
 		}
 		ctx, cancel := context.WithTimeout(t.Context(), lifetime)
 		defer cancel()
-		NewWithT(t).Expect(exporter.Start(ctx)).To(Succeed())
+		start := time.Now()
+		time.Sleep(lifetime)
 		dropped = exporter.Dropped()
+		NewWithT(t).Expect(exporter.Start(ctx)).To(Succeed())
+		NewWithT(t).Expect(time.Since(start)).To(BeNumerically("<=", lifetime+shutdownTimeout))
+		time.Sleep(time.Second) // A request that was cancelled is still in the receiver.
 	})
 	return dropped
 }
@@ -64,12 +75,14 @@ func export(t *testing.T, to *receiver, lifetime time.Duration, spans ...timelin
 func TestAStageFindsTheParentThatALaterProcessSends(t *testing.T) {
 	t.Setenv("OTEL_EXPORTER_OTLP_HEADERS", "authorization=Basic%20a+b=, x-team = a")
 	t.Setenv("OTEL_RESOURCE_ATTRIBUTES", "k8s.cluster.name=prod")
+	t.Setenv("OTEL_TRACES_SAMPLER", "always_off")
 	g, r := NewWithT(t), &receiver{}
 	failure := &v1alpha1.Failure{Reason: "LoadFailed", File: "main.py", Line: 3, Message: "boom \xff"}
 	export(t, r, 0, timeline.Span{TraceID: traceID, Stage: "Verifying", Start: time.Unix(1, 0), End: time.Unix(2, 0)})
 	export(t, r, 0, timeline.Span{TraceID: traceID, Outcome: v1alpha1.RolloutRejected, Failure: failure})
 
 	g.Expect(r.requests[0].URL.String()).To(Equal("http://collector.invalid:4318/v1/traces"))
+	r.requests[0].Header.Del("User-Agent")
 	g.Expect(r.requests[0].Header).To(Equal(http.Header{"Authorization": {"Basic a+b="}, "X-Team": {"a"}, "Content-Type": {"application/x-protobuf"}}))
 	g.Expect(r.taken[0].Resource.Attributes).To(HaveExactElements(
 		HaveField("Value.GetStringValue()", "prod"), HaveField("Value.GetStringValue()", "functionapp-operator")))
@@ -92,8 +105,19 @@ func TestABusyReceiverIsTriedAgainAndARefusalIsCounted(t *testing.T) {
 	g.Expect(refusing.requests).To(HaveLen(1))
 }
 
+func TestAReceiverThatIsDownIsTriedForAboutAMinute(t *testing.T) {
+	g, span := NewWithT(t), timeline.Span{TraceID: traceID}
+	restarting := &receiver{statuses: []int{refusedConnection, refusedConnection}}
+	g.Expect(export(t, restarting, time.Minute, span)).To(BeZero())
+	g.Expect(restarting.taken).To(HaveLen(1))
+
+	down := func() *receiver { return &receiver{statuses: make([]int, 100)} }
+	g.Expect(export(t, down(), 55*time.Second, span)).To(BeZero())
+	g.Expect(export(t, down(), 90*time.Second, span)).To(BeEquivalentTo(1))
+}
+
 func TestAFullQueueDropsSpansAndBlocksNobody(t *testing.T) {
-	NewWithT(t).Expect(export(t, &receiver{}, time.Minute, make([]timeline.Span, maxQueued+3)...)).To(BeEquivalentTo(3))
+	NewWithT(t).Expect(export(t, &receiver{}, time.Minute, make([]timeline.Span, maxPending+3)...)).To(BeEquivalentTo(3))
 }
 
 func TestConfiguration(t *testing.T) {

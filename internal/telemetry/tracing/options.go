@@ -12,19 +12,19 @@ import (
 	"golang.org/x/net/http/httpguts"
 )
 
-// Options say where traces go. What they leave out comes from OpenTelemetry's usual variables.
+// Options say where traces go. The other settings come from the standard OTEL_* environment variables.
 type Options struct {
 	// Endpoint is the base URL of an OTLP/HTTP receiver.
 	Endpoint string
 }
 
-// BindFlags makes a flag of each option.
+// BindFlags registers a flag for each option.
 func (o *Options) BindFlags(flags *flag.FlagSet) {
 	flags.StringVar(&o.Endpoint, "otlp-endpoint", o.Endpoint,
 		"An OTLP/HTTP receiver, such as http://collector:4318, that gets a trace of each rollout. By default $OTEL_EXPORTER_OTLP_ENDPOINT, or none.")
 }
 
-// tracesURL is empty if tracing is off.
+// tracesURL returns an empty string if tracing is off.
 func (o Options) tracesURL() (string, error) {
 	const path = "/v1/traces"
 	var address string
@@ -44,50 +44,22 @@ func (o Options) tracesURL() (string, error) {
 	return address, nil
 }
 
-func requestHeaders() (http.Header, error) {
-	header := http.Header{"Content-Type": {"application/x-protobuf"}}
+// requestHeaders parses the variables before the SDK does, which would log a malformed header. A header may be a credential.
+func requestHeaders() (map[string]string, error) {
+	headers := map[string]string{}
 	for _, variable := range []string{"OTEL_EXPORTER_OTLP_HEADERS", "OTEL_EXPORTER_OTLP_TRACES_HEADERS"} {
-		pairs, err := pairsIn(variable)
-		if err != nil {
-			return nil, err
-		}
-		for name, value := range pairs {
-			if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
-				return nil, fmt.Errorf("%s holds something that is no HTTP header; write name=value,name=value", variable)
+		for pair := range strings.SplitSeq(os.Getenv(variable), ",") {
+			if strings.TrimSpace(pair) == "" {
+				continue
 			}
-			header.Set(name, value)
+			name, encoded, found := strings.Cut(pair, "=")
+			name = http.CanonicalHeaderKey(strings.TrimSpace(name))
+			value, err := url.PathUnescape(strings.TrimSpace(encoded))
+			if !found || err != nil || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
+				return nil, fmt.Errorf("%s must list HTTP headers like name=value,name=value, with URL-encoded values", variable)
+			}
+			headers[name] = value
 		}
 	}
-	return header, nil
-}
-
-func resourceAttributes() (map[string]string, error) {
-	const service = "service.name"
-	attributes, err := pairsIn("OTEL_RESOURCE_ATTRIBUTES")
-	if err != nil {
-		return nil, err
-	}
-	if name := os.Getenv("OTEL_SERVICE_NAME"); name != "" {
-		attributes[service] = name
-	} else if attributes[service] == "" {
-		attributes[service] = "functionapp-operator"
-	}
-	return attributes, nil
-}
-
-// pairsIn quotes nothing in its error, since a header may be a credential.
-func pairsIn(variable string) (map[string]string, error) {
-	pairs := map[string]string{}
-	for pair := range strings.SplitSeq(os.Getenv(variable), ",") {
-		if strings.TrimSpace(pair) == "" {
-			continue
-		}
-		name, encoded, found := strings.Cut(pair, "=")
-		value, err := url.PathUnescape(strings.TrimSpace(encoded))
-		if !found || err != nil {
-			return nil, fmt.Errorf("%s must be like name=value,name=value, with URL-encoded values", variable)
-		}
-		pairs[strings.TrimSpace(name)] = value
-	}
-	return pairs, nil
+	return headers, nil
 }

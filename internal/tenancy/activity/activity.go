@@ -1,4 +1,4 @@
-// Package activity reads whether a namespace is in use: calls, finished or in flight, changed apps and other pods.
+// Package activity finds out whether a namespace is in use. Calls, changes to apps, and pods that are not Fission's count as use.
 package activity
 
 import (
@@ -16,17 +16,16 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/digest"
 	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/fission/traffic"
-	"functionapp.dev/operator/internal/podphase"
+	"functionapp.dev/operator/internal/kube"
 	"functionapp.dev/operator/internal/tenancy/expiry"
 )
 
 const digestLength = 16
 
-// notFissions leaves out function pods, warm pools and builders, which run whether or not anyone calls.
-var notFissions, _ = labels.Parse("!executorType,owner!=buildermgr")
+// nonFissionPods leaves out function pods, warm pools and builders, which run whether or not anyone calls.
+var nonFissionPods, _ = labels.Parse("!executorType,owner!=buildermgr")
 
 // +kubebuilder:rbac:groups="",resources=pods,verbs=list
 // +kubebuilder:rbac:groups=functionapp.dev,resources=functionapps,verbs=list
@@ -37,18 +36,18 @@ type Observer struct {
 	Live client.Reader
 	// Counters reads every router, or fails.
 	Counters func(context.Context) ([]traffic.Counters, error)
-	// Destinations is that of fission.Cluster.
+	// Destinations is fission.Cluster's method of that name.
 	Destinations func(ctx context.Context, namespace, pattern, method string) ([]fission.Destination, error)
-	// Pods reaches the guards.
+	// Pods is the client that probes the guards.
 	Pods  *http.Client
 	Clock clock.PassiveClock
 
 	mu     sync.Mutex
-	latest Survey
+	latest Snapshot
 }
 
-// Survey is one look at the routers, which serves for many namespaces.
-type Survey struct {
+// Snapshot holds the routers' counters at one moment. Many namespaces can be read from one.
+type Snapshot struct {
 	observer *Observer
 	at       time.Time
 	// calls holds each router's count by namespace. It is nil if the routers could not be read.
@@ -57,15 +56,15 @@ type Survey struct {
 	inFlight map[traffic.Call]bool
 }
 
-// Survey reads the routers, unless that was done less than maxAge ago. Pass zero before a deletion.
-func (o *Observer) Survey(ctx context.Context, maxAge time.Duration) Survey {
+// Snapshot reads the routers, unless that was done less than maxAge ago. Pass zero before a deletion.
+func (o *Observer) Snapshot(ctx context.Context, maxAge time.Duration) Snapshot {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	now := o.Clock.Now()
 	if age := now.Sub(o.latest.at); age >= 0 && age < maxAge { // A clock can be set back.
 		return o.latest
 	}
-	o.latest = Survey{observer: o, at: now, inFlight: map[traffic.Call]bool{}}
+	o.latest = Snapshot{observer: o, at: now, inFlight: map[traffic.Call]bool{}}
 	routers, err := o.Counters(ctx)
 	if err != nil {
 		log.FromContext(ctx).Error(err, "Cannot read the routers' counters, so no namespace counts as idle")
@@ -85,8 +84,8 @@ func (o *Observer) Survey(ctx context.Context, maxAge time.Duration) Survey {
 	return o.latest
 }
 
-// CallsTo returns what changes with each call to a Function, or nothing if the routers could not be read.
-func (s Survey) CallsTo(function types.NamespacedName) string {
+// CallsTo returns a digest that changes with each call to a Function, or "" if the routers could not be read.
+func (s Snapshot) CallsTo(function types.NamespacedName) string {
 	if s.calls == nil {
 		return ""
 	}
@@ -94,13 +93,15 @@ func (s Survey) CallsTo(function types.NamespacedName) string {
 	for _, router := range s.routers {
 		calls[router.Router] = router.Calls[function]
 	}
-	return digest.Of(digestLength, calls)
+	return kube.Digest(digestLength, calls)
 }
 
-// Read looks at one namespace. The digest names each router's process, so a
-// router that restarts, and takes its last counts with it, reads as activity.
-// With closely, it also looks for calls in flight. That costs a request to each pod, and is needed only before the namespace counts as idle.
-func (s Survey) Read(ctx context.Context, namespace string, closely bool) expiry.Reading {
+// Read returns a namespace's activity. The digest covers the identity of each router's
+// process. A restart loses a router's last counts, so it counts as activity.
+//
+// With inFlight, Read also looks for calls in flight. That costs a request to each
+// pod, and is needed only before the namespace counts as idle.
+func (s Snapshot) Read(ctx context.Context, namespace string, inFlight bool) expiry.Reading {
 	if s.calls == nil {
 		return expiry.Reading{Note: "the counters of Fission's routers cannot be read"}
 	}
@@ -119,21 +120,21 @@ func (s Survey) Read(ctx context.Context, namespace string, closely bool) expiry
 	}
 
 	var pods corev1.PodList
-	if err := s.observer.Live.List(ctx, &pods, client.InNamespace(namespace), client.MatchingLabelsSelector{Selector: notFissions}); err != nil {
+	if err := s.observer.Live.List(ctx, &pods, client.InNamespace(namespace), client.MatchingLabelsSelector{Selector: nonFissionPods}); err != nil {
 		return unreadable(ctx, namespace, "pods", err)
 	}
 	for _, pod := range pods.Items {
-		if !podphase.Ended(&pod) {
+		if !kube.PodEnded(&pod) {
 			return expiry.Reading{Note: "pod " + pod.Name + " has not finished"}
 		}
 		objects[pod.UID] = "" // A job that came and went between two readings leaves its pod.
 	}
 
-	reading := expiry.Reading{Digest: digest.Of(digestLength, calls, objects)}
-	if closely {
+	reading := expiry.Reading{Digest: kube.Digest(digestLength, calls, objects)}
+	if inFlight {
 		reading = s.askRouters(ctx, namespace, reading)
 	}
-	if closely && reading.Digest != "" {
+	if inFlight && reading.Digest != "" {
 		reading = s.observer.askPods(ctx, namespace, apps.Items, reading)
 	}
 	return reading

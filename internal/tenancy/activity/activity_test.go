@@ -88,7 +88,7 @@ func read(t *testing.T, change func(*world)) expiry.Reading {
 		Live: live, Destinations: w.destinations, Pods: &http.Client{Transport: w}, Clock: clock.RealClock{},
 		Counters: func(context.Context) ([]traffic.Counters, error) { return w.routers, w.routersErr },
 	}
-	return observer.Survey(t.Context(), 0).Read(t.Context(), "team", w.closely)
+	return observer.Snapshot(t.Context(), 0).Read(t.Context(), "team", w.closely)
 }
 
 func TestWhatCountsAsActivity(t *testing.T) {

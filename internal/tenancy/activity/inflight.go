@@ -11,12 +11,12 @@ import (
 	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/guard"
 	"functionapp.dev/operator/internal/guard/probe"
-	"functionapp.dev/operator/internal/podphase"
+	"functionapp.dev/operator/internal/kube"
 	"functionapp.dev/operator/internal/tenancy/expiry"
 )
 
 // askRouters adds to a reading the calls in flight on the namespace's public routes.
-func (s Survey) askRouters(ctx context.Context, namespace string, reading expiry.Reading) expiry.Reading {
+func (s Snapshot) askRouters(ctx context.Context, namespace string, reading expiry.Reading) expiry.Reading {
 	for call := range s.inFlight {
 		own, err := s.observer.Destinations(ctx, namespace, call.Pattern, call.Method)
 		if err != nil {
@@ -39,7 +39,7 @@ func (s Survey) askRouters(ctx context.Context, namespace string, reading expiry
 	return reading
 }
 
-// askPods adds to a reading the calls that the apps' guards have, by whatever way they came.
+// askPods adds to a reading the calls in flight in the apps' pods, whichever trigger sent them.
 func (o *Observer) askPods(ctx context.Context, namespace string, apps []v1alpha1.FunctionApp, reading expiry.Reading) expiry.Reading {
 	tokens := map[string]string{}
 	for i := range apps {
@@ -56,7 +56,7 @@ func (o *Observer) askPods(ctx context.Context, namespace string, apps []v1alpha
 	}
 	// A pod without a guard would take a probe for a call. One that is stopping still finishes its calls.
 	pods := slices.DeleteFunc(list.Items, func(pod corev1.Pod) bool {
-		return tokens[fission.FunctionOf(&pod)] == "" || podphase.Ended(&pod) || !fission.PodReady(&pod) && pod.DeletionTimestamp == nil
+		return tokens[fission.FunctionOf(&pod)] == "" || kube.PodEnded(&pod) || !fission.PodReady(&pod) && pod.DeletionTimestamp == nil
 	})
 	reports := probe.Each(ctx, pods, func(ctx context.Context, pod *corev1.Pod) *guard.Report {
 		return probe.Guard(ctx, o.Pods, pod, tokens[fission.FunctionOf(pod)])

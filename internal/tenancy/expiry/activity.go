@@ -11,17 +11,17 @@ import (
 const (
 	// longestCall outlasts the longest timeout of an app, with the time that a router adds to it.
 	longestCall = 70 * time.Minute
-	// doubtMark comes between a recorded digest and the time of the first doubt about it.
-	doubtMark = "@"
+	// doubtSeparator separates a recorded digest from the time when a reading of it was first InDoubt.
+	doubtSeparator = "@"
 )
 
-// Reading is one look at a namespace. The zero value, which is unknown, counts as activity.
+// Reading is a namespace's activity at one moment. The zero value means unknown, which counts as activity.
 type Reading struct {
 	// Digest identifies the calls, apps and pods seen so far. It is empty if a call or a pod runs, or something could not be read.
 	Digest string
 	// InDoubt says that a call may be in flight, as when a pod does not answer.
 	InDoubt bool
-	// Note says why there is no digest, or a doubt.
+	// Note says why Digest is empty, or why InDoubt is set.
 	Note string
 }
 
@@ -29,12 +29,12 @@ type Reading struct {
 // start, so an equal digest shows that none came, even while the operator was down.
 type Activity struct {
 	LastActiveAt time.Time
-	// Digest is the last reading's, and says since when it has been in doubt, if it has.
+	// Digest is that of the last reading. If that was InDoubt, it ends with the time when the doubt began.
 	Digest string
 }
 
-// After returns the activity with a new reading taken into account. A doubt counts as activity for as long
-// as a call can last. The end of one would have changed the digest, so after that the pod is broken, not busy.
+// After returns the activity with a new reading taken into account. A reading that is InDoubt counts as activity for as long as
+// a call can last. A finished call would have changed the digest, so after that time the pod is broken, not busy.
 func (a Activity) After(reading Reading, now time.Time) Activity {
 	active := Activity{LastActiveAt: later(roundUp(now), a.LastActiveAt), Digest: reading.Digest}
 	digest, doubted := a.parts()
@@ -44,7 +44,7 @@ func (a Activity) After(reading Reading, now time.Time) Activity {
 	}
 	switch {
 	case reading.InDoubt && now.Sub(doubted) < longestCall:
-		active.Digest += doubtMark + strconv.FormatInt(doubted.Unix(), 10)
+		active.Digest += doubtSeparator + strconv.FormatInt(doubted.Unix(), 10)
 	case unchanged:
 		return a
 	}
@@ -52,14 +52,14 @@ func (a Activity) After(reading Reading, now time.Time) Activity {
 }
 
 func (a Activity) parts() (digest string, doubted time.Time) {
-	digest, since, _ := strings.Cut(a.Digest, doubtMark)
+	digest, since, _ := strings.Cut(a.Digest, doubtSeparator)
 	if seconds, err := strconv.ParseInt(since, 10, 64); err == nil {
 		doubted = time.Unix(seconds, 0)
 	}
 	return digest, doubted
 }
 
-// lastActive is now for as long as the namespace has not been seen at rest.
+// lastActive returns when the namespace was last active. That is now, until it has been seen idle.
 func (a Activity) lastActive(now time.Time) time.Time {
 	if a.LastActiveAt.IsZero() || (a.Digest == "" && now.After(a.LastActiveAt)) {
 		return now
@@ -67,12 +67,12 @@ func (a Activity) lastActive(now time.Time) time.Time {
 	return a.LastActiveAt
 }
 
-// ReadingInterval is how often activity is worth reading for an idleFor.
+// ReadingInterval returns how often to read the activity of a namespace with this idleFor.
 func ReadingInterval(idleFor v1alpha1.Duration) time.Duration {
 	return min(max(idleFor.Or(forever)/4, time.Second), time.Minute)
 }
 
-// RecordedActivity is what a namespace's annotations remember.
+// RecordedActivity reads the activity from a namespace's annotations.
 func RecordedActivity(annotations map[string]string) Activity {
 	at, err := Parse(annotations[v1alpha1.LastActiveAtAnnotation])
 	if err != nil {

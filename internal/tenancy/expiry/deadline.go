@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// DecisionLifetime is how long a decision to delete stands. Activity is not read meanwhile, as
-	// the teardown itself changes apps. An older decision, left by an outage, is made afresh.
+	// DecisionLifetime is how long a decision to delete is valid. Activity is not read meanwhile, since the
+	// teardown itself changes apps. An older decision, left by an outage, is made again.
 	DecisionLifetime = 10 * time.Minute
 
 	// forever stands in for a duration that cannot be read.
@@ -29,16 +29,16 @@ type deadline struct {
 	at time.Time
 	// since is what the last condition to be met counts from.
 	since time.Time
-	// grounds names every condition.
-	grounds string
+	// conditions describes every condition, for messages.
+	conditions string
 }
 
-// deadlineOf needs lastActive only if the expiry has idleFor.
+// deadlineOf computes an expiry's deadline. It uses lastActive only if the expiry has idleFor.
 func deadlineOf(expiry v1alpha1.Expiry, start origin, lastActive time.Time) deadline {
 	due := deadline{at: start.created, since: start.created}
-	var grounds []string
+	var conditions []string
 	require := func(at, since time.Time, format string, args ...any) {
-		grounds = append(grounds, fmt.Sprintf(format, args...))
+		conditions = append(conditions, fmt.Sprintf(format, args...))
 		if at.After(due.at) {
 			due.at, due.since = roundUp(at), since
 		}
@@ -53,20 +53,20 @@ func deadlineOf(expiry v1alpha1.Expiry, start origin, lastActive time.Time) dead
 		since := later(lastActive, start.at)
 		require(since.Add(expiry.IdleFor.Or(forever)), since, "after %s idle", expiry.IdleFor)
 	}
-	if len(grounds) == 0 {
+	if len(conditions) == 0 {
 		require(start.created.Add(forever), start.created, "never")
 	}
-	due.grounds = strings.Join(grounds, " and ")
+	due.conditions = strings.Join(conditions, " and ")
 	return due
 }
 
-// origin is the time that after counts from.
+// origin is the time that expiry.after counts from: the creation, or the last renewal.
 type origin struct {
 	created, at time.Time
 	event       string
 }
 
-// originOf takes the latest of the first object's creation and any object's renewal.
+// originOf returns the latest of the first object's creation and any object's renewal. An unreadable renewal keeps the namespace.
 func originOf(objects ...metav1.Object) (origin, *Keep) {
 	created := objects[0].GetCreationTimestamp().Time
 	start := origin{created: created, at: created, event: "creation"}

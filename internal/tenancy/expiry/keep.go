@@ -30,10 +30,11 @@ func keepf(reason, format string, args ...any) *Keep {
 
 var protectedTenant = keepf(ReasonProtected, "the tenant has the label %s", v1alpha1.ProtectedLabel)
 
-// Reserved maps the namespaces that Fission and the operator need to whose they are.
+// Reserved maps each namespace that Fission or the operator needs to its owner.
 type Reserved map[string]string
 
-func untouchable(namespace *corev1.Namespace, reserved Reserved) *Keep {
+// keepAlways returns the rule, if any, that forbids both tenants and policies to delete a namespace.
+func keepAlways(namespace *corev1.Namespace, reserved Reserved) *Keep {
 	if namespace.Name == metav1.NamespaceDefault || strings.HasPrefix(namespace.Name, "kube-") {
 		return keepf(ReasonReserved, "it belongs to Kubernetes")
 	}
@@ -46,7 +47,7 @@ func untouchable(namespace *corev1.Namespace, reserved Reserved) *Keep {
 	return nil
 }
 
-// Protected takes any value of the label but a plain "false" as a wish to keep the object: also True and yes.
+// Protected reports whether an object has the protected label. Any value counts, unless it parses as false.
 func Protected(object metav1.Object) bool {
 	value, labelled := object.GetLabels()[v1alpha1.ProtectedLabel]
 	protected, err := strconv.ParseBool(value)
@@ -62,7 +63,7 @@ func Created(tenant *v1alpha1.FunctionTenant, namespace *corev1.Namespace) bool 
 
 // KeepFromTenant returns the rule, if any, that forbids a tenant to delete its namespace.
 func KeepFromTenant(tenant *v1alpha1.FunctionTenant, namespace *corev1.Namespace, reserved Reserved) *Keep {
-	if keep := untouchable(namespace, reserved); keep != nil {
+	if keep := keepAlways(namespace, reserved); keep != nil {
 		return keep
 	}
 	if Protected(tenant) {

@@ -16,7 +16,7 @@ import (
 type matcher struct {
 	*v1alpha1.NamespaceCleanupPolicy
 	selector labels.Selector
-	// problem is set if the match cannot be trusted. The policy then keeps all that it might mean.
+	// problem is set if the match is invalid. The policy then keeps every namespace that it might have meant.
 	problem error
 }
 

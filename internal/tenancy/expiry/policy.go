@@ -8,6 +8,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 
 	"functionapp.dev/operator/api/v1alpha1"
 )
@@ -17,10 +18,10 @@ const (
 	defaultDeletionsPerMinute = 30
 )
 
-// Action is what the cleanup policies have in store for a namespace.
+// Action is what the cleanup policies will do with a namespace.
 type Action string
 
-// The actions, in the order that a namespace meets them.
+// These are the actions, in the order that a namespace goes through them.
 const (
 	Unmatched   Action = ""
 	Kept        Action = "Keep"
@@ -31,14 +32,14 @@ const (
 	Terminating Action = "Terminating"
 )
 
-// Rules is all the cleanup policies of a cluster, with what they must not touch.
+// Rules holds all cleanup policies of a cluster, and the namespaces that they must not delete.
 type Rules struct {
 	policies []matcher
 	tenants  map[string]bool
 	reserved Reserved
 }
 
-// NewRules keeps pointers into policies. A policy that is being deleted no longer counts.
+// NewRules compiles the policies, and keeps pointers to them. It ignores a policy that is being deleted.
 func NewRules(policies []v1alpha1.NamespaceCleanupPolicy, tenants []v1alpha1.FunctionTenant, reserved Reserved) Rules {
 	rules := Rules{tenants: map[string]bool{}, reserved: reserved}
 	for i := range policies {
@@ -56,10 +57,8 @@ func NewRules(policies []v1alpha1.NamespaceCleanupPolicy, tenants []v1alpha1.Fun
 // Verdict is what becomes of one namespace.
 type Verdict struct {
 	Action Action
-	// Reason gives the grounds in plain words.
+	// Reason explains the action to the user.
 	Reason string
-	// Keep is the rule behind Kept.
-	Keep *Keep
 	// Policies names all that match.
 	Policies []string
 	// Enforcer is the policy that deletes the namespace, or nil if all are dry runs.
@@ -91,19 +90,19 @@ func (r Rules) Judge(namespace *corev1.Namespace, activity Activity, now time.Ti
 
 	start, unreadable := originOf(namespace)
 	if keep := cmp.Or(r.keep(namespace, matching), unreadable); keep != nil {
-		verdict.Action, verdict.Keep, verdict.Reason = Kept, keep, keep.Message
+		verdict.Action, verdict.Reason = Kept, keep.Message
 		return verdict
 	}
 	grace := verdict.schedule(matching, start, activity.lastActive(now))
 	if verdict.ReadEvery > 0 {
 		verdict.Activity = activity
 	}
-	verdict.act(namespace, grace, now)
+	verdict.chooseAction(namespace, grace, now)
 	return verdict
 }
 
 func (r Rules) keep(namespace *corev1.Namespace, matching []matcher) *Keep {
-	if keep := untouchable(namespace, r.reserved); keep != nil {
+	if keep := keepAlways(namespace, r.reserved); keep != nil {
 		return keep
 	}
 	if _, labelled := namespace.Labels[v1alpha1.TenantLabel]; labelled || r.tenants[namespace.Name] {
@@ -120,13 +119,13 @@ func (r Rules) keep(namespace *corev1.Namespace, matching []matcher) *Keep {
 	return nil
 }
 
-// schedule takes the latest expiry of all the policies, and the slowest of those
-// that delete as the enforcer. It returns the longest grace period.
+// schedule sets the latest expiry of all matching policies. Of those that delete, the one with
+// the lowest rate becomes the enforcer. It returns the longest grace period.
 func (v *Verdict) schedule(matching []matcher, start origin, lastActive time.Time) (grace time.Duration) {
 	for _, policy := range matching {
 		spec := policy.Spec
 		if due := deadlineOf(spec.Expiry, start, lastActive); due.at.After(v.ExpiresAt) {
-			v.ExpiresAt, v.Reason = due.at, due.grounds
+			v.ExpiresAt, v.Reason = due.at, due.conditions
 			if len(matching) > 1 {
 				v.Reason += fmt.Sprintf(", by policy %s", policy.Name)
 			}
@@ -142,7 +141,7 @@ func (v *Verdict) schedule(matching []matcher, start origin, lastActive time.Tim
 	return grace
 }
 
-func (v *Verdict) act(namespace *corev1.Namespace, grace time.Duration, now time.Time) {
+func (v *Verdict) chooseAction(namespace *corev1.Namespace, grace time.Duration, now time.Time) {
 	switch {
 	case namespace.DeletionTimestamp != nil:
 		v.Action, v.Reason = Terminating, "being deleted"
@@ -177,7 +176,7 @@ func (v Verdict) Expired() bool {
 	return v.Action == WouldDelete || v.Action == Marked || v.Action == Delete
 }
 
-// InUse reports whether idleness counts, and the namespace has not been seen at rest. Its deadline then recedes with time.
+// InUse reports whether the namespace expires by idleness and has not been seen idle. Its deadline then keeps moving.
 func (v Verdict) InUse() bool { return v.ReadEvery > 0 && v.Activity.Digest == "" }
 
 // NextChange is when time alone changes the action, or zero.
@@ -215,14 +214,10 @@ func (v Verdict) Annotate(namespace *corev1.Namespace) map[string]string {
 }
 
 func rate(spec v1alpha1.NamespaceCleanupPolicySpec) int {
-	if spec.MaxDeletionsPerMinute == nil {
-		return defaultDeletionsPerMinute
-	}
-	return int(*spec.MaxDeletionsPerMinute)
+	return int(ptr.Deref(spec.MaxDeletionsPerMinute, defaultDeletionsPerMinute))
 }
 
-// Allowance is how many more deletions a policy may begin, going by its own record,
-// and when the next of those in the last minute stops counting.
+// Allowance returns how many more deletions a policy's rate limit allows, and when that number next grows.
 func Allowance(policy *v1alpha1.NamespaceCleanupPolicy, now time.Time) (count int, grows time.Time) {
 	count = rate(policy.Spec)
 	for _, deletion := range policy.Status.Deletions {

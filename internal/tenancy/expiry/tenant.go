@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	"functionapp.dev/operator/api/v1alpha1"
 )
@@ -13,12 +14,12 @@ import (
 const (
 	// longestWarning is how long before its deadline a long-lived tenant is warned.
 	longestWarning = 10 * time.Minute
-	// recordLifetime is how long an expired tenant stays.
-	recordLifetime = 24 * time.Hour
+	// expiredTenantTTL is how long an expired FunctionTenant stays before it is deleted.
+	expiredTenantTTL = 24 * time.Hour
 )
 
-// gitOpsMarks are the labels and annotations by which Argo CD, Flux and Helm know their objects.
-var gitOpsMarks = []string{
+// gitOpsKeys are the labels and annotations with which Argo CD, Flux and Helm track their objects.
+var gitOpsKeys = []string{
 	"argocd.argoproj.io/tracking-id", "argocd.argoproj.io/instance", "app.kubernetes.io/instance",
 	"kustomize.toolkit.fluxcd.io/name", "helm.toolkit.fluxcd.io/name", "meta.helm.sh/release-name",
 }
@@ -33,20 +34,20 @@ type TenantFacts struct {
 	Now       time.Time
 }
 
-// TenantVerdict is where a tenant stands. The zero value is a permanent one.
+// TenantVerdict is the state of a tenant's expiry. The zero value is that of a permanent tenant.
 type TenantVerdict struct {
 	// Keep is set if the tenant has an expiry that cannot take effect.
 	Keep *Keep
-	// Grounds names the conditions behind ExpiresAt.
-	Grounds string
+	// Conditions describes the conditions behind ExpiresAt, for messages.
+	Conditions string
 	// These go into the tenant's status, and are zero where they do not apply.
 	ExpiresAt, WarnedAt, ExpiredAt time.Time
 	Activity                       Activity
 
 	// DeleteNamespace is set only once the status holds both the warning and the expiry.
 	DeleteNamespace bool
-	// DeleteRecord says that the expired tenant itself has had its day.
-	DeleteRecord bool
+	// DeleteTenant is true once the tenant has been expired for expiredTenantTTL.
+	DeleteTenant bool
 	// NextChange is when time alone changes the verdict, or zero.
 	NextChange time.Time
 }
@@ -54,13 +55,13 @@ type TenantVerdict struct {
 // Expired reports whether the tenant's namespace is going or gone for good.
 func (v TenantVerdict) Expired() bool { return !v.ExpiredAt.IsZero() }
 
-// Record writes what the next verdict builds on.
+// Record writes the verdict to a tenant's status, from which the next verdict continues.
 func (v TenantVerdict) Record(status *v1alpha1.FunctionTenantStatus) {
 	status.ExpiresAt, status.WarnedAt, status.ExpiredAt = optional(v.ExpiresAt), optional(v.WarnedAt), optional(v.ExpiredAt)
 	status.LastActiveAt, status.ActivityDigest = optional(v.Activity.LastActiveAt), v.Activity.Digest
 }
 
-// JudgeTenant takes a tenant one step along: running, warned, expired, forgotten.
+// JudgeTenant returns a tenant's next state. The states are running, warned, expired and deleted.
 func JudgeTenant(facts TenantFacts) TenantVerdict {
 	tenant := facts.Tenant
 	if tenant.Spec.Expiry == nil {
@@ -84,8 +85,9 @@ func JudgeTenant(facts TenantFacts) TenantVerdict {
 	return facts.countDown(start)
 }
 
-// NeedsCloseReading reports whether calls in flight matter now: the tenant was last seen in use, or is due its warning unless it is.
-func (f TenantFacts) NeedsCloseReading() bool {
+// NeedsInFlightCheck reports whether calls in flight must be looked for: the tenant
+// was last seen in use, or would be warned now if it is idle.
+func (f TenantFacts) NeedsInFlightCheck() bool {
 	digest, _ := f.recordedActivity().parts()
 	f.Reading = Reading{Digest: digest}
 	return digest == "" || !JudgeTenant(f).WarnedAt.IsZero()
@@ -102,7 +104,8 @@ func (f TenantFacts) recordedActivity() Activity {
 	return Activity{LastActiveAt: timeOf(f.Tenant.Status.LastActiveAt), Digest: f.Tenant.Status.ActivityDigest}
 }
 
-// stillExpired holds a tenant to its recorded expiry, unless that has been extended or is too old to act on.
+// stillExpired returns the verdict on a tenant whose status says that it has expired. It
+// reports false if the expiry has been extended, or is too old to act on.
 func (f TenantFacts) stillExpired(start origin, keep *Keep) (TenantVerdict, bool) {
 	status := f.Tenant.Status
 	verdict := TenantVerdict{
@@ -110,7 +113,7 @@ func (f TenantFacts) stillExpired(start origin, keep *Keep) (TenantVerdict, bool
 		Activity: f.recordedActivity(),
 	}
 	due := deadlineOf(*f.Tenant.Spec.Expiry, start, verdict.Activity.LastActiveAt)
-	verdict.Grounds = due.grounds
+	verdict.Conditions = due.conditions
 	if due.at.After(f.Now) {
 		return verdict, false
 	}
@@ -121,10 +124,10 @@ func (f TenantFacts) stillExpired(start origin, keep *Keep) (TenantVerdict, bool
 		verdict.DeleteNamespace = true
 		return verdict, keep == nil && f.Now.Sub(verdict.ExpiredAt) < DecisionLifetime
 	case ours || trackedByGitOps(f.Tenant) || Protected(f.Tenant):
-	case f.Now.Sub(verdict.ExpiredAt) >= recordLifetime:
-		verdict.DeleteRecord = true
+	case f.Now.Sub(verdict.ExpiredAt) >= expiredTenantTTL:
+		verdict.DeleteTenant = true
 	default:
-		verdict.NextChange = verdict.ExpiredAt.Add(recordLifetime)
+		verdict.NextChange = verdict.ExpiredAt.Add(expiredTenantTTL)
 	}
 	return verdict, true
 }
@@ -136,7 +139,7 @@ func (f TenantFacts) countDown(start origin) TenantVerdict {
 		verdict.Activity = f.recordedActivity().After(f.Reading, f.Now)
 	}
 	due := deadlineOf(expiry, start, verdict.Activity.lastActive(f.Now))
-	verdict.ExpiresAt, verdict.Grounds = due.at, due.grounds
+	verdict.ExpiresAt, verdict.Conditions = due.at, due.conditions
 
 	if f.Namespace == nil && !due.at.After(f.Now) {
 		verdict.ExpiredAt = roundUp(f.Now)
@@ -165,7 +168,7 @@ func (f TenantFacts) countDown(start origin) TenantVerdict {
 }
 
 func trackedByGitOps(object metav1.Object) bool {
-	return slices.ContainsFunc(gitOpsMarks, func(key string) bool {
+	return slices.ContainsFunc(gitOpsKeys, func(key string) bool {
 		return object.GetLabels()[key] != "" || object.GetAnnotations()[key] != ""
 	})
 }
@@ -188,12 +191,7 @@ func Lifetime(tenant *v1alpha1.FunctionTenant, now time.Time) time.Duration {
 	return lifetime
 }
 
-func timeOf(at *metav1.Time) time.Time {
-	if at == nil {
-		return time.Time{}
-	}
-	return at.Time
-}
+func timeOf(at *metav1.Time) time.Time { return ptr.Deref(at, metav1.Time{}).Time }
 
 func optional(at time.Time) *metav1.Time {
 	if at.IsZero() {

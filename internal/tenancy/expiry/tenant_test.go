@@ -61,10 +61,10 @@ func TestATenantIsWarnedThenExpiredThenForgotten(t *testing.T) {
 	g.Expect(l.at(2 * time.Hour).DeleteNamespace).To(BeTrue())
 
 	l.Namespace.DeletionTimestamp = &metav1.Time{Time: deadline}
-	g.Expect(l.at(2*day).DeleteRecord).To(BeFalse(), "the record reports a stuck namespace")
+	g.Expect(l.at(2*day).DeleteTenant).To(BeFalse(), "the record reports a stuck namespace")
 	l.Namespace = nil
 	g.Expect(l.at(3 * time.Hour).NextChange).To(Equal(deadline.Add(day)))
-	g.Expect(l.at(26 * time.Hour).DeleteRecord).To(BeTrue())
+	g.Expect(l.at(26 * time.Hour).DeleteTenant).To(BeTrue())
 }
 
 func TestALateWarningMovesTheDeletionBack(t *testing.T) {
@@ -84,7 +84,7 @@ func TestATenantThatIsCalledIsNeverWarned(t *testing.T) {
 func TestTheRecordStaysWhileAGitOpsToolTracksIt(t *testing.T) {
 	l := expired(twoHours)
 	l.Namespace, l.Tenant.Annotations["argocd.argoproj.io/tracking-id"] = nil, "tenants:functionapp.dev/FunctionTenant:/team"
-	NewWithT(t).Expect(l.at(30 * day)).To(And(HaveField("Expired()", true), HaveField("DeleteRecord", false)))
+	NewWithT(t).Expect(l.at(30 * day)).To(And(HaveField("Expired()", true), HaveField("DeleteTenant", false)))
 }
 
 func TestOnlyALaterDeadlineBringsAnExpiredTenantBack(t *testing.T) {

@@ -23,23 +23,23 @@ const (
 
 // +kubebuilder:rbac:groups=apps,resources=deployments,verbs=list
 
-// Reserved finds the namespaces that Fission and the operator need: their homes, if those are known, and what their Deployments show.
-// It can make the API server decode every Deployment in the cluster, so only a deletion is worth it.
-func Reserved(ctx context.Context, live client.Reader, homes fission.Homes) (expiry.Reserved, error) {
-	return reservedAt(ctx, live, homes, "")
+// Reserved finds the namespaces that Fission and the operator need: those in system, and those that their Deployments run in or
+// name. It can make the API server decode every Deployment in the cluster, so call it only before a deletion.
+func Reserved(ctx context.Context, live client.Reader, system fission.SystemNamespaces) (expiry.Reserved, error) {
+	return reservedAt(ctx, live, system, "")
 }
 
-// RecentlyReserved is Reserved as the API server's own cache has it, which is cheap and may be behind.
-func RecentlyReserved(ctx context.Context, live client.Reader, homes fission.Homes) (expiry.Reserved, error) {
-	return reservedAt(ctx, live, homes, "0")
+// CachedReserved is Reserved from the API server's watch cache, which is cheap but may be stale.
+func CachedReserved(ctx context.Context, live client.Reader, system fission.SystemNamespaces) (expiry.Reserved, error) {
+	return reservedAt(ctx, live, system, "0")
 }
 
-func reservedAt(ctx context.Context, live client.Reader, homes fission.Homes, resourceVersion string) (expiry.Reserved, error) {
+func reservedAt(ctx context.Context, live client.Reader, system fission.SystemNamespaces, resourceVersion string) (expiry.Reserved, error) {
 	list := func(into *appsv1.DeploymentList, labels client.MatchingLabels) error {
 		return live.List(ctx, into, labels, &client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: resourceVersion}})
 	}
 	var executors, operators appsv1.DeploymentList
-	if err := list(&executors, fission.Executors()); err != nil {
+	if err := list(&executors, fission.ExecutorLabels()); err != nil {
 		return nil, fmt.Errorf("finding Fission's namespaces: %w", err)
 	}
 	if err := list(&operators, client.MatchingLabels(fission.OperatorLabels)); err != nil {
@@ -54,8 +54,8 @@ func reservedAt(ctx context.Context, live client.Reader, homes fission.Homes, re
 			}
 		}
 	}
-	reserve(OwnedByOperator, homes.Operator)
-	reserve(OwnedByFission, homes.Fission)
+	reserve(OwnedByOperator, system.Operator)
+	reserve(OwnedByFission, system.Fission)
 	for _, operator := range operators.Items {
 		reserve(OwnedByOperator, operator.Namespace)
 	}
@@ -65,9 +65,9 @@ func reservedAt(ctx context.Context, live client.Reader, homes fission.Homes, re
 	// The usual names hold also while Fission is being reinstalled.
 	reserve(OwnedByFission, "fission", "fission-function", "fission-builder")
 	for _, executor := range executors.Items {
-		reserve(OwnedByFission, fission.Setting(&executor, "FISSION_FUNCTION_NAMESPACE"), fission.Setting(&executor, "FISSION_BUILDER_NAMESPACE"))
-		reserve(ListedByFission, fission.Setting(&executor, "FISSION_DEFAULT_NAMESPACE"))
-		reserve(ListedByFission, strings.Split(fission.Setting(&executor, "FISSION_RESOURCE_NAMESPACES"), ",")...)
+		reserve(OwnedByFission, fission.EnvValue(&executor, "FISSION_FUNCTION_NAMESPACE"), fission.EnvValue(&executor, "FISSION_BUILDER_NAMESPACE"))
+		reserve(ListedByFission, fission.EnvValue(&executor, "FISSION_DEFAULT_NAMESPACE"))
+		reserve(ListedByFission, strings.Split(fission.EnvValue(&executor, "FISSION_RESOURCE_NAMESPACES"), ",")...)
 	}
 	return reserved, nil
 }

@@ -20,7 +20,7 @@ import (
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/fission"
-	"functionapp.dev/operator/internal/words"
+	"functionapp.dev/operator/internal/kube"
 )
 
 const (
@@ -29,16 +29,18 @@ const (
 	// StuckAfter is how long a namespace may terminate before it is reported.
 	StuckAfter = 2 * time.Minute
 
-	// patience bounds the wait for one deleted object.
-	patience = 2 * time.Minute
-	// latecomers are left to the namespace's own deletion, or a GitOps tool that puts apps back could hold it up for ever.
-	latecomers = 30 * time.Second
+	// deletionTimeout bounds the wait for one deleted object.
+	deletionTimeout = 2 * time.Minute
+	// recreateWindow is how long after its start a teardown still deletes new objects. Later ones go with the
+	// namespace, so that a GitOps tool that recreates apps cannot block the teardown.
+	recreateWindow = 30 * time.Second
 )
 
 var (
 	functionKind = fissionv1.SchemeGroupVersion.WithKind("Function")
-	// order puts Functions before the namespace, which takes with it the permissions that Fission needs to finalize them.
-	order = []schema.GroupVersionKind{
+	// deletionOrder lists what is deleted before the namespace. Deleting the namespace
+	// removes the permissions that Fission needs to finalize Functions.
+	deletionOrder = []schema.GroupVersionKind{
 		v1alpha1.GroupVersion.WithKind("FunctionApp"),
 		fissionv1.SchemeGroupVersion.WithKind("HTTPTrigger"),
 		functionKind,
@@ -50,7 +52,7 @@ var (
 // +kubebuilder:rbac:groups=fission.io,resources=httptriggers,verbs=list;delete
 // +kubebuilder:rbac:groups=fission.io,resources=functions,verbs=list;delete;patch
 
-// Remover deletes namespaces. It judges nothing: its callers have.
+// Remover deletes namespaces. Its callers decide whether a namespace may be deleted.
 type Remover struct {
 	Client client.Writer
 	// Live reads from the API server.
@@ -61,27 +63,28 @@ type Remover struct {
 	firstUse time.Time
 }
 
-// atWorkFor is how long this operator has been tearing down. Before that it may have been down, and no app could drain.
-func (r *Remover) atWorkFor() time.Duration {
+// start records when this process first works on a teardown, and returns that time. Timeouts
+// count from then, since no app can drain while the operator is down.
+func (r *Remover) start() time.Time {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	now := r.Clock.Now()
 	if r.firstUse.IsZero() || now.Before(r.firstUse) {
 		r.firstUse = now
 	}
-	return now.Sub(r.firstUse)
+	return r.firstUse
 }
 
-// Continue takes the next step of a teardown that began at since. It returns what it waits for, or
-// nothing once the namespace is deleted. That fails if the namespace has changed since it was read.
+// Continue takes the next step of a teardown that began at since. It returns what it waits for, or "" once it has
+// deleted the namespace. The deletion fails if the namespace has changed since it was read.
 func (r *Remover) Continue(ctx context.Context, namespace *corev1.Namespace, since time.Time) (waitingFor string, err error) {
-	for _, kind := range order {
+	for _, kind := range deletionOrder {
 		names, err := r.remove(ctx, kind, namespace.Name, since)
 		if err != nil {
 			return "", fmt.Errorf("deleting each %s in %s: %w", kind.Kind, namespace.Name, err)
 		}
 		if len(names) > 0 {
-			return kind.Kind + " " + words.Some(names, 3), nil
+			return kind.Kind + " " + kube.ListNames(names, 3), nil
 		}
 	}
 	unchanged := client.Preconditions{UID: &namespace.UID, ResourceVersion: &namespace.ResourceVersion}
@@ -95,9 +98,10 @@ func (r *Remover) remove(ctx context.Context, kind schema.GroupVersionKind, name
 		return nil, err
 	}
 	var waiting []string
-	mayGiveUp := r.atWorkFor() >= patience
+	started := r.start()
+	mayGiveUp := r.Clock.Since(started) >= deletionTimeout
 	for _, object := range objects {
-		if object.CreationTimestamp.After(since.Add(latecomers)) || mayGiveUp && r.overdue(&object, patience) {
+		if object.CreationTimestamp.After(since.Add(recreateWindow)) || mayGiveUp && overdue(&object, deletionTimeout, r.Clock.Now()) {
 			continue
 		}
 		if object.DeletionTimestamp == nil {
@@ -112,11 +116,11 @@ func (r *Remover) remove(ctx context.Context, kind schema.GroupVersionKind, name
 	return waiting, nil
 }
 
-// Unstick looks after a terminating namespace. Once that is overdue, it removes Fission's finalizer, whose
-// only work is to delete objects in the same namespace, and says what holds the namespace.
-func (r *Remover) Unstick(ctx context.Context, namespace *corev1.Namespace) (holders string, err error) {
-	if !r.overdue(namespace, StuckAfter) {
-		return "", nil
+// RemoveStuckFinalizers removes Fission's finalizer from the Functions of a namespace that has been terminating for too
+// long. That is safe, since the finalizer only deletes objects in the same namespace.
+func (r *Remover) RemoveStuckFinalizers(ctx context.Context, namespace *corev1.Namespace) error {
+	if !overdue(namespace, StuckAfter, r.Clock.Now()) {
+		return nil
 	}
 	functions, err := r.list(ctx, functionKind, namespace.Name)
 	for i := 0; err == nil && i < len(functions); i++ {
@@ -127,12 +131,13 @@ func (r *Remover) Unstick(ctx context.Context, namespace *corev1.Namespace) (hol
 			err = client.IgnoreNotFound(r.Client.Patch(ctx, function, patch))
 		}
 	}
-	return Holders(namespace, r.Clock.Now()), err
+	return err
 }
 
-// Holders says, in Kubernetes' own words, what holds a namespace that has been terminating for too long.
-func Holders(namespace *corev1.Namespace, now time.Time) string {
-	if namespace.DeletionTimestamp == nil || now.Sub(namespace.DeletionTimestamp.Time) < StuckAfter {
+// Blockers describes what blocks a namespace that has been terminating for too long,
+// from its conditions and finalizers. It returns "" for any other.
+func Blockers(namespace *corev1.Namespace, now time.Time) string {
+	if !overdue(namespace, StuckAfter, now) {
 		return ""
 	}
 	var causes []string
@@ -142,7 +147,7 @@ func Holders(namespace *corev1.Namespace, now time.Time) string {
 		}
 	}
 	if len(namespace.Finalizers) > 0 {
-		causes = append(causes, "The namespace has finalizers: "+words.Some(namespace.Finalizers, 3))
+		causes = append(causes, "The namespace has finalizers: "+kube.ListNames(namespace.Finalizers, 3))
 	}
 	if len(causes) == 0 {
 		return "Kubernetes' namespace controller has given no cause"
@@ -150,12 +155,12 @@ func Holders(namespace *corev1.Namespace, now time.Time) string {
 	return strings.Join(causes, ". ")
 }
 
-func (r *Remover) overdue(object metav1.Object, limit time.Duration) bool {
+func overdue(object metav1.Object, limit time.Duration, now time.Time) bool {
 	deleted := object.GetDeletionTimestamp()
-	return deleted != nil && r.Clock.Since(deleted.Time) >= limit
+	return deleted != nil && now.Sub(deleted.Time) >= limit
 }
 
-// list finds nothing if the kind is not installed.
+// list lists the objects of a kind. It returns none if the kind is not installed.
 func (r *Remover) list(ctx context.Context, kind schema.GroupVersionKind, namespace string) ([]metav1.PartialObjectMetadata, error) {
 	var list metav1.PartialObjectMetadataList
 	list.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))

@@ -121,10 +121,12 @@ func TestAStuckNamespaceIsExplainedAndLosesOnlyFissionsFinalizer(t *testing.T) {
 		{Status: corev1.ConditionFalse, Message: "All resources successfully discovered"},
 		{Status: corev1.ConditionTrue, Message: "Some content has finalizers remaining: example.com/backup"},
 	}
-	f.Expect(f.remover.Unstick(t.Context(), f.namespace)).To(BeEmpty())
+	f.Expect(f.remover.RemoveStuckFinalizers(t.Context(), f.namespace)).To(Succeed())
+	f.Expect(teardown.Blockers(f.namespace, f.remover.Clock.Now())).To(BeEmpty())
 
 	f.clock.Step(teardown.StuckAfter)
-	f.Expect(f.remover.Unstick(t.Context(), f.namespace)).To(Equal("Some content has finalizers remaining: example.com/backup"))
+	f.Expect(f.remover.RemoveStuckFinalizers(t.Context(), f.namespace)).To(Succeed())
+	f.Expect(teardown.Blockers(f.namespace, f.remover.Clock.Now())).To(Equal("Some content has finalizers remaining: example.com/backup"))
 	f.Expect(f.untouched(function)).To(BeTrue())
 	f.Expect(function.Finalizers).To(ConsistOf("example.com/backup"))
 }
@@ -138,7 +140,7 @@ func TestReservedFollowsWhereFissionAndTheOperatorAreInstalled(t *testing.T) {
 		Namespace: "operators", Name: "operator", Labels: map[string]string{"app.kubernetes.io/name": "functionapp-operator"},
 	}}
 	f := setUp(t, executor, operator)
-	f.Expect(teardown.Reserved(t.Context(), f.cluster, fission.Homes{Operator: "mine"})).To(Equal(expiry.Reserved{
+	f.Expect(teardown.Reserved(t.Context(), f.cluster, fission.SystemNamespaces{Operator: "mine"})).To(Equal(expiry.Reserved{
 		"serverless": teardown.OwnedByFission, "operators": teardown.OwnedByOperator, "mine": teardown.OwnedByOperator,
 		"a": teardown.ListedByFission, "b": teardown.ListedByFission, "builds": teardown.OwnedByFission,
 		"fission": teardown.OwnedByFission, "fission-function": teardown.OwnedByFission, "fission-builder": teardown.OwnedByFission,

@@ -3,18 +3,18 @@ apiVersion: functionapp.dev/v1alpha1
 kind: FunctionApp
 metadata:
   annotations:
-    functionapp.dev/abort: hello-ed409645/8w5mrkbh
-    functionapp.dev/checkpoint: '{"app":"e2e-record-zf9zz/hello","uid":"893f1556-6bde-44ea-bf77-28772b55da7a","stable":{"revision":"hello-cb774d9f","instance":"hello-cb774d9f-8dea2b","makeup":"078c71aed0fc8c4e"},"rejection":{"reason":"Aborted","message":"The
-      rollout was aborted on request","revision":"hello-ed409645"},"requests":[{"type":"abort","value":"hello-ed409645/8w5mrkbh","accepted":true}],"history":{"hello-cb774d9f":{"number":1},"hello-ed409645":{"number":2,"failure":{"reason":"Aborted","message":"The
+    functionapp.dev/abort: hello-ed409645/lwhhsfr6
+    functionapp.dev/checkpoint: '{"app":"e2e-record-t4v4n/hello","uid":"874ab6a6-4cc7-4c34-b145-ec8eae63438f","stable":{"revision":"hello-cb774d9f","instance":"hello-cb774d9f-e9de69","makeup":"6d03140a6677cbed"},"rejection":{"reason":"Aborted","message":"The
+      rollout was aborted on request","revision":"hello-ed409645"},"requests":[{"type":"abort","value":"hello-ed409645/lwhhsfr6","accepted":true}],"history":{"hello-cb774d9f":{"number":1},"hello-ed409645":{"number":2,"failure":{"reason":"Aborted","message":"The
       rollout was aborted on request"}}}}'
-  creationTimestamp: "2026-12-31T08:26:15Z"
+  creationTimestamp: "2026-12-31T13:41:28Z"
   finalizers:
   - functionapp.dev/drain
   generation: 2
   name: hello
-  namespace: e2e-record-zf9zz
-  resourceVersion: "59286"
-  uid: 893f1556-6bde-44ea-bf77-28772b55da7a
+  namespace: e2e-record-t4v4n
+  resourceVersion: "4872"
+  uid: 874ab6a6-4cc7-4c34-b145-ec8eae63438f
 spec:
   canary:
     weight: 10
@@ -28,57 +28,57 @@ spec:
   language: python
 status:
   conditions:
-  - lastTransitionTime: "2026-12-31T08:26:25Z"
+  - lastTransitionTime: "2026-12-31T13:41:40Z"
     message: The rollout was aborted on request. Revision hello-ed409645 is not tried
       again until the spec changes, or you run kubectl fnapp retry hello
     observedGeneration: 2
     reason: Aborted
     status: "False"
     type: Ready
-  - lastTransitionTime: "2026-12-31T08:26:20Z"
-    message: Revision hello-cb774d9f answers
+  - lastTransitionTime: "2026-12-31T13:41:32Z"
+    message: Revision hello-cb774d9f is serving calls
     observedGeneration: 2
     reason: Serving
     status: "True"
     type: Serving
-  - lastTransitionTime: "2026-12-31T08:26:20Z"
-    message: The live revisions run today's guard, image and values
+  - lastTransitionTime: "2026-12-31T13:41:32Z"
+    message: The pods run the current runtime image and Secret values
     observedGeneration: 2
     reason: UpToDate
     status: "True"
     type: UpToDate
-  - lastTransitionTime: "2026-12-31T08:26:25Z"
+  - lastTransitionTime: "2026-12-31T13:41:40Z"
     message: The rollout was aborted on request. Revision hello-ed409645 is not tried
       again until the spec changes, or you run kubectl fnapp retry hello
     observedGeneration: 2
     reason: Aborted
     status: "True"
     type: Stalled
-  confirmedRouting: c09080fb7f2c7848
+  confirmedRouting: dcc2da81210dfd18
   failure:
     message: The rollout was aborted on request
     reason: Aborted
   instances:
-  - guard: 8ad68967b3865644
+  - guard: 21c4fc17bd1a8624
     image: localhost/python-env:local
-    name: hello-cb774d9f-8dea2b
+    name: hello-cb774d9f-e9de69
     replicas: 1
     revision: hello-cb774d9f
     served: true
-    since: "2026-12-31T08:26:20.223588Z"
+    since: "2026-12-31T13:41:32.710359Z"
     state: Serving
-  - guard: e619c8958bc69937
+  - guard: 78b6598ffa843d36
     image: localhost/python-env:local
-    name: hello-ed409645-8e1746
+    name: hello-ed409645-fa5825
     replicas: 1
     revision: hello-ed409645
     served: true
-    since: "2026-12-31T08:26:25.674161Z"
+    since: "2026-12-31T13:41:40.339927Z"
     state: Draining
   instancesStarted: 2
   observedGeneration: 2
-  originalUID: 893f1556-6bde-44ea-bf77-28772b55da7a
-  path: /e2e-record-zf9zz/hello
+  originalUID: 874ab6a6-4cc7-4c34-b145-ec8eae63438f
+  path: /e2e-record-t4v4n/hello
   phase: Failed
   rejection:
     message: The rollout was aborted on request
@@ -88,13 +88,13 @@ status:
   - accepted: true
     message: hello-ed409645 gets no more traffic
     type: abort
-    value: hello-ed409645/8w5mrkbh
+    value: hello-ed409645/lwhhsfr6
   rollout:
     outcome: Aborted
     revision: hello-ed409645
-    since: "2026-12-31T08:26:25.540821Z"
-    startedAt: "2026-12-31T08:26:21.323473Z"
-    traceID: 69520222a76a7fc378a66b619b348283
+    since: "2026-12-31T13:41:40.251143Z"
+    startedAt: "2026-12-31T13:41:33.038402Z"
+    traceID: 8cb0b7d4ebbc228ca9cd8b842b8ff223
   route:
     methods:
     - DELETE
@@ -104,10 +104,10 @@ status:
     - PATCH
     - POST
     - PUT
-    path: /e2e-record-zf9zz/hello
+    path: /e2e-record-t4v4n/hello
   sourceDigest: sha256:8586c4e989a1bb085fbe347fe40a9ac10c02a4789f9cc18bf6c2f358a84410ae
   stable:
-    functionName: hello-cb774d9f-8dea2b
+    functionName: hello-cb774d9f-e9de69
     revision: hello-cb774d9f
     weight: 100
-  url: http://127.0.0.1:34925/e2e-record-zf9zz/hello
+  url: http://127.0.0.1:41507/e2e-record-t4v4n/hello

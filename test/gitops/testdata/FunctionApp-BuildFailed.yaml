@@ -2,14 +2,20 @@
 apiVersion: functionapp.dev/v1alpha1
 kind: FunctionApp
 metadata:
-  creationTimestamp: "2026-12-31T08:26:15Z"
+  annotations:
+    functionapp.dev/checkpoint: '{"app":"e2e-record-9lg58/hello","uid":"bfb0e60e-fb4a-48f3-ab41-228951c3f2d1","rejection":{"reason":"BuildFailed","file":"package.json","line":1,"message":"npm
+      error code E404\nnpm error 404 Not Found - GET http://registry.packages.svc.cluster.local/npm/no-such-package\nnpm
+      error 404  ''no-such-package@1.0.0'' is not in this registry.","revision":"hello-22fe0da5"},"history":{"hello-22fe0da5":{"number":1,"failure":{"reason":"BuildFailed","file":"package.json","line":1,"message":"npm
+      error code E404\nnpm error 404 Not Found - GET http://registry.packages.svc.cluster.local/npm/no-such-package\nnpm
+      error 404  ''no-such-package@1.0.0'' is not in this registry."}}}}'
+  creationTimestamp: "2026-12-31T13:41:28Z"
   finalizers:
   - functionapp.dev/drain
   generation: 1
   name: hello
-  namespace: e2e-record-pcc68
-  resourceVersion: "58861"
-  uid: 091dc477-eb67-4566-9a94-d395c2249fa2
+  namespace: e2e-record-9lg58
+  resourceVersion: "4634"
+  uid: bfb0e60e-fb4a-48f3-ab41-228951c3f2d1
 spec:
   code:
     files:
@@ -19,7 +25,7 @@ spec:
   language: nodejs
 status:
   conditions:
-  - lastTransitionTime: "2026-12-31T08:26:15Z"
+  - lastTransitionTime: "2026-12-31T13:41:28Z"
     message: |-
       package.json:1: npm error code E404
       npm error 404 Not Found - GET http://registry.packages.svc.cluster.local/npm/no-such-package
@@ -28,13 +34,13 @@ status:
     reason: BuildFailed
     status: "False"
     type: Ready
-  - lastTransitionTime: "2026-12-31T08:26:15Z"
+  - lastTransitionTime: "2026-12-31T13:41:28Z"
     message: No revision is live
     observedGeneration: 1
     reason: Unavailable
     status: "False"
     type: Serving
-  - lastTransitionTime: "2026-12-31T08:26:20Z"
+  - lastTransitionTime: "2026-12-31T13:41:36Z"
     message: |-
       package.json:1: npm error code E404
       npm error 404 Not Found - GET http://registry.packages.svc.cluster.local/npm/no-such-package
@@ -53,8 +59,8 @@ status:
       npm error 404  'no-such-package@1.0.0' is not in this registry.
     reason: BuildFailed
   observedGeneration: 1
-  originalUID: 091dc477-eb67-4566-9a94-d395c2249fa2
-  path: /e2e-record-pcc68/hello
+  originalUID: bfb0e60e-fb4a-48f3-ab41-228951c3f2d1
+  path: /e2e-record-9lg58/hello
   phase: Failed
   rejection:
     file: package.json
@@ -68,9 +74,9 @@ status:
   rollout:
     outcome: Rejected
     revision: hello-22fe0da5
-    since: "2026-12-31T08:26:20.515000Z"
-    startedAt: "2026-12-31T08:26:15.142950Z"
-    traceID: c63f22d2e8da76ffb95759e4070c98f8
+    since: "2026-12-31T13:41:36.606661Z"
+    startedAt: "2026-12-31T13:41:28.974103Z"
+    traceID: 9a234edf604ad738ece91fb6b4f7d4a2
   route:
     methods:
     - DELETE
@@ -80,6 +86,6 @@ status:
     - PATCH
     - POST
     - PUT
-    path: /e2e-record-pcc68/hello
+    path: /e2e-record-9lg58/hello
   sourceDigest: sha256:c21b4e0006a19828f8c7bc9b7fd86f71198328903940d96ab916019b5cef278b
-  url: http://127.0.0.1:34925/e2e-record-pcc68/hello
+  url: http://127.0.0.1:41507/e2e-record-9lg58/hello

@@ -3,17 +3,17 @@ apiVersion: functionapp.dev/v1alpha1
 kind: FunctionApp
 metadata:
   annotations:
-    functionapp.dev/checkpoint: '{"app":"e2e-record-crm2t/checkfailed","uid":"fe43667a-674e-4465-82c1-0309755911f1","rejection":{"reason":"CheckFailed","message":"checks[0]
+    functionapp.dev/checkpoint: '{"app":"e2e-record-kzfml/checkfailed","uid":"2f0162a0-c917-4ffc-884c-4ade999d6007","rejection":{"reason":"CheckFailed","message":"checks[0]
       (GET) expected a body containing \"pong\", but got status 200 with body \"v1\"","revision":"checkfailed-12b9bbf5","terms":"051883ad78348153"},"history":{"checkfailed-12b9bbf5":{"number":1,"failure":{"reason":"CheckFailed","message":"checks[0]
       (GET) expected a body containing \"pong\", but got status 200 with body \"v1\""}}}}'
-  creationTimestamp: "2026-12-31T08:26:18Z"
+  creationTimestamp: "2026-12-31T13:41:34Z"
   finalizers:
   - functionapp.dev/drain
   generation: 1
   name: checkfailed
-  namespace: e2e-record-crm2t
-  resourceVersion: "59108"
-  uid: fe43667a-674e-4465-82c1-0309755911f1
+  namespace: e2e-record-kzfml
+  resourceVersion: "4890"
+  uid: 2f0162a0-c917-4ffc-884c-4ade999d6007
 spec:
   checks:
   - expect:
@@ -28,7 +28,7 @@ spec:
   language: python
 status:
   conditions:
-  - lastTransitionTime: "2026-12-31T08:26:18Z"
+  - lastTransitionTime: "2026-12-31T13:41:34Z"
     message: checks[0] (GET) expected a body containing "pong", but got status 200
       with body "v1". Revision checkfailed-12b9bbf5 is not tried again until the spec
       changes, or you run kubectl fnapp retry checkfailed
@@ -36,13 +36,13 @@ status:
     reason: CheckFailed
     status: "False"
     type: Ready
-  - lastTransitionTime: "2026-12-31T08:26:18Z"
+  - lastTransitionTime: "2026-12-31T13:41:34Z"
     message: No revision is live
     observedGeneration: 1
     reason: Unavailable
     status: "False"
     type: Serving
-  - lastTransitionTime: "2026-12-31T08:26:22Z"
+  - lastTransitionTime: "2026-12-31T13:41:39Z"
     message: checks[0] (GET) expected a body containing "pong", but got status 200
       with body "v1". Revision checkfailed-12b9bbf5 is not tried again until the spec
       changes, or you run kubectl fnapp retry checkfailed
@@ -57,8 +57,8 @@ status:
     reason: CheckFailed
   instancesStarted: 1
   observedGeneration: 1
-  originalUID: fe43667a-674e-4465-82c1-0309755911f1
-  path: /e2e-record-crm2t/checkfailed
+  originalUID: 2f0162a0-c917-4ffc-884c-4ade999d6007
+  path: /e2e-record-kzfml/checkfailed
   phase: Failed
   rejection:
     message: checks[0] (GET) expected a body containing "pong", but got status 200
@@ -69,9 +69,9 @@ status:
   rollout:
     outcome: Rejected
     revision: checkfailed-12b9bbf5
-    since: "2026-12-31T08:26:22.217603Z"
-    startedAt: "2026-12-31T08:26:18.176724Z"
-    traceID: 6521ab191a071a43fc00c41c5a0cb537
+    since: "2026-12-31T13:41:39.931213Z"
+    startedAt: "2026-12-31T13:41:34.152036Z"
+    traceID: b1b6b0e4d58eb47eb544c32d9c98a37b
   route:
     methods:
     - DELETE
@@ -81,6 +81,6 @@ status:
     - PATCH
     - POST
     - PUT
-    path: /e2e-record-crm2t/checkfailed
+    path: /e2e-record-kzfml/checkfailed
   sourceDigest: sha256:4ed98dd791a22d42076e05a7db5eb98991c4bc902ae559dac3a38acf9a8636d0
-  url: http://127.0.0.1:34925/e2e-record-crm2t/checkfailed
+  url: http://127.0.0.1:41507/e2e-record-kzfml/checkfailed

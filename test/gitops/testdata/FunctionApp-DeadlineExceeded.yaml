@@ -3,19 +3,19 @@ apiVersion: functionapp.dev/v1alpha1
 kind: FunctionApp
 metadata:
   annotations:
-    functionapp.dev/checkpoint: '{"app":"e2e-record-crm2t/deadlineexceeded","uid":"ab3fca00-b9b5-4844-bfe7-77f2e51b03ea","rejection":{"reason":"DeadlineExceeded","message":"still
+    functionapp.dev/checkpoint: '{"app":"e2e-record-kzfml/deadlineexceeded","uid":"0dcdeef6-9768-4921-80e4-368973b22745","rejection":{"reason":"DeadlineExceeded","message":"still
       waiting for its pods to start and load the code after 5s; see kubectl describe
       pods -l functionapp.dev/app=deadlineexceeded, or raise spec.progressDeadline","revision":"deadlineexceeded-c06f90ba"},"history":{"deadlineexceeded-c06f90ba":{"number":1,"failure":{"reason":"DeadlineExceeded","message":"still
       waiting for its pods to start and load the code after 5s; see kubectl describe
       pods -l functionapp.dev/app=deadlineexceeded, or raise spec.progressDeadline"}}}}'
-  creationTimestamp: "2026-12-31T08:26:18Z"
+  creationTimestamp: "2026-12-31T13:41:34Z"
   finalizers:
   - functionapp.dev/drain
   generation: 1
   name: deadlineexceeded
-  namespace: e2e-record-crm2t
-  resourceVersion: "59255"
-  uid: ab3fca00-b9b5-4844-bfe7-77f2e51b03ea
+  namespace: e2e-record-kzfml
+  resourceVersion: "4788"
+  uid: 0dcdeef6-9768-4921-80e4-368973b22745
 spec:
   code:
     inline: |
@@ -26,7 +26,7 @@ spec:
   progressDeadline: 5s
 status:
   conditions:
-  - lastTransitionTime: "2026-12-31T08:26:18Z"
+  - lastTransitionTime: "2026-12-31T13:41:34Z"
     message: still waiting for its pods to start and load the code after 5s; see kubectl
       describe pods -l functionapp.dev/app=deadlineexceeded, or raise spec.progressDeadline.
       Revision deadlineexceeded-c06f90ba is not tried again until the spec changes,
@@ -35,13 +35,13 @@ status:
     reason: DeadlineExceeded
     status: "False"
     type: Ready
-  - lastTransitionTime: "2026-12-31T08:26:18Z"
+  - lastTransitionTime: "2026-12-31T13:41:34Z"
     message: No revision is live
     observedGeneration: 1
     reason: Unavailable
     status: "False"
     type: Serving
-  - lastTransitionTime: "2026-12-31T08:26:23Z"
+  - lastTransitionTime: "2026-12-31T13:41:39Z"
     message: still waiting for its pods to start and load the code after 5s; see kubectl
       describe pods -l functionapp.dev/app=deadlineexceeded, or raise spec.progressDeadline.
       Revision deadlineexceeded-c06f90ba is not tried again until the spec changes,
@@ -57,8 +57,8 @@ status:
     reason: DeadlineExceeded
   instancesStarted: 1
   observedGeneration: 1
-  originalUID: ab3fca00-b9b5-4844-bfe7-77f2e51b03ea
-  path: /e2e-record-crm2t/deadlineexceeded
+  originalUID: 0dcdeef6-9768-4921-80e4-368973b22745
+  path: /e2e-record-kzfml/deadlineexceeded
   phase: Failed
   rejection:
     message: still waiting for its pods to start and load the code after 5s; see kubectl
@@ -68,9 +68,9 @@ status:
   rollout:
     outcome: Rejected
     revision: deadlineexceeded-c06f90ba
-    since: "2026-12-31T08:26:23.975103Z"
-    startedAt: "2026-12-31T08:26:18.157079Z"
-    traceID: 1e59cfbbccdbfa5e1301939bcc79dd63
+    since: "2026-12-31T13:41:39.116304Z"
+    startedAt: "2026-12-31T13:41:34.113936Z"
+    traceID: 38843ca502ae64e17ffb8736a992b583
   route:
     methods:
     - DELETE
@@ -80,6 +80,6 @@ status:
     - PATCH
     - POST
     - PUT
-    path: /e2e-record-crm2t/deadlineexceeded
+    path: /e2e-record-kzfml/deadlineexceeded
   sourceDigest: sha256:8fc7b6c0a22b751f5ca4ce621863ec1b1bc02194251a114e7d690e44d0cf9151
-  url: http://127.0.0.1:34925/e2e-record-crm2t/deadlineexceeded
+  url: http://127.0.0.1:41507/e2e-record-kzfml/deadlineexceeded

@@ -3,18 +3,18 @@ apiVersion: functionapp.dev/v1alpha1
 kind: FunctionApp
 metadata:
   annotations:
-    functionapp.dev/abort: hello-ed409645/8w5mrkbh
-    functionapp.dev/checkpoint: '{"app":"e2e-record-zf9zz/hello","uid":"893f1556-6bde-44ea-bf77-28772b55da7a","stable":{"revision":"hello-eb0252a9","instance":"hello-eb0252a9-497451","makeup":"94181f395c2d740b"},"previous":{"revision":"hello-cb774d9f"},"requests":[{"type":"abort","value":"hello-ed409645/8w5mrkbh","accepted":true},{"type":"promote","value":"hello-eb0252a9/8vprppm2","accepted":true}],"history":{"hello-cb774d9f":{"number":1,"promotedAt":"2026-12-31T08:26:20Z"},"hello-eb0252a9":{"number":3},"hello-ed409645":{"number":2,"failure":{"reason":"Aborted","message":"The
+    functionapp.dev/abort: hello-ed409645/lwhhsfr6
+    functionapp.dev/checkpoint: '{"app":"e2e-record-t4v4n/hello","uid":"874ab6a6-4cc7-4c34-b145-ec8eae63438f","stable":{"revision":"hello-eb0252a9","instance":"hello-eb0252a9-a57bcd","makeup":"7ddcb936467789b9"},"previous":{"revision":"hello-cb774d9f"},"requests":[{"type":"abort","value":"hello-ed409645/lwhhsfr6","accepted":true},{"type":"promote","value":"hello-eb0252a9/6twhl52d","accepted":true}],"history":{"hello-cb774d9f":{"number":1,"promotedAt":"2026-12-31T13:41:32Z"},"hello-eb0252a9":{"number":3},"hello-ed409645":{"number":2,"failure":{"reason":"Aborted","message":"The
       rollout was aborted on request"}}}}'
-    functionapp.dev/promote: hello-eb0252a9/8vprppm2
-  creationTimestamp: "2026-12-31T08:26:15Z"
+    functionapp.dev/promote: hello-eb0252a9/6twhl52d
+  creationTimestamp: "2026-12-31T13:41:28Z"
   finalizers:
   - functionapp.dev/drain
   generation: 5
   name: hello
-  namespace: e2e-record-zf9zz
-  resourceVersion: "59784"
-  uid: 893f1556-6bde-44ea-bf77-28772b55da7a
+  namespace: e2e-record-t4v4n
+  resourceVersion: "5238"
+  uid: 874ab6a6-4cc7-4c34-b145-ec8eae63438f
 spec:
   canary:
     steps:
@@ -31,38 +31,38 @@ spec:
   language: python
 status:
   conditions:
-  - lastTransitionTime: "2026-12-31T08:26:31Z"
+  - lastTransitionTime: "2026-12-31T13:41:46Z"
     message: Revision hello-eb0252a9 has all traffic
     observedGeneration: 5
     reason: Deployed
     status: "True"
     type: Ready
-  - lastTransitionTime: "2026-12-31T08:26:20Z"
-    message: Revision hello-eb0252a9 answers
+  - lastTransitionTime: "2026-12-31T13:41:32Z"
+    message: Revision hello-eb0252a9 is serving calls
     observedGeneration: 5
     reason: Serving
     status: "True"
     type: Serving
-  - lastTransitionTime: "2026-12-31T08:26:20Z"
-    message: The live revisions run today's guard, image and values
+  - lastTransitionTime: "2026-12-31T13:41:32Z"
+    message: The pods run the current runtime image and Secret values
     observedGeneration: 5
     reason: UpToDate
     status: "True"
     type: UpToDate
-  confirmedRouting: 705a6de0dc918314
+  confirmedRouting: 39a5f14aca1d7144
   instances:
-  - guard: 50137f831e347f2d
+  - guard: dfefe7835cca8888
     image: localhost/python-env:local
-    name: hello-eb0252a9-497451
+    name: hello-eb0252a9-a57bcd
     replicas: 1
     revision: hello-eb0252a9
     served: true
-    since: "2026-12-31T08:26:29.216824Z"
+    since: "2026-12-31T13:41:43.952696Z"
     state: Serving
   instancesStarted: 3
   observedGeneration: 5
-  originalUID: 893f1556-6bde-44ea-bf77-28772b55da7a
-  path: /e2e-record-zf9zz/hello
+  originalUID: 874ab6a6-4cc7-4c34-b145-ec8eae63438f
+  path: /e2e-record-t4v4n/hello
   phase: Ready
   previous:
     revision: hello-cb774d9f
@@ -70,17 +70,17 @@ status:
   - accepted: true
     message: hello-ed409645 gets no more traffic
     type: abort
-    value: hello-ed409645/8w5mrkbh
+    value: hello-ed409645/lwhhsfr6
   - accepted: true
     message: hello-eb0252a9 has passed step 2
     type: promote
-    value: hello-eb0252a9/8vprppm2
+    value: hello-eb0252a9/6twhl52d
   rollout:
     outcome: Promoted
     revision: hello-eb0252a9
-    since: "2026-12-31T08:27:01.759753Z"
-    startedAt: "2026-12-31T08:26:25.808821Z"
-    traceID: ecd922ebce621940a7edfe50d0550316
+    since: "2026-12-31T13:42:16.616397Z"
+    startedAt: "2026-12-31T13:41:40.535906Z"
+    traceID: 8c71829e581326dcbd94e04858d52555
   route:
     methods:
     - DELETE
@@ -90,10 +90,10 @@ status:
     - PATCH
     - POST
     - PUT
-    path: /e2e-record-zf9zz/hello
+    path: /e2e-record-t4v4n/hello
   sourceDigest: sha256:0369a7dad3aaa70c5d65bffb23647f50a9c51d6cc27e133e65961ae59e0dbd8e
   stable:
-    functionName: hello-eb0252a9-497451
+    functionName: hello-eb0252a9-a57bcd
     revision: hello-eb0252a9
     weight: 100
-  url: http://127.0.0.1:34925/e2e-record-zf9zz/hello
+  url: http://127.0.0.1:41507/e2e-record-t4v4n/hello

@@ -2,14 +2,14 @@
 apiVersion: functionapp.dev/v1alpha1
 kind: FunctionApp
 metadata:
-  creationTimestamp: "2026-12-31T08:26:18Z"
+  creationTimestamp: "2026-12-31T13:41:34Z"
   finalizers:
   - functionapp.dev/drain
   generation: 1
   name: entrypointnotfound
-  namespace: e2e-record-crm2t
-  resourceVersion: "58630"
-  uid: 91b57835-2696-4e7f-affd-2c9562ab12c8
+  namespace: e2e-record-kzfml
+  resourceVersion: "4489"
+  uid: 06e8a7a5-db4e-4086-920a-82ffe1d993a4
 spec:
   code:
     configMapRef:
@@ -17,19 +17,19 @@ spec:
   language: python
 status:
   conditions:
-  - lastTransitionTime: "2026-12-31T08:26:18Z"
+  - lastTransitionTime: "2026-12-31T13:41:34Z"
     message: 'main.py: there is no function named main or handler; add def main()'
     observedGeneration: 1
     reason: EntrypointNotFound
     status: "False"
     type: Ready
-  - lastTransitionTime: "2026-12-31T08:26:18Z"
+  - lastTransitionTime: "2026-12-31T13:41:34Z"
     message: No revision is live
     observedGeneration: 1
     reason: Unavailable
     status: "False"
     type: Serving
-  - lastTransitionTime: "2026-12-31T08:26:18Z"
+  - lastTransitionTime: "2026-12-31T13:41:34Z"
     message: 'main.py: there is no function named main or handler; add def main()'
     observedGeneration: 1
     reason: EntrypointNotFound
@@ -41,8 +41,8 @@ status:
     message: there is no function named main or handler; add def main()
     reason: EntrypointNotFound
   observedGeneration: 1
-  originalUID: 91b57835-2696-4e7f-affd-2c9562ab12c8
-  path: /e2e-record-crm2t/entrypointnotfound
+  originalUID: 06e8a7a5-db4e-4086-920a-82ffe1d993a4
+  path: /e2e-record-kzfml/entrypointnotfound
   phase: Failed
   route:
     methods:
@@ -53,6 +53,6 @@ status:
     - PATCH
     - POST
     - PUT
-    path: /e2e-record-crm2t/entrypointnotfound
+    path: /e2e-record-kzfml/entrypointnotfound
   sourceDigest: sha256:f8ed55e93db3b4fa82ee99fd70c622a0413559d56d81b434a9162f04eaaf0335
-  url: http://127.0.0.1:34925/e2e-record-crm2t/entrypointnotfound
+  url: http://127.0.0.1:41507/e2e-record-kzfml/entrypointnotfound

@@ -2,14 +2,14 @@
 apiVersion: functionapp.dev/v1alpha1
 kind: FunctionApp
 metadata:
-  creationTimestamp: "2026-12-31T08:26:18Z"
+  creationTimestamp: "2026-12-31T13:41:34Z"
   finalizers:
   - functionapp.dev/drain
   generation: 1
   name: invalidsource
-  namespace: e2e-record-crm2t
-  resourceVersion: "58701"
-  uid: 3e3ebd3b-94cb-4748-b48d-45361410dfd3
+  namespace: e2e-record-kzfml
+  resourceVersion: "4508"
+  uid: 46ae7745-74c6-4839-8723-03d53e2b9c34
 spec:
   code:
     configMapRef:
@@ -17,19 +17,19 @@ spec:
   language: python
 status:
   conditions:
-  - lastTransitionTime: "2026-12-31T08:26:18Z"
+  - lastTransitionTime: "2026-12-31T13:41:35Z"
     message: the code is empty; put the function in main.py
     observedGeneration: 1
     reason: InvalidSource
     status: "False"
     type: Ready
-  - lastTransitionTime: "2026-12-31T08:26:18Z"
+  - lastTransitionTime: "2026-12-31T13:41:35Z"
     message: No revision is live
     observedGeneration: 1
     reason: Unavailable
     status: "False"
     type: Serving
-  - lastTransitionTime: "2026-12-31T08:26:18Z"
+  - lastTransitionTime: "2026-12-31T13:41:35Z"
     message: the code is empty; put the function in main.py
     observedGeneration: 1
     reason: InvalidSource
@@ -40,8 +40,8 @@ status:
     message: the code is empty; put the function in main.py
     reason: InvalidSource
   observedGeneration: 1
-  originalUID: 3e3ebd3b-94cb-4748-b48d-45361410dfd3
-  path: /e2e-record-crm2t/invalidsource
+  originalUID: 46ae7745-74c6-4839-8723-03d53e2b9c34
+  path: /e2e-record-kzfml/invalidsource
   phase: Failed
   route:
     methods:
@@ -52,5 +52,5 @@ status:
     - PATCH
     - POST
     - PUT
-    path: /e2e-record-crm2t/invalidsource
-  url: http://127.0.0.1:34925/e2e-record-crm2t/invalidsource
+    path: /e2e-record-kzfml/invalidsource
+  url: http://127.0.0.1:41507/e2e-record-kzfml/invalidsource

@@ -3,17 +3,17 @@ apiVersion: functionapp.dev/v1alpha1
 kind: FunctionApp
 metadata:
   annotations:
-    functionapp.dev/checkpoint: '{"app":"e2e-record-crm2t/loadtimeout","uid":"648aeed7-ee56-474c-80df-d0254cb2b5e1","rejection":{"reason":"LoadTimeout","file":"main.py","line":2,"message":"loading
+    functionapp.dev/checkpoint: '{"app":"e2e-record-kzfml/loadtimeout","uid":"25fb8746-c67f-46a5-a04d-7e910cb5a231","rejection":{"reason":"LoadTimeout","file":"main.py","line":2,"message":"loading
       took longer than 60s; move slow work from the top level into the function","revision":"loadtimeout-202239bd"},"history":{"loadtimeout-202239bd":{"number":1,"failure":{"reason":"LoadTimeout","file":"main.py","line":2,"message":"loading
       took longer than 60s; move slow work from the top level into the function"}}}}'
-  creationTimestamp: "2026-12-31T08:26:18Z"
+  creationTimestamp: "2026-12-31T13:41:34Z"
   finalizers:
   - functionapp.dev/drain
   generation: 1
   name: loadtimeout
-  namespace: e2e-record-crm2t
-  resourceVersion: "60000"
-  uid: 648aeed7-ee56-474c-80df-d0254cb2b5e1
+  namespace: e2e-record-kzfml
+  resourceVersion: "5460"
+  uid: 25fb8746-c67f-46a5-a04d-7e910cb5a231
 spec:
   code:
     inline: |
@@ -23,7 +23,7 @@ spec:
   language: python
 status:
   conditions:
-  - lastTransitionTime: "2026-12-31T08:26:18Z"
+  - lastTransitionTime: "2026-12-31T13:41:34Z"
     message: 'main.py:2: loading took longer than 60s; move slow work from the top
       level into the function. Revision loadtimeout-202239bd is not tried again until
       the spec changes, or you run kubectl fnapp retry loadtimeout'
@@ -31,13 +31,13 @@ status:
     reason: LoadTimeout
     status: "False"
     type: Ready
-  - lastTransitionTime: "2026-12-31T08:26:18Z"
+  - lastTransitionTime: "2026-12-31T13:41:34Z"
     message: No revision is live
     observedGeneration: 1
     reason: Unavailable
     status: "False"
     type: Serving
-  - lastTransitionTime: "2026-12-31T08:27:22Z"
+  - lastTransitionTime: "2026-12-31T13:42:39Z"
     message: 'main.py:2: loading took longer than 60s; move slow work from the top
       level into the function. Revision loadtimeout-202239bd is not tried again until
       the spec changes, or you run kubectl fnapp retry loadtimeout'
@@ -53,17 +53,17 @@ status:
       the function
     reason: LoadTimeout
   instances:
-  - guard: cb45be9ebd5925bb
+  - guard: a89e5202d47137cb
     image: localhost/python-env:local
-    name: loadtimeout-202239bd-45413d
+    name: loadtimeout-202239bd-ca0a85
     replicas: 1
     revision: loadtimeout-202239bd
-    since: "2026-12-31T08:27:22.838944Z"
+    since: "2026-12-31T13:42:39.817814Z"
     state: Removing
   instancesStarted: 1
   observedGeneration: 1
-  originalUID: 648aeed7-ee56-474c-80df-d0254cb2b5e1
-  path: /e2e-record-crm2t/loadtimeout
+  originalUID: 25fb8746-c67f-46a5-a04d-7e910cb5a231
+  path: /e2e-record-kzfml/loadtimeout
   phase: Failed
   rejection:
     file: main.py
@@ -75,9 +75,9 @@ status:
   rollout:
     outcome: Rejected
     revision: loadtimeout-202239bd
-    since: "2026-12-31T08:27:22.842445Z"
-    startedAt: "2026-12-31T08:26:18.142543Z"
-    traceID: 15152e4c97b12f609ca695fbdbc13dc6
+    since: "2026-12-31T13:42:39.819180Z"
+    startedAt: "2026-12-31T13:41:34.063836Z"
+    traceID: e040f5e3c5937eea1f0ceafdfe8f2c82
   route:
     methods:
     - DELETE
@@ -87,6 +87,6 @@ status:
     - PATCH
     - POST
     - PUT
-    path: /e2e-record-crm2t/loadtimeout
+    path: /e2e-record-kzfml/loadtimeout
   sourceDigest: sha256:8fc7b6c0a22b751f5ca4ce621863ec1b1bc02194251a114e7d690e44d0cf9151
-  url: http://127.0.0.1:34925/e2e-record-crm2t/loadtimeout
+  url: http://127.0.0.1:41507/e2e-record-kzfml/loadtimeout

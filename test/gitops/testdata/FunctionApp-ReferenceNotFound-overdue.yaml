@@ -2,14 +2,14 @@
 apiVersion: functionapp.dev/v1alpha1
 kind: FunctionApp
 metadata:
-  creationTimestamp: "2026-12-31T08:26:18Z"
+  creationTimestamp: "2026-12-31T13:41:34Z"
   finalizers:
   - functionapp.dev/drain
   generation: 1
   name: referencenotfound-overdue
-  namespace: e2e-record-crm2t
-  resourceVersion: "59137"
-  uid: c40fa60c-ca16-42d2-aa44-ad41a42e7ab4
+  namespace: e2e-record-kzfml
+  resourceVersion: "4790"
+  uid: 8893d1d5-f4a0-4ba0-ba9d-2b7b902e025f
 spec:
   code:
     configMapRef:
@@ -17,22 +17,22 @@ spec:
   language: python
   progressDeadline: 5s
 status:
-  blockedAt: "2026-12-31T08:26:18.338962Z"
+  blockedAt: "2026-12-31T13:41:34.660462Z"
   conditions:
-  - lastTransitionTime: "2026-12-31T08:26:18Z"
+  - lastTransitionTime: "2026-12-31T13:41:34Z"
     message: ConfigMap "absent", which code.configMapRef names, does not exist; create
       it in the app's namespace
     observedGeneration: 1
     reason: ReferenceNotFound
     status: "False"
     type: Ready
-  - lastTransitionTime: "2026-12-31T08:26:18Z"
+  - lastTransitionTime: "2026-12-31T13:41:34Z"
     message: No revision is live
     observedGeneration: 1
     reason: Unavailable
     status: "False"
     type: Serving
-  - lastTransitionTime: "2026-12-31T08:26:23Z"
+  - lastTransitionTime: "2026-12-31T13:41:39Z"
     message: ConfigMap "absent", which code.configMapRef names, does not exist; create
       it in the app's namespace
     observedGeneration: 1
@@ -45,8 +45,8 @@ status:
       it in the app's namespace
     reason: ReferenceNotFound
   observedGeneration: 1
-  originalUID: c40fa60c-ca16-42d2-aa44-ad41a42e7ab4
-  path: /e2e-record-crm2t/referencenotfound-overdue
+  originalUID: 8893d1d5-f4a0-4ba0-ba9d-2b7b902e025f
+  path: /e2e-record-kzfml/referencenotfound-overdue
   phase: Failed
   route:
     methods:
@@ -57,5 +57,5 @@ status:
     - PATCH
     - POST
     - PUT
-    path: /e2e-record-crm2t/referencenotfound-overdue
-  url: http://127.0.0.1:34925/e2e-record-crm2t/referencenotfound-overdue
+    path: /e2e-record-kzfml/referencenotfound-overdue
+  url: http://127.0.0.1:41507/e2e-record-kzfml/referencenotfound-overdue

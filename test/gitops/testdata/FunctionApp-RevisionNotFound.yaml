@@ -2,14 +2,14 @@
 apiVersion: functionapp.dev/v1alpha1
 kind: FunctionApp
 metadata:
-  creationTimestamp: "2026-12-31T08:26:18Z"
+  creationTimestamp: "2026-12-31T13:41:34Z"
   finalizers:
   - functionapp.dev/drain
   generation: 1
   name: revisionnotfound
-  namespace: e2e-record-crm2t
-  resourceVersion: "58668"
-  uid: 42c9bd5b-0d98-4ef9-8c83-ff4fdd46be22
+  namespace: e2e-record-kzfml
+  resourceVersion: "4472"
+  uid: 0decab47-aa69-4b86-af95-3e3a2f0a3317
 spec:
   code:
     inline: |
@@ -22,20 +22,20 @@ spec:
   pinnedRevision: revisionnotfound-12345678
 status:
   conditions:
-  - lastTransitionTime: "2026-12-31T08:26:18Z"
+  - lastTransitionTime: "2026-12-31T13:41:34Z"
     message: this app has no revision "revisionnotfound-12345678"; kubectl fnapp history
       revisionnotfound lists those that it has
     observedGeneration: 1
     reason: RevisionNotFound
     status: "False"
     type: Ready
-  - lastTransitionTime: "2026-12-31T08:26:18Z"
+  - lastTransitionTime: "2026-12-31T13:41:34Z"
     message: No revision is live
     observedGeneration: 1
     reason: Unavailable
     status: "False"
     type: Serving
-  - lastTransitionTime: "2026-12-31T08:26:18Z"
+  - lastTransitionTime: "2026-12-31T13:41:34Z"
     message: this app has no revision "revisionnotfound-12345678"; kubectl fnapp history
       revisionnotfound lists those that it has
     observedGeneration: 1
@@ -48,8 +48,8 @@ status:
       revisionnotfound lists those that it has
     reason: RevisionNotFound
   observedGeneration: 1
-  originalUID: 42c9bd5b-0d98-4ef9-8c83-ff4fdd46be22
-  path: /e2e-record-crm2t/revisionnotfound
+  originalUID: 0decab47-aa69-4b86-af95-3e3a2f0a3317
+  path: /e2e-record-kzfml/revisionnotfound
   phase: Failed
   route:
     methods:
@@ -60,6 +60,6 @@ status:
     - PATCH
     - POST
     - PUT
-    path: /e2e-record-crm2t/revisionnotfound
+    path: /e2e-record-kzfml/revisionnotfound
   sourceDigest: sha256:4ed98dd791a22d42076e05a7db5eb98991c4bc902ae559dac3a38acf9a8636d0
-  url: http://127.0.0.1:34925/e2e-record-crm2t/revisionnotfound
+  url: http://127.0.0.1:41507/e2e-record-kzfml/revisionnotfound

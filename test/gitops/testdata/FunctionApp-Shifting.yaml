@@ -3,15 +3,15 @@ apiVersion: functionapp.dev/v1alpha1
 kind: FunctionApp
 metadata:
   annotations:
-    functionapp.dev/checkpoint: '{"app":"e2e-record-zf9zz/hello","uid":"893f1556-6bde-44ea-bf77-28772b55da7a","stable":{"revision":"hello-cb774d9f","instance":"hello-cb774d9f-8dea2b","makeup":"078c71aed0fc8c4e"},"candidate":{"revision":"hello-ed409645","instance":"hello-ed409645-8e1746","makeup":"f9ba575607ad8799"},"history":{"hello-cb774d9f":{"number":1}}}'
-  creationTimestamp: "2026-12-31T08:26:15Z"
+    functionapp.dev/checkpoint: '{"app":"e2e-record-t4v4n/hello","uid":"874ab6a6-4cc7-4c34-b145-ec8eae63438f","stable":{"revision":"hello-cb774d9f","instance":"hello-cb774d9f-e9de69","makeup":"6d03140a6677cbed"},"candidate":{"revision":"hello-ed409645","instance":"hello-ed409645-fa5825","makeup":"51d230e08df24562"},"history":{"hello-cb774d9f":{"number":1}}}'
+  creationTimestamp: "2026-12-31T13:41:28Z"
   finalizers:
   - functionapp.dev/drain
   generation: 2
   name: hello
-  namespace: e2e-record-zf9zz
-  resourceVersion: "59266"
-  uid: 893f1556-6bde-44ea-bf77-28772b55da7a
+  namespace: e2e-record-t4v4n
+  resourceVersion: "4824"
+  uid: 874ab6a6-4cc7-4c34-b145-ec8eae63438f
 spec:
   canary:
     weight: 10
@@ -29,62 +29,62 @@ status:
       and more if they leave doubt.'
     verdict: TooLittleData
   candidate:
-    functionName: hello-ed409645-8e1746
+    functionName: hello-ed409645-fa5825
     revision: hello-ed409645
     weight: 10
   conditions:
-  - lastTransitionTime: "2026-12-31T08:26:21Z"
+  - lastTransitionTime: "2026-12-31T13:41:33Z"
     message: Sending 90% to hello-cb774d9f and 10% to hello-ed409645
     observedGeneration: 2
     reason: Shifting
     status: "False"
     type: Ready
-  - lastTransitionTime: "2026-12-31T08:26:20Z"
-    message: Revision hello-cb774d9f answers
+  - lastTransitionTime: "2026-12-31T13:41:32Z"
+    message: Revision hello-cb774d9f is serving calls
     observedGeneration: 2
     reason: Serving
     status: "True"
     type: Serving
-  - lastTransitionTime: "2026-12-31T08:26:20Z"
-    message: The live revisions run today's guard, image and values
+  - lastTransitionTime: "2026-12-31T13:41:32Z"
+    message: The pods run the current runtime image and Secret values
     observedGeneration: 2
     reason: UpToDate
     status: "True"
     type: UpToDate
-  - lastTransitionTime: "2026-12-31T08:26:21Z"
+  - lastTransitionTime: "2026-12-31T13:41:33Z"
     message: Sending 90% to hello-cb774d9f and 10% to hello-ed409645
     observedGeneration: 2
     reason: Shifting
     status: "True"
     type: Reconciling
   instances:
-  - guard: 8ad68967b3865644
+  - guard: 21c4fc17bd1a8624
     image: localhost/python-env:local
-    name: hello-cb774d9f-8dea2b
+    name: hello-cb774d9f-e9de69
     replicas: 1
     revision: hello-cb774d9f
     served: true
-    since: "2026-12-31T08:26:20.223588Z"
+    since: "2026-12-31T13:41:32.710359Z"
     state: Serving
-  - guard: e619c8958bc69937
+  - guard: 78b6598ffa843d36
     image: localhost/python-env:local
-    name: hello-ed409645-8e1746
+    name: hello-ed409645-fa5825
     replicas: 1
     revision: hello-ed409645
     served: true
-    since: "2026-12-31T08:26:25.307350Z"
+    since: "2026-12-31T13:41:39.914588Z"
     state: Serving
   instancesStarted: 2
   observedGeneration: 2
-  originalUID: 893f1556-6bde-44ea-bf77-28772b55da7a
-  path: /e2e-record-zf9zz/hello
+  originalUID: 874ab6a6-4cc7-4c34-b145-ec8eae63438f
+  path: /e2e-record-t4v4n/hello
   phase: Canary
   rollout:
     revision: hello-ed409645
-    since: "2026-12-31T08:26:25.310536Z"
+    since: "2026-12-31T13:41:39.918528Z"
     stage: Shifting
-    startedAt: "2026-12-31T08:26:21.323473Z"
-    traceID: 69520222a76a7fc378a66b619b348283
+    startedAt: "2026-12-31T13:41:33.038402Z"
+    traceID: 8cb0b7d4ebbc228ca9cd8b842b8ff223
   route:
     methods:
     - DELETE
@@ -94,10 +94,10 @@ status:
     - PATCH
     - POST
     - PUT
-    path: /e2e-record-zf9zz/hello
+    path: /e2e-record-t4v4n/hello
   sourceDigest: sha256:8586c4e989a1bb085fbe347fe40a9ac10c02a4789f9cc18bf6c2f358a84410ae
   stable:
-    functionName: hello-cb774d9f-8dea2b
+    functionName: hello-cb774d9f-e9de69
     revision: hello-cb774d9f
     weight: 90
-  url: http://127.0.0.1:34925/e2e-record-zf9zz/hello
+  url: http://127.0.0.1:41507/e2e-record-t4v4n/hello

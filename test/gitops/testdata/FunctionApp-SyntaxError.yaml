@@ -2,14 +2,14 @@
 apiVersion: functionapp.dev/v1alpha1
 kind: FunctionApp
 metadata:
-  creationTimestamp: "2026-12-31T08:26:18Z"
+  creationTimestamp: "2026-12-31T13:41:34Z"
   finalizers:
   - functionapp.dev/drain
   generation: 1
   name: syntaxerror
-  namespace: e2e-record-crm2t
-  resourceVersion: "58626"
-  uid: b5cd1f92-8a55-4636-9ceb-b56eaec747bb
+  namespace: e2e-record-kzfml
+  resourceVersion: "4488"
+  uid: 9b3bb796-2f66-4780-b6c1-23295ea2a8f2
 spec:
   code:
     configMapRef:
@@ -17,19 +17,19 @@ spec:
   language: python
 status:
   conditions:
-  - lastTransitionTime: "2026-12-31T08:26:18Z"
+  - lastTransitionTime: "2026-12-31T13:41:34Z"
     message: 'main.py:1: ''('' was never closed: def main(:'
     observedGeneration: 1
     reason: SyntaxError
     status: "False"
     type: Ready
-  - lastTransitionTime: "2026-12-31T08:26:18Z"
+  - lastTransitionTime: "2026-12-31T13:41:34Z"
     message: No revision is live
     observedGeneration: 1
     reason: Unavailable
     status: "False"
     type: Serving
-  - lastTransitionTime: "2026-12-31T08:26:18Z"
+  - lastTransitionTime: "2026-12-31T13:41:34Z"
     message: 'main.py:1: ''('' was never closed: def main(:'
     observedGeneration: 1
     reason: SyntaxError
@@ -42,8 +42,8 @@ status:
     message: '''('' was never closed: def main(:'
     reason: SyntaxError
   observedGeneration: 1
-  originalUID: b5cd1f92-8a55-4636-9ceb-b56eaec747bb
-  path: /e2e-record-crm2t/syntaxerror
+  originalUID: 9b3bb796-2f66-4780-b6c1-23295ea2a8f2
+  path: /e2e-record-kzfml/syntaxerror
   phase: Failed
   route:
     methods:
@@ -54,6 +54,6 @@ status:
     - PATCH
     - POST
     - PUT
-    path: /e2e-record-crm2t/syntaxerror
+    path: /e2e-record-kzfml/syntaxerror
   sourceDigest: sha256:7c2b729564a78be4409c78fb518df61b71cc389f9c5f9768c3d12e7bf3a222e4
-  url: http://127.0.0.1:34925/e2e-record-crm2t/syntaxerror
+  url: http://127.0.0.1:41507/e2e-record-kzfml/syntaxerror

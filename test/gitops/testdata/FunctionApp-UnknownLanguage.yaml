@@ -2,14 +2,14 @@
 apiVersion: functionapp.dev/v1alpha1
 kind: FunctionApp
 metadata:
-  creationTimestamp: "2026-12-31T08:27:23Z"
+  creationTimestamp: "2026-12-31T13:42:41Z"
   finalizers:
   - functionapp.dev/drain
   generation: 1
   name: unknown
-  namespace: e2e-record-2pkzk
-  resourceVersion: "60110"
-  uid: c414f6ff-dc65-4b73-b46b-ec8746982de7
+  namespace: e2e-record-gxx2x
+  resourceVersion: "5558"
+  uid: 4df8581a-91c7-42ef-ba0b-b1dc56334c63
 spec:
   code:
     inline: |
@@ -21,20 +21,20 @@ spec:
   language: cobol
 status:
   conditions:
-  - lastTransitionTime: "2026-12-31T08:27:29Z"
+  - lastTransitionTime: "2026-12-31T13:42:42Z"
     message: 'language "cobol" is not known; use one of: go, nodejs, perl, php, python,
       ruby'
     observedGeneration: 1
     reason: UnknownLanguage
     status: "False"
     type: Ready
-  - lastTransitionTime: "2026-12-31T08:27:29Z"
+  - lastTransitionTime: "2026-12-31T13:42:42Z"
     message: No revision is live
     observedGeneration: 1
     reason: Unavailable
     status: "False"
     type: Serving
-  - lastTransitionTime: "2026-12-31T08:27:29Z"
+  - lastTransitionTime: "2026-12-31T13:42:42Z"
     message: 'language "cobol" is not known; use one of: go, nodejs, perl, php, python,
       ruby'
     observedGeneration: 1
@@ -47,8 +47,8 @@ status:
       ruby'
     reason: UnknownLanguage
   observedGeneration: 1
-  originalUID: c414f6ff-dc65-4b73-b46b-ec8746982de7
-  path: /e2e-record-2pkzk/unknown
+  originalUID: 4df8581a-91c7-42ef-ba0b-b1dc56334c63
+  path: /e2e-record-gxx2x/unknown
   phase: Failed
   route:
     methods:
@@ -59,5 +59,5 @@ status:
     - PATCH
     - POST
     - PUT
-    path: /e2e-record-2pkzk/unknown
-  url: http://127.0.0.1:34925/e2e-record-2pkzk/unknown
+    path: /e2e-record-gxx2x/unknown
+  url: http://127.0.0.1:41507/e2e-record-gxx2x/unknown

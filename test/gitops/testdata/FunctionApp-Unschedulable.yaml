@@ -2,14 +2,14 @@
 apiVersion: functionapp.dev/v1alpha1
 kind: FunctionApp
 metadata:
-  creationTimestamp: "2026-12-31T08:26:18Z"
+  creationTimestamp: "2026-12-31T13:41:34Z"
   finalizers:
   - functionapp.dev/drain
   generation: 1
   name: unschedulable
-  namespace: e2e-record-crm2t
-  resourceVersion: "58835"
-  uid: cf5311b5-1c79-4f9b-96df-67acf22fa20d
+  namespace: e2e-record-kzfml
+  resourceVersion: "5454"
+  uid: 4aed2520-2921-492c-8486-57b7446ab25b
 spec:
   code:
     inline: |
@@ -23,12 +23,22 @@ spec:
     requests:
       cpu: 1k
 status:
-  blockedAt: "2026-12-31T08:26:20.087428Z"
+  blockedAt: "2026-12-31T13:41:36.122582Z"
   candidate:
     revision: unschedulable-f42f85e8
+    setback:
+      attempts: 2
+      makeup:
+        guard: b25575db152ef2dd
+        image: localhost/python-env:local
+      message: 'no node can take the pod; add one, or lower spec.resources.requests:
+        0/1 nodes are available: 1 Insufficient cpu. no new claims to deallocate,
+        preemption: 0/1 nodes are available: 1 Preemption is not helpful for scheduling.'
+      reason: Unschedulable
+      retryAt: "2026-12-31T13:42:40.680043Z"
     weight: 0
   conditions:
-  - lastTransitionTime: "2026-12-31T08:26:18Z"
+  - lastTransitionTime: "2026-12-31T13:41:34Z"
     message: 'no node can take the pod; add one, or lower spec.resources.requests:
       0/1 nodes are available: 1 Insufficient cpu. no new claims to deallocate, preemption:
       0/1 nodes are available: 1 Preemption is not helpful for scheduling.'
@@ -36,13 +46,13 @@ status:
     reason: Unschedulable
     status: "False"
     type: Ready
-  - lastTransitionTime: "2026-12-31T08:26:18Z"
+  - lastTransitionTime: "2026-12-31T13:41:34Z"
     message: No revision is live
     observedGeneration: 1
     reason: Unavailable
     status: "False"
     type: Serving
-  - lastTransitionTime: "2026-12-31T08:26:18Z"
+  - lastTransitionTime: "2026-12-31T13:41:34Z"
     message: 'no node can take the pod; add one, or lower spec.resources.requests:
       0/1 nodes are available: 1 Insufficient cpu. no new claims to deallocate, preemption:
       0/1 nodes are available: 1 Preemption is not helpful for scheduling.'
@@ -51,25 +61,17 @@ status:
     status: "True"
     type: Reconciling
   confirmedRouting: 161a1bfffa621be8
-  instances:
-  - guard: af6fc4c27e6d96f6
-    image: localhost/python-env:local
-    name: unschedulable-f42f85e8-dac2ca
-    replicas: 1
-    revision: unschedulable-f42f85e8
-    since: "2026-12-31T08:26:18.665847Z"
-    state: Starting
-  instancesStarted: 1
+  instancesStarted: 2
   observedGeneration: 1
-  originalUID: cf5311b5-1c79-4f9b-96df-67acf22fa20d
-  path: /e2e-record-crm2t/unschedulable
+  originalUID: 4aed2520-2921-492c-8486-57b7446ab25b
+  path: /e2e-record-kzfml/unschedulable
   phase: Pending
   rollout:
     revision: unschedulable-f42f85e8
-    since: "2026-12-31T08:26:20.087872Z"
+    since: "2026-12-31T13:41:36.129036Z"
     stage: Unschedulable
-    startedAt: "2026-12-31T08:26:18.680615Z"
-    traceID: fa5720b844998a0fd9c40c9890bf7fc1
+    startedAt: "2026-12-31T13:41:34.677717Z"
+    traceID: 0db3bfecaa9df0186f1234e0f93ab85a
   route:
     methods:
     - DELETE
@@ -79,6 +81,6 @@ status:
     - PATCH
     - POST
     - PUT
-    path: /e2e-record-crm2t/unschedulable
+    path: /e2e-record-kzfml/unschedulable
   sourceDigest: sha256:4ed98dd791a22d42076e05a7db5eb98991c4bc902ae559dac3a38acf9a8636d0
-  url: http://127.0.0.1:34925/e2e-record-crm2t/unschedulable
+  url: http://127.0.0.1:41507/e2e-record-kzfml/unschedulable

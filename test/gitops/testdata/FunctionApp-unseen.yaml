@@ -2,14 +2,14 @@
 apiVersion: functionapp.dev/v1alpha1
 kind: FunctionApp
 metadata:
-  creationTimestamp: "2026-12-31T08:26:15Z"
+  creationTimestamp: "2026-12-31T13:41:28Z"
   finalizers:
   - functionapp.dev/drain
   generation: 1
   name: hello
-  namespace: e2e-record-zf9zz
-  resourceVersion: "58411"
-  uid: 893f1556-6bde-44ea-bf77-28772b55da7a
+  namespace: e2e-record-t4v4n
+  resourceVersion: "3449"
+  uid: 874ab6a6-4cc7-4c34-b145-ec8eae63438f
 spec:
   code:
     inline: |

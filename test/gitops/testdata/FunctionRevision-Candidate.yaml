@@ -3,22 +3,22 @@ apiVersion: functionapp.dev/v1alpha1
 kind: FunctionRevision
 metadata:
   annotations:
-    functionapp.dev/origin: 893f1556-6bde-44ea-bf77-28772b55da7a
-  creationTimestamp: "2026-12-31T08:26:21Z"
+    functionapp.dev/origin: 874ab6a6-4cc7-4c34-b145-ec8eae63438f
+  creationTimestamp: "2026-12-31T13:41:33Z"
   generation: 1
   labels:
     functionapp.dev/app: hello
   name: hello-ed409645
-  namespace: e2e-record-zf9zz
+  namespace: e2e-record-t4v4n
   ownerReferences:
   - apiVersion: functionapp.dev/v1alpha1
     blockOwnerDeletion: true
     controller: true
     kind: FunctionApp
     name: hello
-    uid: 893f1556-6bde-44ea-bf77-28772b55da7a
-  resourceVersion: "58951"
-  uid: 8279143f-9b96-40ac-8e1d-7d8779b53d97
+    uid: 874ab6a6-4cc7-4c34-b145-ec8eae63438f
+  resourceVersion: "4316"
+  uid: 06bbd365-764e-42ab-9032-538dfd8ddc17
 spec:
   app: hello
   files:

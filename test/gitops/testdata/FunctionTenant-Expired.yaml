@@ -2,13 +2,13 @@
 apiVersion: functionapp.dev/v1alpha1
 kind: FunctionTenant
 metadata:
-  creationTimestamp: "2026-12-31T08:26:21Z"
+  creationTimestamp: "2026-12-31T13:41:28Z"
   finalizers:
   - functionapp.dev/namespace
   generation: 3
-  name: e2e-record-g5g9x
-  resourceVersion: "59103"
-  uid: ee4b485e-7cae-47dc-8bb3-a8e236cfb5fd
+  name: e2e-record-bl6bd
+  resourceVersion: "4110"
+  uid: 1ec0a1de-9143-45a1-aaf9-046a808cf9cb
 spec:
   deletionPolicy: Delete
   expiry:
@@ -17,28 +17,28 @@ spec:
     limits.cpu: 10m
 status:
   conditions:
-  - lastTransitionTime: "2026-12-31T08:26:22Z"
-    message: Deleting namespace e2e-record-g5g9x.
+  - lastTransitionTime: "2026-12-31T13:41:29Z"
+    message: Deleting namespace e2e-record-bl6bd.
     observedGeneration: 3
     reason: Expired
     status: "False"
     type: Ready
-  - lastTransitionTime: "2026-12-31T08:26:22Z"
-    message: Deleting namespace e2e-record-g5g9x.
+  - lastTransitionTime: "2026-12-31T13:41:29Z"
+    message: Deleting namespace e2e-record-bl6bd.
     observedGeneration: 3
     reason: Expired
     status: "True"
     type: Stalled
-  - lastTransitionTime: "2026-12-31T08:26:22Z"
-    message: Namespace e2e-record-g5g9x expired at 2026-12-31T08:26:23Z (1s after
+  - lastTransitionTime: "2026-12-31T13:41:30Z"
+    message: Namespace e2e-record-bl6bd expired at 2026-12-31T13:41:31Z (1s after
       creation), and is deleted with all that is in it.
     observedGeneration: 3
     reason: Expired
     status: "True"
     type: Expiring
-  expiredAt: "2026-12-31T08:26:24Z"
-  expiresAt: "2026-12-31T08:26:23Z"
-  namespaceUID: 0cd86573-cd0a-49db-9344-c86e06e3053e
+  expiredAt: "2026-12-31T13:41:32Z"
+  expiresAt: "2026-12-31T13:41:31Z"
+  namespaceUID: 12b8efe2-37b2-4d03-988b-93ba3c8c8852
   observedGeneration: 3
   phase: Expired
-  warnedAt: "2026-12-31T08:26:23Z"
+  warnedAt: "2026-12-31T13:41:31Z"

@@ -2,13 +2,13 @@
 apiVersion: functionapp.dev/v1alpha1
 kind: FunctionTenant
 metadata:
-  creationTimestamp: "2026-12-31T08:26:21Z"
+  creationTimestamp: "2026-12-31T13:41:28Z"
   finalizers:
   - functionapp.dev/namespace
   generation: 1
-  name: e2e-record-g5g9x
-  resourceVersion: "58977"
-  uid: ee4b485e-7cae-47dc-8bb3-a8e236cfb5fd
+  name: e2e-record-bl6bd
+  resourceVersion: "3622"
+  uid: 1ec0a1de-9143-45a1-aaf9-046a808cf9cb
 spec:
   deletionPolicy: Delete
   quota:
@@ -17,13 +17,13 @@ status:
   allowed:
     limits.cpu: "1"
   conditions:
-  - lastTransitionTime: "2026-12-31T08:26:21Z"
-    message: Apps can run in namespace e2e-record-g5g9x.
+  - lastTransitionTime: "2026-12-31T13:41:29Z"
+    message: Apps can run in namespace e2e-record-bl6bd.
     observedGeneration: 1
     reason: Provisioned
     status: "True"
     type: Ready
-  namespaceUID: 0cd86573-cd0a-49db-9344-c86e06e3053e
+  namespaceUID: 12b8efe2-37b2-4d03-988b-93ba3c8c8852
   observedGeneration: 1
   phase: Ready
   used:

@@ -2,11 +2,11 @@
 apiVersion: functionapp.dev/v1alpha1
 kind: FunctionTenant
 metadata:
-  creationTimestamp: "2026-12-31T08:26:21Z"
+  creationTimestamp: "2026-12-31T13:41:28Z"
   generation: 1
-  name: e2e-record-g5g9x
-  resourceVersion: "58900"
-  uid: ee4b485e-7cae-47dc-8bb3-a8e236cfb5fd
+  name: e2e-record-bl6bd
+  resourceVersion: "3441"
+  uid: 1ec0a1de-9143-45a1-aaf9-046a808cf9cb
 spec:
   deletionPolicy: Delete
   quota:

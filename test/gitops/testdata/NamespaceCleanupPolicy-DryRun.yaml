@@ -2,21 +2,21 @@
 apiVersion: functionapp.dev/v1alpha1
 kind: NamespaceCleanupPolicy
 metadata:
-  creationTimestamp: "2026-12-31T08:26:23Z"
+  creationTimestamp: "2026-12-31T13:41:31Z"
   generation: 1
-  name: e2e-record-xrjcv
-  resourceVersion: "59144"
-  uid: 914fc0f4-5e28-43d0-a826-8ec2119482aa
+  name: e2e-record-c2l59
+  resourceVersion: "4222"
+  uid: f1ebdbe8-7852-447e-b816-9805c660bb04
 spec:
   expiry:
     after: 1h
   match:
     namePrefixes:
-    - e2e-record-xrjcv
+    - e2e-record-c2l59
   mode: DryRun
 status:
   conditions:
-  - lastTransitionTime: "2026-12-31T08:26:23Z"
+  - lastTransitionTime: "2026-12-31T13:41:31Z"
     message: 0 of 1 matching namespaces have expired. This policy deletes none until
       spec.mode is Delete; kubectl fnapp cleanup plan lists them.
     observedGeneration: 1
@@ -27,7 +27,7 @@ status:
   expired: 0
   matched: 1
   next:
-  - expiresAt: "2026-12-31T09:26:20Z"
-    namespace: e2e-record-xrjcv
+  - expiresAt: "2026-12-31T14:41:28Z"
+    namespace: e2e-record-c2l59
     reason: expires 1h after creation
   observedGeneration: 1

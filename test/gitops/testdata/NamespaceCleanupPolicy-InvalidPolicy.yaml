@@ -2,24 +2,24 @@
 apiVersion: functionapp.dev/v1alpha1
 kind: NamespaceCleanupPolicy
 metadata:
-  creationTimestamp: "2026-12-31T08:26:23Z"
+  creationTimestamp: "2026-12-31T13:41:31Z"
   generation: 2
-  name: e2e-record-xrjcv
-  resourceVersion: "59154"
-  uid: 914fc0f4-5e28-43d0-a826-8ec2119482aa
+  name: e2e-record-c2l59
+  resourceVersion: "4238"
+  uid: f1ebdbe8-7852-447e-b816-9805c660bb04
 spec:
   expiry:
     after: 1h
   match:
     namePrefixes:
-    - e2e-record-xrjcv
+    - e2e-record-c2l59
     selector:
       matchLabels:
         not a key: x
   mode: DryRun
 status:
   conditions:
-  - lastTransitionTime: "2026-12-31T08:26:23Z"
+  - lastTransitionTime: "2026-12-31T13:41:31Z"
     message: 'spec.match is invalid: key: Invalid value: "not a key": name part must
       consist of alphanumeric characters, ''-'', ''_'' or ''.'', and must start and
       end with an alphanumeric character (e.g. ''MyName'',  or ''my.name'',  or ''123-abc'',
@@ -29,7 +29,7 @@ status:
     reason: InvalidPolicy
     status: "False"
     type: Ready
-  - lastTransitionTime: "2026-12-31T08:26:23Z"
+  - lastTransitionTime: "2026-12-31T13:41:31Z"
     message: 'spec.match is invalid: key: Invalid value: "not a key": name part must
       consist of alphanumeric characters, ''-'', ''_'' or ''.'', and must start and
       end with an alphanumeric character (e.g. ''MyName'',  or ''my.name'',  or ''123-abc'',

@@ -2,17 +2,17 @@
 apiVersion: functionapp.dev/v1alpha1
 kind: NamespaceCleanupPolicy
 metadata:
-  creationTimestamp: "2026-12-31T08:26:23Z"
+  creationTimestamp: "2026-12-31T13:41:31Z"
   generation: 1
-  name: e2e-record-xrjcv
-  resourceVersion: "59141"
-  uid: 914fc0f4-5e28-43d0-a826-8ec2119482aa
+  name: e2e-record-c2l59
+  resourceVersion: "4221"
+  uid: f1ebdbe8-7852-447e-b816-9805c660bb04
 spec:
   expiry:
     after: 1h
   match:
     namePrefixes:
-    - e2e-record-xrjcv
+    - e2e-record-c2l59
   mode: DryRun
 status:
   observedGeneration: -1

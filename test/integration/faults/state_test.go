@@ -15,7 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/fission"
+	"functionapp.dev/operator/internal/app/route"
 )
 
 // kinds are all that the operator makes in these scenarios, or has Fission make.
@@ -84,7 +84,7 @@ func masked(r *run, object *unstructured.Unstructured) (string, error) {
 		object.SetLabels(nil)
 	}
 	encoded, err := json.MarshalIndent(object.Object, "", " ")
-	text := strings.ReplaceAll(string(encoded), fission.TriggerName(r.app()), "TRIGGER")
+	text := strings.ReplaceAll(string(encoded), route.TriggerName(r.app()), "TRIGGER")
 	for _, m := range masks {
 		text = m.pattern.ReplaceAllString(text, m.mask)
 	}

@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/controller/tenant"
+	tenantcontroller "functionapp.dev/operator/internal/controller/tenant"
 	"functionapp.dev/operator/test/mutating"
 	"functionapp.dev/operator/test/testkit"
 )
@@ -32,7 +32,7 @@ var _ = Describe("A tenant's objects", func() {
 		})
 		tenant := newTenant(name, fullSpec)
 		Eventually(current(tenant)).Should(havePhase(v1alpha1.TenantReady))
-		quota := &corev1.ResourceQuota{ObjectMeta: named(name, functiontenant.ObjectName)}
+		quota := &corev1.ResourceQuota{ObjectMeta: named(name, tenantcontroller.ObjectName)}
 		patch(quota, `spec: {hard: {pods: 400}}`)
 		Eventually(pods(quota)).Should(Equal("10"))
 		patch(tenant, `spec: {quota: {pods: 20}}`)
@@ -49,7 +49,7 @@ var _ = Describe("A tenant's objects", func() {
 
 	It("are put back at a bounded rate when someone keeps editing them", func() {
 		tenant := readyTenant(fullSpec)
-		quota := &corev1.ResourceQuota{ObjectMeta: named(tenant.Name, functiontenant.ObjectName)}
+		quota := &corev1.ResourceQuota{ObjectMeta: named(tenant.Name, tenantcontroller.ObjectName)}
 		started := kit.Clock.Now()
 		for range 10 {
 			patch(quota, `spec: {hard: {pods: 400}}`)

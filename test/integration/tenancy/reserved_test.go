@@ -7,6 +7,7 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -25,12 +26,8 @@ type executorSearches struct {
 	cacheIsBehind atomic.Bool
 }
 
-type roundTripper func(*http.Request) (*http.Response, error)
-
-func (f roundTripper) RoundTrip(request *http.Request) (*http.Response, error) { return f(request) }
-
 func (s *executorSearches) wrap(next http.RoundTripper) http.RoundTripper {
-	return roundTripper(func(request *http.Request) (*http.Response, error) {
+	return promhttp.RoundTripperFunc(func(request *http.Request) (*http.Response, error) {
 		switch query := request.URL.Query(); {
 		case request.URL.Path != "/apis/apps/v1/deployments" || !strings.Contains(query.Get("labelSelector"), fission.ExecutorName):
 		case query.Get("resourceVersion") != "0":
@@ -70,7 +67,7 @@ var _ = Describe("The search for Fission's namespaces", func() {
 		tenant := readyTenant(`{expiry: {after: 2h}}`)
 		searches.cacheIsBehind.Store(true)
 		DeferCleanup(searches.cacheIsBehind.Store, false)
-		executor := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: tenant.Name, Name: "executor", Labels: fission.Executors()}}
+		executor := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: tenant.Name, Name: "executor", Labels: fission.ExecutorLabels()}}
 		executor.Spec.Selector, executor.Spec.Template.Labels = &metav1.LabelSelector{MatchLabels: executor.Labels}, executor.Labels
 		executor.Spec.Template.Spec.Containers = []corev1.Container{{Name: "executor", Image: "fission-bundle"}}
 		create(executor)

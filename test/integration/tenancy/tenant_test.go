@@ -17,7 +17,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/controller/tenant"
+	tenantcontroller "functionapp.dev/operator/internal/controller/tenant"
 	"functionapp.dev/operator/test/testkit"
 	"functionapp.dev/operator/test/testkit/simulator"
 )
@@ -41,9 +41,9 @@ var _ = Describe("A tenant", func() {
 
 	It("repairs drift", func() {
 		tenant := readyTenant(fullSpec)
-		inside := named(tenant.Name, functiontenant.ObjectName)
+		inside := named(tenant.Name, tenantcontroller.ObjectName)
 		quota, limits, policy := &corev1.ResourceQuota{ObjectMeta: inside}, &corev1.LimitRange{ObjectMeta: inside}, &networkingv1.NetworkPolicy{ObjectMeta: inside}
-		binding := &rbacv1.RoleBinding{ObjectMeta: named(tenant.Name, functiontenant.OwnerRole)}
+		binding := &rbacv1.RoleBinding{ObjectMeta: named(tenant.Name, tenantcontroller.OwnerRole)}
 		labels, hard, isolation := read(namespace(tenant.Name)).Labels, read(quota).Spec, read(policy).Spec
 
 		patch(namespace(tenant.Name), `metadata: {labels: {cost: null, functionapp.dev/tenant: null, pod-security.kubernetes.io/enforce: privileged}}`)
@@ -65,7 +65,7 @@ var _ = Describe("A tenant", func() {
 		create(&rbacv1.RoleBinding{ObjectMeta: named(tenant.Name, binding.Name), RoleRef: rbacv1.RoleRef{Kind: "ClusterRole", Name: "admin"}})
 		create(&corev1.ResourceQuota{ObjectMeta: inside, Spec: corev1.ResourceQuotaSpec{Scopes: []corev1.ResourceQuotaScope{"BestEffort"}}})
 		Expect(kit.StartOperator()).To(Succeed())
-		Eventually(current(binding)).Should(HaveField("RoleRef.Name", functiontenant.OwnerRole))
+		Eventually(current(binding)).Should(HaveField("RoleRef.Name", tenantcontroller.OwnerRole))
 		Eventually(current(quota)).Should(HaveField("Spec", hard))
 
 		By("removing what the spec no longer asks for")
@@ -98,7 +98,7 @@ var _ = Describe("A tenant", func() {
 
 		By("taking its owners out again with the label")
 		patch(existing, `metadata: {labels: {functionapp.dev/tenant: null}}`)
-		waitGone(&rbacv1.RoleBinding{ObjectMeta: named(existing.Name, functiontenant.OwnerRole)})
+		waitGone(&rbacv1.RoleBinding{ObjectMeta: named(existing.Name, tenantcontroller.OwnerRole)})
 
 		Expect(kit.Client.Delete(ctx, tenant)).To(Succeed())
 		waitGone(tenant)
@@ -141,7 +141,7 @@ var _ = Describe("A tenant", func() {
 			kit.Clock.Step(time.Second)
 			return read(tenant)
 		}).Should(haveReason(v1alpha1.ReasonProvisioned, "no access to Secrets"))
-		waitGone(&rbacv1.RoleBinding{ObjectMeta: named(tenant.Name, functiontenant.SecretsRole)})
+		waitGone(&rbacv1.RoleBinding{ObjectMeta: named(tenant.Name, tenantcontroller.SecretsRole)})
 	})
 
 	It("gets no namespace while it is above the administrator's ceiling", func() {

@@ -151,8 +151,8 @@ var _ = Describe("The policy on who writes the operator's kinds", func() {
 		Expect(tryTenant(clientOf(userWith(rightTo(v1alpha1.GroupVersion.Group, "functiontenants"))))).To(Succeed())
 		Expect(tryTenant(clientOf(userWith(fromOLM, rightTo(v1alpha1.GroupVersion.Group, "functiontenants/status"))))).To(Succeed())
 
-		Expect(handback.Begin(ctx, releaser, app)).To(Succeed())
-		Expect(handback.Finish(ctx, releaser, app)).To(Succeed())
+		Expect(release.Begin(ctx, releaser, app)).To(Succeed())
+		Expect(release.Finish(ctx, releaser, app)).To(Succeed())
 		waitGone(revision)
 	})
 

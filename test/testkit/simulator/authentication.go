@@ -12,14 +12,14 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 )
 
-// authentication is the routers' one user. Its token stands in for a JWT, and does not expire.
+// authentication holds the routers' only user. The token replaces a JWT, and does not expire.
 type authentication struct {
 	login fv1.AuthLogin
 	token string
 }
 
-// RequireTokens turns on Fission's authentication with new credentials, which it puts in
-// Secret router. It returns a bearer token that the routers take; earlier ones are void.
+// RequireTokens turns on Fission's authentication, and stores new credentials in the Secret
+// named router. It returns a bearer token for the routers, and revokes earlier tokens.
 func (f *Fission) RequireTokens(ctx context.Context) (token string, err error) {
 	user := &authentication{login: fv1.AuthLogin{Username: "admin", Password: rand.Text()}, token: rand.Text()}
 	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: Namespace, Name: "router"}}
@@ -34,8 +34,8 @@ func (f *Fission) RequireTokens(ctx context.Context) (token string, err error) {
 // AllowAnonymous turns Fission's authentication off again.
 func (f *Fission) AllowAnonymous() { f.locked(func() { f.authentication = nil }) }
 
-// admits reports whether a request may go on to its route, and answers it otherwise.
-func (f *Fission) admits(w http.ResponseWriter, request *http.Request) bool {
+// authenticate reports whether a request may be routed. If not, it writes the response.
+func (f *Fission) authenticate(w http.ResponseWriter, request *http.Request) bool {
 	var user *authentication
 	f.locked(func() { user = f.authentication })
 	var login fv1.AuthLogin
@@ -48,7 +48,7 @@ func (f *Fission) admits(w http.ResponseWriter, request *http.Request) bool {
 		}
 	case json.NewDecoder(request.Body).Decode(&login) == nil && login == user.login:
 		w.WriteHeader(http.StatusCreated)
-		_ = json.NewEncoder(w).Encode(fv1.RouterAuthToken{AccessToken: user.token, TokenType: "Bearer"}) // A caller may hang up.
+		_ = json.NewEncoder(w).Encode(fv1.RouterAuthToken{AccessToken: user.token, TokenType: "Bearer"}) // The client may have disconnected.
 		return false
 	}
 	http.Error(w, "unauthorized", http.StatusUnauthorized)

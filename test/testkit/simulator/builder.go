@@ -27,18 +27,18 @@ import (
 	"functionapp.dev/operator/test/testkit/internal/background"
 )
 
-// Build is what a build does. With the zero value, it succeeds at once, and its output is the app's files as they are.
+// Build scripts a build. The zero value succeeds at once, and outputs the app's files unchanged.
 type Build struct {
-	// These stop the builder's pod on its way up.
+	// These keep the builder pod from starting.
 	Unschedulable  bool
 	ImagePullFails bool
-	// KeepsRunning makes it slow: it ends only once a later script lets it.
+	// KeepsRunning keeps the build running until a later script clears it.
 	KeepsRunning bool
-	// Error, if set, is what the compiler or installer prints as it fails.
+	// Error, if set, fails the build with this output from the compiler or installer.
 	Error string
-	// Interrupted makes Fission itself fail, as when the builder's pod is evicted.
+	// Interrupted fails the build in Fission itself, as when the builder pod is evicted.
 	Interrupted bool
-	// FetcherMemory is how many bytes Fission's fetcher needs to store the output. Under a lower limit it is killed.
+	// FetcherMemory is how many bytes Fission's fetcher needs to store the output. With a lower limit, it is OOM-killed.
 	FetcherMemory int64
 }
 
@@ -47,17 +47,17 @@ type buildScript struct {
 	Build
 }
 
-// ScriptBuild sets what the matching builds do from now on. Of the scripts that match one, the latest counts.
-// A Match's Image is the builder image here, and its Function the name of the build.
-func (f *Fission) ScriptBuild(match Match, does Build) {
-	f.locked(func() { f.buildScripts = append(f.buildScripts, buildScript{match, does}) })
+// ScriptBuild sets what the matching builds do from now on. The last matching script wins.
+// Here Match.Image is the builder image, and Match.Function is the name of the build.
+func (f *Fission) ScriptBuild(match Match, behaviour Build) {
+	f.locked(func() { f.buildScripts = append(f.buildScripts, buildScript{match, behaviour}) })
 }
 
-// Builds counts the matching builds that have begun to run.
+// Builds counts the matching builds that have started.
 func (f *Fission) Builds(match Match) (count int) {
 	f.locked(func() {
 		for _, identity := range f.builds {
-			if match.covers(identity) {
+			if match.matches(identity) {
 				count++
 			}
 		}
@@ -65,16 +65,13 @@ func (f *Fission) Builds(match Match) (count int) {
 	return count
 }
 
-// setupBuilders plays Fission's builder manager. A build that waits for something is looked at again shortly.
+// setupBuilders simulates Fission's builder manager. It polls builds that are waiting.
 func (f *Fission) setupBuilders(manager ctrl.Manager) error {
-	sync := func(ctx context.Context, request ctrl.Request) (result ctrl.Result, err error) {
-		waits := false
-		result, err = background.Reconciler(func(ctx context.Context, request ctrl.Request) (err error) {
-			waits, err = f.syncBuilder(ctx, request)
-			return err
-		}).Reconcile(ctx, request)
-		if waits && err == nil {
-			result.RequeueAfter = refusalRetry
+	sync := func(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
+		requeue, err := f.syncBuilder(ctx, request)
+		result, err := background.Result(err)
+		if requeue && err == nil {
+			result.RequeueAfter = retryInterval
 		}
 		return result, err
 	}
@@ -85,25 +82,25 @@ func (f *Fission) setupBuilders(manager ctrl.Manager) error {
 		Complete(reconcile.Func(sync))
 }
 
-// syncBuilder runs an Environment's builder, and in it the Package of the same name.
-func (f *Fission) syncBuilder(ctx context.Context, request ctrl.Request) (waits bool, err error) {
+// syncBuilder runs an Environment's builder, and builds the Package of the same name.
+func (f *Fission) syncBuilder(ctx context.Context, request ctrl.Request) (requeue bool, err error) {
 	var environment fv1.Environment
 	if err := f.cached.Get(ctx, request.NamespacedName, &environment); err != nil || environment.Spec.Builder.Image == "" {
 		return false, client.IgnoreNotFound(err)
 	}
 	identity := f.identifyBuild(ctx, &environment)
-	var does Build
+	var behaviour Build
 	f.locked(func() {
 		for _, s := range f.buildScripts {
-			if s.covers(identity) {
-				does = s.Build
+			if s.matches(identity) {
+				behaviour = s.Build
 			}
 		}
 	})
-	deployment, err := f.builderDeployment(ctx, &environment)
+	deployment, err := f.ensureBuilderDeployment(ctx, &environment)
 	ready := false
 	if err == nil {
-		ready, err = f.runBuilder(ctx, deployment, does)
+		ready, err = f.runBuilder(ctx, deployment, behaviour)
 	}
 	switch {
 	case apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause):
@@ -122,27 +119,28 @@ func (f *Fission) syncBuilder(ctx context.Context, request ctrl.Request) (waits 
 		}
 		f.locked(func() { f.builds = append(f.builds, identity) })
 	}
-	if running := pkg.Status.BuildStatus == fv1.BuildStatusRunning; !running || does.KeepsRunning {
+	if running := pkg.Status.BuildStatus == fv1.BuildStatusRunning; !running || behaviour.KeepsRunning {
 		return running, nil
 	}
-	if killed, err := f.starveFetcher(ctx, request.NamespacedName, does.FetcherMemory); killed || err != nil {
+	if killed, err := f.oomKillFetcher(ctx, request.NamespacedName, behaviour.FetcherMemory); killed || err != nil {
 		return false, err
 	}
-	return false, f.finishBuild(ctx, &pkg, does)
+	return false, f.finishBuild(ctx, &pkg, behaviour)
 }
 
 func (f *Fission) identifyBuild(ctx context.Context, environment *fv1.Environment) Match {
 	app := environment.Labels[v1alpha1.AppLabel]
 	var revision v1alpha1.FunctionRevision
 	name := client.ObjectKey{Namespace: environment.Namespace, Name: app + "-" + environment.Labels[v1alpha1.RevisionLabel]}
-	_ = f.client.Get(ctx, name, &revision) // Without one, the build has no version.
+	_ = f.client.Get(ctx, name, &revision) // Without a revision, the build has no version.
 	return Match{
 		Namespace: environment.Namespace, App: app, Version: revision.Spec.Version, Image: environment.Spec.Builder.Image, Function: environment.Name,
 	}
 }
 
-// builderDeployment is made once, so that a later write to the Environment strands the build, as it does in Fission.
-func (f *Fission) builderDeployment(ctx context.Context, environment *fv1.Environment) (*appsv1.Deployment, error) {
+// ensureBuilderDeployment creates the Deployment and never updates it.
+// As in Fission, a later write to the Environment leaves the build stuck.
+func (f *Fission) ensureBuilderDeployment(ctx context.Context, environment *fv1.Environment) (*appsv1.Deployment, error) {
 	deployment := &appsv1.Deployment{}
 	if err := f.client.Get(ctx, client.ObjectKeyFromObject(environment), deployment); !apierrors.IsNotFound(err) {
 		return deployment, err
@@ -156,8 +154,8 @@ func (f *Fission) builderDeployment(ctx context.Context, environment *fv1.Enviro
 		Spec:       fv1.EnvironmentSpec{Runtime: fv1.Runtime{Image: builder.Image, Container: builder.Container}},
 	})
 	template.Labels = labels
-	if fetcher := fetcherIn(builder.PodSpec); fetcher != nil {
-		fetcherIn(&template.Spec).Resources.Limits = fetcher.Resources.Limits
+	if fetcher := fetcherContainer(builder.PodSpec); fetcher != nil {
+		fetcherContainer(&template.Spec).Resources.Limits = fetcher.Resources.Limits
 	}
 	deployment.ObjectMeta = metav1.ObjectMeta{Namespace: environment.Namespace, Name: environment.Name, Labels: labels}
 	deployment.Spec = appsv1.DeploymentSpec{Selector: &metav1.LabelSelector{MatchLabels: labels}, Template: template}
@@ -167,15 +165,15 @@ func (f *Fission) builderDeployment(ctx context.Context, environment *fv1.Enviro
 	return deployment, f.client.Create(ctx, deployment)
 }
 
-// runBuilder takes a builder's pod as far as its script allows.
-func (f *Fission) runBuilder(ctx context.Context, deployment *appsv1.Deployment, does Build) (ready bool, err error) {
+// runBuilder advances the builder pod as far as its script allows.
+func (f *Fission) runBuilder(ctx context.Context, deployment *appsv1.Deployment, behaviour Build) (ready bool, err error) {
 	object := &corev1.Pod{}
 	if err = f.client.Get(ctx, client.ObjectKeyFromObject(deployment), object); apierrors.IsNotFound(err) {
 		object.ObjectMeta, object.Spec = deployment.Spec.Template.ObjectMeta, deployment.Spec.Template.Spec
 		object.Namespace, object.Name, object.Spec.NodeName = deployment.Namespace, deployment.Name, nodeName
 		err = errors.Join(controllerutil.SetControllerReference(deployment, object, f.client.Scheme()), f.client.Create(ctx, object))
 		if apierrors.IsForbidden(err) || apierrors.IsInvalid(err) {
-			return false, f.report(ctx, deployment, 0, 0, err)
+			return false, f.updateDeploymentStatus(ctx, deployment, 0, 0, err)
 		}
 	}
 	if err != nil {
@@ -185,9 +183,9 @@ func (f *Fission) runBuilder(ctx context.Context, deployment *appsv1.Deployment,
 	switch {
 	case fission.PodReady(object):
 		return true, nil
-	case does.Unschedulable:
+	case behaviour.Unschedulable:
 		p.stage = unscheduled
-	case does.ImagePullFails:
+	case behaviour.ImagePullFails:
 		p.stage = pulling
 	}
 	if p.ip == "" {
@@ -197,26 +195,26 @@ func (f *Fission) runBuilder(ctx context.Context, deployment *appsv1.Deployment,
 		object.Status = status
 		err = f.client.Status().Update(ctx, object)
 	}
-	return p.stage == loaded, errors.Join(err, f.report(ctx, deployment, 1, 0, nil))
+	return p.stage == loaded, errors.Join(err, f.updateDeploymentStatus(ctx, deployment, 1, 0, nil))
 }
 
-func fetcherIn(pod *corev1.PodSpec) *corev1.Container {
+func fetcherContainer(pod *corev1.PodSpec) *corev1.Container {
 	for i := 0; pod != nil && i < len(pod.Containers); i++ {
-		if pod.Containers[i].Name == "fetcher" {
+		if pod.Containers[i].Name == fetcherName {
 			return &pod.Containers[i]
 		}
 	}
 	return nil
 }
 
-// starveFetcher kills a builder's fetcher that may not have so much memory. Fission then goes on waiting for it.
-func (f *Fission) starveFetcher(ctx context.Context, name client.ObjectKey, needs int64) (killed bool, err error) {
+// oomKillFetcher kills the builder's fetcher if its memory limit is too low. Fission then keeps waiting for it.
+func (f *Fission) oomKillFetcher(ctx context.Context, name client.ObjectKey, neededBytes int64) (killed bool, err error) {
 	var pod corev1.Pod
 	if err := f.client.Get(ctx, name, &pod); err != nil {
 		return false, err
 	}
-	fetcher := fetcherIn(&pod.Spec)
-	if limit := fetcher.Resources.Limits.Memory(); limit.IsZero() || limit.Value() >= needs {
+	fetcher := fetcherContainer(&pod.Spec)
+	if limit := fetcher.Resources.Limits.Memory(); limit.IsZero() || limit.Value() >= neededBytes {
 		return false, nil
 	}
 	for i := range pod.Status.ContainerStatuses {
@@ -227,9 +225,10 @@ func (f *Fission) starveFetcher(ctx context.Context, name client.ObjectKey, need
 	return true, f.client.Status().Update(ctx, &pod)
 }
 
-// finishBuild writes what Fission would after the operator's script, which tells of a failure only in the log.
-func (f *Fission) finishBuild(ctx context.Context, pkg *fv1.Package, does Build) error {
-	if does.Interrupted {
+// finishBuild writes the build result. The operator's build script reports a failure
+// only in the log, so Fission marks even a failed build as succeeded.
+func (f *Fission) finishBuild(ctx context.Context, pkg *fv1.Package, behaviour Build) error {
+	if behaviour.Interrupted {
 		pkg.Status.BuildStatus, pkg.Status.BuildLog = fv1.BuildStatusFailed, "Error building deployment package: error sending request: EOF\n"
 		return f.client.Status().Update(ctx, pkg)
 	}
@@ -237,7 +236,7 @@ func (f *Fission) finishBuild(ctx context.Context, pkg *fv1.Package, does Build)
 	if err != nil {
 		return f.finishBuild(ctx, pkg, Build{Interrupted: true})
 	}
-	output, err := builtFrom(source)
+	output, err := buildOutput(source)
 	if err != nil {
 		return err
 	}
@@ -246,13 +245,13 @@ func (f *Fission) finishBuild(ctx context.Context, pkg *fv1.Package, does Build)
 		return err
 	}
 	pkg.Status.BuildStatus, pkg.Status.BuildLog = fv1.BuildStatusSucceeded, build.SuccessLine+"\n"
-	if does.Error != "" {
-		pkg.Status.BuildLog = does.Error + "\n" + build.FailureLine + "\n"
+	if behaviour.Error != "" {
+		pkg.Status.BuildLog = behaviour.Error + "\n" + build.FailureLine + "\n"
 	}
 	return f.client.Status().Update(ctx, pkg)
 }
 
-func builtFrom(source []byte) ([]byte, error) {
+func buildOutput(source []byte) ([]byte, error) {
 	files, err := zip.NewReader(bytes.NewReader(source), int64(len(source)))
 	if err != nil {
 		return nil, err
@@ -262,7 +261,7 @@ func builtFrom(source []byte) ([]byte, error) {
 	for _, file := range slices.DeleteFunc(files.File, func(file *zip.File) bool { return strings.HasPrefix(file.Name, guard.FilePrefix) }) {
 		err = errors.Join(err, built.Copy(file))
 	}
-	_, unmarked := built.Create(guard.FilePrefix + "_built")
-	err = errors.Join(err, unmarked, built.Close())
+	_, markerErr := built.Create(guard.FilePrefix + "_built")
+	err = errors.Join(err, markerErr, built.Close())
 	return output.Bytes(), err
 }

@@ -37,14 +37,14 @@ func (f *Fission) setupExecutor(ctx context.Context, manager ctrl.Manager) error
 	toFunction := handler.EnqueueRequestsFromMapFunc(func(_ context.Context, o client.Object) []ctrl.Request {
 		return []ctrl.Request{{NamespacedName: types.NamespacedName{Namespace: o.GetNamespace(), Name: functionOf(o)[0]}}}
 	})
-	keepQueue := source.Func(func(_ context.Context, queue workqueue.TypedRateLimitingInterface[ctrl.Request]) error {
-		f.locked(func() { f.functionWork = queue })
+	captureQueue := source.Func(func(_ context.Context, queue workqueue.TypedRateLimitingInterface[ctrl.Request]) error {
+		f.locked(func() { f.functionQueue = queue })
 		return nil
 	})
 	return errors.Join(
 		manager.GetFieldIndexer().IndexField(ctx, &corev1.Pod{}, functionIndex, functionOf),
 		ctrl.NewControllerManagedBy(manager).For(&fv1.Package{}).Complete(background.Reconciler(f.syncPackage)),
-		ctrl.NewControllerManagedBy(manager).For(&fv1.Function{}).WatchesRawSource(keepQueue).
+		ctrl.NewControllerManagedBy(manager).For(&fv1.Function{}).WatchesRawSource(captureQueue).
 			Watches(&appsv1.Deployment{}, toFunction).Watches(&corev1.Pod{}, toFunction).
 			Complete(background.Reconciler(f.syncFunction)))
 }
@@ -71,12 +71,12 @@ func (f *Fission) syncFunction(ctx context.Context, request ctrl.Request) error 
 		return err
 	}
 	if object.DeletionTimestamp != nil {
-		return f.tearDown(ctx, &object)
+		return f.finalizeFunction(ctx, &object)
 	}
 	if controllerutil.AddFinalizer(&object, functionFinalizer) {
 		return f.client.Update(ctx, &object)
 	}
-	fn, err := f.adopt(ctx, &object)
+	fn, err := f.loadFunction(ctx, &object)
 	if err != nil {
 		return err
 	}
@@ -95,8 +95,8 @@ func (f *Fission) syncFunction(ctx context.Context, request ctrl.Request) error 
 	return err
 }
 
-// tearDown leaves the Deployment and the pods to the garbage collector.
-func (f *Fission) tearDown(ctx context.Context, object *fv1.Function) error {
+// finalizeFunction removes Fission's finalizer. The garbage collector deletes the Deployment and the pods.
+func (f *Fission) finalizeFunction(ctx context.Context, object *fv1.Function) error {
 	if fn := f.function(client.ObjectKeyFromObject(object)); fn != nil && f.behaviourOf(fn).TeardownHangs {
 		return nil
 	}
@@ -111,8 +111,8 @@ func (f *Fission) function(name types.NamespacedName) (fn *function) {
 	return fn
 }
 
-// adopt reads a new Function's Environment and Package, once, as its first pod would.
-func (f *Fission) adopt(ctx context.Context, object *fv1.Function) (*function, error) {
+// loadFunction returns a Function's state. It reads the Environment and Package only once, as the first pod would.
+func (f *Fission) loadFunction(ctx context.Context, object *fv1.Function) (*function, error) {
 	name := client.ObjectKeyFromObject(object)
 	if fn := f.function(name); fn != nil && fn.uid == object.UID {
 		return fn, nil
@@ -140,8 +140,8 @@ func (f *Fission) adopt(ctx context.Context, object *fv1.Function) (*function, e
 		Namespace: name.Namespace, Function: name.Name, App: fn.guard.App, Version: fn.guard.Version, Image: environment.Spec.Runtime.Image,
 	}
 	f.locked(func() {
-		if first := f.functions[name]; first != nil && first.uid == fn.uid {
-			fn = first // The executor's pod and its controller both came upon it.
+		if existing := f.functions[name]; existing != nil && existing.uid == fn.uid {
+			fn = existing // An executor request and the controller loaded it concurrently.
 		}
 		f.functions[name] = fn
 	})
@@ -164,8 +164,8 @@ func podTemplate(object *fv1.Function, environment *fv1.Environment) corev1.PodT
 		Resources: corev1.ResourceRequirements{Requests: corev1.ResourceList{}, Limits: corev1.ResourceList{}},
 	}
 	layers := []corev1.ResourceRequirements{environment.Spec.Resources, object.Spec.Resources}
-	if given := environment.Spec.Runtime.Container; given != nil {
-		runtime.Env, runtime.EnvFrom, layers = given.Env, given.EnvFrom, append(layers, given.Resources)
+	if container := environment.Spec.Runtime.Container; container != nil {
+		runtime.Env, runtime.EnvFrom, layers = container.Env, container.EnvFrom, append(layers, container.Resources)
 	}
 	for _, layer := range layers {
 		maps.Copy(runtime.Resources.Requests, layer.Requests)
@@ -193,7 +193,7 @@ func (f *Fission) syncDeployment(ctx context.Context, object *fv1.Function, fn *
 		}
 		return deployment, f.client.Create(ctx, deployment)
 	case err == nil && object.Spec.InvokeStrategy.ExecutionStrategy.MinScale == 0:
-		return deployment, nil // A test scales it to zero in the reaper's place.
+		return deployment, nil // Tests scale it to zero, in place of Fission's idle reaper.
 	case err == nil && *deployment.Spec.Replicas != replicas:
 		deployment.Spec.Replicas = &replicas
 		return deployment, f.client.Update(ctx, deployment)
@@ -202,14 +202,14 @@ func (f *Fission) syncDeployment(ctx context.Context, object *fv1.Function, fn *
 	}
 }
 
-// report writes a Deployment's status. refusal is why the API server would not take one of its pods.
-func (f *Fission) report(ctx context.Context, deployment *appsv1.Deployment, pods, ready int32, refusal error) error {
+// updateDeploymentStatus writes a Deployment's status. createErr is the error with which the API server rejected a pod.
+func (f *Fission) updateDeploymentStatus(ctx context.Context, deployment *appsv1.Deployment, pods, ready int32, createErr error) error {
 	status := appsv1.DeploymentStatus{
 		ObservedGeneration: deployment.Generation, Replicas: pods, UpdatedReplicas: pods, ReadyReplicas: ready, AvailableReplicas: ready,
 	}
-	if refusal != nil {
+	if createErr != nil {
 		status.Conditions = []appsv1.DeploymentCondition{{
-			Type: appsv1.DeploymentReplicaFailure, Status: corev1.ConditionTrue, Reason: "FailedCreate", Message: refusal.Error(),
+			Type: appsv1.DeploymentReplicaFailure, Status: corev1.ConditionTrue, Reason: "FailedCreate", Message: createErr.Error(),
 		}}
 	}
 	if equality.Semantic.DeepEqual(status, deployment.Status) {

@@ -1,6 +1,6 @@
-// Package simulator plays Fission, and the nodes that its pods run on, against
-// an API server that has neither. It writes the objects that Fission would, and
-// answers for its routers and function pods in memory. No user code runs.
+// Package simulator simulates Fission and the nodes that run its pods, for an API
+// server that has neither. It writes the objects that Fission would, and serves
+// the routers and function pods in memory. No user code runs.
 package simulator
 
 import (
@@ -14,10 +14,11 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	toolscache "k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"functionapp.dev/operator/test/testkit/internal/background"
 )
 
 // Namespace is where the simulated Fission is installed.
@@ -28,30 +29,30 @@ type Fission struct {
 	// Storage is the storage service.
 	Storage Storage
 
-	// client reads from the API server; cached, from the informers.
+	// client reads from the API server, and cached reads from the informers.
 	client, cached client.Client
 	network        *network
-	// storageIP is where the storage service also listens, on loopback.
+	// storageIP is the storage service's loopback address, if UseLoopback was called.
 	storageIP string
 
-	// specializing is held while a pod is taken from a pool.
-	specializing sync.Mutex
+	// specializeMu is held while a pod is taken from a pool.
+	specializeMu sync.Mutex
 
 	mu           sync.Mutex
 	random       *rand.Rand
 	tenancy      Tenancy
 	scripts      []script
 	buildScripts []buildScript
-	// builds holds each that has begun to run.
+	// builds holds the builds that have started.
 	builds    []Match
 	functions map[types.NamespacedName]*function
-	// verified holds every Function that was probed, and whether it has said that its code is loaded.
+	// verified has a key for every probed Function. The value is true once a probe found its code loaded.
 	verified       map[types.NamespacedName]bool
 	routers        []*router
 	authentication *authentication
 	metricsDown    bool
 	callsRouted    int
-	functionWork   workqueue.TypedRateLimitingInterface[ctrl.Request]
+	functionQueue  workqueue.TypedRateLimitingInterface[ctrl.Request]
 }
 
 // New returns a Fission that is not yet installed. It can be scripted already.
@@ -77,8 +78,8 @@ func (f *Fission) Install(ctx context.Context, manager ctrl.Manager) error {
 	}
 	return errors.Join(
 		f.setupTenancy(manager), f.setupExecutor(ctx, manager), f.setupPools(ctx, manager), f.setupBuilders(manager), f.startStorage(ctx),
-		onChange(ctx, manager, &fv1.HTTPTrigger{}, f.noteTrigger),
-		onChange(ctx, manager, &corev1.Pod{}, f.notePod),
+		background.OnChange(ctx, manager.GetCache(), &fv1.HTTPTrigger{}, f.onTriggerEvent),
+		background.OnChange(ctx, manager.GetCache(), &corev1.Pod{}, f.onPodEvent),
 		f.SetTenancy(ctx, TenancyCluster))
 }
 
@@ -87,26 +88,7 @@ func (f *Fission) Close() error {
 	err := f.network.server.Close()
 	f.network.mu.Lock()
 	defer f.network.mu.Unlock()
-	return errors.Join(err, f.network.failure)
-}
-
-// onChange calls note with each change to a kind, in order.
-func onChange[T client.Object](ctx context.Context, manager ctrl.Manager, kind T, note func(object T, deleted bool)) error {
-	informer, err := manager.GetCache().GetInformer(ctx, kind)
-	if err != nil {
-		return err
-	}
-	_, err = informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{
-		AddFunc:    func(object any) { note(object.(T), false) },
-		UpdateFunc: func(_, object any) { note(object.(T), false) },
-		DeleteFunc: func(object any) {
-			if missed, ok := object.(toolscache.DeletedFinalStateUnknown); ok {
-				object = missed.Obj
-			}
-			note(object.(T), true)
-		},
-	})
-	return err
+	return errors.Join(err, f.network.listenErr)
 }
 
 func (f *Fission) locked(do func()) {

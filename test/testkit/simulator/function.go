@@ -15,7 +15,7 @@ import (
 	"functionapp.dev/operator/internal/guard"
 )
 
-// function is a Function as its pods have loaded it. Only pods changes.
+// function is the state of a running Function. Only the pods field changes after creation.
 type function struct {
 	uid      types.UID
 	identity Match
@@ -23,7 +23,7 @@ type function struct {
 	pkg      types.NamespacedName
 	template corev1.PodTemplateSpec
 	guard    guard.Config
-	// code is the user's files, one after the other.
+	// code is the user's files, concatenated.
 	code string
 	pods map[types.UID]*pod
 }
@@ -37,7 +37,7 @@ func (fn *function) unpack(literal []byte) error {
 	archive, err := zip.NewReader(bytes.NewReader(literal), int64(len(literal)))
 	if err != nil {
 		fn.code = string(literal)
-		return nil //nolint:nilerr // Fission takes what is not a zip for one file.
+		return nil //nolint:nilerr // Fission treats anything but a zip as a single file.
 	}
 	return fs.WalkDir(archive, ".", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
@@ -59,7 +59,7 @@ func (fn *function) unpack(literal []byte) error {
 func (f *Fission) serve(fn *function, p *pod, w http.ResponseWriter, r *http.Request) {
 	behaviour := f.behaviourOf(fn)
 	if token := fn.guard.ProbeToken; token != "" && r.Header.Get(guard.ProbeHeader) == token {
-		f.answerProbe(fn, p, behaviour, w)
+		f.serveProbe(fn, p, behaviour, w)
 		return
 	}
 	var isLoaded, fails bool
@@ -79,13 +79,13 @@ func (f *Fission) serve(fn *function, p *pod, w http.ResponseWriter, r *http.Req
 	case behaviour.Handler != nil:
 		behaviour.Handler.ServeHTTP(w, r)
 	default:
-		_, _ = io.WriteString(w, fn.code) // A caller may hang up.
+		_, _ = io.WriteString(w, fn.code) // The client may have disconnected.
 	}
 }
 
-func (f *Fission) answerProbe(fn *function, p *pod, behaviour Behaviour, w http.ResponseWriter) {
+func (f *Fission) serveProbe(fn *function, p *pod, behaviour Behaviour, w http.ResponseWriter) {
 	if behaviour.IgnoresProbes {
-		hangUp()
+		abortConnection()
 	}
 	report, status := guard.Report{State: guard.Loading, Revision: fn.guard.Revision}, http.StatusServiceUnavailable
 	f.locked(func() {
@@ -99,5 +99,5 @@ func (f *Fission) answerProbe(fn *function, p *pod, behaviour Behaviour, w http.
 	})
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(report) // The operator may hang up.
+	_ = json.NewEncoder(w).Encode(report) // The operator may have disconnected.
 }

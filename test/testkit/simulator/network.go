@@ -10,35 +10,35 @@ import (
 	"syscall"
 )
 
-// network carries HTTP to simulated pods, in memory. It opens no socket, unless it is put on loopback.
+// network carries HTTP to simulated pods in memory. It opens sockets only after UseLoopback.
 type network struct {
-	server   *http.Server
-	incoming chan net.Conn
-	closed   chan struct{}
-	closing  sync.Once
+	server    *http.Server
+	incoming  chan net.Conn
+	closed    chan struct{}
+	closeOnce sync.Once
 
 	mu       sync.Mutex
 	lastIP   netip.Addr
 	handlers map[string]http.Handler
-	// sockets is nil, unless the network is on loopback. failure is why one could not be opened.
-	sockets map[string]net.Listener
-	failure error
+	// sockets is nil until UseLoopback. listenErr is the first error from opening one.
+	sockets   map[string]net.Listener
+	listenErr error
 }
 
-// serverEnd knows which address was dialled.
-type serverEnd struct {
+// serverConn is the server's end of a pipe. Its local address is the one that was dialled.
+type serverConn struct {
 	net.Conn
 	address net.Addr
 }
 
-func (c serverEnd) LocalAddr() net.Addr { return c.address }
+func (c serverConn) LocalAddr() net.Addr { return c.address }
 
-// dialled is a pod's address or a Service's name, with its port.
-type dialled string
+// hostPort is a pod's address or a Service's name, with its port.
+type hostPort string
 
-func (dialled) Network() string { return "tcp" }
+func (hostPort) Network() string { return "tcp" }
 
-func (d dialled) String() string { return string(d) }
+func (d hostPort) String() string { return string(d) }
 
 func newNetwork() *network {
 	n := &network{
@@ -46,7 +46,7 @@ func newNetwork() *network {
 		lastIP: netip.MustParseAddr("10.128.0.1"), handlers: map[string]http.Handler{},
 	}
 	n.server = &http.Server{Handler: n}
-	go func() { _ = n.server.Serve(n) }() // It ends with Close.
+	go func() { _ = n.server.Serve(n) }() // Serve returns when the server is closed.
 	return n
 }
 
@@ -56,10 +56,10 @@ func (f *Fission) Dial(ctx context.Context, protocol, address string) (net.Conn,
 	if f.network.handler(address) == nil {
 		return nil, refused
 	}
-	clientEnd, other := net.Pipe()
+	clientSide, serverSide := net.Pipe()
 	select {
-	case f.network.incoming <- serverEnd{other, dialled(address)}:
-		return clientEnd, nil
+	case f.network.incoming <- serverConn{serverSide, hostPort(address)}:
+		return clientSide, nil
 	case <-f.network.closed:
 		return nil, refused
 	case <-ctx.Done():
@@ -74,7 +74,7 @@ func (n *network) newIP() string {
 	return n.lastIP.String()
 }
 
-// listen serves a port of a pod, or with a nil handler closes it.
+// listen serves a pod's port. A nil handler closes the port.
 func (n *network) listen(ip string, port int, handler http.Handler) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
@@ -97,13 +97,13 @@ func (n *network) handler(address string) http.Handler {
 func (n *network) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	handler := n.handler(r.Context().Value(http.LocalAddrContextKey).(net.Addr).String())
 	if handler == nil {
-		hangUp()
+		abortConnection()
 	}
 	handler.ServeHTTP(w, r)
 }
 
-// hangUp drops the connection that a handler is serving.
-func hangUp() { panic(http.ErrAbortHandler) }
+// abortConnection drops the connection that a handler is serving.
+func abortConnection() { panic(http.ErrAbortHandler) }
 
 func (n *network) Accept() (net.Conn, error) {
 	select {
@@ -115,7 +115,7 @@ func (n *network) Accept() (net.Conn, error) {
 }
 
 func (n *network) Close() error {
-	n.closing.Do(func() { close(n.closed) })
+	n.closeOnce.Do(func() { close(n.closed) })
 	return nil
 }
 

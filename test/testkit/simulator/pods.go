@@ -23,11 +23,11 @@ import (
 
 const (
 	nodeName = "simulated"
-	// refusalRetry is how soon a pod that the API server refused is tried again.
-	refusalRetry = 200 * time.Millisecond
+	// retryInterval is the delay before retrying a rejected pod or a waiting build.
+	retryInterval = 200 * time.Millisecond
 )
 
-// stage is how far a pod has come.
+// stage is how far a pod's startup has progressed.
 type stage int
 
 const (
@@ -37,20 +37,20 @@ const (
 	loaded
 )
 
-// pod is what a node would know about a function's pod.
+// pod is the kubelet's state for a function pod.
 type pod struct {
-	name, ip string
-	fetcher  fetcher
-	stage    stage
-	inFlight int
-	restarts int32
-	lastEnd  *corev1.ContainerStateTerminated
+	name, ip        string
+	fetcher         fetcher
+	stage           stage
+	inFlight        int
+	restarts        int32
+	lastTermination *corev1.ContainerStateTerminated
 }
 
-// syncPods keeps a Deployment's pods. Their names are fixed, so a lagging cache cannot double them.
+// syncPods reconciles a Deployment's pods. Their names are fixed, so a stale cache cannot cause duplicates.
 func (f *Fission) syncPods(ctx context.Context, fn *function, deployment *appsv1.Deployment) error {
-	var list corev1.PodList
-	if err := f.cached.List(ctx, &list, client.InNamespace(deployment.Namespace), client.MatchingFields{functionIndex: fn.identity.Function}); err != nil {
+	existing, err := f.listPods(ctx, fn)
+	if err != nil {
 		return err
 	}
 	missing := map[string]bool{}
@@ -58,16 +58,16 @@ func (f *Fission) syncPods(ctx context.Context, fn *function, deployment *appsv1
 		missing[fmt.Sprintf("%s-%d", deployment.Name, index)] = true
 	}
 	var pods, ready int32
-	var failure, refusal error
-	for _, object := range list.Items {
+	var syncErr, createErr error
+	for _, object := range existing {
 		wanted := missing[object.Name]
 		delete(missing, object.Name)
 		switch {
 		case object.DeletionTimestamp != nil || !metav1.IsControlledBy(&object, deployment):
 		case !wanted:
-			failure = errors.Join(failure, f.client.Delete(ctx, &object))
+			syncErr = errors.Join(syncErr, f.client.Delete(ctx, &object))
 		default:
-			failure = errors.Join(failure, f.runPod(ctx, fn, &object))
+			syncErr = errors.Join(syncErr, f.runPod(ctx, fn, &object))
 			pods++
 			if len(object.Status.ContainerStatuses) > 0 && object.Status.ContainerStatuses[0].Ready {
 				ready++
@@ -77,20 +77,26 @@ func (f *Fission) syncPods(ctx context.Context, fn *function, deployment *appsv1
 	for name := range missing {
 		err := f.createPod(ctx, fn, deployment, name)
 		if apierrors.IsForbidden(err) || apierrors.IsInvalid(err) {
-			refusal = err
-			f.functionWork.AddAfter(ctrl.Request{NamespacedName: fn.name()}, refusalRetry)
+			createErr = err
+			f.functionQueue.AddAfter(ctrl.Request{NamespacedName: fn.name()}, retryInterval)
 			break
 		}
-		failure = errors.Join(failure, err)
+		syncErr = errors.Join(syncErr, err)
 	}
-	if failure != nil || len(missing) > 0 && refusal == nil {
-		return failure // A new pod brings another pass, which has more to report.
+	if syncErr != nil || len(missing) > 0 && createErr == nil {
+		return syncErr // A new pod triggers another reconcile, which writes the status.
 	}
-	return f.report(ctx, deployment, pods, ready, refusal)
+	return f.updateDeploymentStatus(ctx, deployment, pods, ready, createErr)
+}
+
+func (f *Fission) listPods(ctx context.Context, fn *function) ([]corev1.Pod, error) {
+	var list corev1.PodList
+	err := f.cached.List(ctx, &list, client.InNamespace(fn.identity.Namespace), client.MatchingFields{functionIndex: fn.identity.Function})
+	return list.Items, err
 }
 
 func (f *Fission) createPod(ctx context.Context, fn *function, deployment *appsv1.Deployment, name string) error {
-	// The cache may lag, and a quota is charged for a pod before the API server notices that it exists.
+	// Bypass the cache: quota admission charges for a pod even if the create fails with AlreadyExists.
 	if err := f.client.Get(ctx, client.ObjectKey{Namespace: deployment.Namespace, Name: name}, &corev1.Pod{}); !apierrors.IsNotFound(err) {
 		return err
 	}
@@ -106,22 +112,22 @@ func (f *Fission) createPod(ctx context.Context, fn *function, deployment *appsv
 	return f.client.Create(ctx, object)
 }
 
-// runPod takes a pod as far as its script allows, and writes its status.
+// runPod advances a pod as far as its script allows, and writes its status.
 func (f *Fission) runPod(ctx context.Context, fn *function, object *corev1.Pod) error {
 	behaviour := f.behaviourOf(fn)
 	if object.Spec.NodeName == "" && !behaviour.Unschedulable {
 		return f.client.SubResource("binding").Create(ctx, object, &corev1.Binding{Target: corev1.ObjectReference{Name: nodeName}})
 	}
-	reached := loaded
+	target := loaded
 	switch {
 	case object.Spec.NodeName == "":
-		reached = unscheduled
+		target = unscheduled
 	case behaviour.ImagePullFails:
-		reached = pulling
+		target = pulling
 	case behaviour.KeepsLoading || behaviour.LoadError != nil:
-		reached = loading
+		target = loading
 	}
-	// A pod from a pool has its code by now.
+	// A pooled pod fetched its code when it was specialized.
 	var fetchErr error
 	if !fn.pooled {
 		fetchErr = f.fetch(ctx, fn)
@@ -133,12 +139,12 @@ func (f *Fission) runPod(ctx context.Context, fn *function, object *corev1.Pod) 
 			p = &pod{name: object.Name, ip: f.network.newIP()}
 			fn.pods[object.UID] = p
 		}
-		if reached >= loading && !p.fetcher.tried {
+		if target >= loading && !p.fetcher.tried {
 			p.fetcher.tried, p.fetcher.err = true, fetchErr
 		}
 		if p.fetcher.err != nil {
-			p.stage = loading // The guard comes with the code, so nothing listens.
-		} else if p.stage = max(p.stage, reached); p.stage >= loading {
+			p.stage = loading // The guard is part of the Package, so nothing listens.
+		} else if p.stage = max(p.stage, target); p.stage >= loading {
 			p.fetcher.ready = p.fetcher.ready || p.stage == loaded
 			f.network.listen(p.ip, guard.Port, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { f.serve(fn, p, w, r) }))
 		}
@@ -172,10 +178,10 @@ func (p *pod) status(object *corev1.Pod) corev1.PodStatus {
 	}
 	if sidecar := &status.ContainerStatuses[len(status.ContainerStatuses)-1]; sidecar.Name == fetcherName {
 		sidecar.Ready = sidecar.Ready || p.fetcher.ready
-		sidecar.RestartCount, sidecar.LastTerminationState.Terminated = p.fetcher.restarts, p.fetcher.lastEnd
+		sidecar.RestartCount, sidecar.LastTerminationState.Terminated = p.fetcher.restarts, p.fetcher.lastTermination
 	}
 	runtime := &status.ContainerStatuses[0]
-	runtime.RestartCount, runtime.LastTerminationState.Terminated = p.restarts, p.lastEnd
+	runtime.RestartCount, runtime.LastTerminationState.Terminated = p.restarts, p.lastTermination
 	if p.stage == pulling {
 		runtime.State = corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{
 			Reason: "ImagePullBackOff", Message: fmt.Sprintf("Back-off pulling image %q", runtime.Image),
@@ -189,8 +195,8 @@ func (p *pod) status(object *corev1.Pod) corev1.PodStatus {
 	return status
 }
 
-// notePod takes a deleted pod off the network.
-func (f *Fission) notePod(object *corev1.Pod, deleted bool) {
+// onPodEvent takes a deleted pod off the network.
+func (f *Fission) onPodEvent(object *corev1.Pod, deleted bool) {
 	if !deleted && object.DeletionTimestamp == nil {
 		return
 	}

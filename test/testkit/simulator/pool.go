@@ -23,7 +23,7 @@ import (
 
 const executorPort = 8888
 
-// setupPools starts the executor's pod, and keeps the warm pods of each Environment.
+// setupPools starts the executor pod, and the controller that creates each Environment's warm pods.
 func (f *Fission) setupPools(ctx context.Context, manager ctrl.Manager) error {
 	ip := f.network.newIP()
 	f.network.listen(ip, executorPort, http.HandlerFunc(f.serveExecutor))
@@ -46,7 +46,7 @@ func (f *Fission) createReadyPod(ctx context.Context, object *corev1.Pod, ip str
 	return f.client.Status().Update(ctx, object)
 }
 
-// fillPool runs once for a pool, which is refilled the moment that a pod is taken.
+// fillPool creates a pool's warm pods. The pool never needs a refill, because specialize creates its own pods.
 func (f *Fission) fillPool(ctx context.Context, request ctrl.Request) error {
 	var environment fv1.Environment
 	if err := f.cached.Get(ctx, request.NamespacedName, &environment); err != nil {
@@ -72,34 +72,34 @@ func (f *Fission) fillPool(ctx context.Context, request ctrl.Request) error {
 }
 
 func (f *Fission) serveExecutor(w http.ResponseWriter, r *http.Request) {
-	var asked struct {
+	var body struct {
 		metav1.ObjectMeta `json:"metadata"`
 		Function          *fv1.Function `json:"function"`
 	}
-	if err := json.NewDecoder(r.Body).Decode(&asked); err != nil || strings.HasSuffix(r.URL.Path, "/unTapService") {
+	if err := json.NewDecoder(r.Body).Decode(&body); err != nil || strings.HasSuffix(r.URL.Path, "/unTapService") {
 		return
 	}
-	another := asked.Function != nil
-	if another {
-		asked.ObjectMeta = asked.Function.ObjectMeta
+	forceNew := body.Function != nil
+	if forceNew {
+		body.ObjectMeta = body.Function.ObjectMeta
 	}
-	p, err := f.specialize(r.Context(), client.ObjectKey{Namespace: asked.Namespace, Name: asked.Name}, another)
+	p, err := f.specialize(r.Context(), client.ObjectKey{Namespace: body.Namespace, Name: body.Name}, forceNew)
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 		return
 	}
-	_, _ = io.WriteString(w, fmt.Sprint(p.ip, ":", guard.Port)) // The operator may hang up.
+	_, _ = io.WriteString(w, fmt.Sprint(p.ip, ":", guard.Port)) // The operator may have disconnected.
 }
 
-// specialize returns a pod of a pooled Function: a new one if it has none, or if another is wanted.
-func (f *Fission) specialize(ctx context.Context, name client.ObjectKey, another bool) (*pod, error) {
-	f.specializing.Lock()
-	defer f.specializing.Unlock()
+// specialize returns a pod of a pooled Function. It creates one if there is none, or if forceNew is set.
+func (f *Fission) specialize(ctx context.Context, name client.ObjectKey, forceNew bool) (*pod, error) {
+	f.specializeMu.Lock()
+	defer f.specializeMu.Unlock()
 	var object fv1.Function
 	if err := f.client.Get(ctx, name, &object); err != nil {
 		return nil, err
 	}
-	fn, err := f.adopt(ctx, &object)
+	fn, err := f.loadFunction(ctx, &object)
 	if err != nil {
 		return nil, err
 	}
@@ -109,36 +109,38 @@ func (f *Fission) specialize(ctx context.Context, name client.ObjectKey, another
 			found = p
 		}
 	})
-	if found != nil && !another {
+	if found != nil && !forceNew {
 		return found, nil
 	}
-	taken := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: name.Namespace, GenerateName: "poolmgr-"}, Spec: *fn.template.Spec.DeepCopy()}
-	taken.Spec.NodeName = nodeName
-	taken.Labels = maps.Clone(fn.template.Labels)
-	taken.Labels["managed"] = "false"
+	specialized := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: name.Namespace, GenerateName: "poolmgr-"}, Spec: *fn.template.Spec.DeepCopy()}
+	specialized.Spec.NodeName = nodeName
+	specialized.Labels = maps.Clone(fn.template.Labels)
+	specialized.Labels["managed"] = "false"
 	if err := f.fetch(ctx, fn); err != nil {
-		return nil, errors.Join(err, f.client.Create(ctx, taken), f.client.Delete(ctx, taken))
+		return nil, errors.Join(err, f.client.Create(ctx, specialized), f.client.Delete(ctx, specialized))
 	}
-	taken.Annotations = map[string]string{fv1.ANNOTATION_SVC_HOST: "simulated"}
-	taken.Labels[fv1.SERVED_LABEL] = fv1.SERVED_VALUE
-	if err := f.client.Create(ctx, taken); err != nil {
+	specialized.Annotations = map[string]string{fv1.ANNOTATION_SVC_HOST: "simulated"}
+	specialized.Labels[fv1.SERVED_LABEL] = fv1.SERVED_VALUE
+	if err := f.client.Create(ctx, specialized); err != nil {
 		return nil, err
 	}
-	// The operator's labelling of the pod may get in the way of its status. syncPooledPods tries again.
-	_ = f.runPod(ctx, fn, taken)
-	f.locked(func() { found = fn.pods[taken.UID] })
+	// The status update may conflict with the operator's label update. syncPooledPods retries it.
+	_ = f.runPod(ctx, fn, specialized)
+	if f.locked(func() { found = fn.pods[specialized.UID] }); found == nil {
+		return nil, errors.New("the pod was deleted while it got its code")
+	}
 	return found, nil
 }
 
-// syncPooledPods follows the script for the pods that a pooled Function has.
+// syncPooledPods applies the script to a pooled Function's pods.
 func (f *Fission) syncPooledPods(ctx context.Context, fn *function) error {
-	var list corev1.PodList
-	if err := f.cached.List(ctx, &list, client.InNamespace(fn.identity.Namespace), client.MatchingFields{functionIndex: fn.identity.Function}); err != nil {
+	pods, err := f.listPods(ctx, fn)
+	if err != nil {
 		return err
 	}
-	for i := range list.Items {
-		if object := &list.Items[i]; object.DeletionTimestamp == nil && object.Annotations[fv1.ANNOTATION_SVC_HOST] != "" {
-			if err := f.runPod(ctx, fn, object); err != nil {
+	for _, object := range pods {
+		if object.DeletionTimestamp == nil && object.Annotations[fv1.ANNOTATION_SVC_HOST] != "" {
+			if err := f.runPod(ctx, fn, &object); err != nil {
 				return err
 			}
 		}

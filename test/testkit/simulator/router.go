@@ -25,9 +25,9 @@ const routerPort, metricsPort = 8888, 8080
 type router struct {
 	table routeTable
 	lag   time.Duration
-	// unseen holds the changes that lag still keeps from the table, oldest first.
-	unseen []triggerChange
-	// functions, unless nil, are the only ones that it has heard of.
+	// pending holds the changes that lag still delays, oldest first.
+	pending []triggerChange
+	// functions, if not nil, limits the Functions that this router knows.
 	functions map[types.NamespacedName]*function
 
 	calls     *prometheus.CounterVec
@@ -42,16 +42,16 @@ type triggerChange struct {
 }
 
 func (r *router) catchUp() {
-	for len(r.unseen) > 0 && time.Since(r.unseen[0].at) >= r.lag {
-		r.table.apply(r.unseen[0].trigger, r.unseen[0].deleted)
-		r.unseen = r.unseen[1:]
+	for len(r.pending) > 0 && time.Since(r.pending[0].at) >= r.lag {
+		r.table.apply(r.pending[0].trigger, r.pending[0].deleted)
+		r.pending = r.pending[1:]
 	}
 }
 
-func (f *Fission) noteTrigger(trigger *fv1.HTTPTrigger, deleted bool) {
+func (f *Fission) onTriggerEvent(trigger *fv1.HTTPTrigger, deleted bool) {
 	f.locked(func() {
 		for _, r := range f.routers {
-			r.unseen = append(r.unseen, triggerChange{time.Now(), trigger, deleted})
+			r.pending = append(r.pending, triggerChange{time.Now(), trigger, deleted})
 		}
 	})
 }
@@ -67,7 +67,7 @@ func (f *Fission) startRouter(ctx context.Context, index int) error {
 	f.locked(func() { f.routers = append(f.routers, r) })
 	ip := f.network.newIP()
 	f.network.listen(ip, routerPort, http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) { f.route(r, w, request) }))
-	f.network.listen(ip, metricsPort, f.metricsOf(r))
+	f.network.listen(ip, metricsPort, f.metricsHandler(r))
 
 	object := &corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{
@@ -79,7 +79,7 @@ func (f *Fission) startRouter(ctx context.Context, index int) error {
 	return f.createReadyPod(ctx, object, ip)
 }
 
-func (f *Fission) metricsOf(r *router) http.HandlerFunc {
+func (f *Fission) metricsHandler(r *router) http.HandlerFunc {
 	started := prometheus.NewGauge(prometheus.GaugeOpts{Name: "process_start_time_seconds"})
 	started.SetToCurrentTime()
 	registry := prometheus.NewRegistry()
@@ -89,7 +89,7 @@ func (f *Fission) metricsOf(r *router) http.HandlerFunc {
 		var down bool
 		f.locked(func() { down = f.metricsDown })
 		if down {
-			hangUp()
+			abortConnection()
 		}
 		metrics.ServeHTTP(w, request)
 	}
@@ -97,7 +97,7 @@ func (f *Fission) metricsOf(r *router) http.HandlerFunc {
 
 // route serves a request on a router's public port.
 func (f *Fission) route(r *router, w http.ResponseWriter, request *http.Request) {
-	if !f.admits(w, request) {
+	if !f.authenticate(w, request) {
 		return
 	}
 	trigger, fn, p, status := f.resolve(r, request)
@@ -116,7 +116,7 @@ func (f *Fission) route(r *router, w http.ResponseWriter, request *http.Request)
 		http.Error(reply, "the Function has no ready pod", http.StatusInternalServerError)
 	} else {
 		forwarded := request.Clone(request.Context())
-		forwarded.Header.Del(guard.ProbeHeader) // The guard knows a routed call by the router's headers.
+		forwarded.Header.Del(guard.ProbeHeader) // The real guard does not treat a routed request as a probe.
 		if !trigger.Spec.KeepPrefix {
 			forwarded.URL.Path = "/" + strings.TrimPrefix(strings.TrimPrefix(request.URL.Path, pathOf(trigger)), "/")
 		}
@@ -128,10 +128,10 @@ func (f *Fission) route(r *router, w http.ResponseWriter, request *http.Request)
 
 	maps.Copy(w.Header(), reply.Header())
 	w.WriteHeader(reply.Code)
-	_, _ = reply.Body.WriteTo(w) // A caller may hang up.
+	_, _ = reply.Body.WriteTo(w) // The client may have disconnected.
 }
 
-// patternOf names the route that took a request. A prefix is two routes: itself, and all that is below it.
+// patternOf returns the route pattern that matched a request. A prefix has two: itself, and its subtree.
 func patternOf(trigger *fv1.HTTPTrigger, request *http.Request) string {
 	if prefix := prefixOf(trigger); prefix != "" && prefix != request.URL.Path {
 		return strings.TrimSuffix(prefix, "/") + "/"
@@ -139,20 +139,20 @@ func patternOf(trigger *fv1.HTTPTrigger, request *http.Request) string {
 	return pathOf(trigger)
 }
 
-// resolve finds the Function for a request and a ready pod of it, or the status to refuse it with.
+// resolve returns the trigger, the Function and a ready pod for a request, or else an error status.
 func (f *Fission) resolve(r *router, request *http.Request) (*fv1.HTTPTrigger, *function, *pod, int) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	r.catchUp()
 	status := http.StatusNotFound
 	for _, trigger := range r.table.matching(request) {
-		if !f.resolves(r, trigger) {
+		if !f.knowsFunctions(r, trigger) {
 			continue
 		}
-		if status = http.StatusMethodNotAllowed; !allows(trigger, request.Method) {
+		if status = http.StatusMethodNotAllowed; !allowsMethod(trigger, request.Method) {
 			continue
 		}
-		fn := f.draw(trigger)
+		fn := f.pickFunction(trigger)
 		for _, p := range fn.pods {
 			if p.stage == loaded {
 				return trigger, fn, p, 0
@@ -163,15 +163,15 @@ func (f *Fission) resolve(r *router, request *http.Request) (*fv1.HTTPTrigger, *
 	return nil, nil, nil, status
 }
 
-// Reply is the answer to a call.
+// Reply is the response to a call.
 type Reply struct {
 	Status int
-	// Revision and Version say who answered, if a guard did.
+	// Revision and Version come from the guard's headers. They are empty if no guard responded.
 	Revision, Version string
 	Body              string
 }
 
-// Do sends a request through the routers, which take turns.
+// Do sends a request through the routers, in round-robin order.
 func (f *Fission) Do(request *http.Request) Reply {
 	var next *router
 	f.locked(func() {
@@ -190,7 +190,7 @@ func (f *Fission) Do(request *http.Request) Reply {
 	}
 }
 
-// Get calls a path, such as an app's status.path, or a URL with the host to send.
+// Get sends a GET to a path, such as an app's status.path. Pass a URL to set the host.
 func (f *Fission) Get(target string) Reply {
 	return f.Do(httptest.NewRequest(http.MethodGet, target, nil))
 }

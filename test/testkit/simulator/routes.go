@@ -64,11 +64,11 @@ func pathOf(trigger *fv1.HTTPTrigger) string {
 	return cmp.Or(prefixOf(trigger), trigger.Spec.RelativeURL)
 }
 
-func allows(trigger *fv1.HTTPTrigger, method string) bool {
+func allowsMethod(trigger *fv1.HTTPTrigger, method string) bool {
 	return trigger.Spec.Method == method || slices.Contains(trigger.Spec.Methods, method)
 }
 
-// FunctionsOf returns the Functions that a trigger names, whatever their weights.
+// FunctionsOf returns the Functions that a trigger references, including those with weight 0.
 func FunctionsOf(trigger *fv1.HTTPTrigger) (functions []types.NamespacedName) {
 	names := []string{trigger.Spec.FunctionReference.Name}
 	if reference := trigger.Spec.FunctionReference; reference.Type == fv1.FunctionReferenceTypeFunctionWeights {
@@ -80,23 +80,23 @@ func FunctionsOf(trigger *fv1.HTTPTrigger) (functions []types.NamespacedName) {
 	return functions
 }
 
-// draw picks a trigger's Function. Like Fission it draws from one value too many, so weight 0 can win.
-func (f *Fission) draw(trigger *fv1.HTTPTrigger) *function {
+// pickFunction picks a trigger's Function by weight. It copies Fission's off-by-one error, so weight 0 can be picked.
+func (f *Fission) pickFunction(trigger *fv1.HTTPTrigger) *function {
 	names, weights, total := FunctionsOf(trigger), trigger.Spec.FunctionReference.FunctionWeights, 0
 	for _, weight := range weights {
 		total += weight
 	}
-	lot := f.random.IntN(total + 1)
+	remaining := f.random.IntN(total + 1)
 	for _, name := range names {
-		if lot -= weights[name.Name]; lot < 0 {
+		if remaining -= weights[name.Name]; remaining < 0 {
 			return f.functions[name]
 		}
 	}
 	return f.functions[names[f.random.IntN(len(names))]]
 }
 
-// resolves reports whether a trigger is served: one missing Function drops the whole route.
-func (f *Fission) resolves(r *router, trigger *fv1.HTTPTrigger) bool {
+// knowsFunctions reports whether the router knows all of a trigger's Functions. If not, it drops the whole route.
+func (f *Fission) knowsFunctions(r *router, trigger *fv1.HTTPTrigger) bool {
 	names := FunctionsOf(trigger)
 	return len(names) > 0 && !slices.ContainsFunc(names, func(name types.NamespacedName) bool {
 		return f.functions[name] == nil || r.functions != nil && r.functions[name] == nil

@@ -15,7 +15,7 @@ import (
 	"functionapp.dev/operator/internal/guard"
 )
 
-// Match picks Functions, present and future. An empty field matches all.
+// Match selects existing and future Functions. An empty field matches anything.
 type Match struct {
 	Namespace string
 	App       string
@@ -27,13 +27,13 @@ type Match struct {
 	Function string
 }
 
-// LoadError is a guard's account of why code cannot be served.
+// LoadError is the guard's report of why code failed to load.
 type LoadError = guard.LoadError
 
 // Behaviour is what a Function and its pods do. With the zero value, pods start
 // at once and answer each call with status 200 and the text of the app's code.
 type Behaviour struct {
-	// These stop a pod on its way up. A pod that has loaded its code is past them.
+	// These keep a pod from becoming ready. They do not affect a pod that has loaded its code.
 	Unschedulable  bool
 	ImagePullFails bool
 	KeepsLoading   bool
@@ -41,16 +41,16 @@ type Behaviour struct {
 
 	// ErrorRate is the share of calls, from 0 to 1, that get status 500.
 	ErrorRate float64
-	// Latency is what the routers record for each call. No call really waits.
+	// Latency is the duration that the routers record for each call. Calls are not delayed.
 	Latency time.Duration
 	// Handler answers the calls that do not fail.
 	Handler http.Handler
-	// CallsInFlight is what each pod reports beyond the calls that it really has.
+	// CallsInFlight is added to the number of in-flight calls that each pod reports.
 	CallsInFlight int
-	// IgnoresProbes makes the pods hang up on the operator's probe.
+	// IgnoresProbes makes the pods close the connection on the operator's probe.
 	IgnoresProbes bool
 
-	// Replicas is what the autoscaler wants. The Function's own bounds apply.
+	// Replicas is the autoscaler's desired count, within the Function's minimum and maximum.
 	Replicas int32
 	// TeardownHangs keeps Fission's finalizer on a deleted Function.
 	TeardownHangs bool
@@ -61,38 +61,47 @@ type script struct {
 	Behaviour
 }
 
-// Script sets what the matching Functions do from now on. Of the scripts that match one, the latest counts.
+// Script sets what the matching Functions do from now on. The last matching script wins.
 func (f *Fission) Script(match Match, behaviour Behaviour) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.scripts = append(f.scripts, script{match, behaviour})
 	for name, fn := range f.functions {
-		if match.covers(fn.identity) {
-			f.functionWork.Add(ctrl.Request{NamespacedName: name})
+		if match.matches(fn.identity) {
+			f.functionQueue.Add(ctrl.Request{NamespacedName: name})
 		}
 	}
 }
 
-func (m Match) covers(identity Match) bool {
-	fits := func(wanted, actual string) bool { return wanted == "" || wanted == actual }
-	return fits(m.Namespace, identity.Namespace) && fits(m.App, identity.App) && fits(m.Version, identity.Version) &&
-		fits(m.Image, identity.Image) && fits(m.Function, identity.Function)
+func (m Match) matches(identity Match) bool {
+	matchesField := func(wanted, actual string) bool { return wanted == "" || wanted == actual }
+	return matchesField(m.Namespace, identity.Namespace) && matchesField(m.App, identity.App) && matchesField(m.Version, identity.Version) &&
+		matchesField(m.Image, identity.Image) && matchesField(m.Function, identity.Function)
 }
 
 func (f *Fission) behaviourOf(fn *function) Behaviour {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	for _, s := range slices.Backward(f.scripts) {
-		if s.covers(fn.identity) {
+		if s.matches(fn.identity) {
 			return s.Behaviour
 		}
 	}
 	return Behaviour{}
 }
 
-// RestartRuntime ends the runtime container in each of a Function's pods, for a
-// reason such as OOMKilled. It then loads its code again, as scripted.
+// RestartRuntime terminates the runtime container in each of a Function's pods, with a
+// reason such as OOMKilled. The container then loads its code again, as scripted.
 func (f *Fission) RestartRuntime(name types.NamespacedName, reason string, exitCode int32) error {
+	return f.restartContainers(name, reason, exitCode, func(p *pod, terminated *corev1.ContainerStateTerminated) {
+		p.stage = loading
+		p.restarts++
+		p.lastTermination = terminated
+	})
+}
+
+// restartContainers calls restart for each of a Function's pods, and requeues the Function.
+func (f *Fission) restartContainers(name types.NamespacedName, reason string, exitCode int32, restart func(*pod, *corev1.ContainerStateTerminated)) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	fn := f.functions[name]
@@ -100,15 +109,13 @@ func (f *Fission) RestartRuntime(name types.NamespacedName, reason string, exitC
 		return fmt.Errorf("no Function %s is running", name)
 	}
 	for _, p := range fn.pods {
-		p.stage = loading
-		p.restarts++
-		p.lastEnd = &corev1.ContainerStateTerminated{Reason: reason, ExitCode: exitCode, FinishedAt: metav1.Now().Rfc3339Copy()}
+		restart(p, &corev1.ContainerStateTerminated{Reason: reason, ExitCode: exitCode, FinishedAt: metav1.Now().Rfc3339Copy()})
 	}
-	f.functionWork.Add(ctrl.Request{NamespacedName: name})
+	f.functionQueue.Add(ctrl.Request{NamespacedName: name})
 	return nil
 }
 
-// LagRouter makes router 0 or 1 see each change to a trigger that much later, in real time. 0 lets it catch up.
+// LagRouter delays trigger changes on router 0 or 1, in real time. A lag of 0 lets the router catch up.
 func (f *Fission) LagRouter(index int, lag time.Duration) {
 	f.locked(func() {
 		f.routers[index].catchUp()
@@ -116,8 +123,8 @@ func (f *Fission) LagRouter(index int, lag time.Duration) {
 	})
 }
 
-// HideNewFunctions keeps router 0 or 1 from hearing of new Functions while it still hears of triggers,
-// as after a restart of the API server. False lets it catch up.
+// HideNewFunctions stops router 0 or 1 from seeing new Functions while it still sees triggers,
+// as after a restart of the API server. Pass false to let the router catch up.
 func (f *Fission) HideNewFunctions(index int, hidden bool) {
 	f.locked(func() {
 		if f.routers[index].functions = nil; hidden {
@@ -126,10 +133,10 @@ func (f *Fission) HideNewFunctions(index int, hidden bool) {
 	})
 }
 
-// SetMetricsDown makes the routers' metrics port fail, or work again. They go on counting.
+// SetMetricsDown makes the routers' metrics port fail or recover. The routers keep counting calls.
 func (f *Fission) SetMetricsDown(down bool) { f.locked(func() { f.metricsDown = down }) }
 
-// Verified reports whether a pod of the Function has ever told a probe that its code is loaded.
+// Verified reports whether a probe has ever found the Function's code loaded.
 func (f *Fission) Verified(name types.NamespacedName) (verified bool) {
 	f.locked(func() { verified = f.verified[name] })
 	return verified

@@ -37,12 +37,12 @@ func (s *Storage) Put(namespace string, content []byte) fv1.Archive {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.uploads++
-	id := fmt.Sprint(folderOf(namespace), s.uploads)
+	id := fmt.Sprint(idPrefix(namespace), s.uploads)
 	if s.archives == nil {
 		s.archives = map[string][]byte{}
 	}
 	s.archives[id] = content
-	return storage.At("http://"+storageHost+"/v1/archive?id="+url.PathEscape(id), fmt.Sprintf("%x", sha256.Sum256(content)))
+	return storage.ArchiveAt("http://"+storageHost+"/v1/archive?id="+url.PathEscape(id), fmt.Sprintf("%x", sha256.Sum256(content)))
 }
 
 // Read returns the content of a Package's archive, stored or literal, as a pod's fetcher would.
@@ -62,40 +62,40 @@ func (s *Storage) Read(archive fv1.Archive) ([]byte, error) {
 // Count returns how many archives a namespace has.
 func (s *Storage) Count(namespace string) int { return len(s.list(namespace)) }
 
-// Lose drops a namespace's archives, as Fission's pruner or a restart without a volume would.
+// Lose deletes a namespace's archives, as Fission's pruner or a restart without a volume would.
 func (s *Storage) Lose(namespace string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	maps.DeleteFunc(s.archives, func(id string, _ []byte) bool { return strings.HasPrefix(id, folderOf(namespace)) })
+	maps.DeleteFunc(s.archives, func(id string, _ []byte) bool { return strings.HasPrefix(id, idPrefix(namespace)) })
 }
 
-func (s *Storage) refusesPods() bool {
+func (s *Storage) unreachableFromPods() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.down || s.cutOff
 }
 
-// SetCutOff keeps the fetchers of new pods from the service, as a NetworkPolicy would, while the operator still reaches it.
+// SetCutOff blocks the fetchers of new pods, as a NetworkPolicy would. The operator can still connect.
 func (s *Storage) SetCutOff(cutOff bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.cutOff = cutOff
 }
 
-// SetDown makes the service hang up on the operator and on the fetchers of new pods, or answer again.
+// SetDown makes the service fail or recover, for both the operator and the fetchers of new pods.
 func (s *Storage) SetDown(down bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.down = down
 }
 
-// Handler serves the archives, behind Fission's own check of signatures if there is a master key.
+// Handler serves the archives. With a master key, it verifies signatures with Fission's own middleware.
 func (s *Storage) Handler(master []byte) http.Handler {
 	if len(master) == 0 {
 		return http.HandlerFunc(s.serve)
 	}
-	verified := fissionauth.ServiceVerifierNamespaceFromHeader(master, nil, fissionauth.ServiceStoragesvc, fissionauth.VerifierOpts{})
-	return verified(http.HandlerFunc(s.serve))
+	verify := fissionauth.ServiceVerifierNamespaceFromHeader(master, nil, fissionauth.ServiceStoragesvc, fissionauth.VerifierOpts{})
+	return verify(http.HandlerFunc(s.serve))
 }
 
 func (f *Fission) startStorage(ctx context.Context) error {
@@ -110,7 +110,7 @@ func (f *Fission) startStorage(ctx context.Context) error {
 	})
 }
 
-func folderOf(namespace string) string {
+func idPrefix(namespace string) string {
 	if namespace == "" {
 		return "/fission/fission-functions/"
 	}
@@ -120,7 +120,7 @@ func folderOf(namespace string) string {
 func (s *Storage) list(namespace string) []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.archives)), func(id string) bool { return !strings.HasPrefix(id, folderOf(namespace)) })
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.archives)), func(id string) bool { return !strings.HasPrefix(id, idPrefix(namespace)) })
 }
 
 func (s *Storage) serve(w http.ResponseWriter, r *http.Request) {
@@ -130,17 +130,17 @@ func (s *Storage) serve(w http.ResponseWriter, r *http.Request) {
 	content, found := s.archives[id]
 	down := s.down
 	s.mu.Unlock()
-	// A caller may hang up, so errors of writes are dropped.
+	// Write errors are ignored, because the client may have disconnected.
 	switch {
 	case down:
-		hangUp()
+		abortConnection()
 	case r.Method == http.MethodPost:
 		s.upload(w, r, namespace)
 	case !r.URL.Query().Has("id"):
 		_ = json.NewEncoder(w).Encode(s.list(namespace))
 	case !found && r.Method == http.MethodDelete:
 		http.Error(w, "not found", http.StatusBadRequest)
-	case !found || !strings.HasPrefix(id, folderOf(namespace)):
+	case !found || !strings.HasPrefix(id, idPrefix(namespace)):
 		http.Error(w, "not found", http.StatusNotFound)
 	case r.Method == http.MethodDelete:
 		s.mu.Lock()

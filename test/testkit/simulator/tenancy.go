@@ -23,7 +23,7 @@ import (
 // Tenancy is the value tenancy.mode of Fission's chart.
 type Tenancy string
 
-// The ways in which Fission picks the namespaces that it serves.
+// The tenancy modes decide which namespaces Fission serves.
 const (
 	// TenancyCluster serves all but those labelled fission.io/enabled=false. It is the simulator's default.
 	TenancyCluster Tenancy = "cluster"
@@ -35,7 +35,7 @@ const (
 
 const enabledLabel = "fission.io/enabled"
 
-// SetTenancy reconfigures Fission, as an upgrade of its chart would. FissionTenants that exist stay.
+// SetTenancy reconfigures Fission, as a chart upgrade would. Existing FissionTenants stay.
 func (f *Fission) SetTenancy(ctx context.Context, mode Tenancy, staticNamespaces ...string) error {
 	f.locked(func() { f.tenancy = mode })
 	labels := map[string]string{"svc": "executor"}
@@ -57,15 +57,15 @@ func (f *Fission) SetTenancy(ctx context.Context, mode Tenancy, staticNamespaces
 
 func (f *Fission) setupTenancy(manager ctrl.Manager) error {
 	err := ctrl.NewControllerManagedBy(manager).For(&corev1.Namespace{}).Owns(&fv1.FissionTenant{}, builder.MatchEveryOwner).
-		Complete(background.Reconciler(f.onboard))
+		Complete(background.Reconciler(f.syncNamespace))
 	if err != nil {
 		return err
 	}
-	return ctrl.NewControllerManagedBy(manager).For(&fv1.FissionTenant{}).Complete(background.Reconciler(f.provision))
+	return ctrl.NewControllerManagedBy(manager).For(&fv1.FissionTenant{}).Complete(background.Reconciler(f.syncTenant))
 }
 
-// onboard gives a namespace the FissionTenant that its label and the tenancy mode call for.
-func (f *Fission) onboard(ctx context.Context, request ctrl.Request) error {
+// syncNamespace creates or deletes a namespace's FissionTenant, according to its label and the tenancy mode.
+func (f *Fission) syncNamespace(ctx context.Context, request ctrl.Request) error {
 	var namespace corev1.Namespace
 	if err := f.cached.Get(ctx, request.NamespacedName, &namespace); err != nil {
 		return client.IgnoreNotFound(err)
@@ -94,7 +94,7 @@ func (f *Fission) onboard(ctx context.Context, request ctrl.Request) error {
 	}
 }
 
-func (f *Fission) provision(ctx context.Context, request ctrl.Request) error {
+func (f *Fission) syncTenant(ctx context.Context, request ctrl.Request) error {
 	var tenant fv1.FissionTenant
 	if err := f.cached.Get(ctx, request.NamespacedName, &tenant); err != nil {
 		return client.IgnoreNotFound(err)

@@ -23,17 +23,17 @@ const (
 	childDeadline = 10 * time.Second
 	childStack    = 16 << 20
 	childHeap     = 64 << 20
-	// childLinger is how long an idle child is kept. Starting one costs as much as a large parse.
-	childLinger = time.Minute
+	// childIdleTimeout is how long an idle child is kept. Starting one costs as much as a large parse.
+	childIdleTimeout = time.Minute
 )
 
 var (
-	// turns bounds how many children work at once, since they share the operator's memory limit.
-	turns = make(chan struct{}, 2)
-	idle  = make(chan *child, cap(turns))
+	// childSlots bounds how many children work at once, since they share the operator's memory limit.
+	childSlots = make(chan struct{}, 2)
+	idle       = make(chan *child, cap(childSlots))
 )
 
-// init, unlike a call from main, also serves the test programs that import this package.
+// init turns the process into a parser if it was started as a child. Unlike a call from main, this also works in test binaries.
 func init() {
 	if len(os.Args) != 1 || os.Args[0] != childName {
 		return
@@ -71,8 +71,8 @@ func Parse(files map[string][]byte) (map[string]Script, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), childDeadline)
 	defer cancel()
 	select {
-	case turns <- struct{}{}:
-		defer func() { <-turns }()
+	case childSlots <- struct{}{}:
+		defer func() { <-childSlots }()
 	case <-ctx.Done():
 		return nil, errors.New("the parser is busy")
 	}
@@ -137,7 +137,7 @@ func takeChild() (*child, error) {
 }
 
 func (c *child) rest() {
-	c.expiry = time.AfterFunc(childLinger, c.end)
+	c.expiry = time.AfterFunc(childIdleTimeout, c.end)
 	select {
 	case idle <- c:
 	default: // It will expire.

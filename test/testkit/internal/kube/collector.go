@@ -1,5 +1,5 @@
-// Package kube stands in for the controllers that envtest lacks: it collects
-// garbage, empties deleted namespaces, ends deleted pods and fills in quota status.
+// Package kube replaces the controllers that envtest lacks. It collects garbage,
+// empties terminating namespaces, removes terminating pods and writes quota status.
 package kube
 
 import (
@@ -15,11 +15,13 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/discovery"
-	toolscache "k8s.io/client-go/tools/cache"
+	"k8s.io/utils/ptr"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	"functionapp.dev/operator/test/testkit/internal/background"
 )
 
 // sweepDelay lets the watches of other kinds catch up with a deletion.
@@ -27,23 +29,23 @@ const sweepDelay = 20 * time.Millisecond
 
 type object = metav1.PartialObjectMetadata
 
-// Collector finishes deletions.
+// Collector is the garbage collector. It also finalizes namespaces and pods.
 type Collector struct {
-	manager ctrl.Manager
-	client  client.Client
-	due     chan struct{}
+	manager        ctrl.Manager
+	client         client.Client
+	sweepRequested chan struct{}
 
 	mu      sync.Mutex
 	watched map[schema.GroupVersionKind]bool
 	objects map[types.UID]*object
-	gone    map[types.UID]bool
-	// ending holds the objects whose deletion has begun.
-	ending map[types.UID]bool
-	// dependents are by owner, and members by namespace. They spare a sweep the objects that no deletion concerns.
-	dependents index[types.UID]
-	members    index[string]
-	// departed holds the owners that are gone, for as long as they have dependents.
-	departed map[types.UID]bool
+	deleted map[types.UID]bool
+	// terminating holds the objects that have a deletionTimestamp.
+	terminating map[types.UID]bool
+	// These indexes keep a sweep from visiting objects that no deletion affects.
+	byOwner     index[types.UID]
+	byNamespace index[string]
+	// deletedOwners holds the deleted owners that still have dependents.
+	deletedOwners map[types.UID]bool
 }
 
 type index[K comparable] map[K]map[types.UID]*object
@@ -61,18 +63,18 @@ func (i index[K]) remove(key K, o *object) {
 	}
 }
 
-// Setup adds the stand-in controllers to a manager.
+// Setup adds the garbage collector and the quota controller to a manager.
 func Setup(manager ctrl.Manager) (*Collector, error) {
 	c := &Collector{
-		manager: manager, client: manager.GetClient(), due: make(chan struct{}, 1),
+		manager: manager, client: manager.GetClient(), sweepRequested: make(chan struct{}, 1),
 		watched: map[schema.GroupVersionKind]bool{}, objects: map[types.UID]*object{},
-		gone: map[types.UID]bool{}, ending: map[types.UID]bool{},
-		dependents: index[types.UID]{}, members: index[string]{}, departed: map[types.UID]bool{},
+		deleted: map[types.UID]bool{}, terminating: map[types.UID]bool{},
+		byOwner: index[types.UID]{}, byNamespace: index[string]{}, deletedOwners: map[types.UID]bool{},
 	}
 	return c, errors.Join(manager.Add(c), setupQuotas(manager))
 }
 
-// Discover starts to watch the kinds that the API server has gained.
+// Discover watches every kind that the API server serves. Call it again after installing CRDs.
 func (c *Collector) Discover(ctx context.Context) error {
 	discoverer, err := discovery.NewDiscoveryClientForConfig(c.manager.GetConfig())
 	if err != nil {
@@ -85,7 +87,7 @@ func (c *Collector) Discover(ctx context.Context) error {
 	for _, group := range discovery.FilteredBy(discovery.SupportsAllVerbs{Verbs: []string{"watch", "delete"}}, groups) {
 		for _, resource := range group.APIResources {
 			kind := schema.FromAPIVersionAndKind(group.GroupVersion, resource.Kind)
-			// Watching Endpoints only earns a deprecation warning.
+			// Watching Endpoints logs a deprecation warning.
 			if kind.Kind == "Endpoints" || kind.Group == "events.k8s.io" || c.watched[kind] {
 				continue
 			}
@@ -99,64 +101,52 @@ func (c *Collector) Discover(ctx context.Context) error {
 }
 
 func (c *Collector) watch(ctx context.Context, kind schema.GroupVersionKind) error {
-	example := &object{}
-	example.SetGroupVersionKind(kind)
-	informer, err := c.manager.GetCache().GetInformer(ctx, example, cache.BlockUntilSynced(false))
-	if err != nil {
-		return err
+	prototype := &object{}
+	prototype.SetGroupVersionKind(kind)
+	handle := func(o *object, deleted bool) {
+		c.onEvent(&object{TypeMeta: prototype.TypeMeta, ObjectMeta: o.ObjectMeta}, deleted)
 	}
-	note := func(event any, deleted bool) {
-		if missed, ok := event.(toolscache.DeletedFinalStateUnknown); ok {
-			event = missed.Obj
-		}
-		c.note(&object{TypeMeta: example.TypeMeta, ObjectMeta: event.(*object).ObjectMeta}, deleted)
-	}
-	_, err = informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{
-		AddFunc:    func(event any) { note(event, false) },
-		UpdateFunc: func(_, event any) { note(event, false) },
-		DeleteFunc: func(event any) { note(event, true) },
-	})
-	return err
+	return background.OnChange(ctx, c.manager.GetCache(), prototype, handle, cache.BlockUntilSynced(false))
 }
 
-func (c *Collector) note(o *object, deleted bool) {
+func (c *Collector) onEvent(o *object, deleted bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if old := c.objects[o.UID]; old != nil {
-		c.members.remove(old.Namespace, old)
+		c.byNamespace.remove(old.Namespace, old)
 		for _, owner := range old.OwnerReferences {
-			c.dependents.remove(owner.UID, old)
+			c.byOwner.remove(owner.UID, old)
 		}
 	}
 	if deleted {
-		c.gone[o.UID], c.departed[o.UID] = true, true
+		c.deleted[o.UID], c.deletedOwners[o.UID] = true, true
 		delete(c.objects, o.UID)
-		delete(c.ending, o.UID)
+		delete(c.terminating, o.UID)
 	} else {
-		c.keep(o)
+		c.track(o)
 	}
-	if deleted || len(c.ending) > 0 || slices.ContainsFunc(o.OwnerReferences, c.departs) {
-		c.sweepSoon()
+	if deleted || len(c.terminating) > 0 || slices.ContainsFunc(o.OwnerReferences, c.ownerDeleted) {
+		c.requestSweep()
 	}
 }
 
-func (c *Collector) keep(o *object) {
+func (c *Collector) track(o *object) {
 	c.objects[o.UID] = o
 	if o.DeletionTimestamp != nil {
-		c.ending[o.UID] = true
+		c.terminating[o.UID] = true
 	}
-	c.members.add(o.Namespace, o)
+	c.byNamespace.add(o.Namespace, o)
 	for _, owner := range o.OwnerReferences {
-		c.dependents.add(owner.UID, o)
-		if c.gone[owner.UID] {
-			c.departed[owner.UID] = true
+		c.byOwner.add(owner.UID, o)
+		if c.deleted[owner.UID] {
+			c.deletedOwners[owner.UID] = true
 		}
 	}
 }
 
-func (c *Collector) sweepSoon() {
+func (c *Collector) requestSweep() {
 	select {
-	case c.due <- struct{}{}:
+	case c.sweepRequested <- struct{}{}:
 	default:
 	}
 }
@@ -167,120 +157,121 @@ func (c *Collector) Start(ctx context.Context) error {
 		select {
 		case <-ctx.Done():
 			return nil
-		case <-c.due:
+		case <-c.sweepRequested:
 		}
 		time.Sleep(sweepDelay)
-		for _, chore := range c.chores() {
-			if err := chore(ctx); client.IgnoreNotFound(err) != nil {
-				c.sweepSoon()
+		for _, action := range c.plan() {
+			if err := action(ctx); client.IgnoreNotFound(err) != nil {
+				c.requestSweep()
 			}
 		}
 	}
 }
 
-type chore func(context.Context) error
+type action func(context.Context) error
 
-// concerned returns the objects that some deletion may bear on, and the namespaces that are being deleted.
-func (c *Collector) concerned() (objects map[types.UID]*object, closing map[string]bool) {
-	objects, closing = map[types.UID]*object{}, map[string]bool{}
-	maps.DeleteFunc(c.departed, func(uid types.UID, _ bool) bool { return len(c.dependents[uid]) == 0 })
-	for uid := range c.departed {
-		maps.Copy(objects, c.dependents[uid])
+// candidates returns the objects that a deletion may affect, and the terminating namespaces.
+func (c *Collector) candidates() (objects map[types.UID]*object, terminatingNamespaces map[string]bool) {
+	objects, terminatingNamespaces = map[types.UID]*object{}, map[string]bool{}
+	maps.DeleteFunc(c.deletedOwners, func(uid types.UID, _ bool) bool { return len(c.byOwner[uid]) == 0 })
+	for uid := range c.deletedOwners {
+		maps.Copy(objects, c.byOwner[uid])
 	}
-	for uid := range c.ending {
+	for uid := range c.terminating {
 		o := c.objects[uid]
 		objects[uid] = o
-		maps.Copy(objects, c.dependents[uid])
+		maps.Copy(objects, c.byOwner[uid])
 		if o.Kind == "Namespace" {
-			closing[o.Name] = true
-			maps.Copy(objects, c.members[o.Name])
+			terminatingNamespaces[o.Name] = true
+			maps.Copy(objects, c.byNamespace[o.Name])
 		}
 	}
-	return objects, closing
+	return objects, terminatingNamespaces
 }
 
-func (c *Collector) chores() (chores []chore) {
+func (c *Collector) plan() (actions []action) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	objects, closing := c.concerned()
+	objects, terminatingNamespaces := c.candidates()
 	for _, o := range objects {
-		dependents := slices.Collect(maps.Values(c.dependents[o.UID]))
+		dependents := slices.Collect(maps.Values(c.byOwner[o.UID]))
 		switch {
-		case !c.ending[o.UID]:
-			if closing[o.Namespace] || c.abandoned(o) {
-				chores = append(chores, c.remove(o))
-			} else if index := slices.IndexFunc(o.OwnerReferences, c.departs); index >= 0 {
-				// Another owner keeps it.
-				chores = append(chores, c.disown(o, o.OwnerReferences[index].UID))
+		case !c.terminating[o.UID]:
+			if terminatingNamespaces[o.Namespace] || c.allOwnersDeleted(o) {
+				actions = append(actions, c.remove(o))
+			} else if index := slices.IndexFunc(o.OwnerReferences, c.ownerDeleted); index >= 0 {
+				// The object has another owner, so it stays.
+				actions = append(actions, c.removeOwnerReference(o, o.OwnerReferences[index].UID))
 			}
 		case slices.Contains(o.Finalizers, metav1.FinalizerOrphanDependents):
-			chores = append(chores, c.orphan(o, dependents))
+			actions = append(actions, c.orphan(o, dependents))
 		case slices.Contains(o.Finalizers, metav1.FinalizerDeleteDependents):
-			if !slices.ContainsFunc(dependents, blocks(o)) {
-				chores = append(chores, c.release(o, metav1.FinalizerDeleteDependents))
+			if !slices.ContainsFunc(dependents, blocksDeletionOf(o)) {
+				actions = append(actions, c.removeFinalizer(o, metav1.FinalizerDeleteDependents))
 			}
-		case o.Kind == "Namespace" && len(c.members[o.Name]) == 0:
-			chores = append(chores, c.finalize(o))
+		case o.Kind == "Namespace" && len(c.byNamespace[o.Name]) == 0:
+			actions = append(actions, c.finalizeNamespace(o))
 		case o.Kind == "Pod" && len(o.Finalizers) == 0:
-			chores = append(chores, c.remove(o))
+			actions = append(actions, c.remove(o))
 		}
 	}
-	return chores
+	return actions
 }
 
-// abandoned reports whether an object has owners, and each is gone or waits for it to go.
-func (c *Collector) abandoned(o *object) bool {
-	return len(o.OwnerReferences) > 0 && !slices.ContainsFunc(o.OwnerReferences, func(ref metav1.OwnerReference) bool { return !c.departs(ref) })
+// allOwnersDeleted reports whether an object has owners, and ownerDeleted holds for each.
+func (c *Collector) allOwnersDeleted(o *object) bool {
+	return len(o.OwnerReferences) > 0 && !slices.ContainsFunc(o.OwnerReferences, func(ref metav1.OwnerReference) bool { return !c.ownerDeleted(ref) })
 }
 
-func (c *Collector) departs(ref metav1.OwnerReference) bool {
+// ownerDeleted reports whether the owner is deleted or in foreground deletion.
+func (c *Collector) ownerDeleted(ref metav1.OwnerReference) bool {
 	owner := c.objects[ref.UID]
-	return c.gone[ref.UID] || owner != nil && slices.Contains(owner.Finalizers, metav1.FinalizerDeleteDependents)
+	return c.deleted[ref.UID] || owner != nil && slices.Contains(owner.Finalizers, metav1.FinalizerDeleteDependents)
 }
 
-func blocks(owner *object) func(*object) bool {
+func blocksDeletionOf(owner *object) func(*object) bool {
 	return func(dependent *object) bool {
 		return slices.ContainsFunc(dependent.OwnerReferences, func(ref metav1.OwnerReference) bool {
-			return ref.UID == owner.UID && ref.BlockOwnerDeletion != nil && *ref.BlockOwnerDeletion
+			return ref.UID == owner.UID && ptr.Deref(ref.BlockOwnerDeletion, false)
 		})
 	}
 }
 
-func (c *Collector) remove(o *object) chore {
+func (c *Collector) remove(o *object) action {
 	return func(ctx context.Context) error {
 		return c.client.Delete(ctx, o.DeepCopy(), client.GracePeriodSeconds(0), client.PropagationPolicy(metav1.DeletePropagationBackground),
 			client.Preconditions{UID: &o.UID, ResourceVersion: &o.ResourceVersion})
 	}
 }
 
-func (c *Collector) edit(ctx context.Context, o *object, change func(*object)) error {
+func (c *Collector) patch(ctx context.Context, o *object, change func(*object)) error {
 	changed := o.DeepCopy()
 	change(changed)
 	return c.client.Patch(ctx, changed, client.MergeFromWithOptions(o, client.MergeFromWithOptimisticLock{}))
 }
 
-func (c *Collector) release(o *object, finalizer string) chore {
+func (c *Collector) removeFinalizer(o *object, finalizer string) action {
 	return func(ctx context.Context) error {
-		return c.edit(ctx, o, func(o *object) { controllerutil.RemoveFinalizer(o, finalizer) })
+		return c.patch(ctx, o, func(o *object) { controllerutil.RemoveFinalizer(o, finalizer) })
 	}
 }
 
-func (c *Collector) orphan(owner *object, dependents []*object) chore {
+func (c *Collector) orphan(owner *object, dependents []*object) action {
 	if len(dependents) == 0 {
-		return c.release(owner, metav1.FinalizerOrphanDependents)
+		return c.removeFinalizer(owner, metav1.FinalizerOrphanDependents)
 	}
-	return c.disown(dependents[0], owner.UID)
+	return c.removeOwnerReference(dependents[0], owner.UID)
 }
 
-func (c *Collector) disown(dependent *object, owner types.UID) chore {
+func (c *Collector) removeOwnerReference(dependent *object, owner types.UID) action {
 	return func(ctx context.Context) error {
-		return c.edit(ctx, dependent, func(o *object) {
+		return c.patch(ctx, dependent, func(o *object) {
 			o.OwnerReferences = slices.DeleteFunc(o.OwnerReferences, func(ref metav1.OwnerReference) bool { return ref.UID == owner })
 		})
 	}
 }
 
-func (c *Collector) finalize(o *object) chore {
+func (c *Collector) finalizeNamespace(o *object) action {
 	return func(ctx context.Context) error {
 		return c.client.SubResource("finalize").Update(ctx, &corev1.Namespace{
 			ObjectMeta: *o.ObjectMeta.DeepCopy(), Status: corev1.NamespaceStatus{Phase: corev1.NamespaceTerminating},

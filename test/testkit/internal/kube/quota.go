@@ -16,24 +16,25 @@ import (
 	"functionapp.dev/operator/test/testkit/internal/background"
 )
 
-// quotas counts pods, their resources, Deployments and FunctionApps. All else counts as unused.
-type quotas struct {
+// quotaReconciler writes ResourceQuota status. It counts pods, their resources, Deployments
+// and FunctionApps, and reports zero for anything else.
+type quotaReconciler struct {
 	client.Client
-	// live is read for usage: a cache would undo what admission has just added.
-	live client.Reader
+	// apiReader reads usage. A stale cache would undo the usage that admission has just added.
+	apiReader client.Reader
 }
 
 func setupQuotas(manager ctrl.Manager) error {
-	q := quotas{manager.GetClient(), manager.GetAPIReader()}
-	inNamespace := handler.EnqueueRequestsFromMapFunc(q.inNamespaceOf)
+	q := quotaReconciler{manager.GetClient(), manager.GetAPIReader()}
+	enqueueQuotas := handler.EnqueueRequestsFromMapFunc(q.quotasInNamespace)
 	return ctrl.NewControllerManagedBy(manager).For(&corev1.ResourceQuota{}).
-		WatchesMetadata(&corev1.Pod{}, inNamespace).
-		WatchesMetadata(&appsv1.Deployment{}, inNamespace).
-		WatchesMetadata(&v1alpha1.FunctionApp{}, inNamespace).
+		WatchesMetadata(&corev1.Pod{}, enqueueQuotas).
+		WatchesMetadata(&appsv1.Deployment{}, enqueueQuotas).
+		WatchesMetadata(&v1alpha1.FunctionApp{}, enqueueQuotas).
 		Complete(background.Reconciler(q.sync))
 }
 
-func (q quotas) inNamespaceOf(ctx context.Context, o client.Object) (requests []ctrl.Request) {
+func (q quotaReconciler) quotasInNamespace(ctx context.Context, o client.Object) (requests []ctrl.Request) {
 	var list corev1.ResourceQuotaList
 	_ = q.List(ctx, &list, client.InNamespace(o.GetNamespace())) // The cache fails only when it stops.
 	for _, quota := range list.Items {
@@ -42,7 +43,7 @@ func (q quotas) inNamespaceOf(ctx context.Context, o client.Object) (requests []
 	return requests
 }
 
-func (q quotas) sync(ctx context.Context, request ctrl.Request) error {
+func (q quotaReconciler) sync(ctx context.Context, request ctrl.Request) error {
 	var quota corev1.ResourceQuota
 	if err := q.Get(ctx, request.NamespacedName, &quota); err != nil {
 		return client.IgnoreNotFound(err)
@@ -62,12 +63,12 @@ func (q quotas) sync(ctx context.Context, request ctrl.Request) error {
 	return q.Status().Update(ctx, &quota)
 }
 
-func (q quotas) usage(ctx context.Context, namespace string) (corev1.ResourceList, error) {
+func (q quotaReconciler) usage(ctx context.Context, namespace string) (corev1.ResourceList, error) {
 	var pods corev1.PodList
 	var deployments appsv1.DeploymentList
 	var apps v1alpha1.FunctionAppList
 	for _, list := range []client.ObjectList{&pods, &deployments, &apps} {
-		if err := q.live.List(ctx, list, client.InNamespace(namespace)); err != nil {
+		if err := q.apiReader.List(ctx, list, client.InNamespace(namespace)); err != nil {
 			return nil, err
 		}
 	}

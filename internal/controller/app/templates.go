@@ -1,0 +1,30 @@
+package app
+
+import (
+	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/app/quota"
+	"functionapp.dev/operator/internal/app/rollout"
+	"functionapp.dev/operator/internal/fission"
+	"functionapp.dev/operator/internal/language/catalogue"
+)
+
+// templates gives each revision of an app the template from which its Fission objects are made.
+type templates struct {
+	Settings
+	app       *v1alpha1.FunctionApp
+	namespace namespaceSettings
+}
+
+func (t templates) of(revision *v1alpha1.FunctionRevision) (fission.Template, *v1alpha1.Failure) {
+	language, known := catalogue.Find(revision.Spec.Language)
+	if !known {
+		return fission.Template{}, v1alpha1.Failuref(v1alpha1.ReasonUnknownLanguage,
+			"this operator does not know the language %q of revision %s; upgrade it", revision.Spec.Language, revision.Name)
+	}
+	return fission.Template{
+		App: t.app, Revision: revision, Language: language, NamespaceUID: t.namespace.uid,
+		Timeout: revision.Spec.Timeout.Or(rollout.DefaultTimeout), LoadTimeout: t.LoadTimeout, ReplyHold: t.ReplyHold,
+		Resources: quota.Resources(revision.Spec.Resources, t.namespace.defaults.Resources),
+		PoolSize:  int32(t.PoolSize), //nolint:gosec // The flag is bounded.
+	}, nil
+}

@@ -1,9 +1,0 @@
-// Package podphase reads a pod's phase.
-package podphase
-
-import corev1 "k8s.io/api/core/v1"
-
-// Ended reports whether a pod's containers have stopped for good. It then holds no quota, and answers nothing.
-func Ended(pod *corev1.Pod) bool {
-	return pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
-}
