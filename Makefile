@@ -7,17 +7,23 @@ DEFAULT_IMG := $(shell sed -n 's/^ *image: //p' config/manager/deployment.yaml)
 IMG ?= $(DEFAULT_IMG)
 # Where dist builds the plugin for. The image has the Linux ones.
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/arm64 windows/amd64
-# The packages that test covers.
+# The packages that make test covers.
 PACKAGES ?= ./...
-# Those that run the operator's or the plugin's goroutines.
-RACE_PACKAGES ?= $(addprefix ./internal/,activity cli controller/... fairqueue podlog probe tracing traffic)
-# These wait much, so they run side by side.
+# The packages that make test-race covers: those that run the operator's or the plugin's goroutines.
+RACE_PACKAGES ?= $(addprefix ./internal/,cli cli/logs controller/... fission/traffic guard/probe kube/... telemetry/tracing tenancy/activity)
+# The envtest suites that make test-race covers. They mostly wait, so they run side by side.
 RACE_SUITES := ./test/integration ./test/integration/tenancy
-# Their files whose specs start work beside the passes. An empty pattern takes all.
+# A pattern for the files of those suites whose specs start background work. An empty pattern takes all files.
 RACE_SPECS ?= (analysis|archives|pooled|rollout)_test|tenancy/
 # More flags for Ginkgo in e2e and bench, such as --focus=canary.
 GINKGO_FLAGS ?=
-E2E_PROCS ?= 4
+# How many specs make e2e runs at once.
+E2E_PROCS ?= 6
+# The specs that make e2e runs. It skips the install spec if that has passed with the present inputs.
+E2E_LABELS = !extended$(shell hack/install-digest.sh | cmp -s - test/e2e/install.digest && echo ' && !install')
+# The same for make e2e-extended. Its specs build large packages, so fewer of them run at once.
+EXTENDED_LABELS = extended
+EXTENDED_PROCS ?= 4
 SOAK_FOR ?= 20m
 # Flags of test/scale, such as -apps=200 or -patience=10m.
 SCALE_FLAGS ?=
@@ -35,9 +41,9 @@ export KUBEBUILDER_ASSETS ?= $(TOOLS)/kubernetes/bin
 export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/cache/golangci-lint
 
 CONTROLLER_GEN := go tool -modfile=hack/tools/go.mod controller-gen
-# Lint runs vet. Here it would read every dependency once more.
+# make lint runs go vet, so go test need not read every dependency again for it.
 GO_TEST := go test -vet=off
-# The detector needs all packages compiled anew, which takes a third less without inlining.
+# The race detector needs every package compiled again, which takes a third less time without inlining.
 RACE := -race -gcflags=all=-l
 GINKGO := go run github.com/onsi/ginkgo/v2/ginkgo
 NODE_MODULES := test/runtimes/nodejs/node_modules
@@ -83,13 +89,17 @@ check-compatibility: ## Fail if the CRDs or the exported Go API break users of t
 test: test-tools ## Run the unit tests and the envtest suites.
 	$(GO_TEST) $(PACKAGES)
 
+.PHONY: test-extended
+test-extended: ## Run all that .ci/run leaves out: the extended and install specs, test-race and test-faults.
+	@hack/test-extended.sh
+
 .PHONY: test-race
 test-race: test-tools ## Run the tests of concurrent code under the race detector.
 	$(GO_TEST) $(RACE) $(RACE_PACKAGES)
 	$(GO_TEST) $(RACE) -timeout=20m $(RACE_SUITES) -ginkgo.focus-file='$(or $(RACE_SPECS),.)'
 
 .PHONY: test-faults
-test-faults: test-tools ## Give each fault at each of the operator's writes a run of its own.
+test-faults: test-tools ## Inject each fault at each of the operator's writes, in a run of its own.
 	$(GO_TEST) -timeout=40m ./test/integration/faults -singly
 
 .PHONY: compile-race
@@ -158,14 +168,14 @@ demo: cluster-up ## Show plain Fission's problems, and the operator removing the
 
 .PHONY: e2e
 e2e: prometheus cluster-baseline ## Run the end-to-end suite on the local cluster, or on E2E_KUBECONFIG and E2E_ROUTER_URL.
-	hack/cluster/with-env.sh $(GINKGO) --procs=$(E2E_PROCS) --timeout=40m --label-filter='!extended' $(GINKGO_FLAGS) ./test/e2e
+	hack/cluster/with-env.sh $(GINKGO) --procs=$(E2E_PROCS) --timeout=40m --label-filter='$(E2E_LABELS)' $(GINKGO_FLAGS) ./test/e2e
 
 .PHONY: e2e-extended
-e2e-extended: ## Run the specs that take too long for every change.
-	$(MAKE) e2e GINKGO_FLAGS="--label-filter=extended $(GINKGO_FLAGS)"
+e2e-extended: ## Run the end-to-end specs that take too long for every change.
+	$(MAKE) e2e E2E_LABELS='$(EXTENDED_LABELS)' E2E_PROCS=$(EXTENDED_PROCS)
 
 .PHONY: soak
-soak: ## Change apps at random under load for SOAK_FOR, while the same cluster is disrupted.
+soak: ## Change apps at random under load for SOAK_FOR, while the cluster is disrupted.
 	FUNCTIONAPP_SOAK_FOR=$(SOAK_FOR) FIGURES_PAGE=$(if $(filter 20m,$(SOAK_FOR)),$(CURDIR)/docs/benchmarks.md) \
 		hack/cluster/with-env.sh $(GINKGO) -v --silence-skips --timeout=24h --label-filter=soak $(GINKGO_FLAGS) ./test/e2e
 
@@ -173,7 +183,7 @@ soak: ## Change apps at random under load for SOAK_FOR, while the same cluster i
 bench: bench-cluster bench-scale ## Run all the benchmarks, and write their figures into the docs.
 
 .PHONY: bench-cluster
-bench-cluster: ## Run those that need the same cluster as e2e.
+bench-cluster: ## Run the benchmarks that need a cluster.
 	FIGURES_PAGE=$(CURDIR)/docs/benchmarks.md hack/cluster/with-env.sh $(GINKGO) --timeout=3h $(GINKGO_FLAGS) ./test/bench
 
 .PHONY: bench-scale
@@ -184,7 +194,7 @@ bench-scale: ## Measure the operator with 1,000 and 10,000 apps, on envtest. SCA
 		$(GINKGO) --timeout=60m $(GINKGO_FLAGS) ./test/scale -- -operator=$(CURDIR)/bin/manager $(SCALE_FLAGS)
 
 .PHONY: record-statuses
-record-statuses: ## Record anew, on the same cluster, the statuses on which the Argo CD scripts are tested.
+record-statuses: ## Record, on a cluster, the statuses on which the Argo CD scripts are tested.
 	RECORD_STATUSES_TO=$(CURDIR)/test/gitops/testdata $(MAKE) e2e GINKGO_FLAGS=--label-filter=record
 
 ##@ Install
