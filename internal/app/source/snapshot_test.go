@@ -56,7 +56,8 @@ func noise(size int) []byte {
 	return data
 }
 
-func everySetting() v1alpha1.Settings {
+// pinnedSettings has a hash that must never change, so test a new field elsewhere.
+func pinnedSettings() v1alpha1.Settings {
 	return v1alpha1.Settings{
 		Version: "1.4.0", Entrypoint: "main.main", Timeout: "2s", MaxRequestBody: new(resource.MustParse("1Mi")),
 		Env: []v1alpha1.EnvVar{
@@ -90,7 +91,7 @@ func TestNamesAndDigestsNeverChange(t *testing.T) {
 		To(Equal("sha256:1d82276b05f5e00288e78ce401847630d05f4d0fab572c7486feadbaac85f3f0"))
 
 	app := appWith(inConfigMap())
-	app.Spec.Settings = everySetting()
+	app.Spec.Settings = pinnedSettings()
 	full := snapshot(t, app, &corev1.ConfigMap{
 		Data: map[string]string{"main.py": hello}, BinaryData: map[string][]byte{"logo.png": {0x89, 0}},
 	})
@@ -122,7 +123,7 @@ func TestOnlyWhatRunsMakesANewRevision(t *testing.T) {
 	type spec = v1alpha1.FunctionAppSpec
 	nameAfter := func(edit func(*spec)) string {
 		app := appWith(v1alpha1.Code{Inline: hello})
-		app.Spec.Settings = everySetting()
+		app.Spec.Settings = pinnedSettings()
 		edit(&app.Spec)
 		return snapshot(t, app, nil).Name
 	}
@@ -256,7 +257,7 @@ func TestSettingsThatCannotRunAreRefused(t *testing.T) {
 }
 
 func TestReferencesAreListedOnceAndOptionalOnlyIfEveryUseIs(t *testing.T) {
-	NewWithT(t).Expect(source.References(everySetting())).To(Equal([]source.Reference{
+	NewWithT(t).Expect(source.References(pinnedSettings())).To(Equal([]source.Reference{
 		{Object: source.Object{Name: "api"}},
 		{Object: source.Object{Name: "theme"}, Optional: true},
 		{Object: source.Object{Secret: true, Name: "api"}},
