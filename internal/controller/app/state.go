@@ -42,6 +42,8 @@ const toleratedErrors = 2
 
 // applyErrors follows the errors of the apply phase, which a later reconcile puts into status.
 type applyErrors struct {
+	// inARow counts the failures of action, which is the latest to have failed.
+	action string
 	inARow int
 	shown  statuserr.Error
 }
@@ -53,9 +55,13 @@ func (e applyErrors) after(err error) applyErrors {
 	} else if err = statuserr.IgnoreStale(err); err == nil {
 		return e
 	}
-	// The first wording stays. A message that changed with each try would wake the app for the next.
 	explained := statuserr.Explain(err)
-	if e.inARow++; e.inARow > toleratedErrors && (e.shown.Failure == nil || explained.Subject != e.shown.Subject) {
+	if explained.Action != e.action {
+		e.action, e.inARow = explained.Action, 0 // Apply got past the write that failed before.
+	}
+	// The first wording stays. A message that changed with each try would wake the app for the next.
+	alreadyShown := e.shown.Failure != nil && e.shown.Subject == explained.Subject && e.shown.Action == explained.Action
+	if e.inARow++; e.inARow > toleratedErrors && !alreadyShown {
 		e.shown = explained
 	}
 	return e

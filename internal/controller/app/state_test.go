@@ -32,3 +32,17 @@ func TestAnErrorShowsInStatusOnlyIfItLasts(t *testing.T) {
 		g.Expect(shown).To(Equal(step.shown))
 	}
 }
+
+func TestWritesThatFailOnceEachAreNoLastingError(t *testing.T) {
+	g := NewWithT(t)
+	var errs applyErrors
+	fail := func(actions ...string) statuserr.Error {
+		for _, action := range actions {
+			errs = errs.after(statuserr.About("a", &statuserr.WriteError{Action: action, Name: "a", Err: errors.New("lost")}))
+		}
+		return errs.shown
+	}
+	g.Expect(fail("creating Secret", "creating Environment", "creating Package").Failure).To(BeNil())
+	g.Expect(fail("creating Package", "creating Package").Message).To(HavePrefix("creating Package a: lost"))
+	g.Expect(fail("creating Function", "creating Function", "creating Function").Message).To(HavePrefix("creating Function a: lost"))
+}

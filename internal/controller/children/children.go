@@ -136,9 +136,9 @@ func Metadata(kind string) *metav1.PartialObjectMetadata {
 }
 
 // Describe returns an object's kind and name.
-func Describe(object client.Object) string {
-	return reflect.TypeOf(object).Elem().Name() + " " + object.GetName()
-}
+func Describe(object client.Object) string { return kindOf(object) + " " + object.GetName() }
+
+func kindOf(object client.Object) string { return reflect.TypeOf(object).Elem().Name() }
 
 func emptyLike(object client.Object) client.Object {
 	return reflect.New(reflect.TypeOf(object).Elem()).Interface().(client.Object)

@@ -64,7 +64,7 @@ func (w *Writer) Do(ctx context.Context, verb string, object client.Object, writ
 		}
 	}
 	if err := write(); err != nil {
-		return fmt.Errorf("%s %s: %w", verb, Describe(object), err)
+		return &statuserr.WriteError{Action: verb + " " + kindOf(object), Name: object.GetName(), Err: err}
 	}
 	w.fresh = true
 	return nil

@@ -22,11 +22,23 @@ type Error struct {
 	*v1alpha1.Failure
 	// Subject names the instance or build that could not be made, if the error is about one.
 	Subject string
+	// Action is that of the WriteError behind this error, if there is one.
+	Action string
 	// Permanent says that another try would end the same way.
 	Permanent bool
 }
 
 func (e *Error) Error() string { return e.Describe() }
+
+// WriteError is a write that the API server did not confirm.
+type WriteError struct {
+	// Action is a verb and a kind, such as "creating Secret".
+	Action, Name string
+	Err          error
+}
+
+func (e *WriteError) Error() string { return e.Action + " " + e.Name + ": " + e.Err.Error() }
+func (e *WriteError) Unwrap() error { return e.Err }
 
 // From returns a failure as an error, and nil for nil.
 func From(failure *v1alpha1.Failure) error {
@@ -61,15 +73,19 @@ func About(subject string, err error) error {
 
 // Explain returns what status should say of any error. For nil, its Failure is nil.
 func Explain(err error) Error {
-	switch known, ok := errors.AsType[*Error](err); {
-	case ok:
+	if known, ok := errors.AsType[*Error](err); ok {
 		return *known
-	case err == nil:
+	} else if err == nil {
 		return Error{}
-	case apierrors.IsForbidden(err) && strings.Contains(err.Error(), "exceeded quota"):
-		return Error{Failure: v1alpha1.Failuref(v1alpha1.ReasonQuotaExceeded, "%v; raise the quota", err)}
 	}
-	return Error{Failure: v1alpha1.Failuref(v1alpha1.ReasonWriteFailed, "%v; the operator keeps trying", err)}
+	explained := Error{Failure: v1alpha1.Failuref(v1alpha1.ReasonWriteFailed, "%v; the operator keeps trying", err)}
+	if apierrors.IsForbidden(err) && strings.Contains(err.Error(), "exceeded quota") {
+		explained.Failure = v1alpha1.Failuref(v1alpha1.ReasonQuotaExceeded, "%v; raise the quota", err)
+	}
+	if write, ok := errors.AsType[*WriteError](err); ok {
+		explained.Action = write.Action
+	}
+	return explained
 }
 
 // Catch separates the failure that an *Error carries from any other error.
