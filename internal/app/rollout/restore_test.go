@@ -94,6 +94,22 @@ func TestASuspendedAppServesAgainAfterARestore(t *testing.T) {
 	g.Expect(w.rest().app.Status).To(And(HaveField("Stable.Revision", "app-a"), HaveField("Phase", v1alpha1.PhaseSuspended)))
 }
 
+func TestARestoredInstanceWaitsForWhatItsPodsNeed(t *testing.T) {
+	for waited, givenUp := range map[time.Duration]bool{45 * time.Second: false, 2 * time.Minute: true} {
+		w, g := aborted(t)
+		instance := w.app.Status.Stable.FunctionName
+		w.restore()()
+		w.written, w.trouble["app-a"] = []rollout.Routing{{}}, v1alpha1.Failuref(v1alpha1.ReasonPodRefused, "no ServiceAccount")
+		w.functions[instance].loaded = false
+		g.Expect(w.rest().wait(waited).reason()).To(Equal(v1alpha1.ReasonPodRefused))
+
+		delete(w.trouble, "app-a")
+		g.Expect(w.rest().wait(time.Minute).shares()).To(Equal(shares{"app-a": 100}))
+		replaced := w.app.Status.Stable.FunctionName != instance
+		g.Expect(replaced).To(Equal(givenUp), "after %s", waited)
+	}
+}
+
 func TestNewCodeEndsARestoreThatCannotSucceed(t *testing.T) {
 	w, g := aborted(t)
 	w.restore()()

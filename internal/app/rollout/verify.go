@@ -102,6 +102,9 @@ func startFailure(s state, instance v1alpha1.Instance, replacing bool) (_ *v1alp
 	switch observed := s.Instances[instance.Name]; {
 	case observed.Failure != nil && observed.Failure.Reason == v1alpha1.ReasonUnschedulable:
 		return observed.Failure, s.timeoutAt(instance.Since.Time, schedulingTimeout)
+	case observed.Failure != nil && observed.Failure.Blocked() && restoredInstance(s, instance.Name):
+		// Fission may have tried its pods before what they need was back, such as their ServiceAccount.
+		return observed.Failure, firstPodDeadline(s, instance)
 	case observed.Failure != nil:
 		return observed.Failure, s.Now
 	case replacing && s.WriteFailureSubject == instance.Name:
