@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Usage: dist.sh DIRECTORY IMAGE OS/ARCH...
 #
-# Builds the release files. With RELEASE_LINKING=host, the programs are linked from the packages that
-# go build and go test have compiled already, which saves minutes but suits only this Linux machine.
+# Builds the release files. With RELEASE_LINKING=host, the operator and the plugin are linked from the packages
+# that go build and go test have compiled already, which saves minutes but suits only this Linux machine.
 
 source "$(dirname "$0")/lib.sh"
 
@@ -20,7 +20,8 @@ done
 
 # Usage: compile OS ARCH PACKAGE
 compile() {
-  if [[ ${RELEASE_LINKING:-} == host ]]; then
+  # The guard runs in users' images, so it never links a C library.
+  if [[ ${RELEASE_LINKING:-} == host && $3 != ./cmd/guard ]]; then
     # The C library's warnings are about lookups of hosts and users, which Go does itself in an image without its files.
     go build -ldflags='-s -w -linkmode=external -extldflags=-static' -o "$out/bin/$1-$2/" "$3" 2>&1 |
       sed -E '/^# |in function|statically linked applications/d' >&2
@@ -34,7 +35,7 @@ compile() {
 rm -f "$out"/functionapp-operator-*.{tgz,oci.tar} "$out"/kubectl-fnapp-*.tar.gz
 go run ./hack/release dist "$out" "$image"
 
-managers=()
+folders=()
 for platform in "$@"; do
   os=${platform%/*} arch=${platform#*/}
   compile "$os" "$arch" ./cmd/kubectl-fnapp
@@ -42,10 +43,11 @@ for platform in "$@"; do
   tar -C "$out/bin/$os-$arch" -cf - LICENSE "kubectl-fnapp$(GOOS=$os go env GOEXE)" | gzip -n -1 >"$out/kubectl-fnapp-$os-$arch.tar.gz"
   if [[ $os == linux ]]; then
     compile "$os" "$arch" ./cmd/manager
-    managers+=("$arch=$out/bin/$os-$arch/manager")
+    compile "$os" "$arch" ./cmd/guard
+    folders+=("$arch=$out/bin/$os-$arch")
   fi
 done
-if ((${#managers[@]})); then go -C hack/tools run ./image "$out/$release.oci.tar" "$image" "${managers[@]}"; fi
+if ((${#folders[@]})); then go -C hack/tools run ./image "$out/$release.oci.tar" "$image" "${folders[@]}"; fi
 
 cd "$out" || exit
 if have sha256sum; then sum=(sha256sum); else sum=(shasum -a 256); fi

@@ -56,7 +56,7 @@ type Instance struct {
 	// +optional
 	WarmUntil *metav1.MicroTime `json:"warmUntil,omitempty"`
 
-	// LastRestartAt is the time of the latest restart of the instance's runtime that the operator has reported.
+	// LastRestartAt is the time of the latest restart of the instance's runtime, or of one of its workers, that the operator has reported.
 	// +optional
 	LastRestartAt *metav1.Time `json:"lastRestartAt,omitempty"`
 }
@@ -68,7 +68,7 @@ type Makeup struct {
 	// +optional
 	Image string `json:"image,omitempty"`
 
-	// Guard is a hash of the guard, which is the operator's wrapper around the code, and of the defaults that the operator
+	// Guard is a hash of the guard, which is the operator's program in front of the code, and of the defaults that the operator
 	// supplied.
 	// +kubebuilder:validation:MaxLength=64
 	// +optional
@@ -103,6 +103,10 @@ type Makeup struct {
 	// IdleSeconds is how long after its last call the instance scales to zero pods. 0 means never.
 	// +optional
 	IdleSeconds int32 `json:"idleSeconds,omitempty"`
+
+	// Concurrency is how many calls one of the instance's pods runs at a time. 0 means the language's default.
+	// +optional
+	Concurrency int32 `json:"concurrency,omitempty"`
 }
 
 // Pooled reports whether an instance takes its pods from a pool.

@@ -11,7 +11,7 @@ const (
 	ScalingPooled ScalingMode = "Pooled"
 )
 
-// Scaling sets the number of pods for each running revision.
+// Scaling sets the number of pods for each running revision, and how many calls each of them takes.
 // +kubebuilder:validation:XValidation:rule="!has(self.minReplicas) || !has(self.maxReplicas) || self.minReplicas <= self.maxReplicas",message="minReplicas must not exceed maxReplicas"
 // +kubebuilder:validation:XValidation:rule="!has(self.mode) || self.mode != 'Pooled' || !has(self.minReplicas) || self.minReplicas == 0",message="a Pooled app holds no pod when idle; remove minReplicas, or use mode Dedicated"
 type Scaling struct {
@@ -33,6 +33,13 @@ type Scaling struct {
 	// +kubebuilder:validation:Maximum=1000
 	// +optional
 	MaxReplicas *int32 `json:"maxReplicas,omitempty"`
+
+	// Concurrency is how many calls one pod runs at a time. Further calls wait in its queue. The default is 1 for Python,
+	// Ruby, Perl and PHP, where each call has a process of its own, and no limit for Node.js and Go.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=1000
+	// +optional
+	Concurrency *int32 `json:"concurrency,omitempty"`
 
 	// IdleTimeout is how long after its last call an app scales to zero pods. It applies to Pooled apps and to apps with
 	// minReplicas 0. The default is 2m.

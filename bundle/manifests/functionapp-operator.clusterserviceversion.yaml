@@ -413,6 +413,10 @@ spec:
                 - --webhook-bind-address=:9443
                 - --webhook-cert-dir=/tmp/k8s-webhook-server/serving-certs
                 env:
+                - name: POD_NAME
+                  valueFrom:
+                    fieldRef:
+                      fieldPath: metadata.name
                 - name: POD_NAMESPACE
                   valueFrom:
                     fieldRef:

@@ -1317,6 +1317,14 @@ spec:
                 description: Scaling sets the number of pods. Changing it creates
                   no new revision and loses no calls.
                 properties:
+                  concurrency:
+                    description: |-
+                      Concurrency is how many calls one pod runs at a time. Further calls wait in its queue. The default is 1 for Python,
+                      Ruby, Perl and PHP, where each call has a process of its own, and no limit for Node.js and Go.
+                    format: int32
+                    maximum: 1000
+                    minimum: 1
+                    type: integer
                   idleTimeout:
                     description: |-
                       IdleTimeout is how long after its last call an app scales to zero pods. It applies to Pooled apps and to apps with
@@ -1806,9 +1814,15 @@ spec:
                               the build's output.
                             maxLength: 1024
                             type: string
+                          concurrency:
+                            description: Concurrency is how many calls one of the
+                              instance's pods runs at a time. 0 means the language's
+                              default.
+                            format: int32
+                            type: integer
                           guard:
                             description: |-
-                              Guard is a hash of the guard, which is the operator's wrapper around the code, and of the defaults that the operator
+                              Guard is a hash of the guard, which is the operator's program in front of the code, and of the defaults that the operator
                               supplied.
                             maxLength: 64
                             type: string
@@ -1991,9 +2005,14 @@ spec:
                         build's output.
                       maxLength: 1024
                       type: string
+                    concurrency:
+                      description: Concurrency is how many calls one of the instance's
+                        pods runs at a time. 0 means the language's default.
+                      format: int32
+                      type: integer
                     guard:
                       description: |-
-                        Guard is a hash of the guard, which is the operator's wrapper around the code, and of the defaults that the operator
+                        Guard is a hash of the guard, which is the operator's program in front of the code, and of the defaults that the operator
                         supplied.
                       maxLength: 64
                       type: string
@@ -2014,7 +2033,8 @@ spec:
                       type: string
                     lastRestartAt:
                       description: LastRestartAt is the time of the latest restart
-                        of the instance's runtime that the operator has reported.
+                        of the instance's runtime, or of one of its workers, that
+                        the operator has reported.
                       format: date-time
                       type: string
                     maxPods:
@@ -2659,9 +2679,15 @@ spec:
                               the build's output.
                             maxLength: 1024
                             type: string
+                          concurrency:
+                            description: Concurrency is how many calls one of the
+                              instance's pods runs at a time. 0 means the language's
+                              default.
+                            format: int32
+                            type: integer
                           guard:
                             description: |-
-                              Guard is a hash of the guard, which is the operator's wrapper around the code, and of the defaults that the operator
+                              Guard is a hash of the guard, which is the operator's program in front of the code, and of the defaults that the operator
                               supplied.
                             maxLength: 64
                             type: string

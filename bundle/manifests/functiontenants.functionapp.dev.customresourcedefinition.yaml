@@ -113,6 +113,14 @@ spec:
                   scaling:
                     description: Scaling sets the default number of pods.
                     properties:
+                      concurrency:
+                        description: |-
+                          Concurrency is how many calls one pod runs at a time. Further calls wait in its queue. The default is 1 for Python,
+                          Ruby, Perl and PHP, where each call has a process of its own, and no limit for Node.js and Go.
+                        format: int32
+                        maximum: 1000
+                        minimum: 1
+                        type: integer
                       idleTimeout:
                         description: |-
                           IdleTimeout is how long after its last call an app scales to zero pods. It applies to Pooled apps and to apps with

@@ -7,6 +7,13 @@ image:
   pullPolicy: IfNotPresent
 imagePullSecrets: []
 
+# Every function pod copies the guard from an image, which it must be able to pull.
+guard:
+  # The operator's own image when empty.
+  image: ""
+  # The name of a pull Secret. You must put it in each namespace that has apps, since the operator copies none.
+  pullSecret: ""
+
 # One replica works, and the others serve the webhook and stand by. More than one brings a PodDisruptionBudget.
 replicas: 1
 

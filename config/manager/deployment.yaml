@@ -35,6 +35,10 @@ spec:
             - --health-probe-bind-address=:8081
             - --metrics-bind-address=:8443
           env:
+            # Function pods get the guard from this pod's image, which the operator looks up by these two.
+            - name: POD_NAME
+              valueFrom:
+                fieldRef: {fieldPath: metadata.name}
             - name: POD_NAMESPACE
               valueFrom:
                 fieldRef: {fieldPath: metadata.namespace}

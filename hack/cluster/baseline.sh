@@ -10,11 +10,16 @@ COMMIT=$(<"$REPO/hack/baseline")
 BASELINE=$STATE/baseline
 
 load_baseline() {
-  local tree image=localhost/functionapp-operator:${COMMIT:0:12}
+  local tree programs=("$BASELINE/manager") image=localhost/functionapp-operator:${COMMIT:0:12}
   tree=$("$REPO/hack/baseline-tree.sh")
   say "Building the baseline, ${COMMIT:0:12}"
   go -C "$tree" build -buildvcs=false -ldflags='-s -w' -o "$BASELINE/manager" ./cmd/manager
-  load_program_image "$image" "$BASELINE/manager"
+  # In the first release, the guard was no program of its own.
+  if [[ -d $tree/cmd/guard ]]; then
+    CGO_ENABLED=0 go -C "$tree" build -buildvcs=false -trimpath -ldflags='-s -w' -o "$BASELINE/guard" ./cmd/guard
+    programs+=("$BASELINE/guard")
+  fi
+  load_program_image "$image" "${programs[@]}"
   write_operator_overlay "$tree" "$image" "$BASELINE/operator"
 }
 

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# The stand-ins for Fission's Go runtime and builder. A plugin loads only in a server
-# of its own toolchain, so both get the host's. Source it after builders.sh.
+# The stand-ins for Fission's Go runtime and builder. Plain Fission's plugins load only in
+# a server of their own toolchain, so both get the host's. Source it after builders.sh.
 
 fill_bash() { copy_programs /bin/bash; }
 
@@ -26,12 +26,14 @@ fill_go() {
     VERSION go.env bin pkg src | tar --extract --directory usr/local/go
 }
 
-# Compiling the standard library for plugins takes half a minute, which every build would spend again.
-# The guard's conformance tests use the same cache.
+# The packages of the standard library that every Go function's build compiles.
+go_imports() { go -C "$REPO" list -f '{{join .Imports "\n"}}' ./internal/language/golang/entry/... | sort -u; }
+
+# Compiling them takes half a minute, which every build would spend again. Plugins need
+# other flags, and stay cold: only the benchmarks and an extended spec build one.
 fill_go_cache() {
-  local warm=$CACHE/go-plugins
-  GOCACHE=$warm GOFLAGS='' go list -export -deps -buildmode=plugin \
-    net/http plugin archive/zip encoding/json os/signal regexp runtime/debug runtime/cgo >/dev/null
+  local warm=$CACHE/go-builder
+  go_imports | GOCACHE=$warm GOFLAGS='' CGO_ENABLED=0 xargs go list -export -deps >/dev/null
   mkdir -p root/.cache
   cp --recursive "$warm" root/.cache/go-build
 }
@@ -40,7 +42,7 @@ load_go_images() {
   recipe_layer bash
   recipe_layer gcc
   recipe_layer go "$(go env GOVERSION)"
-  recipe_layer go_cache "$(go env GOVERSION)"
+  recipe_layer go_cache "$(go env GOVERSION)-$(go_imports | digest)"
   builder_image go "GOPROXY=$REGISTRY/go GOSUMDB=off GOTOOLCHAIN=local" bash gcc go go_cache
 
   GOFLAGS='' go -C "$REPO" build -buildvcs=false -o "$STATE/bin/go-runtime/server" ./test/runtimes/go

@@ -135,14 +135,19 @@ load_runtime_images() {
   for name in localhost/{python,node}-env; do
     in_node ctr --namespace k8s.io images tag --force "$name:local" "$name:next" >/dev/null
   done
+  # These have no server of Fission's: only an interpreter, with Flask or Express.
+  files_layer express /srv "$runtimes/nodejs/node_modules"
+  image localhost/python:plain "\"Env\": [\"$path\"], \"User\": \"1000\"" libc python
+  image localhost/node:plain "\"Env\": [\"$path\"], \"User\": \"1000\", \"WorkingDir\": \"/srv\"" libc node express
   load_standin ruby server.rb RUBYLIB=/app/lib RUBYOPT=-EUTF-8
   load_standin perl server.pl PERL5LIB=/app/lib
   load_standin php server.php
 }
 
-# Usage: load_program_image REFERENCE PROGRAM
+# Usage: load_program_image REFERENCE PROGRAM...
+# The first program is the entrypoint.
 load_program_image() {
   local name=${2##*/}
-  files_layer "$name" / "$2"
+  files_layer "$name" / "${@:2}"
   image "$1" "\"User\": \"65532:65532\", \"Entrypoint\": [\"/$name\"]" libc "$name"
 }

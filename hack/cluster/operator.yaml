@@ -12,6 +12,8 @@ patches:
       - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--runtime-image=php=localhost/php-env:local"}
       - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--runtime-image=python=localhost/python-env:local"}
       - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--runtime-image=ruby=localhost/ruby-env:local"}
+      - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--runtime-image=nodejs-plain=localhost/node:plain"}
+      - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--runtime-image=python-plain=localhost/python:plain"}
       - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--builder-image=go=localhost/go-builder:local"}
       - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--builder-image=nodejs=localhost/node-builder:local"}
       - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--builder-image=php=localhost/php-builder:local"}

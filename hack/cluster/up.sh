@@ -89,10 +89,10 @@ load_operator_image() {
   in_node ctr --namespace k8s.io images tag --force "docker.io/library/$OPERATOR_IMAGE" "$1" >/dev/null
 }
 
-# The image's tag is the program's hash, so the operator restarts only when it changed.
+# The image's tag is the programs' hash, so the operator restarts only when one has changed.
 deploy_operator() {
   local image overlay=$STATE/operator
-  image=localhost/functionapp-operator:$(digest <"$PROGRAMS/manager")
+  image=localhost/functionapp-operator:$(cat "$PROGRAMS"/{manager,guard} | digest)
   once operator-image "$image" load_operator_image "$image"
   write_operator_overlay "$REPO" "$image" "$overlay"
   say "Deploying the operator"

@@ -42,7 +42,7 @@ func TestTheBundleGrantsWhatTheOperatorNeedsAndNoUnguardedSecrets(t *testing.T) 
 
 	g.Expect(strategy.ClusterPermissions).To(ConsistOf(HaveField("Rules", convert[rbacv1.Role](role).Rules)))
 	g.Expect(strategy.Permissions).To(ConsistOf(HaveField("Rules", ContainElement(HaveField("Resources", ConsistOf("leases"))))))
-	g.Expect(strategy.DeploymentSpecs[0].Spec.Template.Spec.Containers[0].Image).To(Equal(releasedImage))
+	g.Expect(strategy.DeploymentSpecs[0].Spec.Template.Spec.Containers).To(ConsistOf(And(HaveField("Image", releasedImage), knowsItsOwnPod)))
 	g.Expect(bundle.CSV.Spec.WebhookDefinitions).To(ConsistOf(HaveField("TargetPort.IntVal", int32(9443))))
 	g.Expect(bundle.Objects).To(And(
 		ContainElement(HaveField("GetName()", "functionapp-tenant-owner")), Not(ContainElement(HaveField("GetName()", "functionapp-tenant-secrets")))))

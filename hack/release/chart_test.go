@@ -59,7 +59,7 @@ func TestTheChartFollowsItsValues(t *testing.T) {
 	g := NewWithT(t)
 	rendered := helmTemplate(t, chartFolder, "--namespace=elsewhere", "--set=replicas=2,crds.enabled=false,webhook.enabled=false",
 		"--set=image.repository=mirror/operator,routerURL=https://fn.example.com,resources.limits.memory=2Gi,extraEnv[0].name=MORE",
-		"--set=image.tag=7", `--set-json=extraArgs=["--max-tenant-quota=a=1,b={{ 2 }}: #"]`)
+		"--set=image.tag=7,guard.image=public/guard:7,guard.pullSecret=registry", `--set-json=extraArgs=["--max-tenant-quota=a=1,b={{ 2 }}: #"]`)
 
 	g.Expect(documents(rendered)).NotTo(ContainSubstring("functionapp-system"))
 	g.Expect(ofKind(rendered, "PodDisruptionBudget")).To(ConsistOf(HaveField("GetNamespace()", "elsewhere")))
@@ -70,6 +70,7 @@ func TestTheChartFollowsItsValues(t *testing.T) {
 	g.Expect(spec.Replicas).To(HaveValue(BeEquivalentTo(2)))
 	g.Expect(manager.Image).To(Equal("mirror/operator:7"))
 	g.Expect(manager.Args).To(ContainElements("--leader-elect", "--router-url=https://fn.example.com", "--webhook-bind-address=0", "--max-tenant-quota=a=1,b={{ 2 }}: #"))
+	g.Expect(manager.Args).To(ContainElements("--guard-image=public/guard:7", "--guard-pull-secret=registry"))
 	g.Expect(manager.Env).To(ContainElements(HaveField("Name", "POD_NAMESPACE"), HaveField("Name", "MORE")))
 	g.Expect(manager.Resources.Limits.Memory().String()).To(Equal("2Gi"))
 	g.Expect(manager.Env).To(ContainElement(And(HaveField("Name", "MEMORY_LIMIT"), HaveField("ValueFrom.ResourceFieldRef.Resource", "limits.memory"))))

@@ -64,6 +64,17 @@ func TestTheOperatorRunsWithoutPrivileges(t *testing.T) {
 	}
 }
 
+// knowsItsOwnPod matches a container that can look up its image, which is the guard's too.
+var knowsItsOwnPod = HaveField("Env", ContainElements(
+	And(HaveField("Name", "POD_NAME"), HaveField("ValueFrom.FieldRef.FieldPath", "metadata.name")),
+	And(HaveField("Name", "POD_NAMESPACE"), HaveField("ValueFrom.FieldRef.FieldPath", "metadata.namespace")),
+))
+
+func TestTheOperatorCanFindTheGuardsImage(t *testing.T) {
+	_, installed := released(t)
+	NewWithT(t).Expect(deploymentIn(installed).Spec.Template.Spec.Containers).To(ConsistOf(knowsItsOwnPod))
+}
+
 func TestEveryCRDFitsAClientSideApply(t *testing.T) {
 	folder, installed := released(t)
 	g, crds := NewWithT(t), objectsIn(t, filepath.Join(folder, "crds.yaml"))
@@ -80,14 +91,14 @@ func TestAnImageWithoutATagIsRefused(t *testing.T) {
 	}
 }
 
-func TestTheDockerfileBuildsTheSameProgram(t *testing.T) {
+func TestTheDockerfileBuildsTheSamePrograms(t *testing.T) {
 	t.Chdir("../..")
 	g := NewWithT(t)
 	command := regexp.MustCompile(`CGO_ENABLED=0 go build .* -o `).FindString(contentOf(t, "hack/dist.sh"))
-	g.Expect(contentOf(t, "Dockerfile")).To(ContainSubstring("RUN " + command + "/manager ./cmd/manager"))
+	g.Expect(contentOf(t, "Dockerfile")).To(ContainSubstring("RUN " + command + "/programs/ ./cmd/manager ./cmd/guard"))
 
 	const module = "functionapp.dev/operator/"
-	imports, err := exec.Command("go", "list", "-deps", "./cmd/manager").Output()
+	imports, err := exec.Command("go", "list", "-deps", "./cmd/manager", "./cmd/guard").Output()
 	g.Expect(err).NotTo(HaveOccurred())
 	sent := strings.Fields(contentOf(t, ".dockerignore"))
 	for name := range strings.FieldsSeq(string(imports)) {

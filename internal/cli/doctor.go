@@ -71,6 +71,9 @@ func checkOperator(operator *appsv1.Deployment, err error) doctor.Finding {
 	case operator.Status.AvailableReplicas == 0:
 		finding.Result, finding.Message = doctor.Failed, "The operator has no ready pod; apps keep serving, but nothing rolls out"
 		finding.Cure = fmt.Sprintf("Find out why with: kubectl describe deployment,pods --namespace %s", operator.Namespace)
+	case len(operator.Spec.Template.Spec.ImagePullSecrets) > 0 && operatorFlag(operator, "guard-image")+operatorFlag(operator, "guard-pull-secret") == "":
+		finding.Result, finding.Message = doctor.Warning, "The operator's image needs a pull secret, and function pods get none to copy the guard from it"
+		finding.Cure = "Put a pull secret into each namespace that has apps and name it in --guard-pull-secret, or name a copy of the image that needs none in --guard-image"
 	default:
 		finding.Message = fmt.Sprintf("The operator has %s in namespace %s", plural(int(operator.Status.AvailableReplicas), "ready pod"), operator.Namespace)
 	}

@@ -10,7 +10,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/fission"
+	"functionapp.dev/operator/internal/fission/doctor"
 )
 
 func TestDoctorLooksWhereTheOperatorDoesAndPrintsTheCure(t *testing.T) {
@@ -24,17 +26,41 @@ func TestDoctorLooksWhereTheOperatorDoesAndPrintsTheCure(t *testing.T) {
 	denyAll := func(namespace string) client.Object {
 		return &networkingv1.NetworkPolicy{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "deny"}}
 	}
-	withCluster(t, []client.Object{operator, executor, hello(), denyAll("team"), denyAll("no-apps")}, func(term *terminal) {
+	waiting := func(name, container, reason string) client.Object {
+		return &corev1.Pod{
+			ObjectMeta: metav1.ObjectMeta{Namespace: "team", Name: name, Labels: map[string]string{v1alpha1.AppLabel: "hello"}},
+			Status: corev1.PodStatus{InitContainerStatuses: []corev1.ContainerStatus{{
+				Name: container, Image: "private/operator:1", State: corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: reason}},
+			}}},
+		}
+	}
+	withCluster(t, []client.Object{
+		operator, executor, hello(), denyAll("team"), denyAll("no-apps"), waiting("meshed", "mesh", "ImagePullBackOff"),
+		waiting("starting", fission.GuardName, "PodInitializing"), waiting("unpulled", fission.GuardName, "ImagePullBackOff"),
+	}, func(term *terminal) {
 		term.Expect(term.run("doctor")).To(Equal(exitFailure))
 		term.Expect(term.stdout()).To(And(
 			MatchRegexp(`OK +operator +The operator has 2 ready pods in namespace ops`),
 			MatchRegexp(`Failed +adoption .*\n +Cure: .*executor.adoptExistingResources=true`),
 			MatchRegexp(`Failed +networkPolicy +NetworkPolicy team/deny .*\n +Cure: .* of namespace ops to port 8888\n`),
 			Not(ContainSubstring("no-apps")),
-			HaveSuffix("14 checks: 3 failed, 2 warnings, 6 unknown\n"),
+			MatchRegexp(`Failed +guardImage +Function pods such as team/unpulled .* image private/operator:1, .*\n +Cure: .*--guard-pull-secret`),
+			HaveSuffix("15 checks: 4 failed, 2 warnings, 6 unknown\n"),
 		))
 
 		term.Expect(term.run("doctor --fission-namespace elsewhere -o yaml")).To(Equal(exitFailure))
 		term.Expect(term.stdout()).To(ContainSubstring("message: Namespace elsewhere has no pod of Fission's executor"))
 	})
+}
+
+func TestDoctorWarnsOfAPullSecretThatOnlyTheOperatorHas(t *testing.T) {
+	for flag, want := range map[string]doctor.Result{
+		"--leader-elect": doctor.Warning, "--guard-pull-secret=registry": doctor.OK, "--guard-image=public/operator:1": doctor.OK,
+	} {
+		operator := &appsv1.Deployment{Status: appsv1.DeploymentStatus{AvailableReplicas: 1}}
+		operator.Spec.Template.Spec = corev1.PodSpec{
+			ImagePullSecrets: []corev1.LocalObjectReference{{Name: "registry"}}, Containers: []corev1.Container{{Args: []string{flag}}},
+		}
+		NewWithT(t).Expect(checkOperator(operator, nil).Result).To(Equal(want), flag)
+	}
 }

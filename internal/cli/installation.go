@@ -39,19 +39,25 @@ func systemNamespaces(operator *appsv1.Deployment, fissionNamespace string) fiss
 	system := fission.DefaultSystemNamespaces
 	if operator != nil {
 		system.Operator = operator.Namespace
-		for _, container := range operator.Spec.Template.Spec.Containers {
-			words := slices.Concat(container.Command, container.Args)
-			for i, word := range words {
-				switch name, value, joined := strings.Cut(strings.TrimLeft(word, "-"), "="); {
-				case name != fissionNamespaceFlag:
-				case joined:
-					system.Fission = value
-				case i+1 < len(words):
-					system.Fission = words[i+1]
-				}
-			}
-		}
+		system.Fission = cmp.Or(operatorFlag(operator, fissionNamespaceFlag), system.Fission)
 	}
 	system.Fission = cmp.Or(fissionNamespace, system.Fission)
 	return system
+}
+
+// operatorFlag returns the value that the operator's Deployment gives a flag, or "".
+func operatorFlag(operator *appsv1.Deployment, flag string) (last string) {
+	for _, container := range operator.Spec.Template.Spec.Containers {
+		words := slices.Concat(container.Command, container.Args)
+		for i, word := range words {
+			switch name, value, joined := strings.Cut(strings.TrimLeft(word, "-"), "="); {
+			case name != flag:
+			case joined:
+				last = value
+			case i+1 < len(words):
+				last = words[i+1]
+			}
+		}
+	}
+	return last
 }

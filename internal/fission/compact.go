@@ -50,8 +50,10 @@ func compactPod(pod *corev1.Pod) {
 		containers[i] = corev1.Container{Name: container.Name, Resources: container.Resources}
 	}
 	pod.Spec = corev1.PodSpec{Containers: containers}
-	for i := range pod.Status.ContainerStatuses {
-		status := &pod.Status.ContainerStatuses[i]
-		status.Resources, status.AllocatedResources, status.VolumeMounts, status.User = nil, nil, nil, nil
+	for _, statuses := range [][]corev1.ContainerStatus{pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses} {
+		for i := range statuses {
+			status := &statuses[i]
+			status.Resources, status.AllocatedResources, status.VolumeMounts, status.User = nil, nil, nil, nil
+		}
 	}
 }

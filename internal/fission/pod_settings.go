@@ -1,6 +1,8 @@
 package fission
 
 import (
+	"slices"
+
 	corev1 "k8s.io/api/core/v1"
 
 	"functionapp.dev/operator/api/v1alpha1"
@@ -18,7 +20,9 @@ func applyPodSettings(pod *corev1.PodSpec, settings *v1alpha1.PodSettings) map[s
 		})
 	}
 	for _, secret := range settings.ImagePullSecrets {
-		pod.ImagePullSecrets = append(pod.ImagePullSecrets, corev1.LocalObjectReference{Name: string(secret.Name)})
+		if reference := (corev1.LocalObjectReference{Name: string(secret.Name)}); !slices.Contains(pod.ImagePullSecrets, reference) {
+			pod.ImagePullSecrets = append(pod.ImagePullSecrets, reference)
+		}
 	}
 	return retypedValues[string](settings.Annotations)
 }

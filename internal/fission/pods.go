@@ -1,6 +1,7 @@
 package fission
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -32,9 +33,11 @@ func RuntimeStatus(pod *corev1.Pod) corev1.ContainerStatus {
 }
 
 func containerStatus(pod *corev1.Pod, name string) corev1.ContainerStatus {
-	for _, status := range pod.Status.ContainerStatuses {
-		if status.Name == name {
-			return status
+	for _, statuses := range [][]corev1.ContainerStatus{pod.Status.ContainerStatuses, pod.Status.InitContainerStatuses} {
+		for _, status := range statuses {
+			if status.Name == name {
+				return status
+			}
 		}
 	}
 	return corev1.ContainerStatus{}
@@ -56,36 +59,65 @@ func SidecarOOMKill(pod *corev1.Pod) (kill *OOMKill) {
 		if status.Name == pod.Labels[fv1.ENVIRONMENT_NAME] || end == nil || end.Reason != "OOMKilled" || kill != nil && kill.At.After(end.FinishedAt.Time) {
 			continue
 		}
-		cure := "raise its memory limit where it is added to the pod"
-		if status.Name == fetcherName {
-			cure = "ask the administrator to raise fetcher.resource.mem.limits in Fission's chart"
+		cure := "raise its memory limit where it is added to the pod, or the default limit in the namespace's LimitRange"
+		switch status.Name {
+		case fetcherName:
+			cure = "ask the administrator to raise fetcher.resource.mem.limits in Fission's chart, or the default limit in the namespace's LimitRange"
+		case GuardName:
+			cure = "raise resources.limits.memory"
 		}
 		kill = &OOMKill{
 			At: end.FinishedAt.Time, Recovered: status.Ready && !Specializing(pod),
-			Message: fmt.Sprintf("container %s ran out of memory; %s, or the default limit in the namespace's LimitRange", status.Name, cure),
+			Message: fmt.Sprintf("container %s ran out of memory; %s", status.Name, cure),
 		}
 	}
 	return kill
 }
 
-// PodBlocker returns a failure if a pod cannot be scheduled, or its image cannot be pulled.
+// PodBlocker returns a failure if a pod cannot be scheduled, an image cannot be pulled, or the guard cannot be installed.
 func PodBlocker(pod *corev1.Pod) *v1alpha1.Failure {
 	for _, c := range pod.Status.Conditions {
 		if c.Type == corev1.PodScheduled && c.Status == corev1.ConditionFalse && c.Reason == corev1.PodReasonUnschedulable {
 			return v1alpha1.Failuref(v1alpha1.ReasonUnschedulable, "no node can take the pod; add one, or lower spec.resources.requests: %s", c.Message)
 		}
 	}
+	if blocker := guardBlocker(containerStatus(pod, GuardName)); blocker != nil {
+		return blocker
+	}
 	for _, status := range pod.Status.ContainerStatuses {
-		if status.State.Waiting == nil {
-			continue
-		}
-		switch status.State.Waiting.Reason {
-		case "ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull":
+		if pullFailed(status) {
 			return v1alpha1.Failuref(v1alpha1.ReasonImagePullFailed,
 				"image %s cannot be pulled; check the registry, or the operator's --runtime-image: %s", status.Image, status.State.Waiting.Message)
 		}
 	}
 	return nil
+}
+
+// LacksGuard reports whether a pod cannot get the guard from the image that it names.
+func LacksGuard(pod corev1.Pod) bool { return guardBlocker(containerStatus(&pod, GuardName)) != nil }
+
+func guardBlocker(installer corev1.ContainerStatus) *v1alpha1.Failure {
+	var cause string
+	switch end, waiting := lastTermination(installer), installer.State.Waiting; {
+	case pullFailed(installer):
+		return v1alpha1.Failuref(v1alpha1.ReasonImagePullFailed,
+			"the guard's image %s cannot be pulled; ask the administrator to check the operator's --guard-image and --guard-pull-secret: %s",
+			installer.Image, waiting.Message)
+	case waiting != nil && slices.Contains([]string{"CreateContainerConfigError", "CreateContainerError"}, waiting.Reason):
+		cause = waiting.Message
+	case end == nil || end.ExitCode == 0 || end.Reason == "OOMKilled": // SidecarOOMKill names the last.
+		return nil
+	default:
+		cause = cmp.Or(strings.TrimSpace(end.Message), fmt.Sprintf("it exited with code %d", end.ExitCode))
+	}
+	return v1alpha1.Failuref(v1alpha1.ReasonPodRefused,
+		"init container %s cannot install the guard from image %s; ask the administrator to check that the operator's --guard-image is one of its own images: %s",
+		GuardName, installer.Image, cause)
+}
+
+func pullFailed(status corev1.ContainerStatus) bool {
+	waiting := status.State.Waiting
+	return waiting != nil && slices.Contains([]string{"ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull"}, waiting.Reason)
 }
 
 // DeploymentBlocker says why the API server refuses a Deployment's pods.

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -15,7 +14,6 @@ import (
 	"functionapp.dev/operator/internal/app/inputs"
 	"functionapp.dev/operator/internal/guard"
 	"functionapp.dev/operator/internal/kube"
-	"functionapp.dev/operator/internal/language"
 )
 
 const (
@@ -25,8 +23,6 @@ const (
 
 	// closedSizeAnnotation holds the size of a pool while it is closed.
 	closedSizeAnnotation = "functionapp.dev/closed-pool-size"
-
-	preloadedGuardKey = "guard.json"
 )
 
 // PoolName names the Environment that instances of a makeup share, and is empty for Dedicated ones.
@@ -38,61 +34,34 @@ func PoolName(makeup v1alpha1.Makeup) string {
 }
 
 // PoolDigest identifies a pool's settings. Revisions with the same digest and image share a pool.
+// Like GuardDigest, it covers the guard's code and not the name of its image.
 func (t Template) PoolDigest() string {
+	t.GuardImage = ""
 	pool := t.Pool(v1alpha1.Makeup{})
-	parts := []any{pool.Annotations, pool.Spec}
-	if held := t.Language.PreloadedGuard; held != nil {
-		parts = append(parts, guard.SourcesJSON(held))
-	}
-	return kube.Digest(16, parts...)
+	return kube.Digest(16, t.workerDigest(), pool.Annotations, pool.Spec)
 }
 
 // Pool returns the Environment that keeps warm pods. Apps share it, so it has no owner.
 func (t Template) Pool(makeup v1alpha1.Makeup) *fv1.Environment {
 	name := PoolName(makeup)
-	container := t.Language.Container(guard.Config{MaxRequestBytes: t.guardConfig(v1alpha1.Instance{}).MaxRequestBytes})
-	container.Name = name
-	guard.AdaptForPool(&container)
-	if t.Language.WarmUp != nil {
-		t.Language.WarmUp(&container)
-	}
-	if t.Language.PreloadedGuard != nil {
-		container.Env = append(container.Env, corev1.EnvVar{Name: language.WarmUpVariable, ValueFrom: &corev1.EnvVarSource{
-			SecretKeyRef: &corev1.SecretKeySelector{LocalObjectReference: corev1.LocalObjectReference{Name: name}, Key: preloadedGuardKey},
-		}})
-	}
 	// Timeouts are rounded up, so that most apps share one pool.
-	longestCall := time.Minute
-	for longestCall < t.Timeout {
-		longestCall *= 4
+	timeout := time.Minute
+	for timeout < t.Timeout {
+		timeout *= 4
 	}
-	pod := &corev1.PodSpec{
-		Containers:                    []corev1.Container{{Name: name}},
-		TerminationGracePeriodSeconds: new(int64(preStopSeconds + seconds(longestCall+timeoutSlack))),
-	}
+	runtime := t.guardedRuntime(name, makeup.Image, timeout)
+	runtime.Container.StartupProbe = poolProbe()
 	annotations := map[string]string{defaultContainerAnnotation: name}
-	maps.Copy(annotations, applyPodSettings(pod, t.Revision.Spec.Pod))
+	maps.Copy(annotations, applyPodSettings(runtime.PodSpec, t.Revision.Spec.Pod))
 	return withDigest(&fv1.Environment{
 		ObjectMeta: metav1.ObjectMeta{Namespace: t.App.Namespace, Name: name, Annotations: annotations, Labels: poolLabels(name)},
 		Spec: fv1.EnvironmentSpec{
 			Version: 3, Poolsize: int(t.PoolSize),
-			Runtime:                fv1.Runtime{Image: makeup.Image, Container: &container, PodSpec: pod},
+			Runtime:                runtime,
 			Resources:              t.Resources,
 			TerminationGracePeriod: preStopSeconds,
 		},
 	})
-}
-
-// PreloadedGuard returns the Secret from which a pool's warm pods read the guard's sources. Nothing in it
-// is secret, but its 30 KB in the pod spec would slow every write of a cold start.
-func (t Template) PreloadedGuard(pool *fv1.Environment) *corev1.Secret {
-	return &corev1.Secret{
-		ObjectMeta: metav1.ObjectMeta{
-			Namespace: pool.Namespace, Name: pool.Name, Labels: poolLabels(pool.Name),
-			OwnerReferences: []metav1.OwnerReference{{APIVersion: fv1.SchemeGroupVersion.String(), Kind: "Environment", Name: pool.Name, UID: pool.UID}},
-		},
-		Immutable: new(true), Data: map[string][]byte{preloadedGuardKey: guard.SourcesJSON(t.Language.PreloadedGuard)},
-	}
 }
 
 // poolLabels has an empty AppLabel, which brings the pool and its pods into the operator's cache.
@@ -137,6 +106,9 @@ func (t Template) addPooledSettings(config *guard.Config, instance v1alpha1.Inst
 	}
 	for _, part := range inputs.Parts(t.App.Namespace, t.Revision.Spec.Settings) {
 		fetched := path.Join("/secrets", t.App.Namespace, part.CopyName(instance.Name))
+		if !part.Secret {
+			config.PublicDirs = append(config.PublicDirs, fetched)
+		}
 		if part.MountPath == "" {
 			config.EnvDirs = append(config.EnvDirs, fetched)
 		} else {

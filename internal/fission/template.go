@@ -1,6 +1,7 @@
 package fission
 
 import (
+	"encoding/json"
 	"maps"
 	"math"
 	"strings"
@@ -27,7 +28,7 @@ const (
 	preStopSeconds = 5
 	// coldStartSeconds is how much longer the router waits for a call that may have to start a pod.
 	coldStartSeconds = 60
-	// timeoutSlack lets the guard's 504 come before the router's 500, also for a call that had to queue.
+	// timeoutSlack lets the guard's answer come before the router's 500.
 	timeoutSlack = 10 * time.Second
 )
 
@@ -43,12 +44,21 @@ type Template struct {
 	Resources                       corev1.ResourceRequirements
 	// PoolSize is the number of warm pods in a pool.
 	PoolSize int32
+	// GuardImage holds the guard. GuardPullSecret may name a Secret in the app's namespace that pulls it.
+	GuardImage, GuardPullSecret string
+}
+
+// answerTimeout is how long to wait for the guard's answer to a call that has the given timeout, and may have to queue.
+func answerTimeout(timeout time.Duration) time.Duration {
+	return guard.LongestCall(timeout) + timeoutSlack
 }
 
 // GuardDigest changes when this operator would build different pods than another from the same revision, image and values.
+// It leaves out the name of the guard's image, so that a release with the same guard restarts no app.
 func (t Template) GuardDigest() string {
+	t.GuardImage = ""
 	var anonymous v1alpha1.Instance
-	return kube.Digest(16, t.Language.Guard(t.guardConfig(anonymous)), t.Environment(anonymous).Spec)
+	return kube.Digest(16, t.workerDigest(), t.guardConfig(anonymous), t.Environment(anonymous).Spec)
 }
 
 // ProbeToken returns the token that probes an instance's guard. Only those who can read the app can derive it.
@@ -62,7 +72,7 @@ func (t Template) guardConfig(instance v1alpha1.Instance) guard.Config {
 		App: t.App.Name, Revision: t.Revision.Name, Version: settings.Version, Entrypoint: settings.Entrypoint,
 		ProbeToken:    ProbeToken(t.App, instance.Name),
 		TimeoutMillis: t.Timeout.Milliseconds(), LoadTimeoutMillis: t.LoadTimeout.Milliseconds(), ReplyHoldMillis: t.ReplyHold.Milliseconds(),
-		MaxRequestBytes: defaultMaxRequestBytes,
+		MaxRequestBytes: defaultMaxRequestBytes, Concurrency: int(instance.Concurrency),
 	}
 	if settings.MaxRequestBody != nil {
 		config.MaxRequestBytes = settings.MaxRequestBody.Value()
@@ -92,16 +102,13 @@ func (t Template) InputSecret(instance v1alpha1.Instance, part inputs.Part, data
 
 // Environment returns the Environment with an instance's pod settings. It starts no pool.
 func (t Template) Environment(instance v1alpha1.Instance) *fv1.Environment {
-	container := t.Language.Container(t.guardConfig(instance))
-	container.Name = instance.Name // Fission merges containers by name.
+	runtime := t.guardedRuntime(instance.Name, instance.Image, t.Timeout)
+	container, pod := runtime.Container, runtime.PodSpec
+	t.addProbes(container, t.guardConfig(instance))
 	for _, variable := range t.Revision.Spec.Env {
 		if variable.ValueFrom == nil {
 			container.Env = append(container.Env, literalEnv(variable))
 		}
-	}
-	pod := &corev1.PodSpec{
-		Containers:                    []corev1.Container{{Name: instance.Name}}, // Fission insists on finding it here too.
-		TerminationGracePeriodSeconds: new(int64(preStopSeconds + seconds(t.Timeout+timeoutSlack))),
 	}
 	for _, part := range inputs.Parts(t.App.Namespace, t.Revision.Spec.Settings) {
 		name := part.CopyName(instance.Name)
@@ -119,7 +126,7 @@ func (t Template) Environment(instance v1alpha1.Instance) *fv1.Environment {
 	maps.Copy(meta.Annotations, applyPodSettings(pod, t.Revision.Spec.Pod))
 	return withDigest(&fv1.Environment{ObjectMeta: meta, Spec: fv1.EnvironmentSpec{
 		Version:                3,
-		Runtime:                fv1.Runtime{Image: instance.Image, Container: &container, PodSpec: pod},
+		Runtime:                runtime,
 		Resources:              t.Resources,
 		TerminationGracePeriod: preStopSeconds,
 	}})
@@ -130,15 +137,12 @@ func literalEnv(variable v1alpha1.EnvVar) corev1.EnvVar {
 	return corev1.EnvVar{Name: variable.Name, Value: strings.ReplaceAll(variable.Value, "$", "$$")}
 }
 
-// GuardFiles returns the files that are added to the user's code. secretEnv names the variables that come from Secrets.
+// GuardFiles returns what is added to the user's code: the guard's configuration. secretEnv names the variables that come from Secrets.
 func (t Template) GuardFiles(instance v1alpha1.Instance, secretEnv []string) map[string][]byte {
 	config := t.guardConfig(instance)
 	config.SecretEnv = secretEnv
-	// The pool of an older operator may not hold the guard.
-	if t.Language.PreloadedGuard != nil && instance.Pooled() && instance.Pool == t.PoolDigest() {
-		return guard.Settings(config)
-	}
-	return t.Language.Guard(config)
+	content, _ := json.Marshal(config) // It has only plain fields.
+	return map[string][]byte{guard.ConfigFile: content}
 }
 
 // Package returns the Package for an archive of the code and its GuardFiles.
@@ -151,14 +155,11 @@ func (t Template) Package(instance v1alpha1.Instance, archive fv1.Archive) *fv1.
 
 // Function returns the Function that runs the Package. Only its scale ever changes, which restarts nothing.
 func (t Template) Function(instance v1alpha1.Instance, maxReplicas int32) *fv1.Function {
-	timeout := seconds(t.Timeout + timeoutSlack)
+	timeout := seconds(answerTimeout(t.Timeout))
 	least := max(instance.Replicas, 1)
 	function := &fv1.Function{ObjectMeta: t.meta(instance), Spec: fv1.FunctionSpec{
 		Environment: fv1.EnvironmentReference{Namespace: t.App.Namespace, Name: instance.Name},
-		Package: fv1.FunctionPackageRef{
-			PackageRef:   fv1.PackageRef{Namespace: t.App.Namespace, Name: instance.Name},
-			FunctionName: t.Language.GuardEntrypoint,
-		},
+		Package:     fv1.FunctionPackageRef{PackageRef: fv1.PackageRef{Namespace: t.App.Namespace, Name: instance.Name}},
 		InvokeStrategy: fv1.InvokeStrategy{
 			StrategyType: fv1.StrategyTypeExecution,
 			ExecutionStrategy: fv1.ExecutionStrategy{

@@ -28,7 +28,7 @@ func Trigger(app *v1alpha1.FunctionApp, name string, to v1alpha1.RouteStatus, we
 		Host: to.Host, Methods: retyped[string](to.Methods), CorsConfig: corsConfig(to.CORS), RouteConfig: routeConfig(to.Exposure),
 	}}
 	if to.Prefix {
-		// With the prefix stripped, only the guard keeps <prefix>/v2/specialize from replacing the live handler.
+		// With the prefix stripped, <prefix>/v2/specialize reaches the guard, which takes any routed request for a call.
 		trigger.Spec.Prefix, trigger.Spec.KeepPrefix = &to.Path, !to.StripPrefix
 	} else {
 		trigger.Spec.RelativeURL = to.Path

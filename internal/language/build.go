@@ -12,7 +12,7 @@ import (
 const maxManifest = 1 << 20
 
 // Build describes how a language's code is built in Fission's builder. The output is the same
-// for every app and setting. Each instance adds its Guard to a copy of it.
+// for every app and setting. Each instance adds the guard's settings to a copy of it.
 type Build struct {
 	// Compiles is true if all code needs Script. A build.command then runs before Script, and does not replace it.
 	Compiles bool
@@ -25,7 +25,7 @@ type Build struct {
 
 	// Script runs under "sh -e" in the folder of the code, and leaves there what is to be served.
 	Script string
-	// Sources are built along with the user's files, as a guard that must be compiled is.
+	// Sources are built along with the user's files, as a worker that must be compiled is.
 	Sources map[string][]byte
 
 	// Causes match the lines of a failed build's output that say what is wrong. Groups named

@@ -64,6 +64,11 @@ func New(restConfig *rest.Config, options Options) (ctrl.Manager, error) {
 	if err != nil {
 		return nil, fmt.Errorf("connecting to the cluster: %w", err)
 	}
+	if options.GuardImage == "" {
+		if options.GuardImage, err = ownImage(context.Background(), manager.GetAPIReader()); err != nil {
+			return nil, fmt.Errorf("set --guard-image to an image of this release of the operator, since its own is unknown: %w", err)
+		}
+	}
 	return manager, errors.Join(
 		manager.AddHealthzCheck("ping", healthz.Ping),
 		manager.AddReadyzCheck("ping", healthz.Ping),

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/utils/clock"
 
 	"functionapp.dev/operator/internal/artifact/archive"
@@ -68,6 +69,9 @@ func (o *Options) BindFlags(flags *flag.FlagSet) {
 	flags.StringVar(&o.RouterURL, "router-url", o.RouterURL, "The router's public address, from which status.url is made.")
 	flags.StringVar(&o.StorageURL, "storage-url", o.StorageURL, "The address of Fission's storage service, if not http://storagesvc.FISSION-NAMESPACE.")
 	o.Images.BindFlags(flags)
+	flags.StringVar(&o.GuardImage, "guard-image", o.GuardImage, "The image from which function pods copy the guard, if not the operator's own.")
+	flags.StringVar(&o.GuardPullSecret, "guard-pull-secret", o.GuardPullSecret,
+		"The name of a pull secret for the guard's image. It must exist in each namespace that has apps; the operator copies none.")
 	flags.DurationVar(&o.ReplyHold, "reply-hold", o.ReplyHold,
 		"How long guards hold a fast, long reply to a request with a body, which Fission's router would cut short. 0 is off.")
 	flags.DurationVar(&o.LoadTimeout, "load-timeout", o.LoadTimeout, "How long a function's code may take to load.")
@@ -107,6 +111,8 @@ func (o *Options) validate() error {
 	require(o.ReplyHold == 0 || o.ReplyHold >= time.Millisecond && o.ReplyHold <= time.Second, "--reply-hold must be 0, or from 1ms to 1s")
 	require(o.LoadTimeout >= time.Second && o.LoadTimeout <= time.Hour, "--load-timeout must be from 1s to 1h")
 	require(o.WarmPeriod >= 0, "--warm-period must not be negative")
+	require(o.GuardPullSecret == "" || len(validation.IsDNS1123Subdomain(o.GuardPullSecret)) == 0,
+		"--guard-pull-secret must be the name of one Secret, with no namespace")
 	router, err := url.Parse(o.RouterURL)
 	require(o.RouterURL == "" || err == nil && router.Host != "" && len(o.RouterURL) <= 1024, "--router-url must be like https://functions.example.com")
 	storage, err := url.Parse(o.StorageURL)

@@ -2,8 +2,6 @@ package bench
 
 import (
 	"fmt"
-	"regexp"
-	"strconv"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -25,12 +23,7 @@ func operatorMemory(beside App) func(figure string) float64 {
 	Kubectl("wait", "--for=condition=Ready", "pod/"+pod.Name, "--namespace="+pod.Namespace, "--timeout="+WaitTimeout.String())
 	return func(figure string) float64 {
 		GinkgoHelper()
-		status := Kubectl("exec", "--namespace="+pod.Namespace, pod.Name, "--", "sh", "-c", "cat /proc/$(pidof manager)/status")
-		found := regexp.MustCompile(figure + `:\s*(\d+) kB`).FindStringSubmatch(status)
-		Expect(found).NotTo(BeNil(), status)
-		kib, err := strconv.ParseFloat(found[1], 64)
-		Expect(err).NotTo(HaveOccurred())
-		return kib / 1024
+		return mebibytes(Kubectl("exec", "--namespace="+pod.Namespace, pod.Name, "--", "sh", "-c", "cat /proc/$(pidof manager)/status"), figure)
 	}
 }
 

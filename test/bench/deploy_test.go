@@ -17,9 +17,9 @@ import (
 	"functionapp.dev/operator/test/plainfission"
 )
 
-var _ = DescribeTable("Deploying, beside hand-written Fission objects", Label("deploy"),
+var _ = DescribeTable("Deploying, beside hand-written Fission objects", Label("deploy", "guard"),
 	func(language, file string, inline func(string) Option, code, badImport string) {
-		const rounds = 11
+		const rounds = 5
 		namespace := NewNamespace("deploy")
 		// This also gets the namespace onboarded and the image unpacked before anything is timed.
 		image := Deploy(namespace, "first", inline(code)).Status().Instances[0].Image

@@ -24,23 +24,37 @@ type hello struct {
 	entrypoint string
 }
 
+var (
+	python = hello{name: "Python", language: "python", file: "main.py", code: `def main(): return %q`}
+	node   = hello{name: "Node.js", language: "nodejs", file: "main.js", code: `module.exports = async (context) => ({ status: 200, body: %q });`}
+	golang = hello{name: "Go", language: "go", file: "main.go", entrypoint: "Handler",
+		code: "package main\nimport \"net/http\"\nfunc Handler(w http.ResponseWriter, r *http.Request) { w.Write([]byte(%q)) }"}
+	ruby = hello{name: "Ruby", language: "ruby", file: "main.rb", entrypoint: "handler", code: "def handler\n  %q\nend"}
+	perl = hello{name: "Perl", language: "perl", file: "main.pl", code: "sub { return %q }"}
+	php  = hello{name: "PHP", language: "php", file: "main.php", entrypoint: "main.php::handler",
+		code: `<?php function handler($context) { $context["response"]->getBody()->write(%q); }`}
+)
+
 var hellos = []TableEntry{
-	Entry("Python", hello{name: "Python", language: "python", file: "main.py", code: `def main(): return %q`}),
-	Entry("Node.js", hello{name: "Node.js", language: "nodejs", file: "main.js",
-		code: `module.exports = async (context) => ({ status: 200, body: %q });`}),
-	Entry("Go", hello{name: "Go", language: "go", file: "main.go", entrypoint: "Handler",
-		code: "package main\nimport \"net/http\"\nfunc Handler(w http.ResponseWriter, r *http.Request) { w.Write([]byte(%q)) }"}),
-	Entry("Ruby", hello{name: "Ruby", language: "ruby", file: "main.rb", entrypoint: "handler", code: "def handler\n  %q\nend"}),
-	Entry("Perl", hello{name: "Perl", language: "perl", file: "main.pl", code: "sub { return %q }"}),
-	Entry("PHP", hello{name: "PHP", language: "php", file: "main.php", entrypoint: "main.php::handler",
-		code: `<?php function handler($context) { $context["response"]->getBody()->write(%q); }`}),
+	Entry("Python", python),
+	Entry("Node.js", node),
+	Entry("Go", golang),
+	Entry("Ruby", ruby),
+	Entry("Perl", perl),
+	Entry("PHP", php),
+}
+
+// with returns the function with other code.
+func (h hello) with(code string) hello {
+	h.code = code
+	return h
 }
 
 func (h hello) saying(word string) Option {
 	return Files(h.language, map[string]v1alpha1.FileText{h.file: v1alpha1.FileText(fmt.Sprintf(h.code, word))})
 }
 
-// deployBeside makes a plain Fission function that says "hi", with the app's image and resources, and returns its URL.
+// deployBeside makes a plain Fission function that says "hi", with the app's image, resources and timeout, and returns its URL.
 // Its Environment is a pool if that is given a name.
 func (h hello) deployBeside(app App, pool string) string {
 	GinkgoHelper()
@@ -52,6 +66,7 @@ func (h hello) deployBeside(app App, pool string) string {
 	h.prepare(plain, objects[0].(*fissionv1.Environment), objects[1].(*fissionv1.Package))
 	function := objects[2].(*fissionv1.Function)
 	function.Spec.Package.FunctionName = h.entrypoint
+	function.Spec.FunctionTimeout = int(app.Get().Spec.Timeout.Or(0).Seconds())
 	Create(function)
 	Create(objects[3])
 	return RouterURL + plain.Path()

@@ -34,28 +34,3 @@ var _ = DescribeTable("Stopping a call at a timeout of 2 s", Label("timeout"),
 	Entry("Python", "Python", UnrulyPython, "spin", "sleep"),
 	Entry("Node.js", "Node.js", UnrulyNode, "spin", "sleep", "never"),
 )
-
-var _ = DescribeTable("Serving again after a crash, with the operator down", Label("recovery"), Serial,
-	func(language string, code Option) {
-		// Each crash has an app of its own, because the kubelet delays a container's second restart.
-		namespace := NewNamespace("recovery")
-		actions := slices.Repeat([]string{"exit", "hoard"}, 3)
-		var apps []App
-		for i := range actions {
-			apps = append(apps, Deploy(namespace, fmt.Sprint("app-", i), code, LittleMemory))
-		}
-		StopOperator()
-
-		var outages figures.Samples
-		for i, app := range apps {
-			outages = append(outages, timed(func() {
-				Expect(app.Do(actions[i])).To(HaveField("OK()", false))
-				waitForAnswer(app.URL())
-			}))
-			Eventually(app.Restarts).Should(BeEquivalentTo(1))
-		}
-		figures.Record("Exit or out of memory to the next answer, "+language, outages, "all under 10 s", slices.Max(outages) < 10*time.Second)
-	},
-	Entry("Python", "Python", UnrulyPython),
-	Entry("Node.js", "Node.js", UnrulyNode),
-)

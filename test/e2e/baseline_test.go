@@ -16,7 +16,14 @@ import (
 	. "functionapp.dev/operator/test/harness"
 )
 
-var _ = It("An upgrade from the baseline loses no call, makes no revision, and rolls only pods whose guard changed", Serial, Label("upgrade"), func() {
+var _ = DescribeTable("An upgrade from the baseline loses no call, makes no revision, and rolls only pods whose guard changed",
+	Serial, Label("upgrade"), upgradeFromBaseline,
+	Entry("in the languages that need no build", false),
+	Entry("in all six languages", Label("extended"), true),
+)
+
+func upgradeFromBaseline(withGo bool) {
+	const absentImage = "localhost:1/absent-guard:1"
 	state := os.Getenv("FUNCTIONAPP_CLUSTER_DIR")
 	if state == "" {
 		Skip("needs the local cluster, into which make e2e loads the baseline")
@@ -35,13 +42,16 @@ var _ = It("An upgrade from the baseline loses no call, makes no revision, and r
 	}}
 	Create(policy)
 	Create(secretWith(tenant.Name, "api", "token", "secret"))
-	// The apps use several languages, so that a change to some guards leaves others as they were.
 	apps := []App{
 		NewApp(tenant.Name, "node", NodeSaying("v1", 0)),
 		NewApp(tenant.Name, "ruby", rubySaying("v1"), secretVariable("TOKEN", "api", "token"), secretFiles("api")),
 		NewApp(tenant.Name, "python", PythonSaying("v1", 0), Timeout("30s")),
-		NewApp(tenant.Name, "pooled-ruby", rubySaying("v1"), Pooled("")),
+		NewApp(tenant.Name, "php", Files("php", map[string]v1alpha1.FileText{"main.php": "<?php function handler($context) { return 'v1'; }"})),
 		NewApp(tenant.Name, "pooled-perl", Files("perl", map[string]v1alpha1.FileText{"main.pl": "sub { 'v1' }"}), Pooled("")),
+	}
+	if withGo {
+		apps = append(apps, NewApp(tenant.Name, "go", dependentGo.with()))
+		Eventually(apps[len(apps)-1].Status, 3*WaitTimeout).Should(HaveReason(v1alpha1.ReasonDeployed), "the baseline may build it from a cold cache")
 	}
 	var traffic []Traffic
 	for _, app := range apps {
@@ -49,21 +59,18 @@ var _ = It("An upgrade from the baseline loses no call, makes no revision, and r
 		traffic = append(traffic, app.StartTraffic(2, gentlePause))
 	}
 
-	By("taking two canaries to a gate")
-	canaries, steps := apps[:2], CanarySteps(v1alpha1.CanaryStep{Weight: 50})
-	canaries[0].Edit(NodeSaying("v2", 0), steps, Unjudged)
-	canaries[1].Edit(rubySaying("v2"), steps, Unjudged)
-	for _, app := range canaries {
-		app.WaitFor(And(HaveReason(v1alpha1.ReasonAwaitingPromotion), HaveField("Candidate.StepStartedAt", Not(BeNil()))))
-	}
+	By("holding a canary at a gate")
+	canary := apps[0].Edit(NodeSaying("v2", 0), CanarySteps(v1alpha1.CanaryStep{Weight: 50}), Unjudged)
+	canary.WaitFor(And(HaveReason(v1alpha1.ReasonAwaitingPromotion), HaveField("Candidate.StepStartedAt", Not(BeNil()))))
 	var before []deployed
 	for _, app := range apps {
 		before = append(before, deployedOf(app))
 	}
 	tenantBefore := tenant.Status()
 
-	By("upgrading the operator alone")
-	installOperator(withUpgradesPaused(state + "/operator"))
+	By("upgrading to an operator whose guard's image cannot be pulled")
+	installOperator(withFlags(state+"/operator", "--guard-image="+absentImage, "--upgrade-concurrency=10"))
+	latecomer := NewApp(tenant.Name, "latecomer", PythonSaying("hi", 0))
 
 	By("changing each spec in a way that only the new operator can have seen")
 	editAll(apps, progressDeadline("11m"))
@@ -76,28 +83,38 @@ var _ = It("An upgrade from the baseline loses no call, makes no revision, and r
 		g.Expect(K8s.Get(Ctx, client.ObjectKeyFromObject(policy), policy)).To(Succeed())
 		g.Expect(policy.Status).To(And(HaveField("ObservedGeneration", policy.Generation), HaveReason(v1alpha1.ReasonDryRun)))
 	}).Should(Succeed())
+	unpulled := And(HaveField("Type", v1alpha1.ConditionUpToDate),
+		HaveField("Reason", v1alpha1.ReasonImagePullFailed), HaveField("Message", ContainSubstring(absentImage)))
 	for i, app := range apps {
-		app.WaitFor(HaveCondition(v1alpha1.ConditionServing, metav1.ConditionTrue))
-		Expect(deployedOf(app).pods).To(Equal(before[i].pods), app.Name)
+		// An app whose guard is the baseline's needs no new pod.
+		status := app.WaitFor(Or(HaveCondition(v1alpha1.ConditionUpToDate, metav1.ConditionTrue), HaveField("Conditions", ContainElement(unpulled))))
+		Expect(status).To(HaveCondition(v1alpha1.ConditionServing, metav1.ConditionTrue))
+		now := deployedOf(app)
+		for instance, pods := range before[i].pods {
+			Expect(now.pods[instance]).To(Equal(pods), app.Name)
+		}
 	}
+	expectReason(latecomer, v1alpha1.ReasonImagePullFailed, absentImage)
+	findings, err := TryKubectl("", "fnapp", "doctor")
+	Expect(err).To(HaveOccurred())
+	Expect(findings).To(MatchRegexp(`Failed +guardImage .*` + absentImage))
 
-	By("letting the apps follow")
+	By("mending the flag, so that the apps follow")
 	installOperator(state + "/operator")
+	expectRecovery(latecomer)
 	for i, app := range apps {
 		app.WaitFor(HaveCondition(v1alpha1.ConditionUpToDate, metav1.ConditionTrue))
 		expectUpgraded(app, before[i])
 	}
 
-	By("finishing the canaries")
-	for i, app := range canaries {
-		Expect(traffic[i].Next(40).Bodies()).To(And(HaveKey("v1"), HaveKey("v2")))
-		app.Ask(v1alpha1.RequestPromote, before[i].status.Candidate.Revision).WaitReason(v1alpha1.ReasonDeployed)
-		Expect(traffic[i].Next(10)).To(HaveEach(Say("v2")))
-	}
+	By("finishing the canary")
+	Expect(traffic[0].Next(40).Bodies()).To(And(HaveKey("v1"), HaveKey("v2")))
+	canary.Ask(v1alpha1.RequestPromote, before[0].status.Candidate.Revision).WaitReason(v1alpha1.ReasonDeployed)
+	Expect(traffic[0].Next(10)).To(HaveEach(Say("v2")))
 	for _, calls := range traffic {
 		calls.ExpectNoLoss()
 	}
-})
+}
 
 // deployed is what an app has at one moment.
 type deployed struct {
@@ -153,16 +170,17 @@ func rubySaying(text string) Option {
 	return Files("ruby", map[string]v1alpha1.FileText{"main.rb": v1alpha1.FileText(fmt.Sprintf("def handler\n  '%s'\nend", text))})
 }
 
-func withUpgradesPaused(kustomization string) string {
+// withFlags returns a kustomization that adds flags to the operator of another.
+func withFlags(kustomization string, flags ...string) string {
 	GinkgoHelper()
 	overlay := GinkgoT().TempDir()
 	base, err := filepath.Rel(overlay, kustomization)
 	Expect(err).NotTo(HaveOccurred())
-	Expect(os.WriteFile(filepath.Join(overlay, "kustomization.yaml"), fmt.Appendf(nil, `resources: [%q]
-patches:
-- target: {kind: Deployment}
-  patch: '[{"op": "add", "path": "/spec/template/spec/containers/0/args/-", "value": "--upgrade-policy=Paused"}]'
-`, base), 0o600)).To(Succeed())
+	text := fmt.Appendf(nil, "resources: [%q]\npatches:\n- target: {kind: Deployment}\n  patch: |\n", base)
+	for _, flag := range flags {
+		text = fmt.Appendf(text, "    - {op: add, path: /spec/template/spec/containers/0/args/-, value: %q}\n", flag)
+	}
+	Expect(os.WriteFile(filepath.Join(overlay, "kustomization.yaml"), text, 0o600)).To(Succeed())
 	return overlay
 }
 

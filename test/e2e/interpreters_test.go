@@ -29,7 +29,7 @@ my $found = join ' ', $ENV{MODE} // (), map { open my $file, '<', $_; <$file> } 
 
 sub {
     my $action = $_[0]->query_parameters->get('do') // '';
-    exit 3 if $action eq 'exit';
+    POSIX::_exit(3) if $action eq 'exit';
     POSIX::sigprocmask(POSIX::SIG_BLOCK(), POSIX::SigSet->new(1 .. 31)) if $action eq 'hang';
     sleep 600 if $action;
     return $found || 'fine';
@@ -39,7 +39,7 @@ define('FOUND', trim(getenv('MODE') . ' ' . implode(array_map('file_get_contents
 
 function handler($context) {
     return match ($context['request']->getQueryParams()['do'] ?? '') {
-        'crash' => posix_kill(posix_getppid(), SIGKILL),
+        'crash' => posix_kill(getmypid(), SIGKILL),
         'hoard' => str_repeat('x', 1 << 30),
         'sleep' => sleep(600),
         default => FOUND ?: 'fine',
@@ -61,18 +61,18 @@ var _ = Describe("Ruby, Perl and PHP", Label("interpreters", "extended"), func()
 		}
 	})
 
-	It("serve again after a crash or a hang, and an event says why", func() {
-		faults := []runtimeFault{
-			{"ruby-exit", unrulyRuby, "exit", "exited with code 3"},
-			{"ruby-hang", unrulyRuby, "hang", "hung past its timeout"},
-			{"perl-exit", unrulyPerl, "exit", "exited with code 3"},
-			{"perl-hang", unrulyPerl, "hang", "hung past its timeout"},
-			{"php-crash", unrulyPHP, "crash", "was killed"},
-		}
-		apps := deployFor(faults, Timeout("2s"))
-		recoverFrom(faults, apps)
-		expectEvents(faults, apps)
-	})
+	DescribeTable("serve again after a crash or a hang, and an event says why",
+		func(code Option, faults ...workerFault) {
+			app := Deploy(NewNamespace("recovery"), "unruly", code, Timeout("2s"))
+			for _, fault := range faults {
+				recoverFrom(app, fault)
+				expectWarning(app, fault.reason, fault.message)
+			}
+		},
+		Entry("Ruby", unrulyRuby, exiting, hanging),
+		Entry("Perl", unrulyPerl, exiting, hanging),
+		Entry("PHP", unrulyPHP, workerFault{"crash", http.StatusBadGateway, "RuntimeExit", "signal 9"}),
+	)
 
 	It("serve again after PHP's worker has run out of memory", func() {
 		app := Deploy(NewNamespace("hoard"), "php", unrulyPHP, LittleMemory)

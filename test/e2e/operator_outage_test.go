@@ -22,7 +22,7 @@ var _ = Describe("An outage of the operator", Serial, Ordered, Label("outages"),
 		namespace string
 		caBundle  []byte
 
-		crashing      []App
+		crashing      App
 		archived      App
 		archiveAnswer string
 
@@ -43,7 +43,7 @@ var _ = Describe("An outage of the operator", Serial, Ordered, Label("outages"),
 		for i := range invalidTriggers {
 			routed = append(routed, NewApp(namespace, fmt.Sprint("routed-", i), echoPath, routeWithCORS))
 		}
-		crashing = deployFor(crashes, LittleMemory)
+		crashing = Deploy(namespace, "crashing", UnrulyPython)
 		for _, app := range routed {
 			app.WaitReady()
 			routedTraffic = append(routedTraffic, app.StartTraffic(2, gentlePause))
@@ -66,8 +66,8 @@ var _ = Describe("An outage of the operator", Serial, Ordered, Label("outages"),
 		StopOperator()
 	})
 
-	It("lets a runtime serve again after a crash", Label("recovery"), func() {
-		recoverFrom(crashes, crashing)
+	It("lets a pod serve again after a crash", Label("recovery"), func() {
+		recoverFrom(crashing, exiting)
 	})
 
 	It("lets code from an archive start new pods, although the archive's host is down too", Label("archives"), func() {

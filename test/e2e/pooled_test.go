@@ -94,16 +94,15 @@ def main():
 		Expect(app.Call()).To(Say("hi"))
 	})
 
-	It("gets a new pod after a crash, and starts a revision with as many as it has, within its cap", Label("extended"), func() {
+	It("keeps its pod through a crash, and starts a revision with as many as it has, within its cap", Label("extended"), func() {
 		namespace := NewNamespace("capped")
 		podsByFunction := countPodsEverTaken(namespace)
 		app := Deploy(namespace, "hello", UnrulyNode, Pooled("10s"), Timeout("2s"), func(spec *v1alpha1.FunctionAppSpec) {
 			spec.Scaling.MaxReplicas = new(int32(3))
 		})
 		Expect(app.Do("spin")).To(HaveField("Status", http.StatusGatewayTimeout))
-		Expect(app.Do("exit")).To(HaveField("OK()", false))
-		Eventually(app.Events).Should(ContainElement(HaveField("Message", ContainSubstring("exited with code 3"))))
-		Eventually(app.Call).Should(Say("fine"))
+		recoverFrom(app, exiting)
+		expectWarning(app, exiting.reason, exiting.message)
 
 		// A new pod that shares two cores with other specs' builds can take over 2 s for 30 calls at once.
 		first := app.Edit(NodeSaying("v2", 50*time.Millisecond), Timeout("60s")).WaitReady().Stable.FunctionName

@@ -1,7 +1,7 @@
 package e2e
 
 import (
-	"time"
+	"net/http"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -9,95 +9,51 @@ import (
 
 	"functionapp.dev/operator/api/v1alpha1"
 	. "functionapp.dev/operator/test/harness"
-	"functionapp.dev/operator/test/load"
 )
 
-// runtimeFault is a way for a runtime to crash or hang. Each gets an app of its own, because the kubelet delays a container's second restart.
-type runtimeFault struct {
-	name   string
-	code   Option
+// workerFault is a way in which unruly code ends its worker.
+type workerFault struct {
 	action string
-	event  string
+	status int
+	// reason and message are the event's.
+	reason, message string
 }
 
 var (
-	crashes = []runtimeFault{
-		{"python-exit", UnrulyPython, "exit", "exited with code 3"},
-		{"python-memory", UnrulyPython, "hoard", "out of memory"},
-		{"node-exit", UnrulyNode, "exit", "exited with code 3"},
-		{"node-memory", UnrulyNode, "hoard", "out of memory"},
-	}
-	hangs = []runtimeFault{
-		{"python-hang", UnrulyPython, "hang", "hung past its timeout"},
-		{"node-hang", UnrulyNode, "hang", "hung past its timeout"},
-		{"node-freeze", UnrulyNode, "freeze", "liveness probe"},
-	}
+	exiting = workerFault{"exit", http.StatusBadGateway, "RuntimeExit", "exited with code 3"}
+	hanging = workerFault{"hang", http.StatusGatewayTimeout, "RuntimeHang", "hung past its timeout"}
 )
 
-var _ = Describe("A runtime", Label("recovery"), func() {
-	It("that hangs is restarted, and an event says why", func() {
-		apps := deployFor(hangs, Timeout("2s"))
-		recoverFrom(hangs, apps)
-		expectEvents(hangs, apps)
-	})
+var _ = DescribeTable("A worker that exits, hangs or runs out of memory is replaced, and an event says why", Label("recovery"),
+	func(code Option) {
+		app := Deploy(NewNamespace("recovery"), "unruly", code, LittleMemory, Timeout("5s"))
 
-	It("that exits or runs out of memory serves again, and an event says why", func() {
-		apps := deployFor(crashes, LittleMemory)
-		recoverFrom(crashes, apps)
-		expectEvents(crashes, apps)
-	})
+		for _, fault := range []workerFault{exiting, hanging} {
+			recoverFrom(app, fault)
+			expectWarning(app, fault.reason, fault.message)
+		}
 
-	DescribeTable("that is busy with one long call stays on the route",
-		func(code Option) {
-			app := Deploy(NewNamespace("busy"), "busy", code)
-			pod := app.Pods()[0]
-
-			// The call is long enough for three of the kubelet's probes to fail.
-			Expect(app.Call()).To(And(Say("done"), HaveField("Took", BeNumerically(">=", 20*time.Second))))
-
-			Expect(app.Pods()).To(ConsistOf(And(HaveField("Name", pod.Name), HaveField("Status.Conditions", pod.Status.Conditions))))
-			Expect(app.Restarts()).To(BeZero())
-		},
-		Entry("Python", PythonSaying("done", 20*time.Second)),
-		Entry("Node.js", Node(`module.exports = () => {
-  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20_000);
-  return { status: 200, body: "done" };
-};`)),
-	)
-})
-
-func deployFor(faults []runtimeFault, option Option) []App {
-	GinkgoHelper()
-	namespace := NewNamespace("recovery")
-	var apps []App
-	for _, fault := range faults {
-		apps = append(apps, NewApp(namespace, fault.name, fault.code, option))
-	}
-	for _, app := range apps {
-		app.WaitReady()
-	}
-	return apps
-}
-
-func recoverFrom(faults []runtimeFault, apps []App) {
-	GinkgoHelper()
-	var fatal []*load.Run
-	for i, app := range apps {
-		fatal = append(fatal, load.Start(load.Request{URL: app.URL() + "?do=" + faults[i].action, Body: "now"}, load.Options{Calls: 1}))
-	}
-	for i, app := range apps {
-		Expect(fatal[i].Wait().Failed()).To(HaveLen(1), app.Name)
-		Eventually(app.Restarts).Should(BeEquivalentTo(1), app.Name)
-		waitForReadyPods(app, 1)
-		Expect(app.Sample(20).Bodies()).To(Equal(map[string]int{"fine": 20}), app.Name)
-	}
-}
-
-func expectEvents(faults []runtimeFault, apps []App) {
-	GinkgoHelper()
-	for i, app := range apps {
-		Eventually(app.Events).Should(ContainElement(And(
-			HaveField("Type", corev1.EventTypeWarning), HaveField("Message", ContainSubstring(faults[i].event)))), app.Name)
+		// Under cgroup v2 the kernel ends the whole container, so neither the answer nor the restarts are certain.
+		Expect(app.Do("hoard")).To(HaveField("OK()", false))
+		expectWarning(app, "RuntimeOutOfMemory", "out of memory")
+		Eventually(app.Call).Should(Say("fine"))
 		Expect(app.WaitReady()).To(HaveReason(v1alpha1.ReasonDeployed))
-	}
+	},
+	Entry("Python", UnrulyPython),
+	Entry("Node.js", UnrulyNode),
+)
+
+// recoverFrom expects a fault to cost the call that causes it, and nothing else.
+func recoverFrom(app App, fault workerFault) {
+	GinkgoHelper()
+	By(app.Name + ": " + fault.action)
+	Expect(app.Do(fault.action)).To(And(HaveField("Status", fault.status), HaveField("Revision()", app.Status().Stable.Revision)))
+	Expect(app.Sample(20)).To(HaveEach(Say("fine")))
+	Expect(app.Restarts()).To(BeZero())
+}
+
+func expectWarning(app App, reason, text string) {
+	GinkgoHelper()
+	Eventually(app.Events).Should(ContainElement(And(
+		HaveField("Type", corev1.EventTypeWarning), HaveField("Reason", reason), HaveField("Message", ContainSubstring(text)))), app.Name)
 }

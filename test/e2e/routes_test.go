@@ -30,6 +30,8 @@ var (
 	}})
 	echoPath = Python(`from flask import request
 def main():
+    if "where" in request.args:
+        return request.root_url + " " + request.environ["REQUEST_URI"]
     return request.path + " " + request.headers.get("X-Fission-Params-Id", "-")
 `)
 )
@@ -82,7 +84,10 @@ var _ = Describe("A route's options", Label("routes"), func() {
 		Expect(get(root + "/items/42")).To(Say("/ 42"))
 		Expect(get(root + "/items/abc").Status).To(Equal(http.StatusNotFound))
 		Expect(get(root + "/files/a/b")).To(Say("/a/b -"))
-		Expect(Call(load.Request{URL: RouterURL + root + "/files/v2/specialize", Body: "{}"}).Status).To(Equal(http.StatusNotFound))
+		Expect(get(root + "/files/healthz")).To(Say("/healthz -"))
+		Expect(Call(load.Request{URL: RouterURL + root + "/files/v2/specialize", Body: "{}"})).To(Say("/v2/specialize -"))
+		Expect(Call(load.Request{URL: RouterURL + root + "/files/a%2Fb?where", Host: host, Header: http.Header{"X-Forwarded-Proto": {"https"}}})).
+			To(Say("https://" + host + root + "/files/ " + root + "/files/a%2Fb?where"))
 		Expect(preflight(app, allowedOrigin).Header).To(And(
 			HaveKeyWithValue("Access-Control-Allow-Origin", []string{allowedOrigin}), HaveKeyWithValue("Access-Control-Max-Age", []string{"86400"})))
 		Expect(preflight(app, "https://other.example.com").Status).To(Equal(http.StatusForbidden))

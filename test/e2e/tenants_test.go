@@ -53,9 +53,12 @@ var _ = Describe("Tenants", Label("tenants"), func() {
 	})
 
 	It("hold an update that does not fit, say why, and finish it once the quota is raised", func() {
-		tenant := NewTenant("quota", v1alpha1.FunctionTenantSpec{Quota: Quota("limits.cpu", "1")}).WaitReady()
+		tenant := NewTenant("quota", v1alpha1.FunctionTenantSpec{Quota: Quota("limits.cpu", "1", "requests.cpu", "1")}).WaitReady()
 		app := Deploy(tenant.Name, "shop", PythonSaying("v1", 0))
-		tenant.WaitFor(HaveField("Used", HaveKeyWithValue(corev1.ResourceLimitsCPU, WithTransform(amount, Equal("550m")))))
+		// The guard's init container adds nothing, although the tenant's LimitRange would give it more than this.
+		tenant.WaitFor(HaveField("Used", And(
+			HaveKeyWithValue(corev1.ResourceLimitsCPU, WithTransform(amount, Equal("550m"))),
+			HaveKeyWithValue(corev1.ResourceRequestsCPU, WithTransform(amount, Equal("35m"))))))
 		Expect(Kubectl("fnapp", "tenants")).To(MatchRegexp(tenant.Name + ` +Ready .*550m/1`))
 		traffic := app.StartTraffic(2, gentlePause)
 

@@ -30,6 +30,13 @@ func Record(what string, result any, target string, met bool) {
 	if !met {
 		verdict = "**missed**"
 	}
+	addRow(what, result, target, verdict)
+}
+
+// Report adds a row that has no target.
+func Report(what string, result any) { addRow(what, result, "", "") }
+
+func addRow(what string, result any, target, verdict string) {
 	ginkgo.AddReportEntry(rowEntry, fmt.Sprintf("| %s | %v | %s | %s |\n", what, result, target, verdict), ginkgo.ReportEntryVisibilityNever)
 }
 

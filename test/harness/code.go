@@ -49,6 +49,11 @@ func Pooled(idle v1alpha1.Duration) Option {
 	}
 }
 
+// Concurrency sets how many calls a pod runs at a time. It replaces other scaling.
+func Concurrency(calls int32) Option {
+	return func(spec *v1alpha1.FunctionAppSpec) { spec.Scaling = &v1alpha1.Scaling{Concurrency: &calls} }
+}
+
 // Timeout bounds each call.
 func Timeout(limit v1alpha1.Duration) Option {
 	return func(spec *v1alpha1.FunctionAppSpec) { spec.Timeout = limit }

@@ -42,7 +42,6 @@ def main():
   exit: () => process.exit(3),
   hoard: () => Array.from({ length: 64 }, () => Buffer.alloc(16 << 20, 1)).length,
   hang: () => require("node:child_process").execSync("sleep 600"),
-  freeze: () => new Promise(() => process.kill(process.pid, "SIGSTOP")),
   cpu: () => String((process.cpuUsage().user + process.cpuUsage().system) / 1e6),
 };
 module.exports = async ({ request }) => ({ status: 200, body: (await actions[request.query.do]?.()) ?? "fine" });

@@ -53,21 +53,6 @@ var _ = Describe("Pooled apps", func() {
 		Eventually(pools).Should(ConsistOf(And(HaveField("Name", deleted.Name), HaveField("UID", Not(Equal(deleted.UID))))))
 	})
 
-	It("keep their pool's copy of the guard in a Secret, which comes back when deleted and goes with the pool", func() {
-		app := deployApp("hello", pooled)
-		pool := pools()[0]
-		held := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: ns, Name: pool.Name}}
-		source := pool.Spec.Runtime.Container.Env[len(pool.Spec.Runtime.Container.Env)-1].ValueFrom.SecretKeyRef
-		Expect(source.Name).To(Equal(held.Name))
-
-		Expect(kit.Client.Delete(ctx, held)).To(Succeed())
-		Eventually(func() error { return kit.Client.Get(ctx, client.ObjectKeyFromObject(held), held) }).Should(Succeed())
-		Expect(string(held.Data[source.Key])).To(ContainSubstring("_functionapp_guard.py"))
-
-		Expect(kit.Client.Delete(ctx, app.FunctionApp)).To(Succeed())
-		Eventually(asTimePasses(gone(held))).Should(BeTrue())
-	})
-
 	It("give up an idle pod that Fission has lost track of, and stay Ready", func() {
 		app := deployApp("hello", pooled)
 		Eventually(app.pods).Should(HaveLen(1))

@@ -14,6 +14,9 @@ import (
 // OperatorNamespace is the operator's own namespace.
 const OperatorNamespace = "functionapp-system"
 
+// guardImage stands in for the operator's own image. The simulator pulls none.
+const guardImage = "functionapp.example/operator:test"
+
 // OperatorOptions are the settings behind the operator's flags.
 type OperatorOptions = manager.Options
 
@@ -24,6 +27,7 @@ func (k *Kit) StartOperator(edits ...func(*OperatorOptions)) error {
 	}
 	options := manager.DefaultOptions()
 	options.Namespace, options.FissionNamespace = OperatorNamespace, simulator.Namespace
+	options.GuardImage = guardImage
 	options.Clock, options.Dial = k.Clock, k.Fission.Dial
 	for _, edit := range append([]func(*OperatorOptions){k.options.Operator}, edits...) {
 		if edit != nil {

@@ -11,6 +11,8 @@
 {{- define "functionapp.args" -}}
 {{- $args := list (print "--fission-namespace=" .Values.fissionNamespace) -}}
 {{- with .Values.routerURL }}{{ $args = append $args (print "--router-url=" .) }}{{ end -}}
+{{- with .Values.guard.image }}{{ $args = append $args (print "--guard-image=" .) }}{{ end -}}
+{{- with .Values.guard.pullSecret }}{{ $args = append $args (print "--guard-pull-secret=" .) }}{{ end -}}
 {{- if not .Values.webhook.enabled }}{{ $args = append $args "--webhook-bind-address=0" }}{{ end -}}
 {{ concat $args .Values.extraArgs | toJson }}
 {{- end -}}

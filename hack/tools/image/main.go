@@ -1,6 +1,8 @@
-// Command image packs the operator into an OCI archive, with no daemon and no base image.
+// Command image packs the operator and the guard into an OCI archive, with no daemon and no base image.
 //
-//	image ARCHIVE REFERENCE ARCH=PROGRAM...
+//	image ARCHIVE REFERENCE ARCH=FOLDER...
+//
+// Each folder holds the two programs for its architecture.
 package main
 
 import (
@@ -12,6 +14,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/google/go-containerregistry/pkg/name"
@@ -33,7 +36,7 @@ func main() {
 
 func run(args []string) error {
 	if len(args) < 3 {
-		return errors.New("usage: image ARCHIVE REFERENCE ARCH=PROGRAM [ARCH=PROGRAM]")
+		return errors.New("usage: image ARCHIVE REFERENCE ARCH=FOLDER [ARCH=FOLDER]")
 	}
 	tag, err := name.NewTag(args[1])
 	if err != nil {
@@ -41,9 +44,9 @@ func run(args []string) error {
 	}
 	platforms := v1.ImageIndex(empty.Index)
 	for _, arg := range args[2:] {
-		arch, program, _ := strings.Cut(arg, "=")
+		arch, folder, _ := strings.Cut(arg, "=")
 		platform := v1.Platform{OS: "linux", Architecture: arch}
-		image, err := imageOf(program, platform)
+		image, err := imageOf(folder, platform)
 		if err != nil {
 			return err
 		}
@@ -59,9 +62,9 @@ func run(args []string) error {
 	}))
 }
 
-// imageOf keeps to the Dockerfile's path, user and entrypoint.
-func imageOf(program string, platform v1.Platform) (v1.Image, error) {
-	files, err := rootFilesystem(program)
+// imageOf keeps to the Dockerfile's paths, user and entrypoint.
+func imageOf(folder string, platform v1.Platform) (v1.Image, error) {
+	files, err := rootFilesystem(folder)
 	if err != nil {
 		return nil, err
 	}
@@ -80,9 +83,11 @@ func imageOf(program string, platform v1.Platform) (v1.Image, error) {
 	return mutate.AppendLayers(base, layer)
 }
 
-// rootFilesystem holds the program, and Mozilla's roots for its calls over HTTPS.
-func rootFilesystem(program string) ([]byte, error) {
-	executable, err := os.ReadFile(program)
+// rootFilesystem holds the programs, and Mozilla's roots for the operator's calls over HTTPS.
+func rootFilesystem(folder string) ([]byte, error) {
+	manager, managerErr := os.ReadFile(filepath.Join(folder, "manager"))
+	guard, guardErr := os.ReadFile(filepath.Join(folder, "guard"))
+	err := errors.Join(managerErr, guardErr)
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +103,7 @@ func rootFilesystem(program string) ([]byte, error) {
 	err = errors.Join(
 		add(archive, "etc/", 0o755, nil), add(archive, "etc/ssl/", 0o755, nil), add(archive, "etc/ssl/certs/", 0o755, nil),
 		add(archive, "etc/ssl/certs/ca-certificates.crt", 0o644, roots),
-		add(archive, "manager", 0o755, executable),
+		add(archive, "manager", 0o755, manager), add(archive, "guard", 0o755, guard),
 		archive.Close(),
 	)
 	return files.Bytes(), err
@@ -128,7 +133,7 @@ func writeArchive(path string, index v1.ImageIndex) error {
 	return errors.Join(err, archive.Close(), file.Close())
 }
 
-// add leaves out times and owners, so that one program always gives one digest.
+// add leaves out times and owners, so that the same programs always give one digest.
 func add(archive *tar.Writer, name string, mode int64, content []byte) error {
 	if err := archive.WriteHeader(&tar.Header{Name: name, Mode: mode, Size: int64(len(content))}); err != nil {
 		return err

@@ -112,12 +112,8 @@ func variablesOf(b source.Binding, namespace string, objects map[source.Object]D
 		return nil, notFound(b.Object, namespace)
 	case b.Key == "":
 		variables := Data{}
-		for _, key := range slices.Sorted(maps.Keys(data)) {
-			if source.ReservedVariable(b.Variable + key) {
-				return nil, v1alpha1.Failuref(v1alpha1.ReasonInvalidSettings,
-					"%s would set %s, which the runtime and the guard read themselves; remove that key, or give envFrom a prefix", b.Object, b.Variable+key)
-			}
-			variables[b.Variable+key] = data[key]
+		for key, value := range data {
+			variables[b.Variable+key] = value
 		}
 		return variables, nil
 	case hasKey:

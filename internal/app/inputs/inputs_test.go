@@ -51,26 +51,3 @@ func TestWhatCannotBeAVariableIsNamed(t *testing.T) {
 	_, failure := Resolve("ns", v1alpha1.Settings{Env: fromSecret("A", "api", "absent", true)}, objects)
 	g.Expect(failure).To(BeNil())
 }
-
-func TestRedactorHidesValuesHoweverTheyAreQuoted(t *testing.T) {
-	redact := Redactor([][]byte{[]byte("hunter2\n"), []byte("hunter2-and-more"), []byte("{\nline \"one\"\n}"), nil})
-	for text, want := range map[string]string{
-		"bad token hunter2!":         "bad token [redacted]!",
-		"bad token hunter2-and-more": "bad token [redacted]",
-		`'hunter2\n' is no number`:   "'[redacted]' is no number",
-		`{"at": "line \"one\""}`:     `{"at": "[redacted]"}`,
-		"Basic aHVudGVyMg==":         "Basic [redacted]",
-	} {
-		NewWithT(t).Expect(redact(text)).To(Equal(want))
-	}
-}
-
-func TestEnvFromCannotMoveTheRuntimesPort(t *testing.T) {
-	g, shared := NewWithT(t), map[source.Object]Data{{Name: "shared"}: {"RUNTIME_PORT": []byte("80")}}
-	settings := v1alpha1.Settings{EnvFrom: []v1alpha1.EnvFromSource{{ConfigMapRef: &v1alpha1.Reference{Name: "shared"}}}}
-	_, failure := Resolve("ns", settings, shared)
-	g.Expect(failure).To(HaveField("Message", HavePrefix("ConfigMap shared would set RUNTIME_PORT")))
-
-	settings.EnvFrom[0].Prefix = "SHOP_"
-	g.Expect(Resolve("ns", settings, shared)).To(HaveKeyWithValue(configEnv, HaveKey("SHOP_RUNTIME_PORT")))
-}

@@ -17,6 +17,8 @@ type Scale struct {
 	MinReplicas, MaxReplicas int32
 	// IdleTimeout is set only if MinReplicas is zero.
 	IdleTimeout time.Duration
+	// Concurrency is 0 if the language decides.
+	Concurrency int32
 }
 
 // Scaling merges the app's settings over the tenant's defaults. With neither, an app has one Dedicated pod. A
@@ -24,6 +26,7 @@ type Scale struct {
 func Scaling(app, tenantDefaults *v1alpha1.Scaling) Scale {
 	own, fallback := ptr.Deref(app, v1alpha1.Scaling{}), ptr.Deref(tenantDefaults, v1alpha1.Scaling{})
 	scale := Scale{Pooled: cmp.Or(own.Mode, fallback.Mode) == v1alpha1.ScalingPooled && ptr.Deref(own.MinReplicas, 0) == 0}
+	scale.Concurrency = ptr.Deref(cmp.Or(own.Concurrency, fallback.Concurrency), 0)
 	if !scale.Pooled {
 		scale.MinReplicas = ptr.Deref(cmp.Or(own.MinReplicas, fallback.MinReplicas), 1)
 	}

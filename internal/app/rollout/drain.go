@@ -5,12 +5,13 @@ import (
 	"time"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/guard"
 )
 
 const (
 	// settlePeriod lets a call that a router took just before it switched reach its pod and be counted.
 	settlePeriod = 2 * time.Second
-	// drainMargin is added to the revision's timeout, and covers the router's retries of a dial.
+	// drainMargin is added to the revision's longest call, and covers the router's retries of a dial.
 	drainMargin = 30 * time.Second
 	// teardownTimeout bounds each wait for Fission during a deletion or a removal.
 	teardownTimeout = 30 * time.Second
@@ -43,14 +44,15 @@ func (o *Observation) warmSince(instance v1alpha1.Instance) time.Time {
 
 // drainDeadline is when every call to a draining instance must have ended.
 func drainDeadline(s state, instance v1alpha1.Instance) time.Time {
-	return instance.Since.Add(callTimeout(s, instance.Revision) + drainMargin)
+	return instance.Since.Add(longestCall(s, instance.Revision) + drainMargin)
 }
 
-func callTimeout(s state, revision string) time.Duration {
+// longestCall is how long a call to a revision may wait in the queue and run.
+func longestCall(s state, revision string) time.Duration {
 	if stored, exists := s.Revisions[revision]; exists {
-		return stored.Timeout
+		return guard.LongestCall(stored.Timeout)
 	}
-	return s.spec.Timeout.Or(DefaultTimeout)
+	return guard.LongestCall(s.spec.Timeout.Or(DefaultTimeout))
 }
 
 // retireInstances marks drained instances for removal, and forgets those whose objects are gone.

@@ -95,10 +95,11 @@ func desiredMakeup(s state, release *v1alpha1.Release, serving *v1alpha1.Instanc
 	}
 	if release == s.status.Stable && s.status.Candidate != nil && s.canary() == nil {
 		// The candidate is about to take all traffic, so only it needs the new scaling.
-		makeup.Pool, makeup.MaxPods, makeup.IdleSeconds = serving.Pool, serving.MaxPods, serving.IdleSeconds
+		makeup.Pool, makeup.MaxPods, makeup.IdleSeconds, makeup.Concurrency = serving.Pool, serving.MaxPods, serving.IdleSeconds, serving.Concurrency
 	}
 	// Fission cannot make these changes of scaling to a running Function.
-	rescaled := serving.Pooled() != makeup.Pooled() || serving.MaxPods != makeup.MaxPods || serving.IdleSeconds != makeup.IdleSeconds
+	rescaled := serving.Pooled() != makeup.Pooled() || serving.MaxPods != makeup.MaxPods || serving.IdleSeconds != makeup.IdleSeconds ||
+		serving.Concurrency != makeup.Concurrency
 	urgent = serving.Inputs != makeup.Inputs || rescaled || s.Instances[serving.Name].NeedsReplacement
 	if urgent {
 		// A new image must not hold up new values, new scaling or a repair.

@@ -92,7 +92,7 @@ func extendWatch(s state) {
 		return
 	}
 	standby := s.standby()
-	limit := s.warmSince(*standby).Add(s.WarmPeriod + callTimeout(s, s.status.Stable.Revision) + drainMargin)
+	limit := s.warmSince(*standby).Add(s.WarmPeriod + longestCall(s, s.status.Stable.Revision) + drainMargin)
 	undecided := s.InFlight*inFlightRatio > finding.Answered || finding.Answered == 0 && finding.Failed > 0
 	if undecided && s.earliestRemoval(*standby).Before(limit) {
 		standby.WarmUntil = &metav1.MicroTime{Time: s.timestamp().Add(watchExtension)}

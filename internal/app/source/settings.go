@@ -13,8 +13,6 @@ import (
 	"k8s.io/utils/ptr"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/guard"
-	"functionapp.dev/operator/internal/language"
 )
 
 // fissionSecretPrefix starts the names of the Secrets with which Fission's parts trust each other.
@@ -108,8 +106,8 @@ func normalized(settings v1alpha1.Settings) v1alpha1.Settings {
 	return out
 }
 
-func checkSettings(settings v1alpha1.Settings, lang language.Language) *v1alpha1.Failure {
-	return cmp.Or(checkReferences(settings), checkEnv(settings.Env, lang), checkResources(settings.Resources), checkPod(settings.Pod), checkBuild(settings))
+func checkSettings(settings v1alpha1.Settings) *v1alpha1.Failure {
+	return cmp.Or(checkReferences(settings), checkEnv(settings.Env), checkResources(settings.Resources), checkPod(settings.Pod), checkBuild(settings))
 }
 
 func checkReferences(settings v1alpha1.Settings) *v1alpha1.Failure {
@@ -121,21 +119,10 @@ func checkReferences(settings v1alpha1.Settings) *v1alpha1.Failure {
 	return nil
 }
 
-// ReservedVariable reports whether a variable would move the runtime's port or folder, so that the pod would never load.
-func ReservedVariable(variable string) bool {
-	return variable == "RUNTIME_PORT" || variable == "USERFUNCVOL"
-}
-
-// checkEnv refuses reserved and duplicate variables. With a duplicate, Fission creates no Deployment, and says so only in its own log.
-func checkEnv(env []v1alpha1.EnvVar, lang language.Language) *v1alpha1.Failure {
+// checkEnv refuses duplicate variables. With one, Fission creates no Deployment, and says so only in its own log.
+func checkEnv(env []v1alpha1.EnvVar) *v1alpha1.Failure {
 	setBy := map[string]string{fissionv1.ResourceVersionCount: "Fission"}
-	for _, variable := range lang.Container(guard.Config{}).Env {
-		setBy[variable.Name] = "the operator"
-	}
 	for _, variable := range env {
-		if ReservedVariable(variable.Name) {
-			return invalidSettings("the runtime and the guard read the variable %s themselves; remove it or use another name", variable.Name)
-		}
 		if owner, taken := setBy[variable.Name]; taken {
 			return invalidSettings("the variable %s is already set by %s; remove it or use another name", variable.Name, owner)
 		}

@@ -28,7 +28,7 @@ func Snapshot(app *v1alpha1.FunctionApp, configMap *corev1.ConfigMap) (*v1alpha1
 	if failure != nil {
 		return nil, failure
 	}
-	if failure := checkSettings(app.Spec.Settings, lang); failure != nil {
+	if failure := checkSettings(app.Spec.Settings); failure != nil {
 		return nil, failure
 	}
 	spec := v1alpha1.FunctionRevisionSpec{App: app.Name, Language: lang.FullName(), Settings: normalized(app.Spec.Settings)}

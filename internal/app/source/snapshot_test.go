@@ -233,9 +233,6 @@ func TestSettingsThatCannotRunAreRefused(t *testing.T) {
 	cpu := func(amount string) corev1.ResourceList { return corev1.ResourceList{"cpu": resource.MustParse(amount)} }
 	for text, settings := range map[string]v1alpha1.Settings{
 		"RESOURCE_VERSION_COUNT is already set by Fission": {Env: []v1alpha1.EnvVar{{Name: "RESOURCE_VERSION_COUNT"}}},
-		"BODY_PARSER_LIMIT is already set by the operator": {Env: []v1alpha1.EnvVar{{Name: "BODY_PARSER_LIMIT"}}},
-		"read the variable RUNTIME_PORT themselves":        {Env: []v1alpha1.EnvVar{{Name: "RUNTIME_PORT"}}},
-		"read the variable USERFUNCVOL themselves":         {Env: []v1alpha1.EnvVar{{Name: "USERFUNCVOL"}}},
 		"A is already set by an earlier entry":             {Env: []v1alpha1.EnvVar{{Name: "A"}, {Name: "A"}}},
 		"requests.cpu is 2, above its limit of 500m":       {Resources: &v1alpha1.Resources{Requests: cpu("2"), Limits: cpu("500m")}},
 		"requests.cpu is -1; it must not be negative":      {Resources: &v1alpha1.Resources{Requests: cpu("-1")}},

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
 
@@ -23,8 +22,6 @@ type Recipe struct {
 	// Base is a zip: a stored one, or a literal of any size.
 	Base  fv1.Archive
 	Files map[string][]byte
-	// Head may name an entry of Base. That entry is taken out and written before the zip, as in a self-extracting archive.
-	Head string
 }
 
 // Literal wraps a zip.
@@ -77,14 +74,9 @@ func (r Recipe) write(to io.Writer, content *io.SectionReader) error {
 	if err != nil {
 		return err
 	}
-	head, headSize, err := r.writeHead(to, base)
-	if err != nil {
-		return err
-	}
 	archive := zip.NewWriter(to)
-	archive.SetOffset(headSize)
 	for _, entry := range base.File {
-		if _, replaced := r.Files[entry.Name]; replaced || entry == head {
+		if _, replaced := r.Files[entry.Name]; replaced {
 			continue
 		}
 		if err := archive.Copy(entry); err != nil {
@@ -92,19 +84,6 @@ func (r Recipe) write(to io.Writer, content *io.SectionReader) error {
 		}
 	}
 	return errors.Join(source.Files(r.Files).AddTo(archive), archive.Close())
-}
-
-func (r Recipe) writeHead(to io.Writer, base *zip.Reader) (head *zip.File, size int64, err error) {
-	at := slices.IndexFunc(base.File, func(entry *zip.File) bool { return entry.Name == r.Head })
-	if r.Head == "" || at < 0 {
-		return nil, 0, nil
-	}
-	content, err := base.File[at].Open()
-	if err != nil {
-		return nil, 0, err
-	}
-	size, err = io.Copy(to, content)
-	return base.File[at], size, errors.Join(err, content.Close())
 }
 
 func fits(size int64) bool { return size < fv1.ArchiveLiteralSizeLimit }

@@ -57,20 +57,6 @@ func TestPackLaysFilesOverTheBase(t *testing.T) {
 	}
 }
 
-func TestAHeadGoesBeforeTheZipOfTheRest(t *testing.T) {
-	g := NewWithT(t)
-	base := storage.Literal(archives.Zip(archives.File{Name: "code", Text: "rest"}, archives.File{Name: "loader", Text: "\x7fELF"}))
-
-	packed, _ := storage.Recipe{Base: base, Files: map[string][]byte{"settings": []byte("{}")}, Head: "loader"}.AsLiteral()
-	g.Expect(string(packed.Literal)).To(HavePrefix("\x7fELFPK"))
-	rest, err := zip.NewReader(bytes.NewReader(packed.Literal), int64(len(packed.Literal)))
-	g.Expect(rest, err).To(HaveField("File", ConsistOf(HaveField("Name", "code"), HaveField("Name", "settings"))))
-	g.Expect(fs.ReadFile(rest, "code")).To(BeEquivalentTo("rest"))
-
-	packed, _ = storage.Recipe{Base: base, Head: "absent"}.AsLiteral()
-	g.Expect(string(packed.Literal)).To(HavePrefix("PK"), "an earlier build, whose guard cannot unpack, stays a plain zip")
-}
-
 func TestAWrongKeyIsNamed(t *testing.T) {
 	_, client := start(t, "key", "other")
 	_, err := client.List(t.Context())

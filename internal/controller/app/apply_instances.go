@@ -112,9 +112,6 @@ func (a instanceApplier) ensurePackage(ctx context.Context, obs rollout.Observat
 		return err
 	}
 	recipe := storage.Recipe{Base: *code, Files: template.GuardFiles(instance.Instance, slices.Sorted(maps.Keys(copies[inputs.SecretEnv])))}
-	if instance.Pooled() {
-		recipe.Head = template.Language.PooledHead
-	}
 	switch packed, err := a.packer.pack(ctx, instance.Name, recipe); {
 	case packed == nil:
 		return err
@@ -125,7 +122,7 @@ func (a instanceApplier) ensurePackage(ctx context.Context, obs rollout.Observat
 	}
 }
 
-// codeToServe returns the zip to which an instance's guard is added, or nil if it is not ready.
+// codeToServe returns the zip to which the guard's configuration is added, or nil if it is not ready.
 func (a instanceApplier) codeToServe(ctx context.Context, obs rollout.Observation, instance desiredInstance) (*fv1.Archive, error) {
 	if instance.Build == "" {
 		return a.packer.code(ctx, instance.template.Revision)

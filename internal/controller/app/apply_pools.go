@@ -20,28 +20,17 @@ import (
 // ensurePool creates an instance's pool, unless another app has.
 func (a instanceApplier) ensurePool(ctx context.Context, instance desiredInstance) error {
 	desired := instance.template.Pool(instance.Makeup)
-	live := a.set.Pools[desired.Name].Environment
-	switch {
+	switch live := a.set.Pools[desired.Name].Environment; {
 	case live == nil:
-		if err := a.writer.CreateShared(ctx, desired); apierrors.IsAlreadyExists(err) {
+		err := a.writer.CreateShared(ctx, desired)
+		if apierrors.IsAlreadyExists(err) {
 			return relabelPool(ctx, a.writer, desired)
-		} else if err != nil {
-			return err
 		}
-		live = desired
-	case fission.Edited(live):
-		if err := a.healer.resetSpec(ctx, live, desired); err != nil {
-			return err
-		}
-	}
-	if instance.template.Language.PreloadedGuard == nil {
-		return nil
-	}
-	// The Secret of a deleted pool is left to the garbage collector, whose deletion brings another reconcile.
-	if version, err := a.inputs.version(ctx, "Secret", live.Name); version != "" || err != nil {
 		return err
+	case fission.Edited(live):
+		return a.healer.resetSpec(ctx, live, desired)
 	}
-	return client.IgnoreAlreadyExists(a.writer.CreateShared(ctx, instance.template.PreloadedGuard(live)))
+	return nil
 }
 
 // relabelPool brings a pool back into the cache after someone has removed its labels.

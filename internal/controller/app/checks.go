@@ -13,6 +13,7 @@ import (
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/app/rollout"
 	"functionapp.dev/operator/internal/fission"
+	"functionapp.dev/operator/internal/guard"
 	"functionapp.dev/operator/internal/guard/probe"
 	"functionapp.dev/operator/internal/kube"
 	"functionapp.dev/operator/internal/kube/jobs"
@@ -76,7 +77,7 @@ func ensureChecks(ctx context.Context, seen observation, caller *http.Client, in
 }
 
 func runChecks(ctx context.Context, caller *http.Client, pod *corev1.Pod, spec *v1alpha1.FunctionAppSpec, redact func(string) string, last checksRun) *checksRun {
-	ctx, cancel := context.WithTimeout(ctx, time.Duration(len(spec.Checks))*(spec.Timeout.Or(rollout.DefaultTimeout)+10*time.Second))
+	ctx, cancel := context.WithTimeout(ctx, time.Duration(len(spec.Checks))*(guard.LongestCall(spec.Timeout.Or(rollout.DefaultTimeout))+10*time.Second))
 	defer cancel()
 	failure, err := probe.Checks(ctx, caller, pod, spec.Checks, redact)
 	if err == nil {

@@ -53,6 +53,10 @@ import (
 type Settings struct {
 	// Images replaces stock images, adds variants of languages, and says which images apps may choose.
 	Images catalogue.Images
+	// GuardImage is the image from which function pods copy the guard. Empty means the operator's own.
+	GuardImage string
+	// GuardPullSecret names a pull secret for it, which the administrator puts into each namespace.
+	GuardPullSecret string
 	// ReplyHold is the guard's defence against a router that cuts fast replies short. 0 turns it off.
 	ReplyHold time.Duration
 	// LoadTimeout bounds the loading of a function's code.

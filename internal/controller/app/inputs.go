@@ -13,6 +13,7 @@ import (
 	"functionapp.dev/operator/internal/app/inputs"
 	"functionapp.dev/operator/internal/app/source"
 	"functionapp.dev/operator/internal/controller/children"
+	"functionapp.dev/operator/internal/guard/redact"
 	"functionapp.dev/operator/internal/kube"
 	"functionapp.dev/operator/internal/kube/statuserr"
 )
@@ -113,5 +114,5 @@ func (r inputReader) redactor(ctx context.Context, instance string, revision *v1
 			values = slices.AppendSeq(values, maps.Values(data))
 		}
 	}
-	return inputs.Redactor(values), nil
+	return redact.New(values).String, nil
 }

@@ -16,6 +16,7 @@ import (
 	"functionapp.dev/operator/internal/artifact/storage"
 	"functionapp.dev/operator/internal/controller/children"
 	"functionapp.dev/operator/internal/fission"
+	"functionapp.dev/operator/internal/guard/redact"
 	"functionapp.dev/operator/internal/kube/statuserr"
 	"functionapp.dev/operator/internal/language/catalogue"
 )
@@ -74,8 +75,8 @@ func buildFailure(ctx context.Context, objects *children.Build, revision *v1alph
 	// The build itself hides the values that it was given. This also finds them escaped or encoded.
 	values, err := reader.values(ctx, source.BuildSettings(revision.Spec.Settings))
 	_, err = statuserr.Catch(err)
-	redact := inputs.Redactor(slices.Collect(maps.Values(values[inputs.SecretEnv])))
-	return job.Explain(redact(objects.Package.Status.BuildLog)), err
+	secrets := redact.New(slices.Collect(maps.Values(values[inputs.SecretEnv])))
+	return job.Explain(secrets.String(objects.Package.Status.BuildLog)), err
 }
 
 // buildJob returns nil for a revision that needs no build, or that is nil itself.

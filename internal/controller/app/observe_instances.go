@@ -107,7 +107,7 @@ func lastRestart(pod *corev1.Pod, fetches fetches) *rollout.Restart {
 	case exit == nil:
 		return nil
 	}
-	why := guard.ExplainRestart(*exit)
+	why := fission.ExplainRestart(*exit)
 	return &rollout.Restart{At: exit.FinishedAt.Time, Reason: "Runtime" + why.Reason, Message: fmt.Sprintf("Pod %s is restarted: its runtime %s", pod.Name, why.Message)}
 }
 
@@ -151,7 +151,7 @@ func (o instanceObserver) probe(ctx context.Context, instance v1alpha1.Instance,
 			observed.Failure = v1alpha1.Failuref(v1alpha1.ReasonLoadFailed, "while the pod started, %s", kill.Message)
 		case exit != nil && (runtime.RestartCount > 1 || exit.Reason == "OOMKilled"):
 			// After only one restart, the guard itself can usually say more.
-			observed.Failure = v1alpha1.Failuref(v1alpha1.ReasonLoadFailed, "while it started, the runtime %s", guard.ExplainRestart(*exit).Message)
+			observed.Failure = v1alpha1.Failuref(v1alpha1.ReasonLoadFailed, "while it started, the runtime %s", fission.ExplainRestart(*exit).Message)
 		case report != nil && report.State == guard.Loaded && ready:
 			observed.Loaded++
 		}
@@ -209,7 +209,7 @@ func (o instanceObserver) callsInFlight(ctx context.Context, instance string) (t
 		if report := probe.Guard(ctx, o.pods, pod, token); report != nil {
 			return int64(report.InFlight)
 		} else if fission.RuntimeStatus(pod).State.Running != nil {
-			return 1 // A runtime that takes one call at a time does not answer while it has one.
+			return 1 // A pod that does not answer may have a call.
 		}
 		return 0
 	}) {

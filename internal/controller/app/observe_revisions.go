@@ -55,6 +55,7 @@ func (o revisionObserver) observeMakeup(ctx context.Context, obs *rollout.Observ
 	makeup := &revision.Makeup
 	revision.Resources = template.Resources
 	makeup.Image, makeup.Guard, makeup.IdleSeconds = images.Runtime, template.GuardDigest(), int32(o.scale.IdleTimeout.Seconds())
+	makeup.Concurrency = o.scale.Concurrency
 
 	if o.scale.Pooled {
 		makeup.Pool, makeup.MaxPods = template.PoolDigest(), o.scale.MaxReplicas

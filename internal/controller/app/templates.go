@@ -24,7 +24,8 @@ func (t templates) of(revision *v1alpha1.FunctionRevision) (fission.Template, *v
 	return fission.Template{
 		App: t.app, Revision: revision, Language: language, NamespaceUID: t.namespace.uid,
 		Timeout: revision.Spec.Timeout.Or(rollout.DefaultTimeout), LoadTimeout: t.LoadTimeout, ReplyHold: t.ReplyHold,
-		Resources: quota.Resources(revision.Spec.Resources, t.namespace.defaults.Resources),
-		PoolSize:  int32(t.PoolSize), //nolint:gosec // The flag is bounded.
+		Resources:  quota.Resources(revision.Spec.Resources, t.namespace.defaults.Resources),
+		PoolSize:   int32(t.PoolSize), //nolint:gosec // The flag is bounded.
+		GuardImage: t.GuardImage, GuardPullSecret: t.GuardPullSecret,
 	}, nil
 }

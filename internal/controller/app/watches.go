@@ -82,7 +82,7 @@ func (f appFinder) ownerOrPoolUsers(ctx context.Context, child client.Object) []
 func (f appFinder) readersOf(kind string) handler.MapFunc {
 	return func(ctx context.Context, object client.Object) []reconcile.Request {
 		key := kind + "/" + object.GetName()
-		apps := slices.Concat(f.ownerOrPoolUsers(ctx, object), f.list(ctx, object.GetNamespace(), readsIndex, key))
+		apps := slices.Concat(children.ToApp(ctx, object), f.list(ctx, object.GetNamespace(), readsIndex, key))
 		var revisions v1alpha1.FunctionRevisionList
 		logLookup(ctx, f.Cache.List(ctx, &revisions, client.InNamespace(object.GetNamespace()), client.MatchingFields{readsIndex: key}, client.UnsafeDisableDeepCopy))
 		for i := range revisions.Items {

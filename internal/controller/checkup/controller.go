@@ -68,7 +68,7 @@ func (r *Reconciler) SetupWithManager(manager ctrl.Manager) error {
 		return builder.WithPredicates(predicate.NewPredicateFuncs(matches))
 	}
 	return ctrl.NewControllerManagedBy(manager).Named("checkup").
-		Watches(&corev1.Pod{}, changes, only(func(pod client.Object) bool { return pod.GetNamespace() == r.SystemNamespaces.Fission })).
+		Watches(&corev1.Pod{}, changes, builder.WithPredicates(r.examinedPods())).
 		Watches(&corev1.Namespace{}, changes, only(func(namespace client.Object) bool {
 			return namespace.GetName() == r.SystemNamespaces.Fission || namespace.GetName() == r.SystemNamespaces.Operator
 		})).
@@ -76,6 +76,17 @@ func (r *Reconciler) SetupWithManager(manager ctrl.Manager) error {
 		WatchesRawSource(source.Kind[client.Object](network, &networkingv1.NetworkPolicy{}, changes)).
 		WatchesRawSource(source.Kind[client.Object](network, &corev1.Service{}, changes)).
 		Complete(r)
+}
+
+// examinedPods also passes the update with which a pod gets its guard at last.
+func (r *Reconciler) examinedPods() predicate.Predicate {
+	examined := func(object client.Object) bool {
+		pod, isPod := object.(*corev1.Pod)
+		return isPod && (pod.Namespace == r.SystemNamespaces.Fission || fission.LacksGuard(*pod))
+	}
+	pods := predicate.NewPredicateFuncs(examined)
+	pods.UpdateFunc = func(update event.UpdateEvent) bool { return examined(update.ObjectOld) || examined(update.ObjectNew) }
+	return pods
 }
 
 // Findings returns the latest findings, and none before the first examination.
@@ -99,5 +110,5 @@ func (r *Reconciler) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result
 			log.Info(finding.Message)
 		}
 	}
-	return ctrl.Result{}, errors.Join(installation.ServicesUnread, installation.PoliciesUnread)
+	return ctrl.Result{}, errors.Join(installation.ServicesUnread, installation.PoliciesUnread, installation.GuardlessUnread)
 }

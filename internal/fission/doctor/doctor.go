@@ -28,6 +28,9 @@ type Installation struct {
 	NamespaceLabels map[string]map[string]string
 	// PoliciesUnread says why Policies or NamespaceLabels are missing.
 	PoliciesUnread error
+	// Guardless are the function pods that cannot get the guard from its image, and GuardlessUnread says why they are missing.
+	Guardless       []corev1.Pod
+	GuardlessUnread error
 }
 
 // Result is the outcome of a check.
@@ -77,6 +80,7 @@ func Examine(installation Installation) []Finding {
 		{"archivePruner", installation.eachPod(storage, checkPruner)},
 		{"archiveVolume", installation.eachPod(storage, checkArchiveVolume)},
 		{"networkPolicy", installation.checkNetwork()},
+		{"guardImage", installation.checkGuardImage()},
 	}
 	findings := make([]Finding, len(checks))
 	for i, check := range checks {

@@ -40,9 +40,9 @@ func TestVersion(t *testing.T) {
 func TestWhatIsMissingIsNeverOK(t *testing.T) {
 	g, forbidden := NewWithT(t), errors.New("forbidden")
 	g.Expect(Examine(Installation{SystemNamespaces: homes})).To(ConsistOf(And(HaveField("Result", Failed), HaveField("Cure", ContainSubstring("Install Fission")))))
-	g.Expect(results(Installation{SystemNamespaces: homes, Pods: []corev1.Pod{podOf(executor, "")}, PoliciesUnread: forbidden, ServicesUnread: forbidden})).To(And(
+	g.Expect(results(Installation{SystemNamespaces: homes, Pods: []corev1.Pod{podOf(executor, "")}, PoliciesUnread: forbidden, ServicesUnread: forbidden, GuardlessUnread: forbidden})).To(And(
 		HaveKeyWithValue("endpointLB", Unknown), HaveKeyWithValue("archivePruner", Unknown), HaveKeyWithValue("networkPolicy", Unknown),
-		HaveKeyWithValue("routerExposure", Unknown), HaveKeyWithValue("timerCPU", Warning)))
+		HaveKeyWithValue("routerExposure", Unknown), HaveKeyWithValue("guardImage", Unknown), HaveKeyWithValue("timerCPU", Warning)))
 }
 
 func TestTheWorstPodCountsUntilItStops(t *testing.T) {

@@ -24,7 +24,17 @@ func Read(ctx context.Context, objects, network client.Reader, system fission.Sy
 	err := network.List(ctx, &services, client.InNamespace(system.Fission))
 	installation := Installation{SystemNamespaces: system, Pods: pods.Items, Services: services.Items, ServicesUnread: err}
 	installation.PoliciesUnread = installation.readNetwork(ctx, objects, network)
+	installation.GuardlessUnread = installation.readGuardless(ctx, objects)
 	return installation, nil
+}
+
+func (i *Installation) readGuardless(ctx context.Context, objects client.Reader) error {
+	var pods corev1.PodList
+	if err := objects.List(ctx, &pods, client.MatchingLabelsSelector{Selector: fission.AppSelector()}, client.UnsafeDisableDeepCopy); err != nil {
+		return err
+	}
+	i.Guardless = slices.DeleteFunc(pods.Items, func(pod corev1.Pod) bool { return pod.DeletionTimestamp != nil || !fission.LacksGuard(pod) })
+	return nil
 }
 
 func (i *Installation) readNetwork(ctx context.Context, objects, policies client.Reader) error {

@@ -47,7 +47,7 @@ func Each[T any](ctx context.Context, pods []corev1.Pod, ask func(context.Contex
 	return answers
 }
 
-// Guard returns what a pod's guard reports, or nil if it is silent, busy or not there yet.
+// Guard returns what a pod's guard reports, or nil if it is silent or not there yet.
 func Guard(ctx context.Context, client *http.Client, pod *corev1.Pod, token string) *guard.Report {
 	if pod.Status.PodIP == "" {
 		return nil

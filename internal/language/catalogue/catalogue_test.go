@@ -5,8 +5,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"functionapp.dev/operator/internal/guard"
-	"functionapp.dev/operator/internal/language"
+	"functionapp.dev/operator/internal/language/workers"
 )
 
 func TestLanguagesAreFoundHoweverTheyAreSpelled(t *testing.T) {
@@ -21,24 +20,14 @@ func TestLanguagesAreFoundHoweverTheyAreSpelled(t *testing.T) {
 	}
 }
 
-func TestUsersTextReachesOnlyTheGuardsSettings(t *testing.T) {
+func TestTheGuardKnowsEveryLanguagesWorker(t *testing.T) {
 	g := NewWithT(t)
-	const text = "users-text"
-	config := guard.Config{App: text, Version: text, Entrypoint: text, SecretEnv: []string{text}}
+	digests := map[string]bool{}
 	for _, l := range languages {
-		for name, content := range l.Guard(config) {
-			g.Expect(name).To(HavePrefix(language.ReservedPrefix))
-			if name != language.ReservedPrefix+".json" {
-				g.Expect(string(content)).NotTo(ContainSubstring(text), name)
-			}
-		}
-		g.Expect(l.Container(config).Command).NotTo(ContainElement(ContainSubstring(text)))
+		found, known := workers.Find(l.Name)
+		g.Expect(known).To(BeTrue(), l.Name)
+		g.Expect(found.Digest()).To(Equal(l.Worker.Digest()), l.Name)
+		digests[found.Digest()] = true
 	}
-}
-
-func TestTheKubeletFindsNothingToExpandInACommand(t *testing.T) {
-	g := NewWithT(t)
-	for _, l := range languages {
-		g.Expect(l.Container(guard.Config{}).Command).NotTo(ContainElement(MatchRegexp(`\$\$|\$\(\w+\)`)), l.Name)
-	}
+	g.Expect(digests).To(HaveLen(len(languages)), "a digest covers the worker")
 }

@@ -7,13 +7,16 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/url"
 	"strings"
 	"testing"
 	"time"
 
 	. "github.com/onsi/gomega"
+	"golang.org/x/net/http/httpguts"
 
 	"functionapp.dev/operator/internal/guard"
+	"functionapp.dev/operator/internal/language/catalogue"
 )
 
 func TestRepliesCarryTheRevision(t *testing.T) {
@@ -42,9 +45,14 @@ func TestRepliesCarryTheRevision(t *testing.T) {
 			p.Expect(r.header.Get(guard.VersionHeader)).To(Equal(`v1 "%C3%9F"%0D%0AX-Injected: yes`), action)
 		}
 		p.Expect(p.get("/?do=custom").header.Get("X-Custom")).To(Equal("yes"))
+		for _, action := range []string{"data", "stream"} {
+			p.Expect(p.call("HEAD", "/?do="+action, nil).status).To(Equal(http.StatusOK))
+		}
+		p.Expect(p.get("/?do=empty").status).To(Equal(http.StatusNoContent))
 		for _, method := range []string{"POST", "PUT", "PATCH", "DELETE", "OPTIONS"} {
 			p.Expect(p.call(method, "/any/path?do=method", nil).body).To(Equal(method))
 		}
+		p.Expect(p.log()).NotTo(ContainSubstring("garbage"))
 	})
 }
 
@@ -57,8 +65,6 @@ func TestOnlyADirectCallWithTheTokenIsAProbe(t *testing.T) {
 			{guard.ProbeHeader, "guessed"},
 			{guard.ProbeHeader, "let-me-ïn"},
 			{guard.ProbeHeader, probeToken, "X-Fission-Function-Name", "hello"},
-			{guard.ProbeHeader, probeToken, "X-Forwarded-For", "127.0.0.1"},
-			{guard.ProbeHeader, probeToken, "Forwarded", "host=example.com"},
 		} {
 			p.Expect(p.get("/", headers...).body).To(Equal(fmt.Sprint(i + 1)))
 		}
@@ -68,50 +74,12 @@ func TestOnlyADirectCallWithTheTokenIsAProbe(t *testing.T) {
 func TestSpecializingAgainChangesNothing(t *testing.T) {
 	eachLanguage(t, func(t *testing.T, name string) {
 		p := startSample(t, name)
-		p.language.GuardEntrypoint = "os.getcwd"
-		p.Expect(p.specialize().status).To(BeNumerically("<", 300), "a restarted fetcher must succeed")
-		p.Expect(p.specialize("X-Fission-Function-Name", "hello").status).To(Equal(http.StatusNotFound))
 		p.Expect(p.get("/").body).To(Equal("1"))
+		// A restarted fetcher must succeed, but a pool must not give one pod to two Functions.
+		p.Expect(p.specialize().status).To(Equal(map[bool]int{false: http.StatusOK, true: http.StatusConflict}[p.config.Pooled]))
+		p.Expect(p.specialize("X-Fission-Function-Name", "hello").body).To(Equal("2"), "through the router, it is a call")
+		p.Expect(p.get("/healthz").body).To(Equal("3"))
 	})
-}
-
-// upload sends a request's head as the router would: from another address than the probes.
-func (p *pod) upload(target string, length int) net.Conn {
-	dialer := net.Dialer{LocalAddr: &net.TCPAddr{IP: net.IPv4(127, 0, 0, 2)}}
-	connection, err := dialer.Dial("tcp", p.address)
-	p.Expect(err).NotTo(HaveOccurred())
-	p.t.Cleanup(func() { _ = connection.Close() })
-	p.Expect(connection.SetDeadline(time.Now().Add(patience))).To(Succeed())
-	p.send(connection, fmt.Sprintf(
-		"POST %s HTTP/1.1\r\nHost: pod\r\nContent-Type: text/plain\r\nContent-Length: %d\r\n\r\n", target, length))
-	return connection
-}
-
-func (p *pod) send(connection net.Conn, text string) {
-	_, err := io.WriteString(connection, text)
-	p.Expect(err).NotTo(HaveOccurred())
-}
-
-func (p *pod) statusOn(connection net.Conn) int {
-	response, err := http.ReadResponse(bufio.NewReader(connection), nil)
-	p.Expect(err).NotTo(HaveOccurred())
-	p.Expect(response.Body.Close()).To(Succeed())
-	return response.StatusCode
-}
-
-// uploadSlowly returns once the guard counts the call, with a function that finishes it.
-func (p *pod) uploadSlowly() (finish func() int) {
-	const length = 1 << 20
-	connection, sent := p.upload("/", length), 0
-	p.Eventually(func() int {
-		p.send(connection, "x")
-		sent++
-		return p.probe().InFlight
-	}).Should(Equal(1))
-	return func() int {
-		p.send(connection, strings.Repeat("x", length-sent))
-		return p.statusOn(connection)
-	}
 }
 
 func TestCallsInFlightAreCounted(t *testing.T) {
@@ -125,25 +93,18 @@ func TestCallsInFlightAreCounted(t *testing.T) {
 	})
 }
 
-// Twiggy, for one, would pass on what it got.
 func TestACutBodyNeverReachesTheFunction(t *testing.T) {
-	t.Parallel()
-	for _, name := range []string{ruby, perl, php} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			p := startSample(t, name)
-			connection := p.upload("/", 10)
-			p.send(connection, "cut")
-			p.Eventually(p.probe).Should(HaveField("InFlight", 1))
-			p.Expect(connection.Close()).To(Succeed())
-			p.Eventually(p.probe).Should(HaveField("InFlight", 0))
-			p.Expect(p.get("/").body).To(Equal("1"))
-		})
-	}
+	eachLanguage(t, func(t *testing.T, name string) {
+		p := startSample(t, name)
+		connection := p.upload("/", 10)
+		p.send(connection, "cut")
+		p.Eventually(p.probe).Should(HaveField("InFlight", 1))
+		p.Expect(connection.Close()).To(Succeed())
+		p.Eventually(p.probe).Should(HaveField("InFlight", 0))
+		p.Expect(p.statusOn(p.upload("/", 1<<40))).To(Equal(http.StatusRequestEntityTooLarge), "a long body is refused before it is sent")
+		p.Expect(p.get("/").body).To(Equal("1"))
+	})
 }
-
-// chunked hides the length from Go's client.
-func chunked(body string) io.Reader { return io.MultiReader(strings.NewReader(body)) }
 
 func TestBodiesUpToTheLimitArriveWhole(t *testing.T) {
 	const limit = 10 << 20
@@ -170,11 +131,98 @@ func TestBodiesUpToTheLimitArriveWhole(t *testing.T) {
 	})
 }
 
-func TestNodeRefusesALongBodyBeforeItIsSent(t *testing.T) {
-	t.Parallel()
-	p := startSample(t, nodejs)
-	p.Expect(p.statusOn(p.upload("/", 1<<40))).To(Equal(http.StatusRequestEntityTooLarge))
+func TestTheHandlerSeesTheCallersRequest(t *testing.T) {
+	eachLanguage(t, func(t *testing.T, name string) {
+		p := startSample(t, name)
+		peer, _, _ := net.SplitHostPort(p.address)
+		// The router has stripped /shop, and put the pod's address in Host.
+		r := p.get("/cart?do=origin", "X-Fission-Full-Url", "/shop/cart?do=origin", "X-Forwarded-Host", "example.com",
+			"X-Forwarded-Proto", "https", "X-Functionapp-Call", "ftp 192.0.2.1 1 /forged", "X_Functionapp_Call", "forged", "Content_Length", "7")
+		p.Expect(r.body).To(Equal("https://example.com/shop /cart from " + peer))
+		p.Expect(p.get("/?do=origin").body).To(Equal("http://" + p.address + " / from " + peer))
+	})
 }
 
-// streams reports whether a language can send a reply in pieces.
-func streams(name string) bool { return name != ruby && name != php }
+func TestEachPieceOfAStreamArrivesAtOnce(t *testing.T) {
+	eachLanguage(t, func(t *testing.T, name string) {
+		p := startSample(t, name)
+		response, err := p.client.Get("http://" + p.address + "/?do=stream_and_wait")
+		p.Expect(err).NotTo(HaveOccurred())
+		defer response.Body.Close()
+		first := make([]byte, len("first"))
+		p.Expect(io.ReadFull(response.Body, first)).To(Equal(len(first)))
+		p.write("go", "")
+		p.Expect(io.ReadAll(response.Body)).To(BeEquivalentTo("done"))
+
+		p.Expect(p.try("POST", "/?do=fail_in_stream", nil).err).To(HaveOccurred(), "a cut reply must not look whole")
+		p.Expect(p.get("/").body).To(Equal("1"))
+	})
+}
+
+func TestAStreamEndsWhenItsCallerLeaves(t *testing.T) {
+	eachOf(t, []string{golang, php, python, ruby}, func(t *testing.T, name string) {
+		p := startSample(t, name, withConcurrency(1), withTimeout(time.Hour))
+		connection := p.upload("/?do=drip", 0)
+		p.Expect(connection.Read(make([]byte, 1))).To(Equal(1))
+		p.Expect(connection.Close()).To(Succeed())
+		p.Expect(p.get("/").body).To(Equal("1"))
+	})
+}
+
+func TestAnUpgradedConnectionOutlivesTheTimeoutAndEndsWithThePod(t *testing.T) {
+	eachOf(t, []string{golang, nodejs}, func(t *testing.T, name string) {
+		p := startSample(t, name, withTimeout(time.Second))
+		connection := p.dial()
+		p.send(connection, "GET /?do=upgrade HTTP/1.1\r\nHost: pod\r\nConnection: keep-alive, Upgrade\r\nUpgrade: websocket\r\n\r\n")
+		wire := bufio.NewReader(connection)
+		response, err := http.ReadResponse(wire, nil)
+		p.Expect(err).NotTo(HaveOccurred())
+		defer response.Body.Close()
+		p.Expect(response.StatusCode).To(Equal(http.StatusSwitchingProtocols))
+		p.Expect(response.Header).To(And(HaveKeyWithValue("Upgrade", []string{"websocket"}), HaveKeyWithValue("Connection", []string{"Upgrade"})))
+		for range 2 {
+			p.send(connection, "ping\n")
+			p.Expect(wire.ReadString('\n')).To(Equal("ping\n"))
+			time.Sleep(1200 * time.Millisecond)
+		}
+		p.Expect(p.get("/", "Connection", "Upgrade", "Upgrade", "websocket").body).To(Equal("1"), "a handler may decline")
+
+		p.process.Terminate()
+		p.Expect(io.ReadAll(wire)).To(BeEmpty())
+		p.Expect(p.ended()).To(BeZero())
+	})
+}
+
+func TestNodeKeepsTheBytesOfAParsedBody(t *testing.T) {
+	t.Parallel()
+	p := startSample(t, nodejs, withEnv("BODY_PARSER_LIMIT=1kb"))
+	for _, kind := range []string{"application/json", "application/x-www-form-urlencoded", "text/plain", "application/octet-stream"} {
+		p.Expect(p.call("POST", "/?do=raw", strings.NewReader(`{"a": 1.0}`), "Content-Type", kind).body).To(Equal(`{"a": 1.0}`), kind)
+	}
+	p.Expect(p.call("POST", "/", strings.NewReader(strings.Repeat("x", 2000)), "Content-Type", "text/plain").status).To(Equal(413))
+	p.Expect(p.call("POST", "/", strings.NewReader("{"), "Content-Type", "application/json").status).To(Equal(400))
+	p.Expect(p.call("BREW", "/", nil).status).To(Equal(400), "Node.js knows no such method")
+	p.Expect(p.get("/").body).To(Equal("1"))
+}
+
+// FuzzWorkersReadAnyRequest covers the workers' own readers of requests.
+func FuzzWorkersReadAnyRequest(f *testing.F) {
+	f.Add("/a b/%2F/ü", "q=%zz&;", "X-Any", "a: b\t\xff", "\r\n\r\nGET / HTTP/1.1\r\n\r\n")
+	f.Add("//", "", "Content_Length", "", "")
+	f.Add("/healthz", "?", "0", "0", "\x00")
+	var pods []*pod
+	for _, name := range catalogue.Names() {
+		pods = append(pods, startSample(f, name))
+	}
+	f.Fuzz(func(t *testing.T, path, query, header, value, body string) {
+		target := (&url.URL{Path: "/" + path}).EscapedPath() + "?do=digest&x=" + url.QueryEscape(query)
+		header = "X-" + header
+		if len(target+header+value) > 30_000 || !httpguts.ValidHeaderFieldName(header) || !httpguts.ValidHeaderFieldValue(value) {
+			t.Skip()
+		}
+		for _, p := range pods {
+			r := p.try("POST", target, strings.NewReader(body), "Content-Type", "image/png", header, value)
+			NewWithT(t).Expect(r.body, r.err).To(Equal(fmt.Sprintf("%x", sha256.Sum256([]byte(body)))), p.language.Name)
+		}
+	})
+}

@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"debug/elf"
 	"net/http"
 	"os"
 	"strings"
@@ -39,10 +40,12 @@ func TestGoFindsEveryKindOfHandler(t *testing.T) {
 	}
 }
 
-func TestGoFindsTheOnlyHandlerOfAnOldModuleFromWindows(t *testing.T) {
+func TestGoFindsTheOnlyHandlerOfAnOldModuleFromWindowsThatHasAMain(t *testing.T) {
 	t.Parallel()
 	code := files{
-		"go.mod": asWindowsSaves("module example.com/old\n\ngo 1.13\n"),
+		"cli.go":           "package main\nimport \"os\"\nfunc main() { os.Exit(1) }\n",
+		"other_windows.go": "package main\nfunc Handler() {}\n",
+		"go.mod":           asWindowsSaves("module example.com/old\n\ngo 1.13\n"),
 		"greet.go": asWindowsSaves(`package main
 import "net/http"
 func Helper() {}
@@ -67,26 +70,34 @@ func TestGoReportsWhatGoesWrongInInit(t *testing.T) {
 			p.expectLoadError(guard.LoadError{Reason: c.reason, File: "main.go", Line: strings.Count(above, "\n") + 1, Message: c.message})
 			p.expectRefusal(p.get("/"), http.StatusServiceUnavailable, "NotLoaded", "")
 			p.Expect(p.log()).NotTo(ContainSubstring("hunter2"))
-			p.process.Terminate()
-			p.Expect(guard.ExplainRestart(p.ended()).Reason).To(Equal("LoadFailed"))
 		})
 	}
 }
 
-// restart starts the container again. Until the guard is back, only the startup probe keeps calls from the empty server.
-func (p *pod) restart() {
-	p.run()
-	p.Eventually(func() string { return p.get("/", guard.ProbeHeader, probeToken).body }).Should(ContainSubstring(`"state"`))
+func TestGoReportsAnExitInInit(t *testing.T) {
+	t.Parallel()
+	startPod(t, golang, goSample(t), atInit("exit")).expectLoadError(guard.LoadError{Reason: "LoadFailed", Message: "look for an exit"})
 }
 
-func TestGoReportsAnExitInInitAfterTheRestart(t *testing.T) {
+func TestGoIsBuiltAsAStaticProgramUnlessItNeedsC(t *testing.T) {
 	t.Parallel()
-	for _, options := range [][]option{{atInit("exit")}, {atInit("exit"), fromPool}} {
-		p := startPod(t, golang, goSample(t), options...)
-		p.ended()
-		p.restart()
-		p.expectLoadError(guard.LoadError{Reason: "LoadFailed", Message: "look for an exit"})
+	libraries := func(p *pod) []string {
+		program, err := elf.Open(p.path("deployarchive/function"))
+		p.Expect(err).NotTo(HaveOccurred())
+		defer program.Close()
+		names, _ := program.ImportedLibraries()
+		return names
 	}
+	p := startSample(t, golang)
+	p.Expect(libraries(p)).To(BeEmpty())
+
+	p = startPod(t, golang, files{"main.go": `package main
+// int answer() { return 42; }
+import "C"
+import ("fmt"; "net/http")
+func Handler(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, C.answer()) }`})
+	p.Expect(p.get("/").body).To(Equal("42"))
+	p.Expect(libraries(p)).NotTo(BeEmpty())
 }
 
 func TestGoRecoversAPanicAndRedactsIt(t *testing.T) {
@@ -94,7 +105,6 @@ func TestGoRecoversAPanicAndRedactsIt(t *testing.T) {
 	p := startSample(t, golang, atInit(""))
 	p.Expect(p.get("/?do=fail").body).To(Equal("Internal Server Error\n"))
 	p.Eventually(p.log).Should(MatchRegexp(`(?s)refused \[redacted\].*\tmain\.go:\d+`))
-	p.Expect(p.try("POST", "/?do=fail_in_stream", nil).err).To(HaveOccurred(), "a cut reply must not look whole")
 	p.Expect(p.get("/").body).To(Equal("1"))
 }
 
@@ -109,45 +119,21 @@ func TestGoCodeThatHeedsItsContextKeepsItsProcess(t *testing.T) {
 	p := startSample(t, golang, withTimeout(500*time.Millisecond))
 	p.expectRefusal(p.get("/?do=poll"), http.StatusGatewayTimeout, "Timeout", "500ms")
 	p.Expect(p.try("POST", "/?do=endless_stream", nil).err).To(HaveOccurred(), "a cut reply must not look whole")
-	p.Expect(p.statusOn(p.upload("/?do=digest", 10))).To(Equal(http.StatusGatewayTimeout), "an upload that stalls")
-
-	p.Consistently(p.log, 3*time.Second).ShouldNot(ContainSubstring("restarting"))
-	p.Expect(p.probe().InFlight).To(BeZero())
+	p.Consistently(p.probe, 3*time.Second).Should(HaveField("Restart", BeNil()))
 	p.Expect(p.get("/").body).To(Equal("1"))
 }
 
-func TestGoCodeThatIgnoresItsContextCostsARestart(t *testing.T) {
+func TestGoCodeThatIgnoresItsContextCostsNoOtherCall(t *testing.T) {
 	t.Parallel()
-	p := startSample(t, golang, withTimeout(2*time.Second))
-	kubelet := *p
-	kubelet.address = p.health
-	probe := func(path string) int { return kubelet.try("GET", path, nil).status }
-	p.Eventually(probe).WithArguments("/ready").Should(Equal(http.StatusOK))
-
-	p.expectRefusal(p.get("/?do=ignore_context"), http.StatusGatewayTimeout, "Timeout", "2s")
-	p.Eventually(probe).WithArguments("/ready").Should(Equal(http.StatusServiceUnavailable))
-	p.Expect(probe("/")).To(Equal(http.StatusOK))
-	p.Expect(p.get("/?do=work").body).To(Equal("done"), "calls that are on their way are still served")
-
-	p.Expect(guard.ExplainRestart(p.ended()).Message).To(ContainSubstring("hung past its timeout"))
-	p.Expect(p.log()).To(MatchRegexp(`(?s)ignores its context.*\tmain\.go:\d+`))
-	p.restart()
-	p.Expect(p.get("/").body).To(Equal("1"))
-	p.Expect(p.specialize().status).To(Equal(http.StatusOK))
-}
-
-func TestGoFinishesCallsBeforeItTerminates(t *testing.T) {
-	t.Parallel()
-	p := startSample(t, golang)
-	finishUpload, running := p.uploadSlowly(), p.begin("/?do=wait")
-	p.await("waiting")
-
-	p.process.Terminate()
-	p.Consistently(p.process.Exited, 400*time.Millisecond).ShouldNot(BeClosed())
+	p := startSample(t, golang, withTimeout(5*time.Second))
+	p.expectRefusal(p.get("/?do=ignore_context"), http.StatusGatewayTimeout, "Timeout", "5s")
+	other := p.begin("/?do=wait")
+	p.Eventually(p.probe).Should(HaveField("Restart", And(Not(BeNil()), HaveField("Reason", guard.Hang))))
 	p.write("go", "")
-	p.Expect((<-running).body).To(Equal("done"))
-	p.Expect(finishUpload()).To(Equal(http.StatusOK))
-	p.Expect(p.ended().ExitCode).To(BeZero())
+	p.Expect((<-other).body).To(Equal("done"))
+	p.Expect(p.get("/").body).To(Equal("1"))
+	p.Eventually(p.processes).Should(Equal(1))
+	p.Expect(p.log()).To(MatchRegexp(`(?s)ignores its context.*\tmain\.go:\d+`))
 }
 
 func TestGoCodeFromAPoolHasItsVariablesAtInit(t *testing.T) {
@@ -162,11 +148,4 @@ func TestGoCodeFromAPoolHasItsVariablesAtInit(t *testing.T) {
 	})
 	p.Expect(p.get("/?do=greeting").body).To(Equal("from a file"))
 	p.Expect(p.read("mounts/api/GREETING")).To(Equal("from a file"))
-}
-
-func TestGoCodeFromAPoolIsNamedByFileAndLine(t *testing.T) {
-	t.Parallel()
-	p := startPod(t, golang, goSample(t), atInit("panic"), fromPool)
-	p.Expect(p.path("deployarchive")).To(BeARegularFile())
-	p.Expect(p.settled().Error).To(And(HaveField("File", "main.go"), HaveField("Line", Not(BeZero()))))
 }

@@ -12,12 +12,13 @@ import (
 )
 
 func TestTerminationFinishesCallsFirst(t *testing.T) {
-	eachInterpreter(t, func(t *testing.T, name string) {
-		p := startSample(t, name)
+	eachLanguage(t, func(t *testing.T, name string) {
+		p := startSample(t, name, withConcurrency(1))
 		finishUpload := p.uploadSlowly()
 		running := p.begin("/?do=wait")
 		p.await("waiting")
 		queued := p.upload("/", 0)
+		p.Eventually(p.probe).Should(HaveField("InFlight", 3))
 
 		p.process.Terminate()
 		p.Consistently(p.process.Exited, 400*time.Millisecond).ShouldNot(BeClosed())
@@ -29,97 +30,76 @@ func TestTerminationFinishesCallsFirst(t *testing.T) {
 		p.Expect(p.path("cleaned-up")).NotTo(BeAnExistingFile())
 		p.Expect(finishUpload()).To(Equal(http.StatusOK))
 
-		p.Expect(p.ended().ExitCode).To(BeZero(), "idle connections must not keep it")
+		p.Expect(p.ended()).To(BeZero(), "idle connections must not keep it")
 		p.Expect(p.path("cleaned-up")).To(BeAnExistingFile(), "the code's own handler runs last")
 	})
 }
 
-func TestARuntimeThatIsExitingTakesNoCall(t *testing.T) {
+func TestAPodThatIsExitingTakesNoCall(t *testing.T) {
 	t.Parallel()
-	for name, code := range map[string]files{
-		python: {"main.py": `import os, signal, time
+	p := startPod(t, python, files{"main.py": `import os, signal, time
 def clean_up(*_):
-    open(os.environ["USERFUNCVOL"] + "/exiting", "w").close()
-    time.sleep(60)
+    open(os.environ["VOLUME"] + "/exiting", "w").close()
+    time.sleep(600)
 signal.signal(signal.SIGTERM, clean_up)
-def main(): return "hi"`},
-		nodejs: {"main.js": `process.on("SIGTERM", () => {
-  require("fs").writeFileSync(process.env.USERFUNCVOL + "/exiting", "");
-  for (;;);
-});
-module.exports = () => "hi";`},
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			p := startPod(t, name, code)
-			p.Expect(p.get("/").body).To(Equal("hi"))
-			p.process.Terminate()
-			p.await("exiting")
-			// The first try may still come upon the connection that was closed.
-			p.Eventually(func() error { return p.try("POST", "/", nil).err }).Should(MatchError(syscall.ECONNREFUSED))
-			p.Expect(p.process.ExitCode()).To(Equal(-1))
-		})
-	}
+def main(): return "hi"`})
+	p.Expect(p.get("/").body).To(Equal("hi"))
+	p.process.Terminate()
+	p.await("exiting")
+	// The first try may still come upon the connection that was closed.
+	p.Eventually(func() error { return p.try("POST", "/", nil).err }).Should(MatchError(syscall.ECONNREFUSED))
+	p.Expect(p.ended()).To(BeZero(), "a handler that takes too long is ended")
 }
 
-func TestARestartedRuntimeLoadsItsCodeAgain(t *testing.T) { testRestart(t) }
-
-func TestARestartedPooledRuntimeLoadsItsCodeAgain(t *testing.T) { testRestart(t, fromPool) }
-
-func testRestart(t *testing.T, options ...option) {
-	eachInterpreter(t, func(t *testing.T, name string) {
-		p := startSample(t, name, options...)
-		if name == php {
-			// An exit ends only its worker.
-			p.Expect((<-p.begin("/?do=crash")).err).To(HaveOccurred())
-			p.ended()
-		} else {
-			p.Expect((<-p.begin("/?do=exit")).err).To(HaveOccurred())
-			p.Expect(guard.ExplainRestart(p.ended())).To(Equal(guard.Restart{Reason: "Exit", Message: "exited with code 3"}))
-		}
-
+func TestARestartedContainerLoadsItsCodeAgain(t *testing.T) {
+	eachLanguage(t, func(t *testing.T, name string) {
+		p := startSample(t, name)
+		p.process.Kill()
+		p.ended()
 		p.run()
 		p.Expect(p.get("/").body).To(Equal("1"), "even a call that overtakes the kubelet's probe")
-
-		// The kubelet stops a container that it restarts with SIGTERM too.
-		p.process.Terminate()
-		p.Expect(p.ended().ExitCode).To(BeZero())
-		p.run()
-		p.Expect(p.settled().State).To(Equal(guard.Loaded))
 	})
 }
 
-func TestAHungRuntimeEndsItself(t *testing.T) {
-	t.Parallel()
-	for _, c := range []struct{ language, action string }{
-		{python, "hang"}, {python, "freeze"}, {nodejs, "hang"}, {ruby, "hang"}, {perl, "hang"},
-	} {
-		t.Run(c.language+"/"+c.action, func(t *testing.T) {
-			t.Parallel()
-			p := startSample(t, c.language, withTimeout(500*time.Millisecond))
-			p.begin("/?do=" + c.action)
-			p.Expect(guard.ExplainRestart(p.ended()).Message).To(ContainSubstring("hung past its timeout"))
-		})
-	}
+func TestAWorkerThatEndsCostsOnlyItsCall(t *testing.T) {
+	eachLanguage(t, func(t *testing.T, name string) {
+		p := startSample(t, name, withConcurrency(1))
+		for range 2 {
+			p.expectRefusal(<-p.begin("/?do=exit"), http.StatusBadGateway, "WorkerFailed", "")
+			p.Expect((<-p.begin("/")).body).To(Equal("1"))
+		}
+		cause := map[bool]string{false: "exited with code 3", true: "was ended by signal 9 (killed)"}[name == php]
+		p.Expect(p.probe().Restart).To(And(HaveField("Reason", guard.Exit), HaveField("Cause()", cause)))
+		p.Expect(p.log()).To(ContainSubstring(cause))
+	})
+}
+
+func TestAWorkerThatHangsIsReplaced(t *testing.T) {
+	eachOf(t, interpreters, func(t *testing.T, name string) {
+		p := startSample(t, name, withTimeout(500*time.Millisecond))
+		p.expectRefusal(p.get("/?do=hang"), http.StatusGatewayTimeout, "Timeout", "500ms")
+		p.Expect(p.get("/").body).To(Equal("1"), "a call that meets the hung worker goes to the next")
+		p.Expect(p.probe().Restart).To(HaveField("Reason", guard.Hang))
+		p.Eventually(p.processes).Should(Equal(1))
+	})
 }
 
 func TestAFailedLoadExplainsTheRestartThatRetriesIt(t *testing.T) {
-	eachInterpreter(t, func(t *testing.T, name string) {
+	eachOf(t, interpreters, func(t *testing.T, name string) {
 		p := startPod(t, name, files{})
 		p.Expect(p.settled().State).To(Equal(guard.Failed))
 		p.process.Terminate()
-		p.Expect(guard.ExplainRestart(p.ended()).Reason).To(Equal("LoadFailed"))
+		p.ended()
+		p.Expect(p.read("termination-log")).To(ContainSubstring(guard.LoadFailedNote))
 	})
 }
 
-func TestABusyRuntimeAnswersTheKubelet(t *testing.T) {
+func TestABusyPodAnswersProbes(t *testing.T) {
 	eachLanguage(t, func(t *testing.T, name string) {
 		p := startSample(t, name)
 		p.begin("/?do=" + blocking[name])
 		p.await("progress")
-		kubelet := *p
-		kubelet.address = p.health
-		p.Eventually(func() int { return kubelet.try("GET", "/", nil).status }).Should(Equal(http.StatusOK))
+		p.Expect(p.probe()).To(And(HaveField("State", guard.Loaded), HaveField("InFlight", 1)))
 	})
 }
 

@@ -48,9 +48,7 @@ func TestAHeldReplySendsNothingUntilTheHoldHasPassedSinceTheBodyEnded(t *testing
 	eachLanguage(t, func(t *testing.T, name string) {
 		p := startSample(t, name, withReplyHold(hold))
 		expectHeld(p, "/?do=long", 8000)
-		if streams(name) {
-			expectHeld(p, "/?do=stream", 3)
-		}
+		expectHeld(p, "/?do=stream", 3)
 		expectHeld(p, "/?do=header", 2)
 	})
 }

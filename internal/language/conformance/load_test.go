@@ -107,6 +107,22 @@ func TestEntrypointIsFound(t *testing.T) {
 	}
 }
 
+func TestAModuleWithTheNameOfOneOfTheImagesFilesIsTheUsers(t *testing.T) {
+	t.Parallel()
+	code := files{"main.py": "from server import main", "server.py": "from worker import main", "worker.py": pyRight}
+	p := startPod(t, python, code, func(p *pod) { p.write("app/server.py", pyWrong) })
+	p.Expect(p.get("/").body).To(Equal("right"))
+}
+
+func TestAnImageThatLacksWhatAWorkerNeedsIsNamed(t *testing.T) {
+	t.Parallel()
+	noLibraries := func(p *pod) { p.workDir = p.dir }
+	startPod(t, nodejs, files{"main.js": "module.exports = " + jsRight}, noLibraries).
+		expectLoadError(guard.LoadError{Reason: "LoadFailed", Message: "'express'; correct the import, or add the module to the dependencies"})
+	startPod(t, php, files{"main.php": "<?php"}, noLibraries).
+		expectLoadError(guard.LoadError{Reason: "LoadFailed", Message: "check that the runtime image has the libraries"})
+}
+
 func TestLoadErrorNamesPlaceAndCure(t *testing.T) {
 	t.Parallel()
 	type want = guard.LoadError
@@ -253,7 +269,7 @@ func TestLoadingHasADeadline(t *testing.T) {
 	}
 }
 
-func TestFatalLoadIsReportedAfterTheRestart(t *testing.T) {
+func TestALoadThatEndsOrHangsItsWorkerIsReported(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct{ language, file, code, reason string }{
 		{python, "main.py", "import os\nos._exit(1)", "LoadFailed"},
@@ -262,15 +278,14 @@ func TestFatalLoadIsReportedAfterTheRestart(t *testing.T) {
 		{nodejs, "main.js", "require('crypto').pbkdf2Sync('', '', 2 ** 31 - 1, 32, 'sha256')", "LoadTimeout"},
 		{ruby, "main.rb", "exit!(1)", "LoadFailed"},
 		{ruby, "main.rb", "''.crypt('$6$rounds=999999999$salt')", "LoadTimeout"},
+		{php, "main.php", "<?php function handler() {} posix_kill(getmypid(), SIGKILL);", "LoadFailed"},
+		{php, "main.php", "<?php function handler() {} hash_pbkdf2('sha256', '', '', 2 ** 31 - 1);", "LoadTimeout"},
 		{perl, "main.pl", "kill 'KILL', $$;", "LoadFailed"},
 		{perl, "main.pl", "POSIX::sigprocmask(POSIX::SIG_BLOCK(), POSIX::SigSet->new(1 .. 31)); sleep 600;", "LoadTimeout"},
 	} {
 		t.Run(c.language+"/"+c.reason, func(t *testing.T) {
 			t.Parallel()
 			p := startPod(t, c.language, files{c.file: c.code}, withLoadTimeout(time.Second))
-			p.begin("/") // Some guards load at the first request.
-			p.ended()
-			p.run()
 			p.expectLoadError(guard.LoadError{Reason: c.reason})
 		})
 	}
@@ -279,26 +294,26 @@ func TestFatalLoadIsReportedAfterTheRestart(t *testing.T) {
 func TestSecretsAreRedacted(t *testing.T) {
 	quoting := map[string]files{
 		python: {"main.py": `import os
-key = open(os.environ["FUNCTIONAPP_SECRETS"] + "/team/api/key").read()
+key = open(os.environ["SECRETS"] + "/team/api/key").read()
 raise ValueError(f"bad {os.environ['TOKEN']}, {key!r}, {key[5:25]}, pin {os.environ['PIN']} of 777")`},
-		nodejs: {"main.js": `const {TOKEN, PIN, FUNCTIONAPP_SECRETS} = process.env
-const key = require("fs").readFileSync(FUNCTIONAPP_SECRETS + "/team/api/key", "utf8")
+		nodejs: {"main.js": `const {TOKEN, PIN, SECRETS} = process.env
+const key = require("fs").readFileSync(SECRETS + "/team/api/key", "utf8")
 throw new Error("bad " + [TOKEN, JSON.stringify(key), key.slice(5, 25), "pin " + PIN + " of 777"].join(", "))`},
-		ruby: {"main.rb": `key = File.read("#{ENV['FUNCTIONAPP_SECRETS']}/team/api/key")
+		ruby: {"main.rb": `key = File.read("#{ENV['SECRETS']}/team/api/key")
 raise "bad #{ENV['TOKEN']}, #{key.inspect}, #{key[5, 20]}, pin #{ENV['PIN']} of 777"`},
-		perl: {"main.pl": `open my $file, '<', "$ENV{FUNCTIONAPP_SECRETS}/team/api/key"; my $key = join '', <$file>;
+		perl: {"main.pl": `open my $file, '<', "$ENV{SECRETS}/team/api/key"; my $key = join '', <$file>;
 die "bad $ENV{TOKEN}, ", JSON::PP->new->encode($key), ', ', substr($key, 5, 20), ", pin $ENV{PIN} of 777"`},
-		php: {"main.php": `<?php function handler() {} $key = file_get_contents(getenv('FUNCTIONAPP_SECRETS') . '/team/api/key');
+		php: {"main.php": `<?php function handler() {} $key = file_get_contents(getenv('SECRETS') . '/team/api/key');
 throw new Exception(sprintf('bad %s, %s, %s, pin %s of 777', getenv('TOKEN'), json_encode($key), substr($key, 5, 20), getenv('PIN')));`},
 	}
 	withSecrets := func(p *pod) {
 		p.config.SecretEnv = []string{"TOKEN", "PIN", "UNSET"}
-		p.env = []string{"TOKEN=hunter2", "PIN=7"}
+		p.env = []string{"TOKEN=hunter2", "PIN=7", "SECRETS=" + p.path("secrets")}
 		p.write("secrets/team/api/key", "BEGIN-correct-horse-battery\nstaple\n")
 	}
 	leak := MatchRegexp("hunter2|horse|staple|pin 7")
 
-	eachInterpreter(t, func(t *testing.T, name string) {
+	eachOf(t, interpreters, func(t *testing.T, name string) {
 		p := startPod(t, name, quoting[name], withSecrets)
 		p.Expect(p.settled().Error.Message).To(And(Not(leak), ContainSubstring("pin [redacted] of 777")))
 		p.Eventually(p.log).Should(ContainSubstring("bad [redacted]"))

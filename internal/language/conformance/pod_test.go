@@ -1,11 +1,12 @@
 package conformance
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"maps"
 	"net"
 	"net/http"
@@ -13,6 +14,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -21,15 +23,14 @@ import (
 
 	. "github.com/onsi/gomega"
 	"github.com/onsi/gomega/gexec"
-	corev1 "k8s.io/api/core/v1"
 
-	"functionapp.dev/operator/internal/app/source"
 	"functionapp.dev/operator/internal/guard"
 	"functionapp.dev/operator/internal/language"
 	"functionapp.dev/operator/internal/language/catalogue"
 )
 
 const (
+	golang = "go"
 	python = "python"
 	nodejs = "nodejs"
 	ruby   = "ruby"
@@ -41,30 +42,45 @@ const (
 	patience = time.Minute
 )
 
+var (
+	pooled    = flag.Bool("pooled", false, "Run every pod as one from a pool.")
+	raceGuard = flag.Bool("race-guard", false, "Build the guard with the race detector.")
+	hardened  = flag.Bool("hardened", os.Geteuid() == 0,
+		"Run the guard as process 1 and as nobody, on a read-only root, over IPv6, and behind a proxy. This needs root.")
+)
+
 // TestMain runs more tests at once than there are CPUs, since they mostly wait for deadlines.
 func TestMain(m *testing.M) {
-	if err := flag.Set("test.parallel", "6"); err != nil {
+	var err error
+	if buildDir, err = os.MkdirTemp("", "conformance"); err == nil {
+		err = errors.Join(os.Chmod(buildDir, 0o755), flag.Set("test.parallel", "6"))
+	}
+	if err != nil {
 		panic(err)
 	}
+	defer os.RemoveAll(buildDir)
 	m.Run()
 }
 
 type files map[string]string
 
-// pod plays the kubelet and Fission's fetcher for one runtime.
+// pod plays the kubelet and Fission's fetcher for one guard.
 type pod struct {
 	*WithT
-	t        *testing.T
+	t        testing.TB
 	language language.Language
 	config   guard.Config
 	// whileWarm runs before the pod is specialized.
 	whileWarm func()
-	env       []string
-	dir       string
-	address   string
-	health    string
-	process   *gexec.Session
-	client    *http.Client
+	// env holds the app's variables, as NAME=value.
+	env      []string
+	hardened bool
+	// workDir is the image's working directory. It has no server of Fission's unless a test says so.
+	workDir string
+	dir     string
+	address string
+	process *gexec.Session
+	client  *http.Client
 }
 
 type option func(*pod)
@@ -77,7 +93,10 @@ func withLoadTimeout(d time.Duration) option {
 	return func(p *pod) { p.config.LoadTimeoutMillis = d.Milliseconds() }
 }
 
-// fromPool starts the runtime as a pool does.
+func withConcurrency(calls int) option { return func(p *pod) { p.config.Concurrency = calls } }
+
+func withEnv(variables ...string) option { return func(p *pod) { p.env = append(p.env, variables...) } }
+
 func fromPool(p *pod) { p.config.Pooled = true }
 
 func withEntrypoint(entrypoint string) option {
@@ -85,8 +104,12 @@ func withEntrypoint(entrypoint string) option {
 }
 
 func eachLanguage(t *testing.T, test func(t *testing.T, name string)) {
+	eachOf(t, catalogue.Names(), test)
+}
+
+func eachOf(t *testing.T, names []string, test func(t *testing.T, name string)) {
 	t.Parallel()
-	for _, name := range catalogue.Names() {
+	for _, name := range names {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			test(t, name)
@@ -94,8 +117,11 @@ func eachLanguage(t *testing.T, test func(t *testing.T, name string)) {
 	}
 }
 
+// interpreters leaves out Go, whose code cannot be interrupted and takes seconds to build: see golang_test.go.
+var interpreters = []string{nodejs, perl, php, python, ruby}
+
 // startSample runs testdata's function, which does what its query says.
-func startSample(t *testing.T, name string, options ...option) *pod {
+func startSample(t testing.TB, name string, options ...option) *pod {
 	l, _ := catalogue.Find(name)
 	code, err := os.ReadFile(filepath.Join("testdata", l.InlineFile))
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
@@ -104,104 +130,101 @@ func startSample(t *testing.T, name string, options ...option) *pod {
 	return p
 }
 
-func startPod(t *testing.T, name string, code files, options ...option) *pod {
+func newPod(t testing.TB, name string, options ...option) *pod {
+	// A socket's path must be short, which that of t.TempDir is not.
+	dir, err := os.MkdirTemp(buildDir, "")
 	p := &pod{
-		WithT: NewWithT(t), t: t, dir: t.TempDir(), address: freeAddress(), health: freeAddress(),
+		WithT: NewWithT(t), t: t, dir: dir, hardened: *hardened,
 		client: &http.Client{Transport: &http.Transport{}, Timeout: patience},
 		config: guard.Config{
-			App: "hello", Revision: "hello-1", Version: "1.0", ProbeToken: probeToken, ReplyHoldMillis: 5,
+			App: "hello", Revision: "hello-1", Version: "1.0", ProbeToken: probeToken, ReplyHoldMillis: 5, Pooled: *pooled,
 			TimeoutMillis: patience.Milliseconds(), LoadTimeoutMillis: patience.Milliseconds(), MaxRequestBytes: 10 << 20,
 		},
 	}
+	p.Expect(err).NotTo(HaveOccurred())
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
 	p.SetDefaultEventuallyTimeout(patience)
 	p.language, _ = catalogue.Find(name)
+	for _, folder := range []string{".", "home", "app"} {
+		p.makeDir(p.path(folder))
+	}
+	p.workDir = p.path("app")
+	for _, libraries := range []string{"lib", "node_modules", "vendor"} {
+		p.Expect(os.Symlink(filepath.Join(p.imageDir(), libraries), filepath.Join(p.workDir, libraries))).To(Succeed())
+	}
 	for _, apply := range options {
 		apply(p)
 	}
+	p.address = freeAddress(map[bool]string{false: "127.0.0.1", true: "::1"}[p.hardened])
+	return p
+}
+
+// imageDir holds what the language's image has in its working directory.
+func (p *pod) imageDir() string {
+	dir, _ := filepath.Abs(filepath.Join(cmp.Or(os.Getenv("RUNTIMES_DIR"), "../../../test/runtimes"), p.language.Name))
+	return dir
+}
+
+func startPod(t testing.TB, name string, code files, options ...option) *pod {
+	p := newPod(t, name, options...)
 	if name == golang {
 		code = p.built(code)
 	}
-	code = maps.Clone(code)
-	guardFiles := p.language.Guard
-	if p.config.Pooled && p.language.PreloadedGuard != nil {
-		guardFiles = guard.Settings
-		p.env = append(p.env, language.WarmUpVariable+"="+string(guard.SourcesJSON(p.language.PreloadedGuard)))
+	program, err := buildGuard()
+	p.Expect(err).NotTo(HaveOccurred())
+	p.Expect(exec.Command(program, "install", "--home", p.path("home"), name).CombinedOutput()).To(BeEmpty())
+	if p.config.Pooled {
+		p.config.Env = maps.Collect(maps.All(p.config.Env))
+		for _, variable := range p.env {
+			name, value, _ := strings.Cut(variable, "=")
+			p.config.Env[name] = value
+		}
+		p.env = nil
 	}
-	for name, content := range guardFiles(p.config) {
-		code[name] = string(content)
-	}
-	p.fetch(code)
 	p.run()
 	if p.whileWarm != nil {
 		p.whileWarm()
 	}
-	p.Expect(p.specialize().status).To(BeNumerically("<", 300))
-	return p
-}
 
-// fetch leaves the package as Fission's fetcher would.
-func (p *pod) fetch(code files) {
-	if head := p.language.PooledHead; p.config.Pooled && head != "" {
-		rest := source.Files{}
-		for name, content := range code {
-			rest[name] = []byte(content)
-		}
-		delete(rest, head)
-		p.write("deployarchive", code[head]+string(rest.Zip()))
-		return
-	}
+	settings, err := json.Marshal(p.config)
+	p.Expect(err).NotTo(HaveOccurred())
+	p.write("deployarchive/"+guard.ConfigFile, string(settings))
 	for name, content := range code {
 		p.write("deployarchive/"+name, content)
 	}
+	p.Expect(p.specialize().status).To(Equal(http.StatusOK))
+	return p
 }
 
 // run starts the container, or starts it again.
 func (p *pod) run() {
 	p.write("termination-log", "")
-	container := p.language.Container(p.config)
-	if p.config.Pooled {
-		guard.AdaptForPool(&container)
+	command := exec.Command(p.path("home/guard"), "serve", "--address", p.address, "--home", p.path("home"),
+		"--code", p.path("deployarchive"), "--secrets", p.path("secrets"), "--termination-log", p.path("termination-log"), p.language.Name)
+	if p.hardened {
+		command = harden(command, p.dir)
 	}
-	if p.config.Pooled && p.language.WarmUp != nil {
-		p.language.WarmUp(&container)
-	}
-	host, port, _ := net.SplitHostPort(p.address)
-	arguments := []string{"python3", "server.py"}
-	if container.Command != nil {
-		arguments = slices.Concat(container.Command, []string{"--host", host, "--port", port})
-	}
-	p.Expect(fmt.Sprint(container.Command, container.Env)).NotTo(MatchRegexp(`\$\$|\$\(\w+\)`), "the kubelet would expand this")
-	command := exec.Command(arguments[0], arguments[1:]...)
-	command.Dir = filepath.Join(cmp.Or(os.Getenv("RUNTIMES_DIR"), "../../../test/runtimes"), p.language.Name)
-	if p.language.Name == golang {
-		command.Dir = p.goRuntime()
-	}
-	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	command.Env = append(os.Environ(), p.env...)
-	for _, variable := range container.Env {
-		if variable.Name == guard.HealthVariable {
-			variable.Value = p.health
-		}
-		command.Env = append(command.Env, variable.Name+"="+variable.Value)
-	}
-	command.Env = append(command.Env, "RUNTIME_HOST="+host, "RUNTIME_PORT="+port, "USERFUNCVOL="+p.dir,
-		"PYTHONUNBUFFERED=1", "RUBYLIB=lib", "PERL5LIB=lib",
-		"FUNCTIONAPP_SECRETS="+p.path("secrets"), "FUNCTIONAPP_TERMINATION_LOG="+p.path("termination-log"))
+	command.Dir = p.workDir
+	command.Env = slices.Concat(os.Environ(), []string{"VOLUME=" + p.dir, "RUBYLIB=lib", "PERL5LIB=lib", "RUBYOPT=-EUTF-8"}, p.env)
 
 	process, err := gexec.Start(command, nil, nil)
-	p.Expect(err).NotTo(HaveOccurred(), "`make test` puts the interpreters on PATH")
+	p.Expect(err).NotTo(HaveOccurred())
 	p.process = process
 	p.t.Cleanup(func() {
+		// The kubelet would end the workers with their container.
 		if process.ExitCode() == -1 {
-			_ = syscall.Kill(-command.Process.Pid, syscall.SIGKILL)
+			process.Signal(syscall.SIGSTOP)
+			for _, pid := range descendants(command.Process.Pid) {
+				_ = syscall.Kill(pid, syscall.SIGKILL)
+			}
 		}
-		<-process.Exited
-		if p.t.Failed() {
-			p.t.Logf("the runtime's log:\n%s", process.Err.Contents())
+		<-process.Kill().Exited
+		if log := string(process.Err.Contents()); p.t.Failed() || strings.Contains(log, "DATA RACE") {
+			p.t.Errorf("the guard's log:\n%.4000s", log)
 		}
 	})
 	p.Eventually(func() error {
-		p.Expect(process.ExitCode()).To(Equal(-1), "the runtime ended before it listened")
+		p.Expect(process.ExitCode()).To(Equal(-1), "the guard ended before it listened")
 		connection, err := net.Dial("tcp", p.address)
 		if err != nil {
 			return err
@@ -210,16 +233,32 @@ func (p *pod) run() {
 	}).Should(Succeed())
 }
 
-func (p *pod) specialize(headers ...string) reply {
-	order := fmt.Sprintf(`{"filepath": %q, "functionName": %q}`, p.path("deployarchive"), p.language.GuardEntrypoint)
-	return p.call("POST", "/v2/specialize", strings.NewReader(order), append(headers, "Content-Type", "application/json")...)
+// processes counts those of the container, zombies included, but for the guard.
+func (p *pod) processes() int { return len(descendants(p.process.Command.Process.Pid)) }
+
+func descendants(ancestor int) (pids []int) {
+	children := map[int][]int{}
+	stats, _ := filepath.Glob("/proc/[0-9]*/stat")
+	for _, file := range stats {
+		stat, _ := os.ReadFile(file) // The process may have ended.
+		var pid, parent int
+		var state string
+		_, _ = fmt.Sscan(string(stat), &pid)
+		_, _ = fmt.Sscan(string(stat[bytes.LastIndexByte(stat, ')')+1:]), &state, &parent)
+		children[parent] = append(children[parent], pid)
+	}
+	pids = children[ancestor]
+	for i := 0; i < len(pids); i++ {
+		pids = append(pids, children[pids[i]]...)
+	}
+	return pids
 }
 
-// ended waits for the container to end, and says what the kubelet would.
-func (p *pod) ended() corev1.ContainerStateTerminated {
+// ended waits for the container to end, and returns its exit code.
+func (p *pod) ended() int {
 	p.Eventually(p.process.Exited).Should(BeClosed())
 	p.client.CloseIdleConnections()
-	return corev1.ContainerStateTerminated{ExitCode: int32(p.process.ExitCode()), Message: p.read("termination-log")}
+	return p.process.ExitCode()
 }
 
 func (p *pod) log() string {
@@ -228,9 +267,17 @@ func (p *pod) log() string {
 
 func (p *pod) path(name string) string { return filepath.Join(p.dir, name) }
 
+// makeDir lets any user write, as an emptyDir does.
+func (p *pod) makeDir(path string) {
+	p.Expect(errors.Join(os.MkdirAll(path, 0o755), os.Chmod(path, 0o777))).To(Succeed())
+}
+
 func (p *pod) write(name, content string) {
-	p.Expect(os.MkdirAll(filepath.Dir(p.path(name)), 0o750)).To(Succeed())
-	p.Expect(os.WriteFile(p.path(name), []byte(content), 0o600)).To(Succeed())
+	p.makeDir(filepath.Dir(p.path(name)))
+	// A process that is forked while a program is open for writing keeps it from being run.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	p.Expect(errors.Join(os.WriteFile(p.path(name), []byte(content), 0o600), os.Chmod(p.path(name), 0o777))).To(Succeed())
 }
 
 // read gives a missing file as empty.
@@ -244,87 +291,13 @@ func (p *pod) await(name string) {
 	p.Eventually(p.path).WithArguments(name).Should(BeAnExistingFile())
 }
 
-type reply struct {
-	status int
-	header http.Header
-	body   string
-	err    error
-}
-
-// try takes headers as pairs of name and value.
-func (p *pod) try(method, target string, body io.Reader, headers ...string) reply {
-	request, err := http.NewRequest(method, "http://"+p.address+target, body)
-	if err != nil {
-		return reply{err: err}
-	}
-	for i := 0; i < len(headers); i += 2 {
-		request.Header.Set(headers[i], headers[i+1])
-	}
-	response, err := p.client.Do(request)
-	if err != nil {
-		return reply{err: err}
-	}
-	defer func() { _ = response.Body.Close() }()
-	content, err := io.ReadAll(response.Body)
-	return reply{status: response.StatusCode, header: response.Header, body: string(content), err: err}
-}
-
-func (p *pod) call(method, target string, body io.Reader, headers ...string) reply {
-	p.t.Helper()
-	r := p.try(method, target, body, headers...)
-	p.Expect(r.err).NotTo(HaveOccurred())
-	return r
-}
-
-func (p *pod) get(target string, headers ...string) reply {
-	p.t.Helper()
-	return p.call("GET", target, nil, headers...)
-}
-
-// begin makes a call in the background. It is a POST, which Go never sends twice.
-func (p *pod) begin(target string) <-chan reply {
-	done := make(chan reply, 1)
-	go func() { done <- p.try("POST", target, nil) }()
-	return done
-}
-
-func (p *pod) probe() guard.Report {
-	p.t.Helper()
-	r := p.get("/", guard.ProbeHeader, probeToken)
-	var report guard.Report
-	p.Expect(json.Unmarshal([]byte(r.body), &report)).To(Succeed(), r.body)
-	want := http.StatusServiceUnavailable
-	if report.State == guard.Loaded {
-		want = http.StatusOK
-	}
-	p.Expect(r.status).To(Equal(want), r.body)
-	return report
-}
-
-func (p *pod) settled() (report guard.Report) {
-	p.t.Helper()
-	p.Eventually(func() guard.State { report = p.probe(); return report.State }).ShouldNot(Equal(guard.Loading))
-	return report
-}
-
-func (p *pod) expectRefusal(r reply, status int, kind, limit string) {
-	p.t.Helper()
-	p.Expect(r.err).NotTo(HaveOccurred())
-	p.Expect(r.status).To(Equal(status), r.body)
-	p.Expect(r.header.Get("Content-Type")).To(Equal("application/json"))
-	p.Expect(r.header.Get(guard.RevisionHeader)).To(Equal("hello-1"))
-	var refusal guard.Refusal
-	p.Expect(json.Unmarshal([]byte(r.body), &refusal)).To(Succeed())
-	p.Expect(refusal).To(And(HaveField("Error", kind), HaveField("App", "hello"), HaveField("Limit", limit)))
-}
-
 var portsUsed atomic.Int32
 
 // freeAddress stays below the range from which the kernel picks, so that no
-// connection takes the port before the runtime does.
-func freeAddress() string {
+// connection takes the port before the guard does.
+func freeAddress(host string) string {
 	for {
-		address := fmt.Sprintf("127.0.0.1:%d", 10000+(os.Getpid()*500+int(portsUsed.Add(1)))%20000)
+		address := net.JoinHostPort(host, strconv.Itoa(10000+(os.Getpid()*500+int(portsUsed.Add(1)))%20000))
 		// A process that is forked while the listener is open would hold the port for a moment.
 		syscall.ForkLock.RLock()
 		listener, err := net.Listen("tcp", address)

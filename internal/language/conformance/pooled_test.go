@@ -1,20 +1,16 @@
 package conformance
 
 import (
-	"fmt"
 	"net/http"
-	"path/filepath"
+	"slices"
+	"syscall"
 	"testing"
 	"time"
 
 	. "github.com/onsi/gomega"
-
-	"functionapp.dev/operator/internal/guard"
-	"functionapp.dev/operator/internal/language"
-	"functionapp.dev/operator/internal/language/catalogue"
 )
 
-func TestAPooledPodIsFurnishedBeforeItsCodeLoads(t *testing.T) {
+func TestAPooledPodGetsItsVariablesAndFilesBeforeItsCodeLoads(t *testing.T) {
 	// Each reads at its top level, and fails with what it read.
 	quoting := map[string]files{
 		python: {"main.py": `import os
@@ -27,7 +23,7 @@ throw new Error([e.PLAIN, e.TOKEN, require("fs").readFileSync(e.PATH_TO_FILE, "u
 		php: {"main.php": `<?php function handler() {}
 throw new Exception(implode(' ', [getenv('PLAIN'), $_ENV['TOKEN'], file_get_contents($_SERVER['PATH_TO_FILE'])]));`},
 	}
-	eachInterpreter(t, func(t *testing.T, name string) {
+	eachOf(t, interpreters, func(t *testing.T, name string) {
 		p := startPod(t, name, quoting[name], fromPool, func(p *pod) {
 			p.write("variables/TOKEN", "hunter2")
 			p.write("fetched/colour", "green")
@@ -49,51 +45,40 @@ func TestAPooledPodRefusesASecondFunction(t *testing.T) {
 }
 
 func TestAWarmedUpPodStopsARunawayFirstCall(t *testing.T) {
-	eachInterpreter(t, func(t *testing.T, name string) {
+	eachOf(t, interpreters, func(t *testing.T, name string) {
 		p := startSample(t, name, fromPool, withTimeout(500*time.Millisecond))
 		p.expectRefusal(p.get("/?do=spin"), http.StatusGatewayTimeout, "Timeout", "500ms")
 		p.Expect(p.get("/").body).To(Equal("1"), "the same process answers")
 	})
 }
 
-func TestAWatchdogThatIsOlderThanItsAppEndsAHungRuntime(t *testing.T) {
+func TestAWarmPodStartsItsWorkerAheadOfTheCode(t *testing.T) {
 	t.Parallel()
-	for _, name := range []string{ruby, perl} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			p := startSample(t, name, fromPool, withTimeout(500*time.Millisecond))
-			p.begin("/?do=hang")
-			p.Expect(guard.ExplainRestart(p.ended()).Message).To(ContainSubstring("hung past its timeout"))
+	for _, survives := range []bool{true, false} {
+		var early []int
+		p := startSample(t, python, fromPool, func(p *pod) {
+			p.whileWarm = func() {
+				p.Expect(p.get("/").status).To(Equal(http.StatusServiceUnavailable))
+				p.Expect(p.specialize().status).To(Equal(http.StatusBadRequest), "there is no package yet")
+				early = descendants(p.process.Command.Process.Pid)
+				p.Expect(early).To(HaveLen(1))
+				if !survives {
+					p.Expect(syscall.Kill(early[0], syscall.SIGKILL)).To(Succeed())
+					p.Eventually(p.processes).Should(BeZero())
+				}
+			}
 		})
+		p.Expect(p.get("/").body).To(Equal("1"))
+		p.Expect(slices.Equal(descendants(p.process.Command.Process.Pid), early)).To(Equal(survives))
 	}
 }
 
-func TestAWarmPodHoldsTheGuardOutOfTheCodesSight(t *testing.T) {
+func TestOnlyTheFilesOfSecretsAreRedactedInAPool(t *testing.T) {
 	t.Parallel()
-	for name, code := range map[string]string{
-		python: "import os\ndef main(): return os.environ.get('%s', 'unset')",
-		ruby:   "def handler = ENV.fetch('%s', 'unset')",
-		perl:   "sub { $ENV{%s} // 'unset' }",
-		php:    "<?php function handler() { return getenv('%[1]s') ?: $_SERVER['%[1]s'] ?? 'unset'; }",
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			l, _ := catalogue.Find(name)
-			p := startPod(t, name, files{l.InlineFile: fmt.Sprintf(code, language.WarmUpVariable)}, fromPool)
-			p.Expect(filepath.Glob(p.path("deployarchive/*" + filepath.Ext(l.InlineFile)))).To(HaveLen(1))
-
-			answer := p.get("/")
-			p.Expect(answer.header.Get(guard.RevisionHeader)).To(Equal("hello-1"))
-			p.Expect(answer.body).To(Equal("unset"))
-		})
-	}
-}
-
-func TestNodeWarmsUpByStartingTheWatchdogsThread(t *testing.T) {
-	t.Parallel()
-	code := `const next = new (require("worker_threads").Worker)("", { eval: true }).threadId;
-const spare = globalThis[Symbol.for("functionapp.spareThread")].threadId;
-module.exports = () => [spare, next, process.env.` + language.WarmUpVariable + ` ?? "unset"].join();`
-	p := startPod(t, nodejs, files{"main.js": code}, fromPool)
-	p.Expect(p.get("/").body).To(Equal("1,2,unset"), "the guard starts no thread of its own")
+	p := startPod(t, python, files{"main.py": "print('green and hunter2')\n" + pyRight}, fromPool, func(p *pod) {
+		p.write("secrets/team/theme/colour", "green")
+		p.write("secrets/team/api/key", "hunter2")
+		p.config.PublicDirs = []string{p.path("secrets/team/theme")}
+	})
+	p.Eventually(p.log).Should(ContainSubstring("green and [redacted]"))
 }

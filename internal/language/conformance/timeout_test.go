@@ -1,7 +1,6 @@
 package conformance
 
 import (
-	"io"
 	"net/http"
 	"testing"
 	"time"
@@ -9,7 +8,7 @@ import (
 	. "github.com/onsi/gomega"
 )
 
-// blocking names actions that note their progress, and never let the server run.
+// blocking names actions that note their progress, and never let their worker take another call.
 var blocking = map[string]string{golang: "poll", python: "poll", nodejs: "microtasks", ruby: "poll", perl: "poll", php: "poll"}
 
 func TestRunawayCodeIsStopped(t *testing.T) {
@@ -18,29 +17,29 @@ func TestRunawayCodeIsStopped(t *testing.T) {
 		nodejs: {
 			"sleep", "poll", "spin", "backtrack", "never", "yield", "microtasks", "spin_after_await", "spin_in_timer",
 		},
-		ruby: {"poll", "spin", "backtrack", "catch_all", "catch_and_answer", "endless_stream"},
+		ruby: {"poll", "spin", "backtrack", "catch_all", "catch_and_answer"},
 		perl: {"poll", "spin", "backtrack", "catch_all", "catch_and_answer", "never"},
-		php:  {"poll", "spin", "catch_all", "hang"},
+		php:  {"poll", "spin", "catch_all"},
 	}
-	eachInterpreter(t, func(t *testing.T, name string) {
+	eachOf(t, interpreters, func(t *testing.T, name string) {
 		p := startSample(t, name, withTimeout(500*time.Millisecond))
+		p.Expect(p.get("/").body).To(Equal("1"))
 		for _, action := range runaways[name] {
 			t.Log(action)
 			p.expectRefusal(p.get("/?do="+action), http.StatusGatewayTimeout, "Timeout", "500ms")
-			p.Expect(p.probe().InFlight).To(BeZero())
 		}
-		if streams(name) {
-			p.Expect(p.try("GET", "/?do=endless_stream", nil).err).To(HaveOccurred(), "a cut reply must not look whole")
-		}
+		p.Expect(p.try("POST", "/?do=endless_stream", nil).err).To(HaveOccurred(), "a cut reply must not look whole")
+		p.Expect(p.get("/").body).To(Equal(map[bool]string{false: "2", true: "1"}[name == php]), "only PHP loses its state")
+		p.Expect(p.probe().Restart).To(BeNil())
+		p.Expect(p.log()).To(MatchRegexp(`stopped a call at main\.\w+:\d+`))
 
 		p.write("progress", "")
 		p.Consistently(p.read, 300*time.Millisecond).WithArguments("progress").Should(BeEmpty())
-		p.Expect(p.get("/").body).To(Equal("1"), "the same process answers")
 	})
 }
 
 func TestCodeAfterASleepNeverRuns(t *testing.T) {
-	eachInterpreter(t, func(t *testing.T, name string) {
+	eachOf(t, interpreters, func(t *testing.T, name string) {
 		p := startSample(t, name, withTimeout(500*time.Millisecond))
 		p.Expect(p.get("/?do=sleep").status).To(Equal(http.StatusGatewayTimeout))
 		p.Consistently(p.read, 1200*time.Millisecond).WithArguments("progress").Should(BeEmpty())
@@ -48,7 +47,7 @@ func TestCodeAfterASleepNeverRuns(t *testing.T) {
 }
 
 func TestRunawayCodeIsStoppedAfterItsCallerLeaves(t *testing.T) {
-	eachInterpreter(t, func(t *testing.T, name string) {
+	eachOf(t, interpreters, func(t *testing.T, name string) {
 		p := startSample(t, name, withTimeout(time.Second))
 		connection := p.upload("/?do=poll", 0)
 		p.await("progress")
@@ -94,15 +93,9 @@ func TestNodeStopsALoopThatOutlivesItsCall(t *testing.T) {
 func TestNodeStopsALoopInAnEventListener(t *testing.T) {
 	t.Parallel()
 	p := startSample(t, nodejs, withTimeout(time.Second))
-	body, upload := io.Pipe()
-	defer upload.Close()
-	done := make(chan reply, 1)
-	go func() { done <- p.try("POST", "/?do=spin_on_data", body) }()
-	// The listener runs for no call only if its data comes after the handler has returned.
-	p.await("listening")
-	p.Expect(upload.Write([]byte("x"))).To(Equal(1))
-	p.Expect((<-done).status).To(Equal(http.StatusGatewayTimeout))
+	p.Expect(p.get("/?do=spin_on_event").status).To(Equal(http.StatusGatewayTimeout))
 	p.Expect(p.get("/").body).To(Equal("1"))
+	p.Expect(p.probe().Restart).To(BeNil())
 }
 
 func TestNodeAbortsTheSignalOfALateCall(t *testing.T) {

@@ -51,10 +51,10 @@ func notMain(file string, tree *ast.File) *v1alpha1.Failure {
 	if tree == nil || tree.Name.Name == "main" {
 		return nil
 	}
-	return language.NoEntrypoint(file, "the top folder is built as a plugin, so write package main in place of package %.80s", tree.Name.Name)
+	return language.NoEntrypoint(file, "the top folder is built as a program, so write package main in place of package %.80s", tree.Name.Name)
 }
 
-// findEntrypoint checks the entrypoint by name only. The guard knows the types, and decides which names are handlers.
+// findEntrypoint checks the entrypoint by name only. The worker knows the types, and decides which names are handlers.
 func findEntrypoint(entrypoint string, declared []string) *v1alpha1.Failure {
 	switch name := strings.TrimPrefix(strings.TrimSpace(entrypoint), "main."); {
 	case name == "" && len(declared) == 0:
@@ -94,7 +94,7 @@ func isAlwaysBuilt(file string, content []byte) bool {
 	return true
 }
 
-// exported lists the symbols that a plugin can offer.
+// exported lists the symbols that the worker can choose from.
 func exported(tree *ast.File) []string {
 	var names []string
 	add := func(name *ast.Ident) {

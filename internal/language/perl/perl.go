@@ -1,37 +1,27 @@
-// Package perl runs Perl functions on Fission's stock runtime.
+// Package perl checks and runs Perl functions.
 package perl
 
 import (
-	"embed"
 	"path"
 	"slices"
 	"strings"
 
-	"functionapp.dev/operator/internal/guard"
 	"functionapp.dev/operator/internal/language"
+	"functionapp.dev/operator/internal/language/perl/worker"
 )
-
-//go:embed guard/*.pl
-var sources embed.FS
-
-//go:embed boot.pl
-var boot string
 
 var extensions = []string{".pl", ".pm"}
 
 // Language describes Perl.
 func Language() language.Language {
 	return language.Language{
-		Name:            "perl",
-		Aliases:         []string{"perl5", "pl"},
-		Image:           "ghcr.io/fission/perl-env:1.32.0",
-		InlineFile:      "main.pl",
-		Extensions:      extensions,
-		Check:           check,
-		Guard:           func(c guard.Config) map[string][]byte { return guard.Files(sources, c) },
-		GuardEntrypoint: "_functionapp_guard",
-		Container:       language.Supervised("perl", "-e", boot, "--"),
-		PreloadedGuard:  sources,
+		Name:       "perl",
+		Aliases:    []string{"perl5", "pl"},
+		Image:      "ghcr.io/fission/perl-env:1.32.0",
+		InlineFile: "main.pl",
+		Extensions: extensions,
+		Check:      check,
+		Worker:     worker.Runtime,
 	}
 }
 

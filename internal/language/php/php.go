@@ -1,36 +1,26 @@
-// Package php runs PHP functions on Fission's stock runtime.
+// Package php checks, builds and runs PHP functions.
 package php
 
 import (
-	"embed"
 	"path"
 	"strings"
 
-	"functionapp.dev/operator/internal/guard"
 	"functionapp.dev/operator/internal/language"
+	"functionapp.dev/operator/internal/language/php/worker"
 )
-
-//go:embed guard/*.php
-var sources embed.FS
-
-//go:embed boot.php
-var boot string
 
 // Language describes PHP.
 func Language() language.Language {
 	return language.Language{
-		Name:            "php",
-		Aliases:         []string{"php7", "php8"},
-		Image:           "ghcr.io/fission/php-env:1.32.0",
-		BuilderImage:    "ghcr.io/fission/php-builder:1.32.0",
-		InlineFile:      "main.php",
-		Extensions:      []string{".php"},
-		Check:           check,
-		Build:           build,
-		Guard:           func(c guard.Config) map[string][]byte { return guard.Files(sources, c) },
-		GuardEntrypoint: "_functionapp_guard.php",
-		Container:       language.Supervised("php", "-r", strings.TrimPrefix(boot, "<?php"), "--"),
-		PreloadedGuard:  sources,
+		Name:         "php",
+		Aliases:      []string{"php7", "php8"},
+		Image:        "ghcr.io/fission/php-env:1.32.0",
+		BuilderImage: "ghcr.io/fission/php-builder:1.32.0",
+		InlineFile:   "main.php",
+		Extensions:   []string{".php"},
+		Check:        check,
+		Build:        build,
+		Worker:       worker.Runtime,
 	}
 }
 

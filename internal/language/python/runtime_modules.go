@@ -7,9 +7,9 @@ import "strings"
 var runtimeModules = strings.Fields(imageModules + standardModules)
 
 const imageModules = `
-	_bjoern bjoern blinker certifi chardet charset_normalizer click dateutil flask flask_sockets gevent gevent_ws
+	_bjoern bjoern blinker certifi chardet charset_normalizer click dateutil flask gevent gevent_ws
 	greenlet hiredis httplib2 idna importlib_metadata itsdangerous jinja2 markupsafe pip pkg_resources pyparsing
-	redis requests sentry_sdk server setuptools six socket_tracker test urllib3 werkzeug zipp zope`
+	redis requests sentry_sdk setuptools six test urllib3 werkzeug zipp zope`
 
 // standardModules is sys.stdlib_module_names.
 const standardModules = `

@@ -1,35 +1,25 @@
-// Package ruby runs Ruby functions on Fission's stock runtime.
+// Package ruby checks, builds and runs Ruby functions.
 package ruby
 
 import (
-	"embed"
 	"path"
 
-	"functionapp.dev/operator/internal/guard"
 	"functionapp.dev/operator/internal/language"
+	"functionapp.dev/operator/internal/language/ruby/worker"
 )
-
-//go:embed guard/*.rb
-var sources embed.FS
-
-//go:embed boot.rb
-var boot string
 
 // Language describes Ruby.
 func Language() language.Language {
 	return language.Language{
-		Name:            "ruby",
-		Aliases:         []string{"rb"},
-		Image:           "ghcr.io/fission/ruby-env:1.32.0",
-		BuilderImage:    "ghcr.io/fission/ruby-builder:1.32.0",
-		InlineFile:      "main.rb",
-		Extensions:      []string{".rb"},
-		Check:           check,
-		Build:           build,
-		Guard:           func(c guard.Config) map[string][]byte { return guard.Files(sources, c) },
-		GuardEntrypoint: "_functionapp_guard",
-		Container:       language.Supervised("ruby", "-e", boot, "--"),
-		PreloadedGuard:  sources,
+		Name:         "ruby",
+		Aliases:      []string{"rb"},
+		Image:        "ghcr.io/fission/ruby-env:1.32.0",
+		BuilderImage: "ghcr.io/fission/ruby-builder:1.32.0",
+		InlineFile:   "main.rb",
+		Extensions:   []string{".rb"},
+		Check:        check,
+		Build:        build,
+		Worker:       worker.Runtime,
 	}
 }
 

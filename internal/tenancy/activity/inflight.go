@@ -65,7 +65,7 @@ func (o *Observer) askPods(ctx context.Context, namespace string, apps []v1alpha
 		switch {
 		case report != nil && report.InFlight > 0:
 			return expiry.Reading{Note: "a call is in flight in pod " + pods[i].Name}
-		case report == nil && fission.PodReady(&pods[i]): // A runtime with one thread is silent while it works.
+		case report == nil && fission.PodReady(&pods[i]):
 			reading.InDoubt, reading.Note = true, "pod "+pods[i].Name+" does not answer, and may have a call in flight"
 		}
 	}

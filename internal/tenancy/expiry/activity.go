@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	// longestCall outlasts the longest timeout of an app, with the time that a router adds to it.
-	longestCall = 70 * time.Minute
+	// longestCall outlasts a call with the longest timeout of an app that waits as long in the queue, and the time that a router adds.
+	longestCall = 130 * time.Minute
 	// doubtSeparator separates a recorded digest from the time when a reading of it was first InDoubt.
 	doubtSeparator = "@"
 )

@@ -72,6 +72,7 @@ func operatorsRules() []rbacv1.PolicyRule {
 func runOperatorAs(user string) {
 	GinkgoHelper()
 	options := manager.DefaultOptions()
+	options.GuardImage = "operator"
 	options.Namespace, options.FissionNamespace, options.Clock, options.Dial = testkit.OperatorNamespace, simulator.Namespace, kit.Clock, kit.Fission.Dial
 	operator, err := manager.New(configOf(user), options)
 	Expect(err).NotTo(HaveOccurred())

@@ -12,9 +12,7 @@ use React\Http\HttpServer;
 use React\Http\Message\Response;
 use React\Socket\SocketServer;
 
-foreach (['loop', 'socket', 'message', 'http', 'logger'] as $library) {
-    require __DIR__ . "/lib/$library.php";
-}
+require __DIR__ . '/vendor/autoload.php';
 
 $logger = new Monolog\Logger();
 $order = null;

@@ -46,7 +46,7 @@ func (fn *function) unpack(literal []byte) error {
 		content, err := fs.ReadFile(archive, path)
 		switch {
 		case err != nil:
-		case path == guard.FilePrefix+".json":
+		case path == guard.ConfigFile:
 			err = json.Unmarshal(content, &fn.guard)
 		case !strings.HasPrefix(path, guard.FilePrefix):
 			fn.code += string(content)

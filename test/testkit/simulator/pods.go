@@ -143,7 +143,7 @@ func (f *Fission) runPod(ctx context.Context, fn *function, object *corev1.Pod) 
 			p.fetcher.tried, p.fetcher.err = true, fetchErr
 		}
 		if p.fetcher.err != nil {
-			p.stage = loading // The guard is part of the Package, so nothing listens.
+			p.stage = loading // The guard's token is part of the Package, so no probe gets a report.
 		} else if p.stage = max(p.stage, target); p.stage >= loading {
 			p.fetcher.ready = p.fetcher.ready || p.stage == loaded
 			f.network.listen(p.ip, guard.Port, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { f.serve(fn, p, w, r) }))

@@ -22,7 +22,7 @@ spec:
       affinity: {{ .Values.affinity | toJson }}
       containers:
       - args: {{ concat (fromJsonArray `["--leader-elect","--health-probe-bind-address=:8081","--metrics-bind-address=:8443","--webhook-bind-address=:9443"]`) (include "functionapp.args" . | fromJsonArray) | toJson }}
-        env: {{ concat (fromJsonArray `[{"name":"POD_NAMESPACE","valueFrom":{"fieldRef":{"fieldPath":"metadata.namespace"}}},{"name":"MEMORY_LIMIT","valueFrom":{"resourceFieldRef":{"divisor":"1","resource":"limits.memory"}}}]`) .Values.extraEnv | toJson }}
+        env: {{ concat (fromJsonArray `[{"name":"POD_NAME","valueFrom":{"fieldRef":{"fieldPath":"metadata.name"}}},{"name":"POD_NAMESPACE","valueFrom":{"fieldRef":{"fieldPath":"metadata.namespace"}}},{"name":"MEMORY_LIMIT","valueFrom":{"resourceFieldRef":{"divisor":"1","resource":"limits.memory"}}}]`) .Values.extraEnv | toJson }}
         image: {{ include "functionapp.image" . | toJson }}
         imagePullPolicy: {{ .Values.image.pullPolicy | toJson }}
         livenessProbe:

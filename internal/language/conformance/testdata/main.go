@@ -7,12 +7,15 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"net"
 	"net/http"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"time"
 )
 
@@ -29,6 +32,13 @@ var (
 
 func init() {
 	Mux.HandleFunc("/", right)
+	terminated := make(chan os.Signal, 1)
+	signal.Notify(terminated, syscall.SIGTERM)
+	go func() {
+		<-terminated
+		note("cleaned-up")
+		os.Exit(0)
+	}()
 	switch os.Getenv("AT_INIT") {
 	case "panic":
 		panic("bad " + os.Getenv("TOKEN"))
@@ -37,7 +47,6 @@ func init() {
 	case "sleep":
 		time.Sleep(time.Hour)
 	case "exit":
-		time.Sleep(time.Second)
 		os.Exit(1)
 	}
 }
@@ -46,7 +55,7 @@ func right(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, "right") 
 
 func WithContext(_ context.Context, w http.ResponseWriter, r *http.Request) { right(w, r) }
 
-func path(name string) string { return filepath.Join(os.Getenv("USERFUNCVOL"), name) }
+func path(name string) string { return filepath.Join(os.Getenv("VOLUME"), name) }
 
 func note(name string) { os.WriteFile(path(name), []byte(time.Now().String()), 0o600) }
 
@@ -90,14 +99,35 @@ func Handler(w http.ResponseWriter, r *http.Request) {
 	case "fail_in_stream":
 		w.(http.Flusher).Flush()
 		panic("too late")
-	case "greeting":
-		io.WriteString(w, atInit)
+	case "empty":
+		w.WriteHeader(http.StatusNoContent)
+	case "origin":
+		peer, _, _ := net.SplitHostPort(r.RemoteAddr)
+		scheme := map[bool]string{false: "http", true: "https"}[r.TLS != nil]
+		fmt.Fprintf(w, "%s://%s%s %s from %s", scheme, r.Host, r.Header.Get("X-Forwarded-Prefix"), r.URL.Path, peer)
+	case "upgrade":
+		w.Header().Set("Connection", "Upgrade")
+		w.Header().Set("Upgrade", "websocket")
+		w.WriteHeader(http.StatusSwitchingProtocols)
+		connection, buffered, _ := http.NewResponseController(w).Hijack()
+		defer connection.Close()
+		io.Copy(connection, buffered)
+	case "exit":
+		os.Exit(3)
+	case "stream_and_wait":
+		io.WriteString(w, "first")
+		w.(http.Flusher).Flush()
+		fallthrough
 	case "wait":
-		note("waiting")
+		waiting, _ := os.OpenFile(path("waiting"), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
+		waiting.WriteString("x")
+		waiting.Close()
 		for _, err := os.Stat(path("go")); err != nil; _, err = os.Stat(path("go")) {
 			time.Sleep(10 * time.Millisecond)
 		}
 		io.WriteString(w, "done")
+	case "greeting":
+		io.WriteString(w, atInit)
 	case "work":
 		time.Sleep(250 * time.Millisecond)
 		io.WriteString(w, "done")
@@ -107,7 +137,7 @@ func Handler(w http.ResponseWriter, r *http.Request) {
 			time.Sleep(10 * time.Millisecond)
 		}
 		http.Error(w, "late", http.StatusBadGateway)
-	case "endless_stream":
+	case "endless_stream", "drip":
 		for _, err := w.Write(nil); err == nil; _, err = w.Write([]byte("x")) {
 			w.(http.Flusher).Flush()
 			time.Sleep(10 * time.Millisecond)

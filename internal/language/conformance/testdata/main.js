@@ -5,10 +5,12 @@ const { Readable } = require("node:stream");
 const { buffer } = require("node:stream/consumers");
 const { setTimeout: sleep, setImmediate: pause } = require("node:timers/promises");
 
-const inVolume = (name) => `${process.env.USERFUNCVOL}/${name}`;
+const inVolume = (name) => `${process.env.VOLUME}/${name}`;
 const note = (name, text = "") => fs.writeFileSync(inVolume(name), text);
 const ok = (body) => ({ status: 200, body });
 let calls = 0;
+const events = new EventTarget();
+setInterval(() => events.dispatchEvent(new Event("tick")), 100);
 process.on("SIGTERM", () => {
   note("cleaned-up");
   process.exit(0);
@@ -40,12 +42,27 @@ const actions = {
   missing: ({ response }) => response.sendStatus(404),
   data: () => ({ answer: 42 }),
   stream: () => ok(Readable.from(["a", "b", "c"])),
+  async stream_and_wait({ response }) {
+    response.write("first");
+    response.end((await actions.wait()).body);
+  },
+  async fail_in_stream({ response }) {
+    await new Promise((resolve) => response.write("first", resolve));
+    actions.fail();
+  },
+  empty: () => ({ status: 204 }),
+  raw: ({ request }) => ok(request.rawBody),
+  origin: ({ request: r }) => ok(`${r.protocol}://${r.host}${r.get("X-Forwarded-Prefix") ?? ""} ${r.path} from ${r.ip}`),
+  upgrade({ request: { socket } }) {
+    socket.write("HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n\r\n");
+    socket.pipe(socket);
+  },
   fail() {
     throw new Error(`refused ${process.env.TOKEN}`);
   },
   nothing() {},
   async wait() {
-    note("waiting");
+    fs.appendFileSync(inVolume("waiting"), "x");
     while (!fs.existsSync(inVolume("go"))) await sleep(10);
     return ok("done");
   },
@@ -65,7 +82,7 @@ const actions = {
   never: () => new Promise(() => {}),
   spin_after_await: () => sleep(10).then(spin),
   spin_in_timer: () => new Promise(() => setTimeout(spin, 10)),
-  spin_on_data: ({ request }) => new Promise(() => request.on("data", spin) && note("listening")),
+  spin_on_event: () => new Promise(() => events.addEventListener("tick", spin, { once: true })),
   spin_after_reply() {
     setTimeout(() => spin(note("spinning")), 10);
     return ok("done");

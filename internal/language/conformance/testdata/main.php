@@ -4,7 +4,7 @@
 
 function note($name, $text = '')
 {
-    file_put_contents(getenv('USERFUNCVOL') . "/$name", $text);
+    file_put_contents(getenv('VOLUME') . "/$name", $text);
 }
 
 function spin()
@@ -33,11 +33,31 @@ function catchAll()
 
 function waitForGo()
 {
-    note('waiting');
-    while (!file_exists(getenv('USERFUNCVOL') . '/go')) {
+    file_put_contents(getenv('VOLUME') . '/waiting', 'x', FILE_APPEND);
+    while (!file_exists(getenv('VOLUME') . '/go')) {
         usleep(10_000);
     }
     return 'done';
+}
+
+function firstAnd($rest)
+{
+    yield 'first';
+    yield $rest();
+}
+
+function drip()
+{
+    while (true) {
+        yield 'drop';
+        usleep(10_000);
+    }
+}
+
+function origin($request)
+{
+    $site = preg_replace('~(?<![:/])/.*~', '', (string) $request->getUri()) . $request->getHeaderLine('X-Forwarded-Prefix');
+    return "$site {$request->getUri()->getPath()} from {$request->getServerParams()['REMOTE_ADDR']}";
 }
 
 function work()
@@ -64,7 +84,13 @@ function handler($context)
         'custom' => $write('made') ? $response->withStatus(201)->withHeader('X-Custom', 'yes')->withHeader('x-functionapp-revision', 'forged') : null,
         'missing' => new React\Http\Message\Response(404, [], 'Not Found'),
         'data' => ['answer' => 42],
-        'stream' => $write('a', 'b', 'c'),
+        'stream' => (fn () => yield from [$response->withHeader('Content-Type', 'text/plain'), 'a', 'b', 'c'])(),
+        'stream_and_wait' => firstAnd(waitForGo(...)),
+        'fail_in_stream' => firstAnd(fn () => throw new Exception('too late')),
+        'endless_stream' => firstAnd(spin(...)),
+        'drip' => drip(),
+        'empty' => $response->withStatus(204),
+        'origin' => origin($request),
         'fail' => throw new InvalidArgumentException('refused ' . getenv('TOKEN')),
         'nothing' => null,
         'wait' => waitForGo(),
@@ -74,9 +100,8 @@ function handler($context)
         'spin' => spin(),
         'catch_all' => catchAll(),
         'hang' => hash_pbkdf2('sha256', '', '', 2 ** 31 - 1),
-        'exit' => exit(3),
+        'quit' => exit(3),
         'fatal' => eval('function handler() {}'),
-        'killed' => posix_kill(getmypid(), SIGKILL),
-        'crash' => posix_kill(posix_getppid(), SIGKILL),
+        'exit' => posix_kill(getmypid(), SIGKILL),
     };
 }

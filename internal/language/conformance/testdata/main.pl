@@ -9,7 +9,7 @@ use Time::HiRes qw(sleep time);
 my $calls = 0;
 
 sub note ($name, $text = '') {
-    open my $file, '>', "$ENV{USERFUNCVOL}/$name" or die "$!\n";
+    open my $file, '>', "$ENV{VOLUME}/$name" or die "$!\n";
     return print {$file} $text;
 }
 
@@ -23,6 +23,13 @@ sub poll () {
 }
 
 $SIG{TERM} = sub (@) { note('cleaned-up') };
+
+sub wait_for_go () {
+    open my $file, '>>', "$ENV{VOLUME}/waiting" or die "$!\n";
+    syswrite $file, 'x';
+    sleep 0.01 until -e "$ENV{VOLUME}/go";
+    return 'done';
+}
 
 sub drip () {
     content 'first';
@@ -55,14 +62,12 @@ my %actions = (
     stream  => sub { delayed { content $_ for qw(a b c); done } },
     fail    => sub { die "refused " . ($ENV{TOKEN} // '') },
     nothing => sub {return},
-    wait    => sub {
-        note('waiting');
-        sleep 0.01 until -e "$ENV{USERFUNCVOL}/go";
-        return 'done';
-    },
+    empty   => sub { status 204; '' },
+    origin  => sub { join ' ', request->uri_base, request->path, 'from', request->address },
+    wait    => \&wait_for_go,
     pool => sub {
         my $child = fork or do { note('forked'); sleep 0.01 while 1 };
-        sleep 0.01 until -e "$ENV{USERFUNCVOL}/forked";
+        sleep 0.01 until -e "$ENV{VOLUME}/forked";
         kill 'TERM', $child;
         1 while wait > 0;
         return 'done';
@@ -78,6 +83,8 @@ my %actions = (
     backtrack        => sub { ('a' x 64 . 'b') =~ /\A(a+)+\1\z/ },
     catch_all        => sub { eval { poll() } while 1 },
     catch_and_answer => sub { eval { spin() } // 'late' },
+    stream_and_wait  => sub { delayed { content 'first'; content wait_for_go(); done } },
+    fail_in_stream   => sub { delayed { content 'first'; die 'too late' } },
     drip             => sub { delayed { drip() } },
     never            => sub { delayed { } },
     endless_stream   => sub { delayed { content 'first'; spin() } },

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from flask import abort, request
 
-VOLUME = Path(os.environ["USERFUNCVOL"])
+VOLUME = Path(os.environ["VOLUME"])
 calls = itertools.count(1)
 signal.signal(signal.SIGTERM, lambda *_: (VOLUME / "cleaned-up").touch())
 
@@ -61,6 +61,30 @@ def stream():
     return (piece for piece in "abc")
 
 
+def stream_and_wait():
+    yield "first"
+    yield wait()
+
+
+def fail_in_stream():
+    yield "first"
+    fail()
+
+
+def drip():
+    while True:
+        yield "drop"
+        time.sleep(0.01)
+
+
+def empty():
+    return "", 204
+
+
+def origin():
+    return f"{request.root_url.rstrip('/')} {request.path} from {request.remote_addr}"
+
+
 def fail():
     raise ValueError("refused " + os.environ.get("TOKEN", ""))
 
@@ -70,7 +94,8 @@ def nothing():
 
 
 def wait():
-    (VOLUME / "waiting").touch()
+    with (VOLUME / "waiting").open("a") as file:
+        file.write("x")
     while not (VOLUME / "go").exists():
         time.sleep(0.01)
     return "done"
@@ -141,7 +166,3 @@ def exit():
 
 def hang():
     hashlib.pbkdf2_hmac("sha256", b"", b"", 2**31 - 1)
-
-
-def freeze():
-    sum(range(2**60))

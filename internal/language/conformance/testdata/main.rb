@@ -4,7 +4,7 @@
 
 require 'digest'
 
-VOLUME = ENV.fetch('USERFUNCVOL')
+VOLUME = ENV.fetch('VOLUME')
 CALLS = (1..).each
 
 def note(name, text = '') = File.write("#{VOLUME}/#{name}", text)
@@ -20,11 +20,17 @@ def poll
   end
 end
 
+def wait_for_go
+  File.write("#{VOLUME}/waiting", 'x', mode: 'a')
+  sleep 0.01 until File.exist?("#{VOLUME}/go")
+  'done'
+end
+
 trap('TERM') { note('cleaned-up') }
 
 def handler(context)
   request = context.request
-  case request.query_string.delete_prefix('do=')
+  case request.GET.fetch('do', '')
   when '' then CALLS.next
   when 'method' then request.request_method
   when 'digest' then Digest::SHA256.hexdigest(request.body.read)
@@ -37,10 +43,11 @@ def handler(context)
   when 'stream' then [200, {}, 'abc'.each_char]
   when 'fail' then raise ArgumentError, "refused #{ENV.fetch('TOKEN', '')}"
   when 'nothing' then nil
-  when 'wait'
-    note('waiting')
-    sleep 0.01 until File.exist?("#{VOLUME}/go")
-    'done'
+  when 'empty' then [204, {}, []]
+  when 'origin' then "#{request.base_url}#{request.script_name} #{request.path} from #{context.env['REMOTE_ADDR']}"
+  when 'stream_and_wait' then [200, {}, Enumerator.new { |body| body << 'first' << wait_for_go }]
+  when 'fail_in_stream' then [200, {}, Enumerator.new { |body| body << 'first' << raise('too late') }]
+  when 'wait' then wait_for_go
   when 'work'
     began = now
     nil while now - began < 0.25
@@ -63,7 +70,7 @@ def handler(context)
     rescue Exception
       'late'
     end
-  when 'endless_stream' then [200, {}, Enumerator.produce { sleep 0.01 }]
+  when 'endless_stream', 'drip' then [200, {}, Enumerator.produce { sleep 0.01 }]
   when 'pool'
     child = fork { note('forked') && sleep(600) }
     sleep 0.01 until File.exist?("#{VOLUME}/forked")

@@ -1,4 +1,4 @@
-# The part of AnyEvent that Twiggy and the guard use. A watcher lasts as long as it is referred to.
+# The part of AnyEvent that Twiggy and the worker use. A watcher lasts as long as it is referred to.
 package AnyEvent;
 
 use v5.36;
@@ -19,6 +19,15 @@ sub AE::io ($socket, $writing, $action) { return watch(socket => $socket, writin
 sub AE::timer ($seconds, $period, $action) { return watch(due => time + $seconds, period => $period, action => $action) }
 
 sub AE::now_update () { return }
+
+sub AE::cv () { return bless {}, 'AnyEvent::CondVar' }
+
+sub AnyEvent::CondVar::send ($self) { return $self->{sent} = 1 }
+
+sub AnyEvent::CondVar::recv ($self) {
+    turn() until $self->{sent};
+    return;
+}
 
 sub turn () {
     @watchers = grep {defined} @watchers;

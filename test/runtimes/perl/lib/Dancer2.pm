@@ -1,4 +1,4 @@
-# The part of Dancer2 that the guard, the samples and the tests use.
+# The part of Dancer2 that the worker, the samples and the tests use.
 package Dancer2;
 
 use v5.36;
@@ -80,6 +80,10 @@ sub env ($self) { return $self->{env} }
 sub method ($self) { return $self->{env}{REQUEST_METHOD} }
 
 sub path ($self) { return $self->{env}{PATH_INFO} }
+
+sub address ($self) { return $self->{env}{REMOTE_ADDR} }
+
+sub uri_base ($self) { return "$self->{env}{'psgi.url_scheme'}://$self->{env}{HTTP_HOST}$self->{env}{SCRIPT_NAME}" }
 
 sub content_type ($self) { return $self->{env}{CONTENT_TYPE} }
 

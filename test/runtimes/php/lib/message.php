@@ -54,7 +54,12 @@ namespace React\Http\Message {
 
         public function getPath(): string
         {
-            return explode('?', $this->target)[0];
+            return explode('?', preg_replace('~^https?://[^/]*~', '', $this->target))[0];
+        }
+
+        public function __toString(): string
+        {
+            return $this->target;
         }
 
         public function getQuery(): string
@@ -139,9 +144,20 @@ namespace React\Http\Message {
     {
         private ?array $parsedBody = null;
 
-        public function __construct(private readonly string $method, private readonly string $target, array $headers = [])
+        public function __construct(
+            private readonly string $method,
+            private readonly string $target,
+            array $headers = [],
+            string $body = '',
+            string $version = '1.1',
+            private readonly array $serverParams = [],
+        ) {
+            parent::__construct($headers, new Body($body));
+        }
+
+        public function getServerParams(): array
         {
-            parent::__construct($headers, new Body(''));
+            return $this->serverParams;
         }
 
         public function getMethod(): string

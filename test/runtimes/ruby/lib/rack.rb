@@ -2,7 +2,7 @@
 
 require 'uri'
 
-# The part of Rack 2.2 that the guard, the samples and the tests use.
+# The part of Rack 2.2 that the worker, the samples and the tests use.
 module Rack
   # Helpers.
   module Utils
@@ -23,7 +23,15 @@ module Rack
 
     def post? = request_method == 'POST'
 
-    def path = env['PATH_INFO']
+    def script_name = env['SCRIPT_NAME'].to_s
+
+    def path_info = env['PATH_INFO']
+
+    def path = script_name + path_info
+
+    def fullpath = query_string.empty? ? path : "#{path}?#{query_string}"
+
+    def base_url = "#{env['rack.url_scheme']}://#{env['HTTP_HOST']}"
 
     def query_string = env['QUERY_STRING']
 

@@ -9,6 +9,8 @@ import (
 	"function/lib"
 )
 
+var resume = make(chan bool)
+
 func Handler(w http.ResponseWriter, r *http.Request) {
 	switch r.URL.Query().Get("do") {
 	case "create":
@@ -19,6 +21,18 @@ func Handler(w http.ResponseWriter, r *http.Request) {
 		io.Copy(w, r.Body)
 	case "long":
 		io.WriteString(w, strings.Repeat("x", 8000))
+	case "stream":
+		io.WriteString(w, "first\n")
+		http.NewResponseController(w).Flush()
+		<-resume
+		io.WriteString(w, "second\n")
+	case "resume":
+		resume <- true
+	case "upgrade":
+		connection, buffered, _ := http.NewResponseController(w).Hijack()
+		defer connection.Close()
+		io.WriteString(connection, "HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n\r\n")
+		io.Copy(connection, buffered.Reader)
 	case "fail":
 		panic("out of cheese")
 	case "overrun":

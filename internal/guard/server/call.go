@@ -1,0 +1,144 @@
+package server
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"strings"
+	"time"
+
+	"functionapp.dev/operator/internal/guard"
+	"functionapp.dev/operator/internal/guard/spool"
+	"functionapp.dev/operator/internal/guard/worker"
+)
+
+const (
+	// maxUploads bounds the memory that slow uploads take.
+	maxUploads = 1000
+	// uploadGrace is how long the rest of a refused body is read. The router hangs up on a
+	// caller whose upload is answered early, and some callers then never read the answer.
+	uploadGrace = 500 * time.Millisecond
+)
+
+var (
+	errTooLarge   = errors.New("the body is too large")
+	errIncomplete = errors.New("the body did not arrive whole")
+)
+
+// call is one request for the function.
+type call struct {
+	*server
+	app     *app
+	w       http.ResponseWriter
+	r       *http.Request
+	control *http.ResponseController
+	// received is when the body's last byte came.
+	received time.Time
+}
+
+func (s *server) serveCall(w http.ResponseWriter, r *http.Request) {
+	arrived := time.Now()
+	c := call{server: s, app: s.app.Load(), w: w, r: r, control: http.NewResponseController(w)}
+	if c.app == nil {
+		writeJSON(w, http.StatusServiceUnavailable, guard.Refusal{Error: "NotLoaded", Message: "this pod has no code yet"})
+		return
+	}
+	request := worker.Request{Method: r.Method, Upgrade: asksForUpgrade(r), Arrived: arrived}
+	var size int64
+	if r.ContentLength != 0 {
+		body, err := c.receive(arrived.Add(guard.QueueTimeout(c.app.Timeout())))
+		if err != nil {
+			c.discardBody()
+			c.refuse(err)
+			return
+		}
+		defer body.Close()
+		request.Body, size, c.received = body, body.Size(), time.Now()
+	}
+	request.Head = requestHead(r, size)
+	running, err := s.pool.Do(r.Context(), request)
+	if err == nil {
+		err = c.relay(running)
+	}
+	if err != nil {
+		c.refuse(err)
+	}
+}
+
+// receive reads the whole body before the call takes a worker. Only after that does it show if the caller leaves.
+func (c *call) receive(deadline time.Time) (*spool.Body, error) {
+	if c.r.ContentLength > c.app.MaxRequestBytes {
+		return nil, errTooLarge
+	}
+	defer c.uploading.Add(-1)
+	if c.uploading.Add(1) > maxUploads {
+		return nil, worker.ErrOverloaded
+	}
+	body, err := c.app.spool.Open(c.r.ContentLength)
+	if err != nil {
+		return nil, err
+	}
+	_ = c.control.SetReadDeadline(deadline)
+	switch err = body.Fill(io.LimitReader(c.r.Body, c.app.MaxRequestBytes+1)); {
+	case body.Size() > c.app.MaxRequestBytes:
+		err = errTooLarge
+	case err == nil:
+		_ = c.control.SetReadDeadline(time.Time{})
+		return body, nil
+	case !errors.Is(err, spool.ErrFull):
+		err = errors.Join(errIncomplete, err)
+	}
+	body.Close()
+	return nil, err
+}
+
+func (c *call) discardBody() {
+	// A caller who waits for leave to send the body is spared that.
+	if !strings.EqualFold(c.r.Header.Get("Expect"), "100-continue") {
+		_ = c.control.SetReadDeadline(time.Now().Add(uploadGrace))
+		if _, err := io.Copy(io.Discard, c.r.Body); err == nil {
+			return
+		}
+	}
+	c.w.Header().Set("Connection", "close")
+}
+
+// refuse answers in the function's place.
+func (c *call) refuse(cause error) {
+	var status int
+	var kind, limit, predicate string
+	switch wait := guard.QueueTimeout(c.app.Timeout()).String(); {
+	case errors.Is(cause, worker.ErrTimeout):
+		status, kind, limit = http.StatusGatewayTimeout, "Timeout", c.app.Timeout().String()
+		predicate = "did not answer within its timeout of " + limit
+	case errors.Is(cause, errTooLarge):
+		status, kind, limit = http.StatusRequestEntityTooLarge, "RequestTooLarge", fmt.Sprintf("%d bytes", c.app.MaxRequestBytes)
+		predicate = "takes request bodies up to its maxRequestBody of " + limit
+	case errors.Is(cause, os.ErrDeadlineExceeded):
+		status, kind, limit, predicate = http.StatusRequestTimeout, "RequestIncomplete", wait, "did not get the whole request body within "+wait
+	case errors.Is(cause, errIncomplete):
+		status, kind, predicate = http.StatusBadRequest, "RequestIncomplete", "did not get the whole request body"
+	case errors.Is(cause, worker.ErrOverloaded), errors.Is(cause, spool.ErrFull):
+		status, kind = http.StatusServiceUnavailable, "Overloaded"
+		predicate = "has more calls than it can take, and did not run this one; try again, or raise scaling.concurrency or the replicas"
+		c.w.Header().Set("Retry-After", "1")
+		c.noteOverload(cause)
+	case errors.Is(cause, worker.ErrNotLoaded):
+		status, kind, predicate = http.StatusServiceUnavailable, "NotLoaded", "could not load its code; the pod's log says why"
+	case errors.Is(cause, worker.ErrBadReply):
+		status, kind, predicate = http.StatusBadGateway, "WorkerFailed", "ended without a valid reply; the pod's log says why"
+	default:
+		panic(http.ErrAbortHandler) // The caller has left.
+	}
+	c.stamp()
+	writeJSON(c.w, status, guard.Refusal{Error: kind, App: c.app.App, Revision: c.app.Revision, Limit: limit, Message: c.app.App + " " + predicate})
+}
+
+// noteOverload logs at most once a minute, since it happens when the pod has least to spare.
+func (s *server) noteOverload(cause error) {
+	if minute := time.Now().Unix() / 60; s.overloadNoted.Swap(minute) != minute {
+		s.Log.Printf("shedding calls with 503 Overloaded: %v", cause)
+	}
+}

@@ -1,0 +1,129 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"strings"
+	"time"
+
+	"functionapp.dev/operator/internal/guard"
+	"functionapp.dev/operator/internal/guard/spool"
+	"functionapp.dev/operator/internal/guard/worker"
+)
+
+// maxSpooledReply is the longest reply that is taken from its worker before it is sent on.
+const maxSpooledReply = 32 << 20
+
+// relay passes a worker's reply on, and closes the call. If it returns an error, it has sent nothing.
+func (c *call) relay(running *worker.Call) error {
+	if running.Upgraded() {
+		defer running.Close()
+		return c.tunnel(running)
+	}
+	size := running.Response.ContentLength
+	if running.Response.Body == http.NoBody {
+		size = 0
+	}
+	if size >= 0 && size <= maxSpooledReply {
+		if body, err := c.app.spool.Open(size); err == nil {
+			defer body.Close()
+			if body.Reserve(size) {
+				return c.sendWhole(running, body)
+			}
+		}
+	}
+	defer running.Close()
+	c.stream(running)
+	return nil
+}
+
+// sendWhole frees the worker first, so that a slow caller costs neither other calls nor this one's timeout.
+func (c *call) sendWhole(running *worker.Call, body *spool.Body) error {
+	err := body.Fill(running)
+	running.Close()
+	if errors.Is(err, spool.ErrFull) {
+		c.Log.Printf("a reply was lost: %v", err)
+		return worker.ErrBadReply
+	} else if err != nil {
+		return err
+	}
+	c.writeHead(running.Response, body.Size())
+	_ = c.control.SetWriteDeadline(time.Now().Add(guard.LongestCall(c.app.Timeout())))
+	// Hiding ReadFrom keeps a short reply in one piece with its head.
+	_, _ = io.Copy(struct{ io.Writer }{c.w}, body.Reader()) // The caller may have left.
+	return nil
+}
+
+// stream sends each piece of a reply as it comes.
+func (c *call) stream(running *worker.Call) {
+	c.writeHead(running.Response, -1)
+	_ = c.control.SetWriteDeadline(running.Deadline)
+	piece := make([]byte, 16<<10)
+	if !running.Buffered() {
+		_ = c.control.Flush()
+	}
+	for {
+		n, readErr := running.Read(piece)
+		_, writeErr := c.w.Write(piece[:n])
+		if errors.Is(readErr, io.EOF) {
+			break
+		}
+		if errors.Join(readErr, writeErr, c.control.Flush()) != nil {
+			panic(http.ErrAbortHandler) // A reply that is cut must not look whole.
+		}
+	}
+	for name, values := range running.Response.Trailer {
+		c.w.Header()[http.TrailerPrefix+name] = values
+	}
+}
+
+// tunnel hands the connection over to the worker, until either side ends it or the pod stops.
+func (c *call) tunnel(running *worker.Call) error {
+	c.copyHeader(running.Response)
+	header := c.w.Header()
+	caller, buffered, err := c.control.Hijack()
+	if err != nil {
+		return err
+	}
+	defer context.AfterFunc(c.draining, func() { _ = caller.Close() })()
+	_, _ = fmt.Fprint(buffered, "HTTP/1.1 101 Switching Protocols\r\n")
+	_ = header.Write(buffered)
+	_, _ = fmt.Fprint(buffered, "\r\n")
+	_ = buffered.Flush() // The tunnel meets the same error.
+	running.Tunnel(buffered, caller)
+	return nil
+}
+
+// writeHead takes the size of the body, or -1 if it comes in pieces.
+func (c *call) writeHead(response *http.Response, size int64) {
+	c.copyHeader(response)
+	if c.r.ContentLength > 0 && (size < 0 || headSize(c.w.Header())+size > routerBuffer) {
+		hold(c.received, time.Duration(c.app.ReplyHoldMillis)*time.Millisecond)
+	}
+	c.w.WriteHeader(response.StatusCode)
+}
+
+func (c *call) copyHeader(response *http.Response) {
+	header := c.w.Header()
+	header["Content-Type"] = nil // A guess could turn text into HTML.
+	dropHopHeaders(response.Header, response.StatusCode == http.StatusSwitchingProtocols)
+	for name, values := range response.Header {
+		if !strings.HasPrefix(name, "X-Functionapp-") {
+			header[name] = values
+		}
+	}
+	c.stamp()
+}
+
+// stamp adds the guard's own headers.
+func (c *call) stamp() {
+	maps.Copy(c.w.Header(), c.app.headers)
+	if c.draining.Err() != nil {
+		// The router would go on using an open connection to a pod that is about to exit.
+		c.w.Header().Set("Connection", "close")
+	}
+}

@@ -1,0 +1,271 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"os"
+	"time"
+
+	"functionapp.dev/operator/internal/guard"
+	"functionapp.dev/operator/internal/guard/spool"
+)
+
+const (
+	// A call that is past its timeout is interrupted once, and after cleanUpTicks again at every tick. After stopTicks, its
+	// worker counts as hung. Ticks stretch when the CPU is short, so a worker is not blamed for that.
+	tick         = 100 * time.Millisecond
+	cleanUpTicks = 3
+	stopTicks    = 20
+	stopTimeout  = stopTicks * tick
+
+	// maxAttempts bounds how many workers are offered one call.
+	maxAttempts = 5
+	// A request up to this size fits in any socket's buffer, so sending it cannot block.
+	maxInlineRequest = 8 << 10
+)
+
+// The ways in which a call can fail.
+var (
+	// ErrOverloaded and ErrNotLoaded mean that the call has not run.
+	ErrOverloaded = errors.New("too many calls wait for a worker")
+	ErrNotLoaded  = errors.New("the code is not loaded")
+	ErrTimeout    = errors.New("the call ran past its timeout")
+	ErrBadReply   = errors.New("the worker gave no valid reply")
+
+	errNotBegun = errors.New("the worker did not begin the call")
+)
+
+// Request is a call in the form in which a worker gets it.
+type Request struct {
+	Method string
+	// Head is the request line and the headers, with the empty line that ends them.
+	Head []byte
+	// Body may be nil.
+	Body *spool.Body
+	// Upgrade says that the caller asks for another protocol, such as WebSocket.
+	Upgrade bool
+	// Arrived starts the time for which the call may wait.
+	Arrived time.Time
+}
+
+// Call is a call that a worker has begun to answer. It must be closed.
+type Call struct {
+	// Response has a Body that is not to be used. Read the Call itself.
+	Response *http.Response
+	// Deadline is when the call times out.
+	Deadline time.Time
+
+	pool   *Pool
+	worker *process
+	conn   *conn
+	// sent is closed when the request is no longer being written, and sendErr is set by then.
+	sent    chan struct{}
+	sendErr error
+	// caller ends when the caller leaves. unwatch stops waiting for that.
+	caller  context.Context
+	unwatch func() bool
+	// complete says that the whole reply has been read.
+	complete bool
+}
+
+// Do waits for a worker, and runs a call up to the head of its reply. If ctx ends while the call waits, it never runs.
+func (p *Pool) Do(ctx context.Context, request Request) (*Call, error) {
+	place := ticket{deadline: request.Arrived.Add(guard.QueueTimeout(p.app.Timeout()))}
+	for range maxAttempts {
+		w, err := p.queue.acquire(ctx, &place)
+		if err != nil {
+			return nil, err
+		}
+		call := &Call{pool: p, worker: w, caller: ctx}
+		if call.offer(request) != nil {
+			p.queue.release(w, true)
+			place.returning = true
+			continue
+		}
+		// The router waits only so long, even if the worker was slow to begin.
+		if latest := place.deadline.Add(p.app.Timeout() + stopTimeout); call.Deadline.After(latest) {
+			call.Deadline = latest
+		}
+		if err := call.readHead(request); err != nil {
+			call.Close()
+			return nil, err
+		}
+		return call, nil
+	}
+	p.log.Printf("%d workers in a row ended before they began a call", maxAttempts)
+	return nil, ErrBadReply
+}
+
+// offer sends the request, and returns once the worker begins to run it. After an error it has not run, and never will.
+func (c *Call) offer(request Request) (err error) {
+	w, timeout := c.worker, c.pool.app.Timeout()
+	if c.conn, err = w.connect(); err != nil {
+		c.giveUpOnWorker()
+		return errNotBegun
+	}
+	// The worker may be busy with something that has as long as a call.
+	_ = c.conn.SetDeadline(time.Now().Add(timeout + stopTimeout))
+	c.send(request)
+	stray, err := c.conn.awaitBegun()
+	if stray {
+		c.pool.log.Printf("worker %d sent garbage on its socket between two calls, which is ignored", w.pid)
+	}
+	if err != nil {
+		// An idle connection may have been closed for no worse reason than that.
+		if hung := errors.Is(err, os.ErrDeadlineExceeded); hung || !c.conn.reused {
+			c.giveUpOnWorker()
+		}
+		c.conn.close()
+		<-c.sent
+		return errNotBegun
+	}
+	now := time.Now()
+	c.Deadline = now.Add(timeout)
+	w.lastBegun.Store(&now)
+	w.interrupted.Store(false)
+	c.pool.queue.begun(w)
+	// Closing this half tells the worker that nobody waits for the reply.
+	c.unwatch = context.AfterFunc(c.caller, func() { _ = c.conn.CloseWrite() })
+	return nil
+}
+
+// giveUpOnWorker is for a worker that takes no call. Most often it is just ending, and will say how.
+func (c *Call) giveUpOnWorker() {
+	select {
+	case <-c.worker.alive.Done():
+	case <-time.After(5 * tick):
+		c.worker.kill()
+	}
+}
+
+// send writes a long request in the background, since a worker may answer before it has read all of it.
+func (c *Call) send(request Request) {
+	c.sent = make(chan struct{})
+	if request.Body == nil || int64(len(request.Head))+request.Body.Size() <= maxInlineRequest {
+		whole := request.Head
+		if request.Body != nil {
+			body, _ := io.ReadAll(request.Body.Reader()) // A worker does not run a call whose body is short.
+			whole = append(whole[:len(whole):len(whole)], body...)
+		}
+		_, c.sendErr = c.conn.Write(whole)
+		close(c.sent)
+		return
+	}
+	go func() {
+		defer close(c.sent)
+		if _, c.sendErr = c.conn.Write(request.Head); c.sendErr == nil {
+			_, c.sendErr = io.Copy(c.conn.UnixConn, request.Body.Reader())
+		}
+	}()
+}
+
+func (c *Call) readHead(request Request) (err error) {
+	_ = c.conn.SetDeadline(c.Deadline)
+	if c.Response, err = c.conn.readHead(request.Method); err != nil { //nolint:bodyclose // Close ends the body, which is part of the connection.
+		return c.explain(err)
+	}
+	if c.Upgraded() && !request.Upgrade {
+		return c.explain(errors.New("it switches protocols unasked"))
+	}
+	c.complete = c.Response.Body == http.NoBody && !c.Upgraded()
+	return nil
+}
+
+// Read reads the reply's body. Its errors are io.EOF, ErrTimeout, ErrBadReply, and that of the caller's context.
+func (c *Call) Read(data []byte) (int, error) {
+	n, err := c.Response.Body.Read(data)
+	if c.complete = errors.Is(err, io.EOF); err != nil && !c.complete {
+		err = c.explain(err)
+	}
+	return n, err
+}
+
+// Buffered reports whether more of the reply has arrived already.
+func (c *Call) Buffered() bool { return c.conn.buffered.Buffered() > 0 }
+
+func (c *Call) explain(err error) error {
+	switch {
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return ErrTimeout
+	case c.caller.Err() != nil:
+		return c.caller.Err()
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		c.pool.log.Printf("worker %d did not finish its reply to a call", c.worker.pid)
+	default:
+		c.pool.log.Printf("worker %d sent an invalid reply to a call: %.200s", c.worker.pid, c.pool.log.Redact(err.Error()))
+	}
+	return ErrBadReply
+}
+
+// Upgraded reports whether the worker has agreed to another protocol. Use Tunnel then, in place of Read.
+func (c *Call) Upgraded() bool { return c.Response.StatusCode == http.StatusSwitchingProtocols }
+
+// Tunnel copies between the caller and the worker until either is done. No timeout applies, and it closes the caller's connection.
+func (c *Call) Tunnel(from io.Reader, to io.WriteCloser) {
+	_ = c.conn.SetDeadline(time.Time{})
+	callerDone := make(chan struct{})
+	go func() {
+		defer close(callerDone)
+		<-c.sent
+		_, _ = io.Copy(c.conn.UnixConn, from)
+		_ = c.conn.CloseWrite()
+		_ = c.conn.SetReadDeadline(time.Now().Add(stopTimeout))
+	}()
+	_, _ = io.Copy(to, c.conn.buffered)
+	_, _ = to.Close(), c.conn.CloseWrite()
+	<-callerDone
+	c.Deadline = time.Now().Add(c.pool.app.Timeout())
+}
+
+// Close ends the call, and returns at once. Its worker gets no other in its place until the code has stopped.
+func (c *Call) Close() {
+	callerStayed := c.unwatch()
+	select {
+	case <-c.sent:
+		if c.complete && callerStayed && c.sendErr == nil && !c.Response.Close {
+			c.worker.reuse(c.conn)
+			c.pool.queue.release(c.worker, false)
+			return
+		}
+	default:
+	}
+	_ = c.conn.CloseWrite()
+	<-c.sent
+	go func() {
+		if !c.complete && !c.awaitEnd(c.Deadline) {
+			c.interrupt()
+		}
+		c.conn.close()
+		c.pool.queue.release(c.worker, false)
+	}()
+}
+
+// awaitEnd drops what the worker sends. It reports whether the worker closed the connection in time, as it does when the call is over.
+func (c *Call) awaitEnd(deadline time.Time) bool {
+	_ = c.conn.SetReadDeadline(deadline)
+	_, err := io.Copy(io.Discard, c.conn.UnixConn)
+	return !errors.Is(err, os.ErrDeadlineExceeded)
+}
+
+// interrupt stops a call that is past its timeout, and has the worker replaced if that fails.
+func (c *Call) interrupt() {
+	w, timeout, asked := c.worker, c.pool.app.Timeout(), time.Now()
+	c.pool.log.Printf("a call ran past its timeout of %s", timeout)
+	w.interrupted.Store(true)
+	for ticks := 0; ; ticks++ {
+		if ticks == 0 || ticks >= cleanUpTicks {
+			w.signal(interruptSignal)
+		}
+		if c.awaitEnd(time.Now().Add(tick)) {
+			return
+		}
+		// A later call that keeps the worker from reacting has its own time to do so.
+		lastBegun := *w.lastBegun.Load()
+		if ticks >= stopTicks && (lastBegun.After(asked) || time.Since(lastBegun) > timeout+stopTimeout) {
+			w.distrust()
+			return
+		}
+	}
+}

@@ -1,0 +1,240 @@
+package worker
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net"
+	"os"
+	"os/exec"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"functionapp.dev/operator/internal/guard"
+	"functionapp.dev/operator/internal/guard/output"
+)
+
+const (
+	// interruptSignal asks a worker to stop its call or its load. SIGALRM is left to the user's code.
+	interruptSignal = syscall.SIGXCPU
+	// maxLastOutput is how much of a worker's standard error is kept, to explain a crash.
+	maxLastOutput = 32 << 10
+	// outputTimeout ends the wait for the rest of a worker's output, whose pipes a fork may keep open.
+	outputTimeout = time.Second
+	maxIdleConns  = 32
+)
+
+var errHung = errors.New("the worker hangs")
+
+// report is one line that a worker writes to its file descriptor 3.
+type report struct {
+	// Event is started, loaded, failed, exception or stopped.
+	Event string `json:"event"`
+	guard.LoadError
+	Trace string `json:"trace"`
+}
+
+// process is one worker.
+type process struct {
+	pid    int
+	socket string
+	log    *output.Log
+	stdin  *os.File
+	// progress carries the reports of the load.
+	progress chan report
+	// outputEnded is closed when all its pipes are.
+	outputEnded chan struct{}
+
+	// alive ends with the process, and exit is set by then.
+	alive context.Context
+	exit  guard.Restart
+	// trusted ends with the process too, or earlier with errHung as its cause.
+	trusted     context.Context
+	cancelTrust context.CancelCauseFunc
+
+	// lastBegun is when it last began a call, and interrupted says that it was asked to stop one since.
+	lastBegun   atomic.Pointer[time.Time]
+	interrupted atomic.Bool
+
+	mu         sync.Mutex
+	idle       []*conn
+	lastOutput []byte
+
+	// These belong to the queue. offered says that it has been sent a call which it has not begun.
+	calls   int
+	offered bool
+	// running counts the same calls, for those who wait for their end.
+	running sync.WaitGroup
+}
+
+// startProcess starts a worker, which then waits for its order.
+func startProcess(command, env []string, socket string, log *output.Log) (*process, error) {
+	path, err := exec.LookPath(command[0])
+	if err != nil {
+		return nil, err
+	}
+	// The worker's file descriptors 0 to 3, and the guard's ends of them.
+	var theirs, ours [4]*os.File
+	defer closeAll(&theirs)
+	for fd := range theirs {
+		if ours[fd], theirs[fd], err = os.Pipe(); err != nil {
+			closeAll(&ours)
+			return nil, err
+		}
+	}
+	ours[0], theirs[0] = theirs[0], ours[0]
+
+	p := &process{socket: socket, log: log, stdin: ours[0], progress: make(chan report, 2), outputEnded: make(chan struct{})}
+	var exited context.CancelFunc
+	p.alive, exited = context.WithCancel(context.Background())
+	p.trusted, p.cancelTrust = context.WithCancelCause(p.alive)
+	oomKillsBefore := oomKills()
+	p.pid, err = children.start(path, command, env, theirs[:], func(status syscall.WaitStatus) {
+		p.exit = explainExit(status, oomKills() > oomKillsBefore)
+		exited()
+	})
+	if err != nil {
+		exited()
+		closeAll(&ours)
+		return nil, err
+	}
+	context.AfterFunc(p.alive, p.cleanUp)
+	go p.readOutput(ours[1], ours[2], ours[3])
+	return p, nil
+}
+
+func closeAll(files *[4]*os.File) {
+	for _, file := range files {
+		_ = file.Close()
+	}
+}
+
+func explainExit(status syscall.WaitStatus, oomKilled bool) guard.Restart {
+	exit := guard.Restart{At: time.Now(), Reason: guard.Exit}
+	switch {
+	case !status.Signaled():
+		exit.ExitCode = status.ExitStatus()
+	case status.Signal() == syscall.SIGKILL && oomKilled:
+		exit.Reason = guard.OutOfMemory
+	default:
+		exit.Signal = int(status.Signal())
+	}
+	return exit
+}
+
+func (p *process) signal(signal syscall.Signal) { children.signal(p.pid, signal) }
+
+// distrust has a worker that hangs replaced.
+func (p *process) distrust() { p.cancelTrust(errHung) }
+
+// kill ends a worker that hangs, and returns when it has ended.
+func (p *process) kill() {
+	p.distrust()
+	p.signal(syscall.SIGKILL)
+	<-p.alive.Done()
+}
+
+func (p *process) cleanUp() {
+	_ = p.stdin.Close()
+	_ = os.Remove(p.socket)
+	p.closeIdleConns()
+}
+
+func (p *process) readOutput(stdout, stderr, reports *os.File) {
+	var reading sync.WaitGroup
+	read := func(pipe *os.File, handle func([]byte)) {
+		reading.Go(func() {
+			defer pipe.Close()
+			p.log.ReadLines(pipe, handle)
+		})
+	}
+	read(stdout, func(line []byte) { p.log.Write(p.log.Stdout, line) })
+	read(stderr, func(line []byte) { p.remember(p.log.Write(p.log.Stderr, line)) })
+	warn := sync.OnceFunc(func() { p.log.Printf("worker %d writes garbage to file descriptor 3, which is ignored", p.pid) })
+	read(reports, func(line []byte) {
+		if err := p.handleReport(line); err != nil {
+			warn()
+		}
+	})
+	reading.Wait()
+	close(p.outputEnded)
+}
+
+func (p *process) remember(line []byte) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.lastOutput = append(p.lastOutput, line...)
+	p.lastOutput = p.lastOutput[max(0, len(p.lastOutput)-maxLastOutput):]
+}
+
+// awaitOutput is for a process that has ended. It returns the end of its standard error.
+func (p *process) awaitOutput() string {
+	select {
+	case <-p.outputEnded:
+	case <-time.After(outputTimeout):
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return string(p.lastOutput)
+}
+
+func (p *process) handleReport(line []byte) error {
+	var r report
+	if err := json.Unmarshal(line, &r); err != nil {
+		return err
+	}
+	switch r.Event {
+	case "started", "loaded", "failed":
+		select {
+		case p.progress <- r:
+		default: // Nobody waits for these once the load is over.
+		}
+	case "exception":
+		p.log.Printf("the function failed%s: %s", at(r.LoadError), r.Trace)
+	case "stopped":
+		p.log.Printf("stopped a call%s\n%s", at(r.LoadError), r.Trace)
+	default:
+		return errors.New("unknown event")
+	}
+	return nil
+}
+
+// connect returns a connection on which no call is under way.
+func (p *process) connect() (*conn, error) {
+	p.mu.Lock()
+	if last := len(p.idle) - 1; last >= 0 {
+		defer p.mu.Unlock()
+		c := p.idle[last]
+		p.idle = p.idle[:last]
+		return c, nil
+	}
+	p.mu.Unlock()
+	socket, err := net.DialUnix("unix", nil, &net.UnixAddr{Name: p.socket, Net: "unix"})
+	if err != nil {
+		return nil, err
+	}
+	return newConn(p.alive, socket), nil
+}
+
+// reuse keeps a connection for a later call.
+func (p *process) reuse(c *conn) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.idle) >= maxIdleConns || p.alive.Err() != nil {
+		c.close()
+		return
+	}
+	c.reused = true
+	p.idle = append(p.idle, c)
+}
+
+func (p *process) closeIdleConns() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, c := range p.idle {
+		c.close()
+	}
+	p.idle = nil
+}

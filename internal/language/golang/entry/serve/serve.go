@@ -1,0 +1,126 @@
+//go:build go1.22
+
+// Package serve is the worker for Go. It is compiled into the user's module, so it imports only the standard library.
+// The build constraints let it use a newer Go than that module's go.mod names.
+package serve
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"regexp"
+	"runtime"
+	"runtime/debug"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Main serves the handler that the guard's order names, among the symbols that package main exports.
+func Main(symbols map[string]any) {
+	endLoad()
+	input, _ := io.ReadAll(os.Stdin)
+	order := strings.Split(string(input), "\x00")
+	millis, _ := strconv.Atoi(order[3])
+	handler, err := findHandler(symbols, order[2])
+	if err != nil {
+		report("failed", fields{"reason": "EntrypointNotFound", "message": err.Error()})
+		return
+	}
+	listener, err := net.Listen("unix", order[0])
+	if err == nil {
+		report("loaded", fields{})
+		err = http.Serve(listener, function{handler, time.Duration(millis) * time.Millisecond})
+	}
+	panic(err)
+}
+
+type function struct {
+	handler http.Handler
+	timeout time.Duration
+}
+
+func (f function) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	call := strings.Split(r.Header.Get("X-Functionapp-Call"), " ")
+	r.Header.Del("X-Functionapp-Call")
+	r.RemoteAddr = net.JoinHostPort(call[2], call[3])
+	if call[0] == "https" {
+		r.TLS = &tls.ConnectionState{HandshakeComplete: true} // That is how Go code learns the scheme.
+	}
+	_ = http.NewResponseController(w).EnableFullDuplex()
+	w.WriteHeader(http.StatusProcessing)
+
+	// The guard cancels the request's own context at the timeout. This one also tells the code how long it has.
+	ctx := r.Context()
+	if r.Header.Get("Upgrade") == "" {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, f.timeout)
+		defer cancel()
+		defer time.AfterFunc(f.timeout+time.Second, reportRunaways).Stop()
+	}
+	buffered, returned := &reply{ResponseWriter: w, ctx: ctx}, false
+	defer func() {
+		cause := recover()
+		if !returned && cause != http.ErrAbortHandler { //nolint:errorlint // net/http compares it in this way.
+			reportTrace("exception", fmt.Sprintf("%v\n%s", cause, debug.Stack()))
+		}
+		switch {
+		case errors.Is(ctx.Err(), context.DeadlineExceeded):
+			// It is for the guard to say that the time is up, and its clock started a moment later.
+			_, _ = io.Copy(io.Discard, r.Body)
+			<-r.Context().Done()
+			panic(http.ErrAbortHandler)
+		case returned:
+			buffered.finish()
+		case buffered.begun || cause == http.ErrAbortHandler: //nolint:errorlint // As above.
+			panic(http.ErrAbortHandler)
+		default:
+			clear(w.Header())
+			w.Header().Set("Connection", "close") // After runtime.Goexit, nothing else finishes the reply.
+			w.Header().Set("Content-Length", strconv.Itoa(len(failure)))
+			w.WriteHeader(http.StatusInternalServerError)
+			_, _ = io.WriteString(w, failure)
+			w.(http.Flusher).Flush()
+		}
+	}()
+	f.handler.ServeHTTP(buffered, r.WithContext(ctx))
+	returned = true
+}
+
+const failure = "Internal Server Error\n"
+
+// sourceDir starts the path of each of the user's files in a traceback.
+var sourceDir = func() string {
+	_, file, _, _ := runtime.Caller(0)
+	dir, _, _ := strings.Cut(file, "_functionapp/")
+	return dir
+}()
+
+func reportTrace(event, trace string) {
+	trace = strings.ReplaceAll(trace[:min(len(trace), 16_000)], "\t"+sourceDir, "\t")
+	details := fields{"trace": trace}
+	for _, place := range regexp.MustCompile(`(?m)^\t([^/_].*\.go):(\d+)`).FindAllStringSubmatch(trace, -1) {
+		if !strings.HasPrefix(place[1], "vendor/") {
+			details["file"] = place[1]
+			details["line"], _ = strconv.Atoi(place[2])
+			break
+		}
+	}
+	report(event, details)
+}
+
+// reportRunaways shows where the calls are, since one of them is about to cost the worker its life.
+func reportRunaways() {
+	all, trace := make([]byte, 1<<20), "A handler ignores its context. These calls are running:"
+	for _, stack := range strings.Split(string(all[:runtime.Stack(all, true)]), "\n\n") {
+		if strings.Contains(stack, "serve.function.ServeHTTP(") {
+			trace += "\n" + stack
+		}
+	}
+	reportTrace("stopped", trace)
+}

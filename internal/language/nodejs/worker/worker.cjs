@@ -1,0 +1,182 @@
+// The worker for Node.js: it runs the guard's calls, side by side, behind Express.
+"use strict";
+
+const http = require("node:http");
+const { createRequire } = require("node:module");
+const { Readable, pipeline } = require("node:stream");
+const { inspect } = require("node:util");
+const { order, readOrder, report, reportException, usersPlace } = require("./guard.cjs");
+const { Deadline, startWatchdog } = require("./deadline.cjs");
+const { findFunction, explain } = require("./load.cjs");
+
+/** @typedef {import("express")} Express */
+
+const BEGUN = "HTTP/1.1 102 Processing\r\n\r\n";
+/** @type {WeakMap<http.IncomingMessage, Deadline>} */
+const deadlines = new WeakMap();
+
+/**
+ * @param {string} folder
+ * @returns {Express}
+ */
+function expressIn(folder) {
+  return createRequire(`${folder}/`)("express");
+}
+
+/**
+ * Parses bodies as plain Fission does, and keeps the bytes too.
+ * @param {Express} express
+ * @param {Function} handler
+ */
+function makeApp(express, handler) {
+  const limit = process.env.BODY_PARSER_LIMIT || order.maxBody;
+  /** @type {(request: http.IncomingMessage, response: unknown, rawBody: Buffer) => void} */
+  const verify = (request, _, rawBody) => void Object.assign(request, { rawBody });
+  return express().use(
+    express.urlencoded({ limit, verify, extended: false }),
+    express.json({ limit, verify }),
+    express.raw({ limit, verify }),
+    express.text({ limit, verify, type: "text/*" }),
+    (request, response) => call(handler, request, response),
+  );
+}
+
+/**
+ * @param {http.RequestListener} app
+ * @param {http.IncomingMessage} request
+ * @param {http.ServerResponse} response
+ */
+function begin(app, request, response) {
+  request.socket.write(BEGUN);
+  const [scheme, , address, port] = String(request.headers["x-functionapp-call"]).split(" ");
+  delete request.headers["x-functionapp-call"];
+  Object.defineProperty(request, "protocol", { value: scheme, configurable: true });
+  Object.assign(request.socket, { _peername: { address, port: Number(port) } });
+  const deadline = new Deadline(order.timeout);
+  deadlines.set(request, deadline);
+  // The guard hangs up at the timeout, or earlier if the caller has. The work then has the rest of its time.
+  response.once("close", () => (response.writableEnded ? deadline.meet() : deadline.enforce()));
+  app(request, response);
+}
+
+/**
+ * @param {Function} handler
+ * @param {import("express").Request} request
+ * @param {import("express").Response} response
+ */
+function call(handler, request, response) {
+  const deadline = /** @type {Deadline} */ (deadlines.get(request));
+  /** @type {(status?: number, body?: unknown, headers?: object) => void} */
+  const answer = (status, body, headers) => {
+    if (!status || deadline.overdue) return;
+    response.set(headers ?? {}).status(status);
+    if (body instanceof Readable) {
+      pipeline(body, response, (error) => error && error.code !== "ERR_STREAM_PREMATURE_CLOSE" && reportException(error));
+    } else {
+      response.send(body);
+      deadline.meet();
+    }
+  };
+  const context = Object.defineProperty({ request, response }, "signal", { get: () => deadline.signal });
+  // As on plain Fission, the number of declared parameters picks the style.
+  const inputs = [context, answer].slice(0, handler.length);
+  deadline
+    .run(async () => {
+      const result = await handler(...inputs);
+      // A handler that has written to the socket of an upgrade has taken it over.
+      if (request.headers.upgrade && request.socket.bytesWritten > BEGUN.length) deadline.meet();
+      else if (response.headersSent || result === response) return;
+      else if (inputs.length < 2 || Number.isInteger(result?.status)) answer(...interpret(result));
+    })
+    .catch((error) => {
+      if (deadline.overdue) return;
+      reportException(error);
+      if (!response.headersSent) answer(500, "Internal server error");
+      else if (!response.writableEnded) response.destroy();
+      deadline.meet();
+    });
+}
+
+/**
+ * Reads a handler's result. Plain Fission would leave any but the first kind unanswered.
+ * @param {any} result
+ * @returns {[status: number, body: unknown, headers?: object]}
+ */
+function interpret(result) {
+  if (result === undefined || result === null) throw new Error("it returned nothing; return {status, body}");
+  const status = [result.status, result.statusCode].find(Number.isInteger);
+  if (status) return [status, result.body, result.headers];
+  const keys = result.constructor === Object ? Object.keys(result) : [];
+  const wrapped = keys.includes("body") && keys.every((key) => key === "body" || key === "headers");
+  return wrapped ? [200, result.body, result.headers] : [200, result];
+}
+
+/** @param {http.RequestListener} app */
+function makeServer(app) {
+  // The guard has all the limits.
+  const options = { maxHeaderSize: 1 << 20, requestTimeout: 0, headersTimeout: 0, keepAliveTimeout: 0 };
+  return http
+    .createServer(options, (request, response) => begin(app, request, response))
+    .on("upgrade", (request, socket) => {
+      const response = new http.ServerResponse(request).on("finish", () => socket.end());
+      response.shouldKeepAlive = false;
+      response.assignSocket(request.socket);
+      socket.on("error", () => {}).on("end", () => socket.end());
+      begin(app, request, response);
+    })
+    .on("clientError", (_, socket) => {
+      // Node refuses a few requests that the guard lets through, such as those with an unknown method.
+      const inCall = /** @type {any} */ (socket)._httpMessage;
+      if (inCall || !socket.writable) socket.destroy();
+      else socket.end(`${BEGUN}HTTP/1.1 400 Bad Request\r\nConnection: close\r\nContent-Length: 0\r\n\r\n`);
+    });
+}
+
+/** @param {Express | undefined} express */
+async function load(express) {
+  const exit = process.exit;
+  let loading = true;
+  process.exit = (code) => {
+    if (loading) throw new Error(`process.exit(${code ?? ""}) was called`);
+    return exit(code);
+  };
+  const deadline = new Deadline(order.loadTimeout);
+  process.on("SIGXCPU", () => loading && report("failed", { ...usersPlace(deadline.stack), trace: deadline.stack }));
+  const app = makeApp(express ?? expressIn(order.codeDir), await deadline.run(() => findFunction(order.entrypoint)));
+  loading = false;
+  deadline.meet();
+  return app;
+}
+
+/** The guard sends it once all calls are done. The handlers that the code has installed run first. */
+function exitAtSigterm() {
+  const listeners = process.listeners("SIGTERM");
+  process.removeAllListeners("SIGTERM").on("SIGTERM", async () => {
+    await Promise.all(listeners.map(async (listener) => listener("SIGTERM"))).catch(reportException);
+    process.exit(0);
+  });
+}
+
+/** Has Node load and compile what the first call needs. An image may leave Express to the app's own packages. */
+async function warmUp() {
+  const express = expressIn(process.cwd());
+  makeServer(makeApp(express, () => {}));
+  await import(require("node:url").pathToFileURL(require.resolve("./guard.cjs")).href);
+  return express;
+}
+
+async function main() {
+  startWatchdog();
+  const express = await warmUp().catch(() => undefined);
+  report("started");
+  await readOrder();
+  process.on("uncaughtException", reportException);
+  try {
+    makeServer(await load(express)).listen(order.socket, () => report("loaded"));
+    exitAtSigterm();
+  } catch (error) {
+    report("failed", { ...explain(error), trace: error instanceof Error ? inspect(error) : "" });
+  }
+}
+
+main();

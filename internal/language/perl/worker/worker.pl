@@ -1,0 +1,174 @@
+# The worker for Perl: it runs the guard's calls, one at a time, as a route of a Dancer2 application.
+package FunctionApp::Worker;
+
+use v5.36;
+use AnyEvent;
+use IO::Socket::UNIX ();
+use JSON::PP         ();
+use List::Util       qw(pairgrep);
+use POSIX            ();
+
+BEGIN { require(__FILE__ =~ s/worker\.pl\z/$_.pl/r) for qw(loader reply) }
+
+my $JSON = JSON::PP->new->utf8->canonical->allow_nonref;
+my ($reports, $function, $stopped_at);
+our $armed;
+
+# The user's file starts in this package, as on plain Fission, and so has its keywords.
+my ($app, %dancer);
+
+package App::Fission::Perl {
+    use Dancer2;
+    %dancer = map { $_ => __PACKAGE__->can($_) } qw(content_type request setting status);
+    any qr{.*}s => \&FunctionApp::Worker::route;
+    $app = to_app;
+}
+
+sub report ($event, %details) {
+    $_ = substr $_, 0, 8000 for values %details;
+    utf8::decode($_) for values %details;
+    $details{line} += 0;
+    return syswrite $reports, $JSON->encode({ event => $event, %details }) . "\n";
+}
+
+# Keeps errors from Dancer2, which would answer with a page that quotes them.
+sub route (@) {
+    my $result;
+    if (!eval { $result = $function->($dancer{request}->()); 1 }) {
+        report('exception', FunctionApp::Loader::describe("$@")) if !$stopped_at;
+        $dancer{status}->(500);
+        return 'Internal Server Error';
+    }
+    return $result if ref $result ne 'HASH' && ref $result ne 'ARRAY' || $dancer{setting}->('serializer');
+    $dancer{content_type}->('application/json');
+    return $JSON->encode($result);
+}
+
+# Only code under this is interrupted. Returns its error, if any.
+sub interruptible ($work) {
+    undef $stopped_at;
+    return eval { local $armed = 1; $work->(); 1 } ? undef : $@ || 'died';
+}
+
+# Makes the code die, so that its destructors run. If it catches that and goes on, it dies again outside each eval.
+sub interrupt (@) {
+    return if !$armed;
+    # This signal waits until the die has left the nearest eval.
+    kill 'XCPU', $$ if $stopped_at;
+    $stopped_at //= FunctionApp::Loader::stack();
+    die "the deadline has passed\n";
+}
+
+# Lets the code's own AnyEvent watchers run until there is something to read, or until $done is sent.
+sub await_input ($socket, $done = AE::cv()) {
+    my $watcher = AE::io($socket, 0, sub (@) { $done->send });
+    return $done->recv;
+}
+
+sub unescape ($text) { return $text =~ s/%([[:xdigit:]]{2})/chr hex $1/ger }
+
+# Reads the one form in which the guard sends a request, or nothing at the end of the connection.
+sub read_request ($connection) {
+    my $head = do { local $/ = "\r\n\r\n"; readline $connection };
+    return if ($head // '') !~ /\r\n\r\n\z/;
+    my ($first, @lines) = split /\r\n/, $head;
+    my ($method, $target, $protocol) = split / /, $first;
+    my %headers;
+    for (@lines) {
+        my ($name, $value) = split /: /, $_, 2;
+        $headers{$name} = join $name eq 'Cookie' ? '; ' : ', ', $headers{$name} // (), $value;
+    }
+    my ($scheme, $prefix, $address, $port) = split / /, delete $headers{'X-Functionapp-Call'};
+    my ($length, $type) = delete @headers{qw(Content-Length Content-Type)};
+    read $connection, my $body, $length // 0;
+    return if length($body //= '') < ($length // 0);
+    open my $input, '<', \$body or die "cannot read the body: $!\n";
+    my ($path, $query) = split /\?/, $target, 2;
+    return {
+        (map { 'HTTP_' . uc tr/-/_/r => $headers{$_} } keys %headers),
+        (pairgrep { defined $b } CONTENT_LENGTH => $length, CONTENT_TYPE => $type),
+        REQUEST_METHOD    => $method,
+        REQUEST_URI       => $prefix . $target,
+        SCRIPT_NAME       => unescape($prefix),
+        PATH_INFO         => unescape($path),
+        QUERY_STRING      => $query // '',
+        SERVER_NAME       => 'localhost',
+        SERVER_PORT       => 8888,
+        SERVER_PROTOCOL   => $protocol,
+        REMOTE_ADDR       => $address,
+        REMOTE_PORT       => $port,
+        'psgi.version'    => [1, 1],
+        'psgi.url_scheme' => $scheme,
+        'psgi.input'      => $input,
+        'psgi.errors'     => \*STDERR,
+        map({ $_ => 1 } qw(psgi.multiprocess psgi.streaming psgi.nonblocking psgix.input.buffered)),
+        map({ $_ => '' } qw(psgi.multithread psgi.run_once)),
+    };
+}
+
+# Runs one call, and returns whether the connection can carry another.
+sub answer ($connection, $env) {
+    my $reply = FunctionApp::Reply->new($connection, $env->{REQUEST_METHOD});
+    $reply->transmit("HTTP/1.1 102 Processing\r\n\r\n");
+    my $error = interruptible(sub {
+        my $response = $app->($env);
+        return $reply->respond($response) if ref $response ne 'CODE';
+        $response->(sub ($head) { $reply->respond($head) });
+        # The guard closes its half of the connection when nobody waits for the rest.
+        await_input($connection, $reply->{done} = AE::cv()) if !$reply->{whole};
+    });
+    if ($stopped_at) {
+        report('stopped', FunctionApp::Loader::describe('', $stopped_at));
+    }
+    elsif (defined $error) {
+        report('exception', FunctionApp::Loader::describe("$error"));
+        $reply->respond([500, [], ['Internal Server Error']]) if !$reply->{begun};
+    }
+    undef $reply->{connection};    # A watcher of the code's may go on writing.
+    return $reply->{whole};
+}
+
+# The guard sends it once all calls are done. A handler that the code has installed runs first.
+sub exit_at_sigterm () {
+    my ($users_handler, $worker) = ($SIG{TERM}, $$);
+    return $SIG{TERM} = sub (@) {
+        POSIX::_exit(128 + POSIX::SIGTERM()) if $$ != $worker;
+        $users_handler->('TERM')             if ref $users_handler eq 'CODE';
+        exit 0;
+    };
+}
+
+# Dancer2 loads and builds much at its first request.
+sub warm_up () {
+    open my $request, '<', \"GET / HTTP/1.1\r\nHost: a\r\nX-Functionapp-Call: http  ::1 1\r\n\r\n" or die "$!\n";
+    $function = sub (@) { +{ a => 1 } };
+    $app->(read_request($request));
+    return AE::timer(1, 0, sub (@) { });
+}
+
+sub main () {
+    open $reports, '>&=', 3 or die "cannot report to the guard: $!\n";
+    STDOUT->autoflush(1);
+    @SIG{qw(XCPU PIPE)} = (\&interrupt, sub (@) { });
+    warm_up();
+    report('started');
+    my ($address, $code_dir, $entrypoint, undef, undef, undef, @variables) = split /\0/, do { local $/; readline STDIN };
+    %ENV = (%ENV, map { split /=/, $_, 2 } @variables);
+    my $error = interruptible(sub { $function = FunctionApp::Loader::find($code_dir, $entrypoint) });
+    return report('failed', FunctionApp::Loader::explain($error, $stopped_at)) if defined $error;
+
+    exit_at_sigterm();
+    my $listener = IO::Socket::UNIX->new(Local => $address, Listen => 16) or die "cannot listen: $!\n";
+    report('loaded');
+    while (1) {
+        await_input($listener);
+        my $connection = $listener->accept or next;
+        while (1) {
+            await_input($connection);
+            answer($connection, read_request($connection) // last) or last;
+        }
+        shutdown $connection, 2;    # A fork may hold a copy.
+    }
+}
+
+main();
