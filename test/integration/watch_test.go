@@ -19,7 +19,7 @@ var _ = Describe("An update without a canary", func() {
 	It("goes back if it fails its calls, though the old revision was never called", func() {
 		warm := app.Status.Stable.FunctionName
 		app.script("v2", simulator.Behaviour{ErrorRate: 1}).edit(release("v2")).awaitReady().callUntil(v1alpha1.VerdictWorse)
-		Expect(app.awaitReason("ReleaseFailing")).To(MatchRegexp(`500, 502 or 504 to \d+ of \d+ calls`))
+		Expect(app.awaitReason("ReleaseFailing")).To(MatchRegexp(`500, 502, 504 or a late 503 to \d+ of \d+ calls`))
 		app.expectAllFrom("v1")
 		Expect(app.retireOldRevisions().Status.Stable.FunctionName).To(Equal(warm))
 	})

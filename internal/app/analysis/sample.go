@@ -16,7 +16,7 @@ var Bounds = [...]time.Duration{
 type Sample struct {
 	// Failed counts the calls that ended in a 5xx, and Answered all others.
 	Failed, Answered int64
-	// Broken counts the failed calls that ended in 500, 502 or 504, which code does not answer on purpose.
+	// Broken counts the failed calls that code does not answer on purpose: 500, 502, 504, and 503 after too long a wait in the queue.
 	Broken int64
 	// Abandoned counts the answered calls whose caller hung up first.
 	Abandoned int64

@@ -14,7 +14,7 @@ type measure struct {
 
 var (
 	serverErrors    = measure{"answered 5xx to", func(s Sample) tally { return tally{s.Failed, s.Calls()} }}
-	brokenCalls     = measure{"answered 500, 502 or 504 to", func(s Sample) tally { return tally{s.Broken, s.Calls()} }}
+	brokenCalls     = measure{"answered 500, 502, 504 or a late 503 to", func(s Sample) tally { return tally{s.Broken, s.Calls()} }}
 	unansweredCalls = measure{"gave no answer to", func(s Sample) tally { return tally{s.Broken + s.Abandoned, s.Calls()} }}
 )
 

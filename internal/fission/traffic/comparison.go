@@ -9,6 +9,7 @@ import (
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/app/analysis"
+	"functionapp.dev/operator/internal/guard"
 )
 
 // Comparison says which two Functions of an app to compare.
@@ -29,8 +30,8 @@ type Comparison struct {
 // statusClientClosed is what a router records for a caller that hung up.
 const statusClientClosed = 499
 
-// brokenCodes are those of an uncaught exception, a crash and a timeout.
-var brokenCodes = []int{http.StatusInternalServerError, http.StatusBadGateway, http.StatusGatewayTimeout}
+// brokenCodes are those of an uncaught exception, a crash, too long a wait in the queue, and a timeout.
+var brokenCodes = []int{http.StatusInternalServerError, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout}
 
 // samples holds one router's counters for each Function.
 type samples map[types.NamespacedName]byPath
@@ -50,6 +51,11 @@ func (all samples) add(s series) {
 		calls.Answered = count
 		if code == statusClientClosed {
 			calls.Abandoned = count
+		}
+	case s.metric == bucketMetric && code == http.StatusServiceUnavailable:
+		// Code may answer 503 on purpose. Only its time tells that from the guard's, to a call that has waited in vain for a worker.
+		if i, known := s.bound(); known && analysis.Bounds[i] == guard.QueueTimeout(0) {
+			calls.Broken = -count
 		}
 	case s.metric == bucketMetric && code < http.StatusInternalServerError:
 		if i, known := s.bound(); known {
