@@ -30,6 +30,13 @@ func Rescale(live, wanted *fv1.Function) bool {
 	return true
 }
 
+// WithScaleOf returns a Function that is to stay as it is, apart from taking another's scale.
+func WithScaleOf(function, scaled *fv1.Function) *fv1.Function {
+	wanted := function.DeepCopy()
+	copyScale(wanted, scaled)
+	return withDigest(wanted)
+}
+
 func copyScale(to, from *fv1.Function) (changed bool) {
 	has, gets := &to.Spec.InvokeStrategy.ExecutionStrategy, from.Spec.InvokeStrategy.ExecutionStrategy
 	changed = has.MinScale != gets.MinScale || has.MaxScale != gets.MaxScale

@@ -24,6 +24,7 @@ import (
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/controller/app"
+	"functionapp.dev/operator/internal/controller/guards"
 	"functionapp.dev/operator/internal/controller/pool"
 	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/fission/traffic"
@@ -84,16 +85,14 @@ func addControllers(ctx context.Context, manager ctrl.Manager, options Options) 
 		return err
 	}
 	pods := probe.NewClient(options.Dial)
-	observer := &activity.Observer{
-		Live: manager.GetAPIReader(), Destinations: cluster.Destinations, Pods: pods, Clock: options.Clock,
-		Counters: func(ctx context.Context) ([]traffic.Counters, error) {
-			routers, err := cluster.Routers(ctx)
-			if err != nil {
-				return nil, err
-			}
-			return traffic.ReadCounters(ctx, pods, routers)
-		},
+	counters := func(ctx context.Context) ([]traffic.Counters, error) {
+		routers, err := cluster.Routers(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return traffic.ReadCounters(ctx, pods, routers)
 	}
+	observer := &activity.Observer{Live: manager.GetAPIReader(), Destinations: cluster.Destinations, Pods: pods, Clock: options.Clock, Counters: counters}
 	clients, err := children.NewClients(ctx, manager, cluster)
 	if err != nil {
 		return err
@@ -105,9 +104,10 @@ func addControllers(ctx context.Context, manager ctrl.Manager, options Options) 
 		SweepPeriod: options.SweepPeriod, WakeApp: waker.Now,
 	}
 	reaper := &pool.Reaper{Clients: clients, Clock: options.Clock, Workers: options.Workers, Pods: pods, Activity: observer, WakeApp: waker.Now}
+	poller := &guards.Poller{Cache: clients.Cache, Function: clients.Function, Counters: counters, Pods: pods, WakeApp: waker.Now}
 	apps := &app.Reconciler{
 		Settings: options.Settings, Clients: clients, Clock: options.Clock, Waker: waker, Pods: pods, Storage: storage,
-		Sources: sources, ReaperErr: reaper.Err,
+		Sources: sources, ReaperErr: reaper.Err, WorkerRestarts: poller.Restarts,
 	}
 	if apps.Report, err = addMonitoring(manager, options, cluster, pods); err != nil {
 		return err
@@ -116,6 +116,7 @@ func addControllers(ctx context.Context, manager ctrl.Manager, options Options) 
 		apps.SetupWithManager(ctx, manager),
 		sources.SetupWithManager(manager),
 		reaper.SetupWithManager(manager),
+		manager.Add(poller),
 		(&pool.Restarter{Fission: cluster}).SetupWithManager(manager),
 		addTenancy(manager, options, cluster, observer),
 	)

@@ -41,6 +41,7 @@ var _ = Describe("The schema", func() {
 			`progressDeadline: 0s`:                                        "longer than zero",
 			`maxRequestBody: 2Gi`:                                         "at most 1Gi",
 			`scaling: {minReplicas: 3, maxReplicas: 2}`:                   "must not exceed maxReplicas",
+			`scaling: {concurrency: 0}`:                                   "greater than or equal to 1",
 			`route: {path: hello}`:                                        "a slash before each segment",
 			`route: {path: /a/../b}`:                                      "no . or .. segment",
 			`route: {host: "https://example.com"}`:                        "no scheme",
@@ -61,6 +62,7 @@ var _ = Describe("The schema", func() {
 			`canary: {weight: 100, analysis: {errorTolerance: 0.05%, latency: {factor: 1, floor: 0s, tolerance: 100%}}}`,
 			`canary: {steps: [{weight: 0, pause: 7d}, {weight: 100, pause: 1h30m}]}`,
 			`{timeout: 1h, maxRequestBody: 1Gi}`,
+			`scaling: {concurrency: 1000}`,
 			`route: {path: /a.b/c/, host: example.com}`,
 		} {
 			Expect(try(strings.Repeat("a", 63), fields)).To(Succeed(), "%s", fields)

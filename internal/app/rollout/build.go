@@ -38,6 +38,8 @@ type BuildNeeds struct {
 	// Cause says why the code must be built.
 	Cause     string
 	Resources corev1.ResourceRequirements
+	// Keys holds the key that the build has now with each builder image of the revision's instances.
+	Keys map[string]string
 	// Failure is why no build can start, such as a missing Secret.
 	Failure *v1alpha1.Failure
 }

@@ -31,6 +31,16 @@ func (w *world) withBuilds(makeup v1alpha1.Makeup, revision string) v1alpha1.Mak
 	return makeup
 }
 
+func (w *world) buildKeys(revision string) map[string]string {
+	keys := map[string]string{}
+	for _, instance := range w.app.Status.Instances {
+		if instance.Revision == revision {
+			keys[instance.Builder] = w.withBuilds(instance.Makeup, revision).Build
+		}
+	}
+	return keys
+}
+
 func (w *world) applyBuilds() {
 	underWay := map[string]bool{}
 	for _, release := range rollout.BuildsUnderWay(&w.app.Status) {

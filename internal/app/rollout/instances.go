@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/kube"
 )
@@ -117,16 +115,4 @@ func syncInstances(s state) {
 			moveTo(s, instance, v1alpha1.InstanceDraining)
 		}
 	}
-}
-
-// reportRestarts returns one event for each new restart of a serving runtime.
-func reportRestarts(s state) (events []Event) {
-	for _, instance := range s.instances().inState(v1alpha1.InstanceServing) {
-		restart := s.Instances[instance.Name].Restart
-		if restart != nil && (instance.LastRestartAt == nil || restart.At.After(instance.LastRestartAt.Time)) {
-			instance.LastRestartAt = &metav1.Time{Time: restart.At}
-			events = append(events, warning(restart.Reason, "%s", restart.Message)...)
-		}
-	}
-	return events
 }

@@ -130,15 +130,19 @@ type Instance struct {
 	ChecksPassed bool
 	// NeedsReplacement says that it works for now, but must be replaced.
 	NeedsReplacement bool
+	// Damaged says that one of its objects is missing or edited, or that a pod cannot get the guard.
+	Damaged bool
 	// SameInputs says that its Secrets and ConfigMaps were written, but hold the values that it has.
 	SameInputs bool
 	// Failure is what keeps a pod from running or loading, or a check from passing.
 	Failure *v1alpha1.Failure
-	// Restart is the latest restart of its runtime.
+	// Restart is the latest restart of its runtime's container.
 	Restart *Restart
+	// WorkerRestart is the latest replacement of one of its workers. Its pods serve on through that.
+	WorkerRestart *Restart
 }
 
-// Restart is the end of a runtime's process.
+// Restart is the end of a runtime's container, or of a worker.
 type Restart struct {
 	At      time.Time
 	Reason  string

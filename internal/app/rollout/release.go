@@ -89,23 +89,33 @@ func reconcileRelease(s state, release *v1alpha1.Release) (progress, []Event) {
 // desiredMakeup returns what a release should run on. urgent says that its serving instance,
 // which may be nil, must be replaced now. Any other replacement is an upgrade, and waits for its turn.
 func desiredMakeup(s state, release *v1alpha1.Release, serving *v1alpha1.Instance) (makeup v1alpha1.Makeup, urgent bool) {
-	makeup = s.Revisions[release.Revision].Makeup
+	revision := s.Revisions[release.Revision]
+	makeup = revision.Makeup
 	if serving == nil {
 		return makeup, false
 	}
-	if release == s.status.Stable && s.status.Candidate != nil && s.canary() == nil {
-		// The candidate is about to take all traffic, so only it needs the new scaling.
+	if release == s.status.Stable && s.status.Candidate != nil && s.canary() == nil && (!serving.Pooled() || serving.Guard == makeup.Guard) {
+		// The candidate is about to take all traffic, so only it needs the new scaling. But a pool suits only the guard that it was made for.
 		makeup.Pool, makeup.MaxPods, makeup.IdleSeconds, makeup.Concurrency = serving.Pool, serving.MaxPods, serving.IdleSeconds, serving.Concurrency
 	}
-	// Fission cannot make these changes of scaling to a running Function.
-	rescaled := serving.Pooled() != makeup.Pooled() || serving.MaxPods != makeup.MaxPods || serving.IdleSeconds != makeup.IdleSeconds ||
-		serving.Concurrency != makeup.Concurrency
-	urgent = serving.Inputs != makeup.Inputs || rescaled || s.Instances[serving.Name].NeedsReplacement
+	urgent = serving.Inputs != makeup.Inputs || rescaled(serving.Makeup, makeup) || beyondRepair(s, *serving)
 	if urgent {
-		// A new image must not hold up new values, new scaling or a repair.
-		makeup.Image, makeup.Build, makeup.Builder = serving.Image, serving.Build, serving.Builder
+		// A new image must not hold up new values, new scaling or a repair. The build changes only if the guard needs another.
+		makeup.Image, makeup.Builder, makeup.Build = serving.Image, serving.Builder, cmp.Or(revision.Build.Keys[serving.Builder], serving.Build)
 	}
 	return makeup, urgent
+}
+
+// rescaled reports whether two makeups differ in scaling that cannot be changed on a running Function.
+func rescaled(from, to v1alpha1.Makeup) bool {
+	return from.Pooled() != to.Pooled() || from.MaxPods != to.MaxPods || from.IdleSeconds != to.IdleSeconds || from.Concurrency != to.Concurrency
+}
+
+// beyondRepair reports whether only a new instance can mend this one. The operator can write objects only
+// for its own guard, and those would not work with the others of an instance that has an earlier one.
+func beyondRepair(s state, instance v1alpha1.Instance) bool {
+	observed, exists := s.Instances[instance.Name]
+	return observed.NeedsReplacement || (observed.Damaged || !exists) && instance.Guard != s.Revisions[instance.Revision].Makeup.Guard
 }
 
 // awaitingUpgrade is the progress of a release whose turn to upgrade has not come.

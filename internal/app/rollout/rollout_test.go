@@ -50,11 +50,11 @@ func TestOldRevisionWaitsAMinuteAtMostForTimersAndQueuesToHear(t *testing.T) {
 	g.Expect(w.rest().functions).To(HaveLen(1))
 }
 
-func TestBusyRevisionDrainsForAtMostItsTimeoutAndAMargin(t *testing.T) {
+func TestBusyRevisionDrainsForAtMostItsLongestCallAndAMargin(t *testing.T) {
 	w, g := serving(t)
 	w.call(time.Hour)
 	old := w.app.Status.Stable.FunctionName
-	w.push("app-b").wait(callTimeout + 29*time.Second)
+	w.push("app-b").wait(longestCall + 29*time.Second)
 	g.Expect(w.functions).To(HaveKey(old))
 
 	w.now = w.now.Add(time.Second)

@@ -81,7 +81,7 @@ func TestTheOldRevisionStaysWarmUntilTheFirstCallsHaveEnded(t *testing.T) {
 func TestCallsInFlightExtendAWatchOnlySoFar(t *testing.T) {
 	w, g := failingOn(t)
 	w.inFlight = 5
-	g.Expect(w.push("app-b").wait(warmPeriod + callTimeout + 35*time.Second).functions).To(HaveLen(1))
+	g.Expect(w.push("app-b").wait(warmPeriod + longestCall + 35*time.Second).functions).To(HaveLen(1))
 
 	w.answered = 1000
 	g.Expect(w.push("app-c").wait(warmPeriod).functions).To(HaveLen(1), "so few could not change the verdict")

@@ -91,6 +91,8 @@ func instanceTimers(s state, instance v1alpha1.Instance) []time.Time {
 		return []time.Time{
 			s.timeoutAt(since, writeTimeout), s.timeoutAt(since, schedulingTimeout), firstPodDeadline(s, instance), s.timeoutAt(since, progressDeadline(s.App)),
 		}
+	case v1alpha1.InstanceServing:
+		return []time.Time{workerRestartDue(s, instance)}
 	case v1alpha1.InstanceLeaving, v1alpha1.InstanceRemoving:
 		return []time.Time{s.timeoutAt(since, teardownTimeout)}
 	case v1alpha1.InstanceDraining:

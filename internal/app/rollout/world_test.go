@@ -20,6 +20,8 @@ import (
 const (
 	warmPeriod  = 30 * time.Second
 	callTimeout = time.Minute
+	// longestCall also has the wait in the guard's queue.
+	longestCall = 2 * callTimeout
 )
 
 type reporter interface {
@@ -70,6 +72,8 @@ type function struct {
 	loaded          bool
 	failure         *v1alpha1.Failure
 	busyUntil       time.Time
+	damaged         bool
+	workerRestart   *rollout.Restart
 	// checked says that it has passed the checks, or served before there were any.
 	checked bool
 }
@@ -109,7 +113,7 @@ func (w *world) observe() rollout.Observation {
 	for name, status := range w.revisions {
 		revision := rollout.Revision{Timeout: callTimeout, Status: status}
 		if obs.MayRun(name) {
-			revision.Makeup = w.withBuilds(w.makeup, name)
+			revision.Makeup, revision.Build.Keys = w.withBuilds(w.makeup, name), w.buildKeys(name)
 		}
 		obs.Revisions[name] = revision
 	}
@@ -142,6 +146,7 @@ func (w *world) verdictOn(obs rollout.Observation) v1alpha1.Verdict {
 
 func (w *world) read(obs *rollout.Observation, name string, f *function) rollout.Instance {
 	facts := rollout.Instance{Revision: f.revision, Pods: f.pods, Failure: f.failure, Started: f.loaded, Unavailable: w.deploymentsLag}
+	facts.Damaged, facts.WorkerRestart = f.damaged, f.workerRestart
 	if f.loaded {
 		facts.Ready = f.pods
 	}

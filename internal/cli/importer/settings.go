@@ -46,7 +46,7 @@ func (c *conversion) convertScaling() {
 			scaling.MaxReplicas = replicas(spec.Concurrency)
 		}
 		if spec.Concurrency != 1 {
-			c.note("poolmgr starts more pods for calls that overlap, where a Pooled app queues them; for sustained load, use scaling.mode: Dedicated")
+			c.note("poolmgr starts more pods for calls that overlap, where a Pooled app queues them; raise scaling.concurrency, or for sustained load use scaling.mode: Dedicated")
 		}
 		if spec.RetainPods > 0 {
 			c.note("retainPods is not carried over; for pods that stay, use scaling.mode: Dedicated")

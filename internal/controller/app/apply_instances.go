@@ -54,6 +54,9 @@ func (a instanceApplier) ensureObjects(ctx context.Context, obs rollout.Observat
 	if err != nil || missing != nil && instance.State == v1alpha1.InstanceStarting {
 		return err
 	}
+	if instance.Guard != instance.template.GuardDigest() {
+		return a.tendOutdated(ctx, instance, obs.MaxReplicas)
+	}
 	if err := a.ensureEnvironment(ctx, instance); err != nil {
 		return err
 	}
@@ -61,6 +64,23 @@ func (a instanceApplier) ensureObjects(ctx context.Context, obs rollout.Observat
 		return err
 	}
 	return a.ensureFunction(ctx, instance, obs.MaxReplicas)
+}
+
+// tendOutdated writes nothing that depends on the guard, for an instance that has an earlier one. If that is not enough, the rollout replaces it.
+func (a instanceApplier) tendOutdated(ctx context.Context, instance desiredInstance, maxReplicas int32) error {
+	if environment := instance.live.Environment; environment != nil && !fission.Edited(environment) {
+		if err := a.healer.dropLateLabels(ctx, environment, instance.live.Deployment); err != nil {
+			return err
+		}
+	}
+	switch live := instance.live.Function; {
+	case !a.set.Callable(instance.Name) || fission.Edited(live):
+		return nil
+	case fission.Rescale(live, fission.WithScaleOf(live, instance.template.Function(instance.Instance, maxReplicas))):
+		return a.healer.update(ctx, live)
+	default:
+		return a.healer.dropLateLabels(ctx, live, instance.live.Deployment)
+	}
 }
 
 // ensureSecrets gives an instance its own copies of the Secrets and ConfigMaps that it reads.

@@ -20,7 +20,8 @@ import (
 // ensurePool creates an instance's pool, unless another app has.
 func (a instanceApplier) ensurePool(ctx context.Context, instance desiredInstance) error {
 	desired := instance.template.Pool(instance.Makeup)
-	switch live := a.set.Pools[desired.Name].Environment; {
+	pool := a.set.Pools[desired.Name]
+	switch live := pool.Environment; {
 	case live == nil:
 		err := a.writer.CreateShared(ctx, desired)
 		if apierrors.IsAlreadyExists(err) {
@@ -29,6 +30,10 @@ func (a instanceApplier) ensurePool(ctx context.Context, instance desiredInstanc
 		return err
 	case fission.Edited(live):
 		return a.healer.resetSpec(ctx, live, desired)
+	case anyLacksGuard(pool.Pods) && fission.GuardImageOf(live) != fission.GuardImageOf(desired):
+		// A pool keeps the image that it was made with for as long as that works, since any change replaces its pods.
+		fission.ResetSpec(live, desired)
+		return a.healer.update(ctx, live)
 	}
 	return nil
 }

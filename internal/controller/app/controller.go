@@ -30,6 +30,7 @@ import (
 	"functionapp.dev/operator/internal/artifact/storage"
 	"functionapp.dev/operator/internal/controller/children"
 	"functionapp.dev/operator/internal/fission/traffic"
+	"functionapp.dev/operator/internal/guard/probe"
 	"functionapp.dev/operator/internal/kube/jobs"
 	"functionapp.dev/operator/internal/kube/statuserr"
 	"functionapp.dev/operator/internal/kube/wake"
@@ -100,6 +101,8 @@ type Reconciler struct {
 	Sources Sources
 	// ReaperErr returns why the pool controller cannot look after an app's pooled pods, or nil.
 	ReaperErr func(client.ObjectKey) error
+	// WorkerRestarts returns the latest restart of a worker in each of an app's serving instances.
+	WorkerRestarts func(client.ObjectKey) map[string]probe.Restart
 	// Report gets the rollouts and stages whose end has been recorded.
 	Report func(context.Context, []timeline.Span)
 

@@ -62,7 +62,7 @@ func (r *Reconciler) observe(ctx context.Context, set *children.Set, namespace n
 	if obs.Builds, err = observeBuilds(ctx, set, r.Storage, inputs); err != nil {
 		return seen, err
 	}
-	instances := instanceObserver{set, r.Pods, r.Storage, inputs, state.jobs, seen.fetches, state.storageWaits}
+	instances := instanceObserver{set, r.Pods, r.Storage, inputs, state.jobs, seen.fetches, state.storageWaits, r.GuardImage, r.WorkerRestarts(client.ObjectKeyFromObject(app))}
 	if obs.Instances, err = instances.observe(ctx, obs); err != nil {
 		return seen, err
 	}

@@ -23,13 +23,15 @@ import (
 
 // instanceObserver finds the state of each instance's pods.
 type instanceObserver struct {
-	set          *children.Set
-	pods         *http.Client
-	storage      *storage.Client
-	inputs       inputReader
-	jobs         *jobs.Group
-	fetches      fetches
-	storageWaits map[string]storageWait
+	set            *children.Set
+	pods           *http.Client
+	storage        *storage.Client
+	inputs         inputReader
+	jobs           *jobs.Group
+	fetches        fetches
+	storageWaits   map[string]storageWait
+	guardImage     string
+	workerRestarts map[string]probe.Restart
 }
 
 // observe asks the guards only where the decision depends on their answers. It needs the observation's builds.
@@ -59,6 +61,8 @@ func (o instanceObserver) observe(ctx context.Context, obs *rollout.Observation)
 			observed.ChecksPassed, observed.Failure = checksResult(o.set.App, instance, o.jobs)
 		}
 		o.addCodeFailures(obs, instance, &observed)
+		o.addDamage(instance, &observed)
+		observed.WorkerRestart = workerRestart(o.workerRestarts[instance.Name])
 		all[instance.Name] = observed
 	}
 	return all, nil
@@ -109,6 +113,16 @@ func lastRestart(pod *corev1.Pod, fetches fetches) *rollout.Restart {
 	}
 	why := fission.ExplainRestart(*exit)
 	return &rollout.Restart{At: exit.FinishedAt.Time, Reason: "Runtime" + why.Reason, Message: fmt.Sprintf("Pod %s is restarted: its runtime %s", pod.Name, why.Message)}
+}
+
+// workerRestart returns nil unless a guard has replaced a worker, for a reason that has an event.
+func workerRestart(restart probe.Restart) *rollout.Restart {
+	if !slices.Contains([]string{guard.Exit, guard.OutOfMemory, guard.Hang}, restart.Reason) {
+		return nil
+	}
+	return &rollout.Restart{
+		At: restart.At, Reason: "Runtime" + restart.Reason, Message: fmt.Sprintf("Pod %s has replaced a worker, which %s", restart.Pod, restart.Cause()),
+	}
 }
 
 // lastExit returns how a pod's runtime last ended, unless it may only have given up waiting for its code.

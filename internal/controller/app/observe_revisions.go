@@ -68,6 +68,12 @@ func (o revisionObserver) observeMakeup(ctx context.Context, obs *rollout.Observ
 	if job := buildJob(stored); job != nil {
 		makeup.Build, makeup.Builder = job.Key(images.Builder), images.Builder
 		revision.Build = rollout.BuildNeeds{Language: stored.Spec.Language, Cause: job.Cause(), Resources: obs.Budget.BuilderResources(stored.Spec.Build)}
+		revision.Build.Keys = map[string]string{images.Builder: makeup.Build}
+		for _, instance := range obs.App.Status.Instances {
+			if instance.Revision == stored.Name && instance.Builder != images.Builder {
+				revision.Build.Keys[instance.Builder] = job.Key(instance.Builder)
+			}
+		}
 		if !obs.Built(makeup.Build) {
 			_, err = o.inputs.values(ctx, source.BuildSettings(stored.Spec.Settings))
 			if revision.Build.Failure, err = statuserr.Catch(err); err != nil {

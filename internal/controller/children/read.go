@@ -165,7 +165,12 @@ func (c Clients) readPools(ctx context.Context, set *Set, pods []corev1.Pod) ([]
 
 // FunctionOfPod returns the Function that has taken a pod from its pool, or nil.
 func (c Clients) FunctionOfPod(ctx context.Context, pod *corev1.Pod) *fv1.Function {
-	function, _ := GetFission[fv1.Function](ctx, c, client.ObjectKey{Namespace: pod.Namespace, Name: pod.Labels[fv1.FUNCTION_NAME]})
+	return c.Function(ctx, client.ObjectKey{Namespace: pod.Namespace, Name: pod.Labels[fv1.FUNCTION_NAME]})
+}
+
+// Function returns a Function from the cache, or nil.
+func (c Clients) Function(ctx context.Context, key client.ObjectKey) *fv1.Function {
+	function, _ := GetFission[fv1.Function](ctx, c, key)
 	return function
 }
 

@@ -23,7 +23,9 @@ type Counters struct {
 	// Router identifies the router's process. Counts under different values are unrelated.
 	Router string
 	// Calls holds the count for each Function, deleted ones too, by any route.
-	Calls    map[types.NamespacedName]int64
+	Calls map[types.NamespacedName]int64
+	// Failed counts those of them that ended in a 5xx.
+	Failed   map[types.NamespacedName]int64
 	InFlight []Call
 }
 
@@ -31,6 +33,9 @@ func (c *Counters) add(s series) {
 	switch {
 	case s.metric == countMetric:
 		c.Calls[s.function] += int64(s.value())
+		if s.code() >= http.StatusInternalServerError {
+			c.Failed[s.function] += int64(s.value())
+		}
 	case s.metric == inFlightMetric && s.value() > 0:
 		c.InFlight = append(c.InFlight, Call{Pattern: s.path(), Method: s.label(`method="`)})
 	}
@@ -44,7 +49,7 @@ func ReadCounters(ctx context.Context, client *http.Client, routers []corev1.Pod
 		if !running(router) {
 			continue
 		}
-		counters := Counters{Calls: map[types.NamespacedName]int64{}}
+		counters := Counters{Calls: map[types.NamespacedName]int64{}, Failed: map[types.NamespacedName]int64{}}
 		started, err := scrape(ctx, client, router, counters.add)
 		if err != nil {
 			return nil, fmt.Errorf("reading router %s: %w", router.Name, err)

@@ -3,11 +3,14 @@ package traffic
 import (
 	"context"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 	"github.com/prometheus/client_golang/prometheus"
+	"k8s.io/apimachinery/pkg/types"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/app/analysis"
 )
 
 // overflow gives a router the series into which it folds all that is over its cap.
@@ -58,4 +61,26 @@ func TestCountersNameTheRoutesWithCallsInFlight(t *testing.T) {
 		w.routers["a"].registry.MustRegister(gauge)
 		w.Expect(w.counters()).To(ConsistOf(HaveField("InFlight", ConsistOf(Call{Pattern: pattern, Method: "POST"})), HaveField("InFlight", BeEmpty())))
 	})
+}
+
+func TestCountersHaveEachFunctionsFailedCalls(t *testing.T) {
+	inWorld(t, func(w *world) {
+		for _, code := range []int{200, 413, 500, 502, 504} {
+			w.calls("a", "old", code, 1)
+		}
+		failed := map[types.NamespacedName]int64{{Namespace: app.Namespace, Name: "old"}: 3}
+		w.Expect(w.counters()).To(ConsistOf(HaveField("Failed", failed), HaveField("Failed", BeEmpty())))
+	})
+}
+
+func TestTheWatchCountsA503OnlyIfItsCallWaitedInVain(t *testing.T) {
+	for took, verdict := range map[time.Duration]v1alpha1.Verdict{9 * time.Second: v1alpha1.VerdictNoWorse, 10001 * time.Millisecond: v1alpha1.VerdictWorse} {
+		inWorld(t, func(w *world) {
+			w.comparison.Rules = analysis.WatchRules
+			w.calls("a", "old", 200, 500)
+			w.setWeight(100)
+			w.record("a", "new", "/team/hello", 503, 100, took)
+			w.expect(verdict)
+		})
+	}
 }

@@ -22,6 +22,12 @@ const (
 	maxReplySize = 1 << 20
 )
 
+// Restart is a worker's restart, with the name of the pod that reported it.
+type Restart struct {
+	guard.Restart
+	Pod string
+}
+
 // DialFunc opens a connection to a pod.
 type DialFunc = func(ctx context.Context, network, address string) (net.Conn, error)
 

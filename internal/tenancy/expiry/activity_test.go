@@ -21,10 +21,10 @@ func TestADoubtIsActivityForAsLongAsACallCanLast(t *testing.T) {
 	g.Expect(lastActive(0, calm)).To(BeEquivalentTo(0))
 	g.Expect(lastActive(500, silent)).To(BeEquivalentTo(500))
 	g.Expect(lastActive(510, calm)).To(BeEquivalentTo(500), "the end of a doubt is not activity")
-	g.Expect(lastActive(562, silent)).To(BeEquivalentTo(562))
-	g.Expect(lastActive(570, silent)).To(BeEquivalentTo(562), "no call has ended, so the pod is broken")
+	g.Expect(lastActive(622, silent)).To(BeEquivalentTo(622))
+	g.Expect(lastActive(630, silent)).To(BeEquivalentTo(622), "no call has ended, so the pod is broken")
 
 	silent.Digest = "a call has ended"
-	g.Expect(lastActive(600, silent)).To(BeEquivalentTo(600))
-	g.Expect(lastActive(662, silent)).To(BeEquivalentTo(662), "the next call gets its own time")
+	g.Expect(lastActive(700, silent)).To(BeEquivalentTo(700))
+	g.Expect(lastActive(822, silent)).To(BeEquivalentTo(822), "the next call gets its own time")
 }

@@ -174,9 +174,15 @@ func podTemplate(object *fv1.Function, environment *fv1.Environment) corev1.PodT
 	fetcher := corev1.Container{Name: fetcherName, Image: fetcherImage, Resources: corev1.ResourceRequirements{
 		Requests: corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("10m"), corev1.ResourceMemory: resource.MustParse("16Mi")},
 	}}
+	var installers []corev1.Container
+	if pod := environment.Spec.Runtime.PodSpec; pod != nil {
+		for _, container := range pod.InitContainers {
+			installers = append(installers, corev1.Container{Name: container.Name, Image: container.Image, Resources: container.Resources})
+		}
+	}
 	return corev1.PodTemplateSpec{
 		ObjectMeta: metav1.ObjectMeta{Labels: labels, Annotations: environment.Annotations},
-		Spec:       corev1.PodSpec{Containers: []corev1.Container{runtime, fetcher}},
+		Spec:       corev1.PodSpec{InitContainers: installers, Containers: []corev1.Container{runtime, fetcher}},
 	}
 }
 

@@ -50,6 +50,7 @@ type Fission struct {
 	verified       map[types.NamespacedName]bool
 	routers        []*router
 	authentication *authentication
+	removedImages  []string
 	metricsDown    bool
 	callsRouted    int
 	functionQueue  workqueue.TypedRateLimitingInterface[ctrl.Request]

@@ -89,7 +89,7 @@ func (f *Fission) serveProbe(fn *function, p *pod, behaviour Behaviour, w http.R
 	}
 	report, status := guard.Report{State: guard.Loading, Revision: fn.guard.Revision}, http.StatusServiceUnavailable
 	f.locked(func() {
-		report.InFlight = p.inFlight + behaviour.CallsInFlight
+		report.InFlight, report.Restart = p.inFlight+behaviour.CallsInFlight, p.workerRestart
 		f.verified[fn.name()] = f.verified[fn.name()] || p.stage == loaded
 		if p.stage == loaded {
 			report.State, status = guard.Loaded, http.StatusOK

@@ -32,6 +32,7 @@ type stage int
 
 const (
 	unscheduled stage = iota
+	pullingGuard
 	pulling
 	loading
 	loaded
@@ -45,6 +46,7 @@ type pod struct {
 	inFlight        int
 	restarts        int32
 	lastTermination *corev1.ContainerStateTerminated
+	workerRestart   *WorkerRestart
 }
 
 // syncPods reconciles a Deployment's pods. Their names are fixed, so a stale cache cannot cause duplicates.
@@ -122,6 +124,8 @@ func (f *Fission) runPod(ctx context.Context, fn *function, object *corev1.Pod) 
 	switch {
 	case object.Spec.NodeName == "":
 		target = unscheduled
+	case !fn.pooled && f.lacksGuardImage(object):
+		target = pullingGuard
 	case behaviour.ImagePullFails:
 		target = pulling
 	case behaviour.KeepsLoading || behaviour.LoadError != nil:
@@ -182,10 +186,21 @@ func (p *pod) status(object *corev1.Pod) corev1.PodStatus {
 	}
 	runtime := &status.ContainerStatuses[0]
 	runtime.RestartCount, runtime.LastTerminationState.Terminated = p.restarts, p.lastTermination
-	if p.stage == pulling {
-		runtime.State = corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{
-			Reason: "ImagePullBackOff", Message: fmt.Sprintf("Back-off pulling image %q", runtime.Image),
-		}}
+	for _, container := range object.Spec.InitContainers {
+		state := corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{Reason: "Completed"}}
+		if p.stage == pullingGuard {
+			state = pullBackOff(container.Image)
+		}
+		status.InitContainerStatuses = append(status.InitContainerStatuses, corev1.ContainerStatus{Name: container.Name, Image: container.Image, State: state})
+	}
+	switch p.stage {
+	case pullingGuard:
+		for i := range status.ContainerStatuses {
+			status.ContainerStatuses[i].State = corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "PodInitializing"}}
+		}
+		return status
+	case pulling:
+		runtime.State = pullBackOff(runtime.Image)
 		return status
 	}
 	status.Phase = corev1.PodRunning
@@ -193,6 +208,10 @@ func (p *pod) status(object *corev1.Pod) corev1.PodStatus {
 		status.Conditions[1].Status = corev1.ConditionTrue
 	}
 	return status
+}
+
+func pullBackOff(image string) corev1.ContainerState {
+	return corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "ImagePullBackOff", Message: fmt.Sprintf("Back-off pulling image %q", image)}}
 }
 
 // onPodEvent takes a deleted pod off the network.

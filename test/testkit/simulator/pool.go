@@ -31,18 +31,22 @@ func (f *Fission) setupPools(ctx context.Context, manager ctrl.Manager) error {
 		ObjectMeta: metav1.ObjectMeta{Namespace: Namespace, Name: "executor-0", Labels: map[string]string{"svc": "executor"}},
 		Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "executor", Image: bundleImage}}},
 	}
-	if err := f.createReadyPod(ctx, executor, ip); err != nil {
+	if err := f.startPod(ctx, executor, ip); err != nil {
 		return err
 	}
 	return ctrl.NewControllerManagedBy(manager).Named("pool").For(&fv1.Environment{}).Complete(background.Reconciler(f.fillPool))
 }
 
-func (f *Fission) createReadyPod(ctx context.Context, object *corev1.Pod, ip string) error {
+func (f *Fission) startPod(ctx context.Context, object *corev1.Pod, ip string) error {
 	object.Spec.NodeName = nodeName
 	if err := f.client.Create(ctx, object); err != nil {
 		return err
 	}
-	object.Status = (&pod{ip: ip, stage: loaded}).status(object)
+	started := pod{ip: ip, stage: loaded}
+	if f.lacksGuardImage(object) {
+		started.stage = pullingGuard
+	}
+	object.Status = started.status(object)
 	return f.client.Status().Update(ctx, object)
 }
 
@@ -64,7 +68,7 @@ func (f *Fission) fillPool(ctx context.Context, request ctrl.Request) error {
 		if err := controllerutil.SetControllerReference(&environment, warm, f.client.Scheme()); err != nil {
 			return err
 		}
-		if err := f.createReadyPod(ctx, warm, f.network.newIP()); client.IgnoreAlreadyExists(err) != nil {
+		if err := f.startPod(ctx, warm, f.network.newIP()); client.IgnoreAlreadyExists(err) != nil {
 			return err
 		}
 	}

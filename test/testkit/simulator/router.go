@@ -76,7 +76,7 @@ func (f *Fission) startRouter(ctx context.Context, index int) error {
 		},
 		Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "router", Image: bundleImage}}},
 	}
-	return f.createReadyPod(ctx, object, ip)
+	return f.startPod(ctx, object, ip)
 }
 
 func (f *Fission) metricsHandler(r *router) http.HandlerFunc {

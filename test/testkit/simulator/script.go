@@ -30,6 +30,9 @@ type Match struct {
 // LoadError is the guard's report of why code failed to load.
 type LoadError = guard.LoadError
 
+// WorkerRestart is the guard's report of why it replaced a worker.
+type WorkerRestart = guard.Restart
+
 // Behaviour is what a Function and its pods do. With the zero value, pods start
 // at once and answer each call with status 200 and the text of the app's code.
 type Behaviour struct {
@@ -96,8 +99,25 @@ func (f *Fission) RestartRuntime(name types.NamespacedName, reason string, exitC
 	return f.restartContainers(name, reason, exitCode, func(p *pod, terminated *corev1.ContainerStateTerminated) {
 		p.stage = loading
 		p.restarts++
-		p.lastTermination = terminated
+		p.lastTermination, p.workerRestart = terminated, nil
 	})
+}
+
+// RestartWorker makes the guard in each of a Function's pods report that it has replaced a worker. No container restarts.
+func (f *Fission) RestartWorker(name types.NamespacedName, restart WorkerRestart) error {
+	return f.restartContainers(name, "", 0, func(p *pod, _ *corev1.ContainerStateTerminated) { p.workerRestart = &restart })
+}
+
+// RemoveGuardImage takes a guard's image out of its registry. Pods that have started already are not affected.
+func (f *Fission) RemoveGuardImage(image string) {
+	f.locked(func() { f.removedImages = append(f.removedImages, image) })
+}
+
+func (f *Fission) lacksGuardImage(object *corev1.Pod) (lacks bool) {
+	f.locked(func() {
+		lacks = slices.ContainsFunc(object.Spec.InitContainers, func(c corev1.Container) bool { return slices.Contains(f.removedImages, c.Image) })
+	})
+	return lacks
 }
 
 // restartContainers calls restart for each of a Function's pods, and requeues the Function.
