@@ -33,7 +33,7 @@ linters:
           list-mode: strict
           allow: [$gostd, k8s.io/api/, k8s.io/apimachinery/]
         cmd-is-wiring:
-          files: ["${config-path}/cmd/**"]
+          files: ["${config-path}/cmd/**", "!${config-path}/cmd/guard/**"]
           list-mode: strict
           allow:
             - $gostd
@@ -44,13 +44,36 @@ linters:
             - k8s.io/klog/
             - sigs.k8s.io/controller-runtime$
             - sigs.k8s.io/controller-runtime/pkg/log/
+        # It runs in every function pod, so it stays small.
+        guard-has-no-libraries:
+          files:
+            - "${config-path}/{cmd,internal}/guard/**"
+            - "${config-path}/internal/language/{workers,*/worker}/**"
+            - "!${config-path}/internal/guard/probe/**"
+            - "!$test"
+          list-mode: strict
+          allow:
+            - $gostd
+            - functionapp.dev/operator/internal/guard$
+            - functionapp.dev/operator/internal/guard/output$
+            - functionapp.dev/operator/internal/guard/redact$
+            - functionapp.dev/operator/internal/guard/server$
+            - functionapp.dev/operator/internal/guard/spool$
+            - functionapp.dev/operator/internal/guard/worker$
+            - functionapp.dev/operator/internal/language/golang/worker$
+            - functionapp.dev/operator/internal/language/nodejs/worker$
+            - functionapp.dev/operator/internal/language/perl/worker$
+            - functionapp.dev/operator/internal/language/php/worker$
+            - functionapp.dev/operator/internal/language/python/worker$
+            - functionapp.dev/operator/internal/language/ruby/worker$
+            - functionapp.dev/operator/internal/language/workers$
         # Pure packages import only each other and libraries of values, so no client can come in by way of a third.
         decisions-are-pure:
           files:
             - "${config-path}/internal/{app,tenancy/expiry,telemetry/timeline}/**"
             - "${config-path}/internal/{guard,kube}/*.go"
             - "${config-path}/internal/language/**"
-            - "!${config-path}/internal/language/{golang/guard,nodejs/syntax}/**"
+            - "!${config-path}/internal/language/{golang/entry,nodejs/syntax}/**"
             - "!$test"
           list-mode: strict
           allow:
@@ -58,6 +81,7 @@ linters:
             - functionapp.dev/operator/api/
             - functionapp.dev/operator/internal/app/
             - functionapp.dev/operator/internal/guard$
+            - functionapp.dev/operator/internal/guard/redact$
             - functionapp.dev/operator/internal/kube$
             - functionapp.dev/operator/internal/language
             - functionapp.dev/operator/internal/tenancy/expiry$
@@ -114,29 +138,50 @@ linters:
         languages-are-found-in-the-catalogue:
           files: ["${config-path}/{cmd,internal}/**", "!${config-path}/internal/language/*/**", "!$test"]
           list-mode: lax
-          allow: [functionapp.dev/operator/internal/language/catalogue$]
+          allow: [functionapp.dev/operator/internal/language/catalogue$, functionapp.dev/operator/internal/language/workers$]
           deny:
             - {pkg: functionapp.dev/operator/internal/language/, desc: use catalogue.Find}
         languages-do-not-know-each-other:
           files:
             - "${config-path}/internal/language/*/**"
-            - "!${config-path}/internal/language/{catalogue,nodejs,python}/*.go"
+            - "!${config-path}/internal/language/{catalogue,workers}/*.go"
+            - "!${config-path}/internal/language/{golang,nodejs,perl,php,python,ruby}/*.go"
             - "!$test"
           list-mode: lax
           deny: &other-languages
             - {pkg: functionapp.dev/operator/internal/language/, desc: put what they share in package language}
-        nodejs-has-a-parser:
+        golang-knows-itself:
+          files: ["${config-path}/internal/language/golang/*.go", "!$test"]
+          list-mode: lax
+          allow: [functionapp.dev/operator/internal/language/golang/]
+          deny: *other-languages
+        nodejs-knows-itself:
           files: ["${config-path}/internal/language/nodejs/*.go", "!$test"]
           list-mode: lax
           allow: [functionapp.dev/operator/internal/language/nodejs/]
           deny: *other-languages
-        python-has-a-parser:
+        perl-knows-itself:
+          files: ["${config-path}/internal/language/perl/*.go", "!$test"]
+          list-mode: lax
+          allow: [functionapp.dev/operator/internal/language/perl/]
+          deny: *other-languages
+        php-knows-itself:
+          files: ["${config-path}/internal/language/php/*.go", "!$test"]
+          list-mode: lax
+          allow: [functionapp.dev/operator/internal/language/php/]
+          deny: *other-languages
+        python-knows-itself:
           files: ["${config-path}/internal/language/python/*.go", "!$test"]
           list-mode: lax
           allow: [functionapp.dev/operator/internal/language/python/]
           deny: *other-languages
-        go-guard-is-built-alone:
-          files: ["${config-path}/internal/language/golang/guard/**"]
+        ruby-knows-itself:
+          files: ["${config-path}/internal/language/ruby/*.go", "!$test"]
+          list-mode: lax
+          allow: [functionapp.dev/operator/internal/language/ruby/]
+          deny: *other-languages
+        go-worker-is-built-alone:
+          files: ["${config-path}/internal/language/golang/entry/**"]
           list-mode: strict
           allow: [$gostd]
     forbidigo:

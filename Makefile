@@ -10,7 +10,7 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/arm64 windows/amd64
 # The packages that make test covers.
 PACKAGES ?= ./...
 # The packages that make test-race covers: those that run the operator's or the plugin's goroutines.
-RACE_PACKAGES ?= $(addprefix ./internal/,cli cli/logs controller/... fission/traffic guard/probe kube/... telemetry/tracing tenancy/activity)
+RACE_PACKAGES ?= $(addprefix ./internal/,cli cli/logs controller/... fission/traffic guard/... kube/... telemetry/tracing tenancy/activity)
 # The envtest suites that make test-race covers. They mostly wait, so they run side by side.
 RACE_SUITES := ./test/integration ./test/integration/tenancy
 # A pattern for the files of those suites whose specs start background work. An empty pattern takes all files.
@@ -50,8 +50,8 @@ NODE_MODULES := test/runtimes/nodejs/node_modules
 JS_LINT := hack/jslint/node_modules
 MYPY := mypy --strict --cache-dir=bin/cache/mypy --python-executable="$$(command -v python3)"
 PRETTIER := $(JS_LINT)/.bin/prettier --check --print-width=120
-GUARD_PYTHON := internal/language/python internal/language/conformance/testdata test/runtimes/python
-GUARD_JS := internal/language/nodejs/guard internal/language/nodejs/warm_up.cjs internal/language/conformance/testdata test/runtimes/nodejs/server.js
+GUARD_PYTHON := internal/language/python/worker internal/language/conformance/testdata test/runtimes/python
+GUARD_JS := internal/language/nodejs/worker internal/language/conformance/testdata test/runtimes/nodejs/server.js
 CORPUS_PACKAGES := @aws-sdk/client-s3@3.1194.0 @babel/core@8.1.9 eslint@10.17.0 fastify@5.12.10 \
 	lodash@4.18.1 mongoose@9.13.6 rxjs@7.8.2 webpack@5.114.2
 GENERATED := api bundle charts config docs/api.md
@@ -63,7 +63,7 @@ help: ## List the targets.
 ##@ Develop
 
 .PHONY: build
-build: ## Build the operator and the kubectl plugin into bin/.
+build: ## Build the operator, the guard and the kubectl plugin into bin/.
 	go build -o bin/ ./cmd/...
 
 .PHONY: generate
@@ -90,13 +90,19 @@ test: test-tools ## Run the unit tests and the envtest suites.
 	$(GO_TEST) $(PACKAGES)
 
 .PHONY: test-extended
-test-extended: ## Run all that .ci/run leaves out: the extended and install specs, test-race and test-faults.
+test-extended: ## Run all that .ci/run leaves out: the extended and install specs, test-race, test-conformance and test-faults.
 	@hack/test-extended.sh
 
 .PHONY: test-race
 test-race: test-tools ## Run the tests of concurrent code under the race detector.
 	$(GO_TEST) $(RACE) $(RACE_PACKAGES)
 	$(GO_TEST) $(RACE) -timeout=20m $(RACE_SUITES) -ginkgo.focus-file='$(or $(RACE_SPECS),.)'
+
+.PHONY: test-conformance
+test-conformance: test-tools ## Run the conformance suite in the ways that make test does not: Pooled, unhardened, and under the race detector.
+	$(GO_TEST) ./internal/language/conformance -pooled -race-guard
+	$(GO_TEST) ./internal/language/conformance -pooled -hardened=false
+	$(GO_TEST) ./internal/language/conformance -hardened=false -race-guard
 
 .PHONY: test-faults
 test-faults: test-tools ## Inject each fault at each of the operator's writes, in a run of its own.

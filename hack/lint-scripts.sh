@@ -24,10 +24,6 @@ done < <(git ls-files '*.php')
 export PERL5LIB=$REPO/test/runtimes/perl/lib
 while read -r file; do
   expect "$file syntax OK" perl -I"$(dirname "$file")/lib" -c "$file"
-done < <(git ls-files '*.pl' '*.pm' ':!internal/language/perl/guard')
-
-# Compiling Perl's guard loads all its parts.
-guard=$REPO/internal/language/perl/guard/_functionapp_guard.pl
-expect "$guard syntax OK" perl -c "$guard"
+done < <(git ls-files '*.pl' '*.pm')
 
 exit $status

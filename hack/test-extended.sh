@@ -15,6 +15,7 @@ await_job compile
 
 start_job faults make test-faults
 step test-race
+step test-conformance
 await_job faults
 
 [[ -z $(git status --porcelain test/e2e/install.digest) ]] || say "Commit test/e2e/install.digest, so that make e2e skips the install spec"

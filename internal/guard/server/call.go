@@ -38,13 +38,8 @@ type call struct {
 	received time.Time
 }
 
-func (s *server) serveCall(w http.ResponseWriter, r *http.Request) {
-	arrived := time.Now()
-	c := call{server: s, app: s.app.Load(), w: w, r: r, control: http.NewResponseController(w)}
-	if c.app == nil {
-		writeJSON(w, http.StatusServiceUnavailable, guard.Refusal{Error: "NotLoaded", Message: "this pod has no code yet"})
-		return
-	}
+func (c *call) serve() {
+	r, arrived := c.r, time.Now()
 	request := worker.Request{Method: r.Method, Upgrade: asksForUpgrade(r), Arrived: arrived}
 	var size int64
 	if r.ContentLength != 0 {
@@ -58,7 +53,7 @@ func (s *server) serveCall(w http.ResponseWriter, r *http.Request) {
 		request.Body, size, c.received = body, body.Size(), time.Now()
 	}
 	request.Head = requestHead(r, size)
-	running, err := s.pool.Do(r.Context(), request)
+	running, err := c.pool.Do(r.Context(), request)
 	if err == nil {
 		err = c.relay(running)
 	}

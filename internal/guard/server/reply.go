@@ -77,6 +77,7 @@ func (c *call) stream(running *worker.Call) {
 		}
 	}
 	for name, values := range running.Response.Trailer {
+		_ = c.control.Flush() // Trailers need a reply in chunks.
 		c.w.Header()[http.TrailerPrefix+name] = values
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"functionapp.dev/operator/internal/guard"
@@ -61,8 +62,7 @@ type server struct {
 // Serve runs a guard until ctx ends, and then until its calls are done.
 func Serve(ctx context.Context, listener net.Listener, options Options) error {
 	s := &server{Options: options, draining: ctx}
-	// A restarted container finds the sockets of the last one.
-	if err := errors.Join(os.RemoveAll(s.runDir()), os.Mkdir(s.runDir(), 0o700)); err != nil {
+	if err := s.prepareRunDir(); err != nil {
 		return err
 	}
 	s.pool = worker.NewPool(s.Runtime, filesDir(s.Home), s.runDir(), s.Log)
@@ -98,6 +98,16 @@ func Serve(ctx context.Context, listener net.Listener, options Options) error {
 
 func (s *server) runDir() string { return filepath.Join(s.Home, "run") }
 
+// prepareRunDir clears what the last container has left. On a read-only root, the code's temporary files go there too.
+func (s *server) prepareRunDir() error {
+	const writable = 2
+	temp := filepath.Join(s.runDir(), "tmp")
+	if err := errors.Join(os.RemoveAll(s.runDir()), os.MkdirAll(temp, 0o700)); err != nil || syscall.Access(os.TempDir(), writable) == nil {
+		return err
+	}
+	return os.Setenv("TMPDIR", temp)
+}
+
 // awaitQuiet returns once no call is in flight, and none has come for a moment. The kubelet bounds the wait.
 func (s *server) awaitQuiet() {
 	for {
@@ -110,15 +120,27 @@ func (s *server) awaitQuiet() {
 }
 
 func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	switch {
-	case r.Method == http.MethodPost && r.URL.Path == "/v2/specialize" && !routed(r) && fromThisPod(r):
+	if r.Method == http.MethodPost && r.URL.Path == "/v2/specialize" && !routed(r) && fromThisPod(r) {
 		s.specialize(w)
-	case r.Header[probeHeader] != nil && !routed(r) && s.isProbe(r):
-		s.answerProbe(w)
+		return
+	}
+	token := r.Header.Get(probeHeader)
+	mayProbe := token != "" && !routed(r)
+	if mayProbe {
+		select {
+		case <-s.pool.Settled():
+		case <-time.After(probeWait):
+		}
+	}
+	switch app := s.app.Load(); {
+	case app == nil:
+		writeJSON(w, http.StatusServiceUnavailable, guard.Refusal{Error: "NotLoaded", Message: "this pod has no code yet"})
+	case mayProbe && subtle.ConstantTimeCompare([]byte(token), []byte(app.ProbeToken)) == 1:
+		s.answerProbe(w, app)
 	default:
 		s.arrived.Add(1)
 		defer s.answered.Add(1)
-		s.serveCall(w, r)
+		(&call{server: s, app: app, w: w, r: r, control: http.NewResponseController(w)}).serve()
 	}
 }
 
@@ -139,19 +161,9 @@ func fromThisPod(r *http.Request) bool {
 	return net.ParseIP(host).IsLoopback()
 }
 
-// isProbe waits for the load first, since the token comes with the code.
-func (s *server) isProbe(r *http.Request) bool {
-	select {
-	case <-s.pool.Settled():
-	case <-time.After(probeWait):
-	}
-	app := s.app.Load()
-	return app != nil && subtle.ConstantTimeCompare([]byte(r.Header.Get(probeHeader)), []byte(app.ProbeToken)) == 1
-}
-
-func (s *server) answerProbe(w http.ResponseWriter) {
+func (s *server) answerProbe(w http.ResponseWriter, app *app) {
 	report, answered := s.pool.Report(), s.answered.Load()
-	report.Revision, report.InFlight = s.app.Load().Revision, int(s.arrived.Load()-answered)
+	report.Revision, report.InFlight = app.Revision, int(s.arrived.Load()-answered)
 	status := http.StatusServiceUnavailable
 	if report.State == guard.Loaded {
 		status = http.StatusOK

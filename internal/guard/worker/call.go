@@ -19,6 +19,8 @@ const (
 	cleanUpTicks = 3
 	stopTicks    = 20
 	stopTimeout  = stopTicks * tick
+	// reactionTimeout is how long a worker that is under suspicion has to show that it still works, or to end.
+	reactionTimeout = 5 * tick
 
 	// maxAttempts bounds how many workers are offered one call.
 	maxAttempts = 5
@@ -105,16 +107,18 @@ func (c *Call) offer(request Request) (err error) {
 		c.giveUpOnWorker()
 		return errNotBegun
 	}
-	// The worker may be busy with something that has as long as a call.
-	_ = c.conn.SetDeadline(time.Now().Add(timeout + stopTimeout))
+	// The worker may be busy with something that has as long as a call. Only its end makes it certain that this one will not run.
+	watchdog := time.AfterFunc(timeout+stopTimeout, w.kill)
+	_ = c.conn.SetDeadline(time.Time{})
 	c.send(request)
 	stray, err := c.conn.awaitBegun()
+	watchdog.Stop()
 	if stray {
 		c.pool.log.Printf("worker %d sent garbage on its socket between two calls, which is ignored", w.pid)
 	}
 	if err != nil {
 		// An idle connection may have been closed for no worse reason than that.
-		if hung := errors.Is(err, os.ErrDeadlineExceeded); hung || !c.conn.reused {
+		if !c.conn.reused {
 			c.giveUpOnWorker()
 		}
 		c.conn.close()
@@ -135,7 +139,7 @@ func (c *Call) offer(request Request) (err error) {
 func (c *Call) giveUpOnWorker() {
 	select {
 	case <-c.worker.alive.Done():
-	case <-time.After(5 * tick):
+	case <-time.After(reactionTimeout):
 		c.worker.kill()
 	}
 }
@@ -231,7 +235,7 @@ func (c *Call) Close() {
 		}
 	default:
 	}
-	_ = c.conn.CloseWrite()
+	_, _ = c.conn.SetWriteDeadline(time.Now()), c.conn.CloseWrite()
 	<-c.sent
 	go func() {
 		if !c.complete && !c.awaitEnd(c.Deadline) {

@@ -52,7 +52,7 @@ func newReplyReader(from io.Reader) replyReader {
 // awaitBegun reads up to the worker's word that it begins the call. Anything before that is left
 // from an earlier call, and must not reach this one's caller. stray says that there was some.
 func (r replyReader) awaitBegun() (stray bool, err error) {
-	r.limit.N = maxHeadBytes
+	r.limit.N = math.MaxInt64
 	var tail []byte
 	for {
 		line, err := r.buffered.ReadSlice('\n')

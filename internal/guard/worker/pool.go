@@ -155,15 +155,12 @@ func (p *Pool) supervise(w *process) {
 
 func longer(backoff time.Duration) time.Duration { return min(max(2*backoff, minBackoff), maxBackoff) }
 
-// retire records why a worker is replaced. One that still runs is killed once its other calls are done.
+// retire records why a worker is replaced.
 func (p *Pool) retire(w *process) {
 	restart := guard.Restart{At: time.Now(), Reason: guard.Hang}
 	switch {
 	case errors.Is(context.Cause(w.trusted), errHung):
-		go func() {
-			w.running.Wait()
-			w.signal(syscall.SIGKILL)
-		}()
+		go p.endHung(w)
 	case w.interrupted.Load() && w.exit.Reason == guard.Exit && w.exit.ExitCode == 0 && w.exit.Signal == 0:
 		return // That is one way to stop a call.
 	default:
@@ -171,6 +168,18 @@ func (p *Pool) retire(w *process) {
 	}
 	p.restart.Store(&restart)
 	p.log.Printf("replacing worker %d, which %s", w.pid, restart.Cause())
+}
+
+// endHung kills a worker once its other calls are done. It does not wait for a WebSocket, nor for a worker that begins no call.
+func (p *Pool) endHung(w *process) {
+	defer time.AfterFunc(p.app.Timeout()+stopTimeout, w.kill).Stop()
+	defer time.AfterFunc(reactionTimeout, func() {
+		if p.queue.isOffered(w) {
+			w.kill()
+		}
+	}).Stop()
+	w.running.Wait()
+	w.kill()
 }
 
 // replace returns a worker that takes calls, or nil if the pool has stopped or given up.

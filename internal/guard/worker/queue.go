@@ -127,6 +127,12 @@ func (q *queue) update(change func()) {
 // begun records that a worker has begun the call that it was offered.
 func (q *queue) begun(w *process) { q.update(func() { w.offered = false }) }
 
+func (q *queue) isOffered(w *process) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return w.offered
+}
+
 // release ends a call. offered says that the worker never began it.
 func (q *queue) release(w *process, offered bool) {
 	q.update(func() {

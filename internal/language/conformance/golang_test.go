@@ -114,6 +114,13 @@ func TestGoMayReadABodyWhileItAnswers(t *testing.T) {
 	p.Expect(p.call("POST", "/?do=echo", strings.NewReader(body)).body).To(Equal(body))
 }
 
+func TestGoMayAnswerWithoutReadingALongBody(t *testing.T) {
+	t.Parallel()
+	p := startSample(t, golang, withTimeout(time.Hour))
+	p.Expect(p.call("POST", "/", strings.NewReader(strings.Repeat("x", 5<<20))).body).To(Equal("1"))
+	p.Expect(p.get("/").body).To(Equal("2"))
+}
+
 func TestGoCodeThatHeedsItsContextKeepsItsProcess(t *testing.T) {
 	t.Parallel()
 	p := startSample(t, golang, withTimeout(500*time.Millisecond))

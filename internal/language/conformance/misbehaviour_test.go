@@ -75,6 +75,15 @@ func TestTheProcessesOfAWorkerEndWithItAndOrphansAreReaped(t *testing.T) {
 	p.Eventually(p.processes).Should(Equal(1))
 }
 
+func TestCodeHasAFolderForTemporaryFiles(t *testing.T) {
+	t.Parallel()
+	p := startPod(t, python, files{"main.py": unrulyWorker})
+	p.Expect(p.do(`import tempfile; tempfile.TemporaryFile(dir=os.environ.get("TMPDIR", "/tmp"))`).body).To(Equal("fine"))
+	if p.hardened {
+		p.Expect(p.do(`assert (os.getuid(), os.getppid(), os.statvfs("/").f_flag & os.ST_RDONLY) == (65534, 1, 1)`).body).To(Equal("fine"))
+	}
+}
+
 func TestAWorkerThatKeepsEndingByItselfIsNamedAndTriedAgain(t *testing.T) {
 	t.Parallel()
 	p := startPod(t, python, files{"main.py": unrulyWorker}, func(p *pod) { p.write("short-lived", "") })

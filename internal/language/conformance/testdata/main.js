@@ -52,7 +52,8 @@ const actions = {
   },
   empty: () => ({ status: 204 }),
   raw: ({ request }) => ok(request.rawBody),
-  origin: ({ request: r }) => ok(`${r.protocol}://${r.host}${r.get("X-Forwarded-Prefix") ?? ""} ${r.path} from ${r.ip}`),
+  origin: ({ request: r }) =>
+    ok(`${r.protocol}://${r.host}${r.get("X-Forwarded-Prefix") ?? ""} ${r.path} from ${r.ip}`),
   upgrade({ request: { socket } }) {
     socket.write("HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n\r\n");
     socket.pipe(socket);

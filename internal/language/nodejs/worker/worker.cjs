@@ -51,7 +51,8 @@ function begin(app, request, response) {
   const [scheme, , address, port] = String(request.headers["x-functionapp-call"]).split(" ");
   delete request.headers["x-functionapp-call"];
   Object.defineProperty(request, "protocol", { value: scheme, configurable: true });
-  Object.assign(request.socket, { _peername: { address, port: Number(port) } });
+  Object.defineProperty(request.socket, "remoteAddress", { value: address, configurable: true });
+  Object.defineProperty(request.socket, "remotePort", { value: Number(port), configurable: true });
   const deadline = new Deadline(order.timeout);
   deadlines.set(request, deadline);
   // The guard hangs up at the timeout, or earlier if the caller has. The work then has the rest of its time.
@@ -71,7 +72,11 @@ function call(handler, request, response) {
     if (!status || deadline.overdue) return;
     response.set(headers ?? {}).status(status);
     if (body instanceof Readable) {
-      pipeline(body, response, (error) => error && error.code !== "ERR_STREAM_PREMATURE_CLOSE" && reportException(error));
+      pipeline(
+        body,
+        response,
+        (error) => error && error.code !== "ERR_STREAM_PREMATURE_CLOSE" && reportException(error),
+      );
     } else {
       response.send(body);
       deadline.meet();

@@ -13,15 +13,16 @@ import socket
 import sys
 from collections.abc import Callable
 from types import FrameType
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import unquote_to_bytes
 
-from _functionapp_load import Expired, Function, Loader, LoadError, report
+from _functionapp_load import Expired, Loader, LoadError, report
 
-App = Callable[[dict[str, Any], Callable[..., None]], Any]
+App = Callable[[dict[str, Any], Any], Any]
+T = TypeVar("T")
 
 
-def make_app(view: Function, on_error: Callable[[BaseException], None], max_body: int) -> Any:
+def make_app(on_error: Callable[[BaseException], None], max_body: int) -> Any:
     import flask
 
     app = flask.Flask("__main__", root_path=os.getcwd(), static_folder=None)
@@ -29,7 +30,8 @@ def make_app(view: Function, on_error: Callable[[BaseException], None], max_body
     # Every path and method leads to the function, so routing has no say.
     for rule in ("/", "/<path:path>"):
         app.url_map.add(app.url_rule_class(rule, endpoint="userfunc_call"))
-    vars(app).update(dispatch_request=view, log_exception=lambda info: on_error(info[1]))
+    # Until the function takes its place, this view answers the warm-up.
+    vars(app).update(dispatch_request=dict, log_exception=lambda info: on_error(info[1]))
     return app
 
 
@@ -139,7 +141,7 @@ def answer(app: App, loader: Loader, connection: socket.socket, environ: dict[st
 interruptions = 0
 
 
-def interruptible(work: Callable[[], Any]) -> Any:
+def interruptible(work: Callable[[], T]) -> T:
     """Marks the stack: Expired is raised only above this frame."""
     global interruptions
     interruptions = 0
@@ -173,12 +175,12 @@ def warm_up() -> None:
     """Flask loads and compiles much at its first request. An image may leave Flask to the app's own packages."""
     with contextlib.suppress(ImportError):
         head = b"GET /a HTTP/1.1\r\nHost: a\r\nX-Functionapp-Call: http  ::1 1\r\n\r\n"
-        list(make_app(lambda: {"a": 1}, print, 0)(read_request(io.BytesIO(head)), lambda *_: None))
+        list(make_app(print, 0)(read_request(io.BytesIO(head)), lambda *_: None))
 
 
 def load(loader: Loader, entrypoint: str, max_body: int) -> Any:
     loader.add_to_path()
-    app = make_app(lambda: function(), lambda error: loader.report_error("exception", error), max_body)
+    app = make_app(lambda error: loader.report_error("exception", error), max_body)
     # Logging and Sentry are as on plain Fission.
     logging.getLogger().setLevel(logging.DEBUG)
     handler = logging.StreamHandler(sys.stdout)
@@ -188,7 +190,7 @@ def load(loader: Loader, entrypoint: str, max_body: int) -> Any:
         with contextlib.suppress(ImportError):
             __import__("sentry_sdk").init()
     with app.app_context():
-        function = loader.find_function(entrypoint)
+        app.dispatch_request = loader.find_function(entrypoint)
     return app
 
 
@@ -220,7 +222,7 @@ def main() -> None:
     warm_up()
     report("started")
     address, code_dir, entrypoint, _, _, max_body, *variables, _ = os.fsdecode(sys.stdin.buffer.read()).split("\0")
-    os.environ.update(variable.split("=", 1) for variable in variables)
+    os.environ.update(variable.partition("=")[::2] for variable in variables)
     loader = Loader(code_dir)
     try:
         app = interruptible(lambda: load(loader, entrypoint, int(max_body)))

@@ -36,6 +36,8 @@ func (r *reply) Write(data []byte) (int, error) {
 	r.WriteHeader(http.StatusOK)
 	if errors.Is(r.ctx.Err(), context.DeadlineExceeded) {
 		return 0, http.ErrHandlerTimeout
+	} else if r.ctx.Err() != nil {
+		return 0, r.ctx.Err() // The caller has left.
 	}
 	if !r.begun && len(r.kept)+len(data) <= 4096 {
 		r.kept = append(r.kept, data...)
