@@ -26,17 +26,16 @@ func TestDoctorLooksWhereTheOperatorDoesAndPrintsTheCure(t *testing.T) {
 	denyAll := func(namespace string) client.Object {
 		return &networkingv1.NetworkPolicy{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "deny"}}
 	}
-	waiting := func(name, container, reason string) client.Object {
-		return &corev1.Pod{
-			ObjectMeta: metav1.ObjectMeta{Namespace: "team", Name: name, Labels: map[string]string{v1alpha1.AppLabel: "hello"}},
-			Status: corev1.PodStatus{InitContainerStatuses: []corev1.ContainerStatus{{
-				Name: container, Image: "private/operator:1", State: corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: reason}},
-			}}},
-		}
+	unpulled := func(name, container string) client.Object {
+		failure := fission.PodBlocker(&corev1.Pod{Status: corev1.PodStatus{ContainerStatuses: []corev1.ContainerStatus{{
+			Name: container, Image: "private/" + name, State: corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "ErrImagePull"}},
+		}}}})
+		app := &v1alpha1.FunctionApp{ObjectMeta: metav1.ObjectMeta{Namespace: "team", Name: name}}
+		app.Status.Conditions = []metav1.Condition{{Type: v1alpha1.ConditionUpToDate, Reason: failure.Reason, Message: failure.Message}}
+		return app
 	}
 	withCluster(t, []client.Object{
-		operator, executor, hello(), denyAll("team"), denyAll("no-apps"), waiting("meshed", "mesh", "ImagePullBackOff"),
-		waiting("starting", fission.GuardName, "PodInitializing"), waiting("unpulled", fission.GuardName, "ImagePullBackOff"),
+		operator, executor, hello(), denyAll("team"), denyAll("no-apps"), unpulled("other", "runtime"), unpulled("unguarded", fission.GuardName),
 	}, func(term *terminal) {
 		term.Expect(term.run("doctor")).To(Equal(exitFailure))
 		term.Expect(term.stdout()).To(And(
@@ -44,7 +43,7 @@ func TestDoctorLooksWhereTheOperatorDoesAndPrintsTheCure(t *testing.T) {
 			MatchRegexp(`Failed +adoption .*\n +Cure: .*executor.adoptExistingResources=true`),
 			MatchRegexp(`Failed +networkPolicy +NetworkPolicy team/deny .*\n +Cure: .* of namespace ops to port 8888\n`),
 			Not(ContainSubstring("no-apps")),
-			MatchRegexp(`Failed +guardImage +Function pods such as team/unpulled .* image private/operator:1, .*\n +Cure: .*--guard-pull-secret`),
+			MatchRegexp(`Failed +guardImage +Apps such as team/unguarded .* image private/unguarded .*\n +Cure: .*--guard-pull-secret`),
 			HaveSuffix("15 checks: 4 failed, 2 warnings, 6 unknown\n"),
 		))
 

@@ -58,36 +58,31 @@ func (r *Reconciler) SetupWithManager(manager ctrl.Manager) error {
 	r.objects, r.network = manager.GetCache(), network
 
 	enqueue := func(q queue) { q.AddAfter(ctrl.Request{}, debouncePeriod) }
-	createOrDelete := handler.Funcs{
+	changes := handler.Funcs{
 		CreateFunc: func(_ context.Context, _ event.CreateEvent, q queue) { enqueue(q) },
 		DeleteFunc: func(_ context.Context, _ event.DeleteEvent, q queue) { enqueue(q) },
+		UpdateFunc: func(_ context.Context, _ event.UpdateEvent, q queue) { enqueue(q) },
 	}
-	changes := createOrDelete
-	changes.UpdateFunc = func(_ context.Context, _ event.UpdateEvent, q queue) { enqueue(q) }
 	only := func(matches func(client.Object) bool) builder.Predicates {
 		return builder.WithPredicates(predicate.NewPredicateFuncs(matches))
 	}
 	return ctrl.NewControllerManagedBy(manager).Named("checkup").
-		Watches(&corev1.Pod{}, changes, builder.WithPredicates(r.examinedPods())).
+		Watches(&corev1.Pod{}, changes, only(func(pod client.Object) bool { return pod.GetNamespace() == r.SystemNamespaces.Fission })).
 		Watches(&corev1.Namespace{}, changes, only(func(namespace client.Object) bool {
 			return namespace.GetName() == r.SystemNamespaces.Fission || namespace.GetName() == r.SystemNamespaces.Operator
 		})).
-		Watches(&v1alpha1.FunctionApp{}, createOrDelete).
+		Watches(&v1alpha1.FunctionApp{}, changes, builder.WithPredicates(guardTroubleChanged)).
 		WatchesRawSource(source.Kind[client.Object](network, &networkingv1.NetworkPolicy{}, changes)).
 		WatchesRawSource(source.Kind[client.Object](network, &corev1.Service{}, changes)).
 		Complete(r)
 }
 
-// examinedPods also passes the update with which a pod gets its guard at last.
-func (r *Reconciler) examinedPods() predicate.Predicate {
-	examined := func(object client.Object) bool {
-		pod, isPod := object.(*corev1.Pod)
-		return isPod && (pod.Namespace == r.SystemNamespaces.Fission || fission.LacksGuard(*pod))
-	}
-	pods := predicate.NewPredicateFuncs(examined)
-	pods.UpdateFunc = func(update event.UpdateEvent) bool { return examined(update.ObjectOld) || examined(update.ObjectNew) }
-	return pods
-}
+// guardTroubleChanged passes, of an app's many updates, only those that a check can see.
+var guardTroubleChanged = predicate.Funcs{UpdateFunc: func(update event.UpdateEvent) bool {
+	before, wasApp := update.ObjectOld.(*v1alpha1.FunctionApp)
+	after, isApp := update.ObjectNew.(*v1alpha1.FunctionApp)
+	return wasApp && isApp && doctor.GuardTrouble(before) != doctor.GuardTrouble(after)
+}}
 
 // Findings returns the latest findings, and none before the first examination.
 func (r *Reconciler) Findings() []doctor.Finding { return ptr.Deref(r.findings.Load(), nil) }

@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 
+	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/kube"
 )
@@ -28,8 +29,8 @@ type Installation struct {
 	NamespaceLabels map[string]map[string]string
 	// PoliciesUnread says why Policies or NamespaceLabels are missing.
 	PoliciesUnread error
-	// Guardless are the function pods that cannot get the guard from its image, and GuardlessUnread says why they are missing.
-	Guardless       []corev1.Pod
+	// Guardless are the apps whose pods cannot get the guard from its image, and GuardlessUnread says why they are missing.
+	Guardless       []v1alpha1.FunctionApp
 	GuardlessUnread error
 }
 

@@ -29,11 +29,11 @@ func Read(ctx context.Context, objects, network client.Reader, system fission.Sy
 }
 
 func (i *Installation) readGuardless(ctx context.Context, objects client.Reader) error {
-	var pods corev1.PodList
-	if err := objects.List(ctx, &pods, client.MatchingLabelsSelector{Selector: fission.AppSelector()}, client.UnsafeDisableDeepCopy); err != nil {
+	var apps v1alpha1.FunctionAppList
+	if err := objects.List(ctx, &apps, client.UnsafeDisableDeepCopy); err != nil && !meta.IsNoMatchError(err) {
 		return err
 	}
-	i.Guardless = slices.DeleteFunc(pods.Items, func(pod corev1.Pod) bool { return pod.DeletionTimestamp != nil || !fission.LacksGuard(pod) })
+	i.Guardless = slices.DeleteFunc(apps.Items, func(app v1alpha1.FunctionApp) bool { return GuardTrouble(&app) == "" })
 	return nil
 }
 
