@@ -117,8 +117,10 @@ func (c *Call) offer(request Request) (err error) {
 		c.pool.log.Printf("worker %d sent garbage on its socket between two calls, which is ignored", w.pid)
 	}
 	if err != nil {
-		// An idle connection may have been closed for no worse reason than that.
-		if !c.conn.reused {
+		// An idle connection may have been closed for no worse reason than that. The others would each cost an attempt too.
+		if c.conn.reused {
+			w.closeIdleConns()
+		} else {
 			c.giveUpOnWorker()
 		}
 		c.conn.close()

@@ -156,3 +156,12 @@ func TestGoCodeFromAPoolHasItsVariablesAtInit(t *testing.T) {
 	p.Expect(p.get("/?do=greeting").body).To(Equal("from a file"))
 	p.Expect(p.read("mounts/api/GREETING")).To(Equal("from a file"))
 }
+
+func TestGoKeepsItsConnectionWhenAHandlerLeavesTheBodyUnread(t *testing.T) {
+	t.Parallel()
+	p := startSample(t, golang)
+	for range 20 {
+		p.Expect(p.call("POST", "/", strings.NewReader("unread")).status).To(Equal(http.StatusOK))
+	}
+	p.Expect(p.log()).NotTo(ContainSubstring("panic"))
+}

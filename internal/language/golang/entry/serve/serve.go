@@ -53,6 +53,7 @@ func (f function) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		r.TLS = &tls.ConnectionState{HandshakeComplete: true} // That is how Go code learns the scheme.
 	}
 	_ = http.NewResponseController(w).EnableFullDuplex()
+	defer r.Body.Close() // In full duplex, net/http panics on a connection whose body it is left to finish.
 	w.WriteHeader(http.StatusProcessing)
 
 	// The guard cancels the request's own context at the timeout. This one also tells the code how long it has.
