@@ -29,7 +29,7 @@ var routerPaths = []v1alpha1.RouteStatus{
 	{Path: MarkerRoot, Prefix: true},
 }
 
-// runtimePaths are served by the runtimes themselves. A prefix route passes the path on unchanged, and so could expose them.
+// runtimePaths are served by the runtimes themselves, in pods that still have an earlier guard. A prefix route passes the path on unchanged, and so could expose them.
 var runtimePaths = []v1alpha1.RouteStatus{
 	{Path: "/specialize", Prefix: true}, {Path: "/v2/specialize", Prefix: true}, {Path: "/healthz", Prefix: true},
 }
