@@ -172,9 +172,9 @@ var _ = Describe("A rollout", func() {
 			Eventually(app.functions).ShouldNot(ContainElement(old))
 		})
 
-		It("for its whole timeout, and no longer, if it answers no probe", func() {
+		It("for as long as a call can wait and run, and no longer, if it answers no probe", func() {
 			app.script("v1", simulator.Behaviour{IgnoresProbes: true}).edit(release("v2")).awaitReady()
-			kit.Clock.Step(59 * time.Minute)
+			kit.Clock.Step(119 * time.Minute)
 			Consistently(asTimePasses(app.functions)).Should(ContainElement(old))
 			kit.Clock.Step(2 * time.Minute)
 			Eventually(app.functions).ShouldNot(ContainElement(old))

@@ -31,7 +31,9 @@ func startOperator(filePrefix string, flags ...string) *operator {
 	GinkgoHelper()
 	o := &operator{filePrefix: filePrefix, metrics: freeAddress(), pprof: freeAddress()}
 	// Without a warm period, an update is over before the next measurement begins.
-	o.flags = append([]string{"--warm-period=0", "--metrics-secure=false", "--metrics-bind-address=" + o.metrics, "--pprof-bind-address=" + o.pprof}, flags...)
+	o.flags = append([]string{
+		"--warm-period=0", "--guard-image=operator", "--metrics-secure=false", "--metrics-bind-address=" + o.metrics, "--pprof-bind-address=" + o.pprof,
+	}, flags...)
 	o.start()
 	DeferCleanup(o.stop)
 	return o
