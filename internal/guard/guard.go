@@ -10,6 +10,8 @@ const (
 
 	// ProbeHeader turns a direct request into a probe when it carries Config.ProbeToken.
 	ProbeHeader = "X-FunctionApp-Probe"
+	// ReadyPath is where a probe asks whether the pod should be on the route.
+	ReadyPath = "/ready"
 	// RevisionHeader names the revision that answered a call.
 	RevisionHeader = "X-FunctionApp-Revision"
 	// VersionHeader carries that revision's spec.version.
@@ -82,7 +84,7 @@ func (c Config) LoadTimeout() time.Duration {
 
 // Refusal is the JSON body of a reply that a guard gives instead of the function.
 type Refusal struct {
-	// Error is Timeout, RequestTooLarge, RequestIncomplete, Overloaded, WorkerFailed or NotLoaded.
+	// Error is Timeout, RequestTooLarge, RequestIncomplete, BadRequest, Overloaded, WorkerFailed or NotLoaded.
 	Error    string `json:"error"`
 	App      string `json:"app"`
 	Revision string `json:"revision"`

@@ -16,7 +16,7 @@ const (
 	Failed  State = "failed"
 )
 
-// Report is a guard's answer to a probe: status 200 when Loaded, else 503.
+// Report is a guard's answer to a probe: status 200 when Loaded, else 503. At ReadyPath, it also takes a worker to get 200.
 // Fields are only ever added, because a new operator drains the pods of an old one.
 type Report struct {
 	State    State  `json:"state"`
@@ -24,6 +24,8 @@ type Report struct {
 	// InFlight counts calls that have arrived and are not yet answered. Waiting counts those of them that are in the queue.
 	InFlight int `json:"inFlight"`
 	Waiting  int `json:"waiting,omitempty"`
+	// Workers counts the processes that take calls.
+	Workers int `json:"workers,omitempty"`
 	// Error is set when State is Failed.
 	Error *LoadError `json:"error,omitempty"`
 	// Restart is the latest replacement of a worker.

@@ -18,6 +18,8 @@ const (
 	// A value shorter than this is hidden only as a whole word, or "1" would wreck every message.
 	// Such a line of a longer value, like the "{" of a JSON file, is not hidden at all.
 	shortest = 4
+	// longestQuoted spares the memory for the quoted forms of a large file. Between its escapes, its fragments are still found.
+	longestQuoted = 4 << 10
 
 	replacement = "[redacted]"
 )
@@ -35,6 +37,10 @@ func New(values [][]byte) *Redactor {
 	for _, value := range values {
 		whole := string(bytes.TrimSpace(value))
 		if whole == "" {
+			continue
+		}
+		if len(whole) > longestQuoted {
+			forms = append(forms, whole)
 			continue
 		}
 		forms = appendForms(append(forms, base64.StdEncoding.EncodeToString(value)), whole)

@@ -15,8 +15,9 @@ import (
 )
 
 const (
-	// maxUploads bounds the memory that slow uploads take.
-	maxUploads = 1000
+	// maxUploads bounds the memory that slow uploads take. There and in the queue, a call counts once more for each headBytesPerPlace.
+	maxUploads        = 1000
+	headBytesPerPlace = 4 << 10
 	// uploadGrace is how long the rest of a refused body is read. The router hangs up on a
 	// caller whose upload is answered early, and some callers then never read the answer.
 	uploadGrace = 500 * time.Millisecond
@@ -41,9 +42,14 @@ type call struct {
 func (c *call) serve() {
 	r, arrived := c.r, time.Now()
 	request := worker.Request{Method: r.Method, Upgrade: asksForUpgrade(r), Arrived: arrived}
+	request.Places = 1 + (int(headSize(r.Header))+len(r.RequestURI))/headBytesPerPlace
+	if r.Method == http.MethodConnect {
+		c.refuse(worker.ErrBadRequest)
+		return
+	}
 	var size int64
 	if r.ContentLength != 0 {
-		body, err := c.receive(arrived.Add(guard.QueueTimeout(c.app.Timeout())))
+		body, err := c.receive(int64(request.Places), arrived.Add(guard.QueueTimeout(c.app.Timeout())))
 		if err != nil {
 			c.discardBody()
 			c.refuse(err)
@@ -63,12 +69,12 @@ func (c *call) serve() {
 }
 
 // receive reads the whole body before the call takes a worker. Only after that does it show if the caller leaves.
-func (c *call) receive(deadline time.Time) (*spool.Body, error) {
+func (c *call) receive(places int64, deadline time.Time) (*spool.Body, error) {
 	if c.r.ContentLength > c.app.MaxRequestBytes {
 		return nil, errTooLarge
 	}
-	defer c.uploading.Add(-1)
-	if c.uploading.Add(1) > maxUploads {
+	defer c.uploading.Add(-places)
+	if c.uploading.Add(places) > maxUploads {
 		return nil, worker.ErrOverloaded
 	}
 	body, err := c.app.spool.Open(c.r.ContentLength)
@@ -115,13 +121,15 @@ func (c *call) refuse(cause error) {
 		status, kind, limit, predicate = http.StatusRequestTimeout, "RequestIncomplete", wait, "did not get the whole request body within "+wait
 	case errors.Is(cause, errIncomplete):
 		status, kind, predicate = http.StatusBadRequest, "RequestIncomplete", "did not get the whole request body"
+	case errors.Is(cause, worker.ErrBadRequest):
+		status, kind, predicate = http.StatusBadRequest, "BadRequest", "cannot read this request; check its method, path and headers"
 	case errors.Is(cause, worker.ErrOverloaded), errors.Is(cause, spool.ErrFull):
 		status, kind = http.StatusServiceUnavailable, "Overloaded"
 		predicate = "has more calls than it can take, and did not run this one; try again, or raise scaling.concurrency or the replicas"
 		c.w.Header().Set("Retry-After", "1")
 		c.noteOverload(cause)
 	case errors.Is(cause, worker.ErrNotLoaded):
-		status, kind, predicate = http.StatusServiceUnavailable, "NotLoaded", "could not load its code; the pod's log says why"
+		status, kind, predicate = http.StatusServiceUnavailable, "NotLoaded", "has no worker that has loaded its code; the pod's log says why"
 	case errors.Is(cause, worker.ErrBadReply):
 		status, kind, predicate = http.StatusBadGateway, "WorkerFailed", "ended without a valid reply; the pod's log says why"
 	default:

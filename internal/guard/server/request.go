@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 )
 
@@ -77,6 +78,7 @@ func splitPrefix(r *http.Request) (prefix, path string) {
 	if !stripped && r.URL.Path == "/" {
 		return strings.TrimSuffix(whole, "/"), path // An exact route, or the prefix itself.
 	}
+	// The prefix /ü has three bytes, and ends at byte 7 of /%C3%BC/x.
 	end := 0
 	for range len(decodedPrefix) {
 		if whole[end] == '%' {
@@ -90,10 +92,12 @@ func splitPrefix(r *http.Request) (prefix, path string) {
 	return whole[:end], whole[end:]
 }
 
+var validHost = regexp.MustCompile(`^([\w.-]+|\[[[:xdigit:]:.]+\])(:\d{1,5})?$`)
+
 // publicHost is the host that the caller asked for. The router replaces Host with the pod's address.
 func publicHost(r *http.Request) string {
 	host := cmp.Or(firstOf(r.Header.Get("X-Forwarded-Host")), forwarded(r, "host"))
-	if parsed, err := url.Parse("//" + host); err == nil && host != "" && parsed.Host == host {
+	if validHost.MatchString(host) {
 		return host
 	}
 	return cmp.Or(r.Host, "localhost")

@@ -42,6 +42,7 @@ func TestAWorkerGetsThePublicHostAndScheme(t *testing.T) {
 		"X-Forwarded-Host: a.example, proxy\r\nX-Forwarded-Proto: HTTPS, http": "https://a.example",
 		`Forwarded: for=x; Proto=https;host="[::1]:8443", host=proxy`:          "https://[::1]:8443",
 		"X-Forwarded-Host: a.example/path\r\nX-Forwarded-Proto: gopher":        "http://pod",
+		"X-Forwarded-Host: bücher.example":                                     "http://pod",
 		"X-Forwarded-Host: user@a.example":                                     "http://pod",
 	} {
 		r, err := parse("GET / HTTP/1.1\r\nHost: pod\r\n" + headers)

@@ -136,7 +136,7 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case app == nil:
 		writeJSON(w, http.StatusServiceUnavailable, guard.Refusal{Error: "NotLoaded", Message: "this pod has no code yet"})
 	case mayProbe && subtle.ConstantTimeCompare([]byte(token), []byte(app.ProbeToken)) == 1:
-		s.answerProbe(w, app)
+		s.answerProbe(w, r, app)
 	default:
 		s.arrived.Add(1)
 		defer s.answered.Add(1)
@@ -161,11 +161,11 @@ func fromThisPod(r *http.Request) bool {
 	return net.ParseIP(host).IsLoopback()
 }
 
-func (s *server) answerProbe(w http.ResponseWriter, app *app) {
+func (s *server) answerProbe(w http.ResponseWriter, r *http.Request, app *app) {
 	report, answered := s.pool.Report(), s.answered.Load()
 	report.Revision, report.InFlight = app.Revision, int(s.arrived.Load()-answered)
 	status := http.StatusServiceUnavailable
-	if report.State == guard.Loaded {
+	if report.State == guard.Loaded && (report.Workers > 0 || r.URL.Path != guard.ReadyPath) {
 		status = http.StatusOK
 	}
 	writeJSON(w, status, report)

@@ -13,15 +13,6 @@ import (
 )
 
 const (
-	// A call that is past its timeout is interrupted once, and after cleanUpTicks again at every tick. After stopTicks, its
-	// worker counts as hung. Ticks stretch when the CPU is short, so a worker is not blamed for that.
-	tick         = 100 * time.Millisecond
-	cleanUpTicks = 3
-	stopTicks    = 20
-	stopTimeout  = stopTicks * tick
-	// reactionTimeout is how long a worker that is under suspicion has to show that it still works, or to end.
-	reactionTimeout = 5 * tick
-
 	// maxAttempts bounds how many workers are offered one call.
 	maxAttempts = 5
 	// A request up to this size fits in any socket's buffer, so sending it cannot block.
@@ -30,11 +21,13 @@ const (
 
 // The ways in which a call can fail.
 var (
-	// ErrOverloaded and ErrNotLoaded mean that the call has not run.
+	// After these three, the call has not run.
 	ErrOverloaded = errors.New("too many calls wait for a worker")
 	ErrNotLoaded  = errors.New("the code is not loaded")
-	ErrTimeout    = errors.New("the call ran past its timeout")
-	ErrBadReply   = errors.New("the worker gave no valid reply")
+	ErrBadRequest = errors.New("the worker cannot read the request")
+
+	ErrTimeout  = errors.New("the call ran past its timeout")
+	ErrBadReply = errors.New("the worker gave no valid reply")
 
 	errNotBegun = errors.New("the worker did not begin the call")
 )
@@ -48,6 +41,8 @@ type Request struct {
 	Body *spool.Body
 	// Upgrade says that the caller asks for another protocol, such as WebSocket.
 	Upgrade bool
+	// Places is how much of the queue the call takes.
+	Places int
 	// Arrived starts the time for which the call may wait.
 	Arrived time.Time
 }
@@ -70,21 +65,24 @@ type Call struct {
 	unwatch func() bool
 	// complete says that the whole reply has been read.
 	complete bool
+	// head says that the reply ends with its head, whatever the code goes on to write.
+	head bool
 }
 
 // Do waits for a worker, and runs a call up to the head of its reply. If ctx ends while the call waits, it never runs.
 func (p *Pool) Do(ctx context.Context, request Request) (*Call, error) {
-	place := ticket{deadline: request.Arrived.Add(guard.QueueTimeout(p.app.Timeout()))}
+	place := ticket{places: request.Places, deadline: request.Arrived.Add(guard.QueueTimeout(p.app.Timeout()))}
 	for range maxAttempts {
 		w, err := p.queue.acquire(ctx, &place)
 		if err != nil {
 			return nil, err
 		}
-		call := &Call{pool: p, worker: w, caller: ctx}
-		if call.offer(request) != nil {
-			p.queue.release(w, true)
-			place.returning = true
-			continue
+		call := &Call{pool: p, worker: w, caller: ctx, head: request.Method == http.MethodHead}
+		if err := call.offer(request); err != nil {
+			if p.queue.withdraw(w); errors.Is(err, errNotBegun) {
+				continue
+			}
+			return nil, err
 		}
 		// The router waits only so long, even if the worker was slow to begin.
 		if latest := place.deadline.Add(p.app.Timeout() + stopTimeout); call.Deadline.After(latest) {
@@ -111,22 +109,22 @@ func (c *Call) offer(request Request) (err error) {
 	watchdog := time.AfterFunc(timeout+stopTimeout, w.kill)
 	_ = c.conn.SetDeadline(time.Time{})
 	c.send(request)
-	stray, err := c.conn.awaitBegun()
+	stray, err := c.conn.skipTo(begunLine)
 	watchdog.Stop()
-	if stray {
-		c.pool.log.Printf("worker %d sent garbage on its socket between two calls, which is ignored", w.pid)
-	}
 	if err != nil {
-		// An idle connection may have been closed for no worse reason than that. The others would each cost an attempt too.
-		if c.conn.reused {
-			w.closeIdleConns()
-		} else {
-			c.giveUpOnWorker()
-		}
 		c.conn.close()
 		<-c.sent
+		if stray && w.trusted.Err() == nil {
+			return ErrBadRequest // Its HTTP server has answered by itself.
+		}
+		// An idle connection may have been closed for no worse reason than that.
+		if c.conn.reused && w.trusted.Err() == nil {
+			return c.offer(request)
+		}
+		c.giveUpOnWorker()
 		return errNotBegun
 	}
+	c.noteStray(stray)
 	now := time.Now()
 	c.Deadline = now.Add(timeout)
 	w.lastBegun.Store(&now)
@@ -135,6 +133,12 @@ func (c *Call) offer(request Request) (err error) {
 	// Closing this half tells the worker that nobody waits for the reply.
 	c.unwatch = context.AfterFunc(c.caller, func() { _ = c.conn.CloseWrite() })
 	return nil
+}
+
+func (c *Call) noteStray(stray bool) {
+	if stray {
+		c.pool.log.Printf("worker %d sent garbage on its socket between two calls, which is ignored", c.worker.pid)
+	}
 }
 
 // giveUpOnWorker is for a worker that takes no call. Most often it is just ending, and will say how.
@@ -223,55 +227,4 @@ func (c *Call) Tunnel(from io.Reader, to io.WriteCloser) {
 	_, _ = to.Close(), c.conn.CloseWrite()
 	<-callerDone
 	c.Deadline = time.Now().Add(c.pool.app.Timeout())
-}
-
-// Close ends the call, and returns at once. Its worker gets no other in its place until the code has stopped.
-func (c *Call) Close() {
-	callerStayed := c.unwatch()
-	select {
-	case <-c.sent:
-		if c.complete && callerStayed && c.sendErr == nil && !c.Response.Close {
-			c.worker.reuse(c.conn)
-			c.pool.queue.release(c.worker, false)
-			return
-		}
-	default:
-	}
-	_, _ = c.conn.SetWriteDeadline(time.Now()), c.conn.CloseWrite()
-	<-c.sent
-	go func() {
-		if !c.complete && !c.awaitEnd(c.Deadline) {
-			c.interrupt()
-		}
-		c.conn.close()
-		c.pool.queue.release(c.worker, false)
-	}()
-}
-
-// awaitEnd drops what the worker sends. It reports whether the worker closed the connection in time, as it does when the call is over.
-func (c *Call) awaitEnd(deadline time.Time) bool {
-	_ = c.conn.SetReadDeadline(deadline)
-	_, err := io.Copy(io.Discard, c.conn.UnixConn)
-	return !errors.Is(err, os.ErrDeadlineExceeded)
-}
-
-// interrupt stops a call that is past its timeout, and has the worker replaced if that fails.
-func (c *Call) interrupt() {
-	w, timeout, asked := c.worker, c.pool.app.Timeout(), time.Now()
-	c.pool.log.Printf("a call ran past its timeout of %s", timeout)
-	w.interrupted.Store(true)
-	for ticks := 0; ; ticks++ {
-		if ticks == 0 || ticks >= cleanUpTicks {
-			w.signal(interruptSignal)
-		}
-		if c.awaitEnd(time.Now().Add(tick)) {
-			return
-		}
-		// A later call that keeps the worker from reacting has its own time to do so.
-		lastBegun := *w.lastBegun.Load()
-		if ticks >= stopTicks && (lastBegun.After(asked) || time.Since(lastBegun) > timeout+stopTimeout) {
-			w.distrust()
-			return
-		}
-	}
 }

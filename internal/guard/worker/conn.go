@@ -12,8 +12,9 @@ import (
 )
 
 const (
-	// begunLine is what a worker sends just before it runs a call, followed by an empty line.
+	// A worker sends begunLine just before it runs a call, and endedLine after the reply, once the code has returned.
 	begunLine = "HTTP/1.1 102 Processing\r\n"
+	endedLine = "END\r\n"
 	// maxHeadBytes bounds what is read of a reply before its body.
 	maxHeadBytes = 256 << 10
 )
@@ -49,9 +50,9 @@ func newReplyReader(from io.Reader) replyReader {
 	return replyReader{limit, bufio.NewReader(limit)}
 }
 
-// awaitBegun reads up to the worker's word that it begins the call. Anything before that is left
-// from an earlier call, and must not reach this one's caller. stray says that there was some.
-func (r replyReader) awaitBegun() (stray bool, err error) {
+// skipTo reads up to one of the worker's own lines. What comes before it is part of no reply,
+// and must not reach a caller. stray says that there was some.
+func (r replyReader) skipTo(wanted string) (stray bool, err error) {
 	r.limit.N = math.MaxInt64
 	var tail []byte
 	for {
@@ -63,17 +64,17 @@ func (r replyReader) awaitBegun() (stray bool, err error) {
 		if tail != nil {
 			line = append(tail, line...)
 		}
-		if bytes.HasSuffix(line, []byte(begunLine)) {
-			_, _ = r.buffered.Discard(len("\r\n")) // The reply's reader meets the same error.
-			return stray || len(line) > len(begunLine), nil
+		if bytes.HasSuffix(line, []byte(wanted)) {
+			return stray || len(line) > len(wanted), nil
 		}
-		stray, tail = true, bytes.Clone(line[max(0, len(line)-len(begunLine)):])
+		stray, tail = true, bytes.Clone(line[max(0, len(line)-len(wanted)):])
 	}
 }
 
 // readHead returns the reply to a request, past any informational ones.
 func (r replyReader) readHead(method string) (*http.Response, error) {
 	r.limit.N = maxHeadBytes
+	_, _ = r.buffered.Discard(len("\r\n")) // An empty line follows begunLine. An error comes again below.
 	for request := (&http.Request{Method: method}); ; {
 		response, err := http.ReadResponse(r.buffered, request)
 		switch {

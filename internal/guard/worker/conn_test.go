@@ -23,7 +23,7 @@ func FuzzWhatIsLeftOfOneCallNeverReachesTheNext(f *testing.F) {
 		}
 		g := NewWithT(t)
 		r := newReplyReader(strings.NewReader(left + begunLine + "\r\nHTTP/1.1 103 Early Hints\r\n\r\nHTTP/1.1 200 \r\nContent-Length: 5\r\n\r\nright"))
-		g.Expect(r.awaitBegun()).To(Equal(left != ""))
+		g.Expect(r.skipTo(begunLine)).To(Equal(left != ""))
 		response, err := r.readHead(http.MethodGet)
 		g.Expect(err).NotTo(HaveOccurred())
 		defer response.Body.Close()
@@ -35,7 +35,7 @@ func FuzzAnyReplyIsRefusedOrHasAStatusThatCanBeSent(f *testing.F) {
 	f.Add("HTTP/1.1 099 X\r\n\r\n")
 	f.Add("HTTP/1.1 100 X\r\n\r\nHTTP/1.1 999 X\r\nTransfer-Encoding: chunked\r\n\r\nz")
 	f.Fuzz(func(t *testing.T, reply string) {
-		if response, err := newReplyReader(strings.NewReader(reply)).readHead(http.MethodGet); err == nil {
+		if response, err := newReplyReader(strings.NewReader("\r\n" + reply)).readHead(http.MethodGet); err == nil {
 			defer response.Body.Close()
 			NewWithT(t).Expect(response.StatusCode).To(Or(Equal(101), And(BeNumerically(">=", 200), BeNumerically("<=", 999))))
 		}

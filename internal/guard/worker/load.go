@@ -52,11 +52,12 @@ func (p *Pool) load(w *process) (*process, *guard.LoadError) {
 	return nil, p.logFailure(outcome)
 }
 
-// order is what a worker reads from its standard input: six fields and then variables, each ended by a zero byte.
+// order is what a worker reads from its standard input: seven fields and then variables, each ended by a zero byte.
 func (p *Pool) order(w *process) string {
 	fields := []string{
 		w.socket, p.app.CodeDir, strings.TrimSpace(strings.ReplaceAll(p.app.Entrypoint, "\x00", "")),
 		strconv.FormatInt(p.app.TimeoutMillis, 10), strconv.FormatInt(p.app.LoadTimeoutMillis, 10), strconv.FormatInt(p.app.MaxRequestBytes, 10),
+		strconv.Itoa(p.app.Concurrency),
 	}
 	return strings.Join(append(fields, p.app.Variables...), "\x00") + "\x00"
 }

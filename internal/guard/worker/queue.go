@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -9,7 +10,7 @@ import (
 	"functionapp.dev/operator/internal/guard"
 )
 
-// MaxWaiting is how many calls the queue holds.
+// MaxWaiting is how many places the queue has. A call with long headers takes several.
 const MaxWaiting = 1000
 
 // queue gives each call a worker that has room for it, first come, first served.
@@ -23,84 +24,88 @@ type queue struct {
 	// limit is how many calls a worker takes at once, or 0 for any number.
 	limit   int
 	workers []*process
-	// Each waiting call gets a worker, or nil if the pool has failed.
-	waiting []chan *process
+	waiting []*ticket
+	// placesTaken is the sum of the waiting tickets' places.
+	placesTaken int
 }
 
 func newQueue() *queue { return &queue{settled: make(chan struct{}), state: guard.Loading} }
 
-// ticket is a call's place in the queue. It is kept if the call has to come back.
+// ticket is a call's claim on a worker. It is kept if the call has to come back.
 type ticket struct {
 	deadline time.Time
-	// returning says that the call has had a worker, which ended before it began the call.
-	returning bool
+	places   int
+	// turn is closed when the call has its worker, or the pool has failed.
+	turn   chan struct{}
+	worker *process
 }
 
 // acquire waits for a worker. Time that passes while the code first loads is added to the ticket's deadline.
 func (q *queue) acquire(ctx context.Context, t *ticket) (*process, error) {
-	turn, err := q.enter(t)
-	if err != nil {
+	if err := q.enter(t); err != nil {
 		return nil, err
 	}
-	entered, settled := time.Now(), q.settled
-	var expired <-chan time.Time
-	// A call that finds a free worker takes it, even if its upload has used up its time.
-	for len(turn) == 0 && err == nil {
-		select {
-		case w := <-turn:
-			turn <- w
-		case <-settled:
-			t.deadline = t.deadline.Add(time.Since(entered))
-			settled, expired = nil, time.After(time.Until(t.deadline))
-		case <-expired:
-			err = ErrOverloaded
-		case <-ctx.Done():
-			err = ctx.Err()
-		}
+	entered := time.Now()
+	select {
+	case <-t.turn:
+	case <-q.settled:
+	case <-ctx.Done():
 	}
-	if err != nil && q.leave(turn) {
+	t.deadline = t.deadline.Add(time.Since(entered))
+	select {
+	case <-t.turn:
+	case <-time.After(time.Until(t.deadline)):
+	case <-ctx.Done():
+	}
+	err := q.leave(t)
+	if err == nil && ctx.Err() != nil {
+		q.withdraw(t.worker)
+	}
+	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return nil, err
 	}
-	w := <-turn
-	switch {
-	case w == nil:
-		return nil, ErrNotLoaded
-	case ctx.Err() != nil:
-		q.release(w, true)
-		return nil, ctx.Err()
-	case settled != nil:
-		t.deadline = t.deadline.Add(time.Since(entered))
-	}
-	return w, nil
+	return t.worker, nil
 }
 
-func (q *queue) enter(t *ticket) (chan *process, error) {
+func (q *queue) enter(t *ticket) error {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	turn := make(chan *process, 1)
 	switch {
 	case q.state == guard.Failed:
-		return nil, ErrNotLoaded
-	case t.returning:
-		q.waiting = slices.Insert(q.waiting, 0, turn)
-	case len(q.waiting) >= MaxWaiting:
-		return nil, ErrOverloaded
+		return ErrNotLoaded
+	case t.worker != nil: // It ended before it began the call, which keeps its turn.
+		q.waiting = slices.Insert(q.waiting, 0, t)
+	case q.placesTaken+t.places > MaxWaiting:
+		return ErrOverloaded
 	default:
-		q.waiting = append(q.waiting, turn)
+		q.waiting = append(q.waiting, t)
 	}
+	t.turn, t.worker = make(chan struct{}), nil
+	q.placesTaken += t.places
 	q.dispatch()
-	return turn, nil
+	return nil
 }
 
-// leave reports false if the call's turn has come meanwhile.
-func (q *queue) leave(turn chan *process) bool {
+// leave says why a call has got no worker, unless it has one.
+func (q *queue) leave(t *ticket) error {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	i := slices.Index(q.waiting, turn)
-	if i >= 0 {
-		q.waiting = slices.Delete(q.waiting, i, i+1)
+	if t.worker != nil {
+		return nil
 	}
-	return i >= 0
+	if i := slices.Index(q.waiting, t); i >= 0 {
+		q.takeOut(i)
+	}
+	if q.state == guard.Failed || len(q.workers) == 0 {
+		return ErrNotLoaded
+	}
+	return ErrOverloaded
+}
+
+func (q *queue) takeOut(i int) {
+	close(q.waiting[i].turn)
+	q.placesTaken -= q.waiting[i].places
+	q.waiting = slices.Delete(q.waiting, i, i+1)
 }
 
 // dispatch offers a worker one call at a time. Calls that it is too busy to begin thus stay here, where they can be shed.
@@ -110,8 +115,8 @@ func (q *queue) dispatch() {
 			w.calls++
 			w.offered = true
 			w.running.Add(1)
-			q.waiting[0] <- w
-			q.waiting = slices.Delete(q.waiting, 0, 1)
+			q.waiting[0].worker = w
+			q.takeOut(0)
 		}
 	}
 }
@@ -133,13 +138,16 @@ func (q *queue) isOffered(w *process) bool {
 	return w.offered
 }
 
-// release ends a call. offered says that the worker never began it.
-func (q *queue) release(w *process, offered bool) {
-	q.update(func() {
-		w.calls--
-		w.offered = w.offered && !offered
-		w.running.Done()
-	})
+// release records that a call is over.
+func (q *queue) release(w *process) {
+	q.update(func() { w.calls-- })
+	w.running.Done()
+}
+
+// withdraw takes back the offer of a call.
+func (q *queue) withdraw(w *process) {
+	q.begun(w)
+	q.release(w)
 }
 
 func (q *queue) setLimit(limit int) { q.update(func() { q.limit = limit }) }
@@ -176,10 +184,9 @@ func (q *queue) failLocked(cause *guard.LoadError) bool {
 		close(q.settled)
 	}
 	q.state, q.loadError = guard.Failed, cause
-	for _, turn := range q.waiting {
-		turn <- nil
+	for len(q.waiting) > 0 {
+		q.takeOut(0)
 	}
-	q.waiting = nil
 	return true
 }
 
@@ -188,5 +195,5 @@ func (q *queue) failure() *guard.LoadError { return q.report().Error }
 func (q *queue) report() guard.Report {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	return guard.Report{State: q.state, Error: q.loadError, Waiting: len(q.waiting)}
+	return guard.Report{State: q.state, Error: q.loadError, Waiting: len(q.waiting), Workers: len(q.workers)}
 }

@@ -23,7 +23,7 @@ func queueOf(workers, limit int) *queue {
 	return q
 }
 
-func within(d time.Duration) *ticket { return &ticket{deadline: time.Now().Add(d)} }
+func within(d time.Duration) *ticket { return &ticket{deadline: time.Now().Add(d), places: 1} }
 
 func TestUnderRandomLoadNoWorkerIsOverfilledAndNoPlaceIsLost(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
@@ -51,7 +51,7 @@ func TestUnderRandomLoadNoWorkerIsOverfilledAndNoPlaceIsLost(t *testing.T) {
 					q.begun(w)
 					time.Sleep(work)
 					count(w, -1)
-					q.release(w, false)
+					q.release(w)
 				}
 				mu.Lock()
 				defer mu.Unlock()
@@ -62,6 +62,7 @@ func TestUnderRandomLoadNoWorkerIsOverfilledAndNoPlaceIsLost(t *testing.T) {
 		calls.Wait()
 		g.Expect(outcomes).To(HaveLen(3), "calls ran, were shed, and were given up")
 		g.Expect(q.waiting).To(BeEmpty())
+		g.Expect(q.placesTaken).To(BeZero())
 		for _, w := range q.workers {
 			g.Expect([]any{w.calls, w.offered}).To(Equal([]any{0, false}))
 		}
@@ -83,7 +84,7 @@ func TestTheFirstLoadDoesNotCountAsWaiting(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g, q, began := NewWithT(t), newQueue(), time.Now()
 		time.AfterFunc(time.Minute, q.markLoaded)
-		g.Expect(q.acquire(t.Context(), within(10*time.Second))).Error().To(MatchError(ErrOverloaded))
+		g.Expect(q.acquire(t.Context(), within(10*time.Second))).Error().To(MatchError(ErrNotLoaded))
 		g.Expect(time.Since(began)).To(Equal(70 * time.Second))
 
 		time.AfterFunc(time.Second, func() { q.fail(&guard.LoadError{}) })

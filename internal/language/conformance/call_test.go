@@ -59,7 +59,7 @@ func TestRepliesCarryTheRevision(t *testing.T) {
 func TestOnlyADirectCallWithTheTokenIsAProbe(t *testing.T) {
 	eachLanguage(t, func(t *testing.T, name string) {
 		p := startSample(t, name)
-		p.Expect(p.probe()).To(Equal(guard.Report{State: guard.Loaded, Revision: "hello-1"}))
+		p.Expect(p.probe()).To(Equal(guard.Report{State: guard.Loaded, Revision: "hello-1", Workers: 1}))
 		// The sample counts its calls, so "1" also shows that no probe has run it.
 		for i, headers := range [][]string{
 			{guard.ProbeHeader, "guessed"},
@@ -160,12 +160,14 @@ func TestEachPieceOfAStreamArrivesAtOnce(t *testing.T) {
 }
 
 func TestAStreamEndsWhenItsCallerLeaves(t *testing.T) {
-	eachOf(t, []string{golang, php, python, ruby}, func(t *testing.T, name string) {
+	eachLanguage(t, func(t *testing.T, name string) {
 		p := startSample(t, name, withConcurrency(1), withTimeout(time.Hour))
 		connection := p.upload("/?do=drip", 0)
 		p.Expect(connection.Read(make([]byte, 1))).To(Equal(1))
 		p.Expect(connection.Close()).To(Succeed())
 		p.Expect(p.get("/").body).To(Equal("1"))
+		p.Expect(p.call("HEAD", "/?do=drip", nil).status).To(Equal(http.StatusOK))
+		p.Expect(p.get("/").body).To(Equal("2"))
 	})
 }
 
@@ -185,7 +187,8 @@ func TestAnUpgradedConnectionOutlivesTheTimeoutAndEndsWithThePod(t *testing.T) {
 			p.Expect(wire.ReadString('\n')).To(Equal("ping\n"))
 			time.Sleep(1200 * time.Millisecond)
 		}
-		p.Expect(p.get("/", "Connection", "Upgrade", "Upgrade", "websocket").body).To(Equal("1"), "a handler may decline")
+		p.Expect(p.get("/").body).To(Equal("1"))
+		p.Expect(p.get("/", "Connection", "Upgrade", "Upgrade", "websocket").body).To(Equal("2"), "a handler may decline")
 
 		p.process.Terminate()
 		p.Expect(io.ReadAll(wire)).To(BeEmpty())
@@ -201,8 +204,16 @@ func TestNodeKeepsTheBytesOfAParsedBody(t *testing.T) {
 	}
 	p.Expect(p.call("POST", "/", strings.NewReader(strings.Repeat("x", 2000)), "Content-Type", "text/plain").status).To(Equal(413))
 	p.Expect(p.call("POST", "/", strings.NewReader("{"), "Content-Type", "application/json").status).To(Equal(400))
-	p.Expect(p.call("BREW", "/", nil).status).To(Equal(400), "Node.js knows no such method")
+}
+
+func TestARequestThatAWorkerCannotReadCostsNoOtherCall(t *testing.T) {
+	t.Parallel()
+	p := startSample(t, nodejs)
 	p.Expect(p.get("/").body).To(Equal("1"))
+	for _, method := range []string{"BREW", "CONNECT", "BREW"} {
+		p.expectRefusal(p.call(method, "/", nil), http.StatusBadRequest, "BadRequest", "")
+	}
+	p.Expect(p.get("/").body).To(Equal("2"))
 }
 
 // FuzzWorkersReadAnyRequest covers the workers' own readers of requests.

@@ -54,8 +54,7 @@ def main(): return "hi"`})
 func TestARestartedContainerLoadsItsCodeAgain(t *testing.T) {
 	eachLanguage(t, func(t *testing.T, name string) {
 		p := startSample(t, name)
-		p.process.Kill()
-		p.ended()
+		p.kill()
 		p.run()
 		p.Expect(p.get("/").body).To(Equal("1"), "even a call that overtakes the kubelet's probe")
 	})

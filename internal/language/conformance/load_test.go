@@ -109,8 +109,11 @@ func TestEntrypointIsFound(t *testing.T) {
 
 func TestAModuleWithTheNameOfOneOfTheImagesFilesIsTheUsers(t *testing.T) {
 	t.Parallel()
-	code := files{"main.py": "from server import main", "server.py": "from worker import main", "worker.py": pyRight}
-	p := startPod(t, python, code, func(p *pod) { p.write("app/server.py", pyWrong) })
+	code := files{"main.py": "from server import main", "server.py": "from worker import main", "worker.py": "from shared import main"}
+	p := startPod(t, python, code, func(p *pod) {
+		p.write("app/server.py", pyWrong)
+		p.write("app/shared.py", pyRight)
+	})
 	p.Expect(p.get("/").body).To(Equal("right"))
 }
 

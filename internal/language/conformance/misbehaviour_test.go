@@ -2,6 +2,7 @@ package conformance
 
 import (
 	"net/http"
+	"os"
 	"strings"
 	"testing"
 
@@ -19,6 +20,8 @@ from flask import request
 VOLUME = Path(os.environ["VOLUME"])
 if (VOLUME / "broken").exists():
     raise ValueError("no database")
+while (VOLUME / "slow").exists():
+    time.sleep(0.01)
 if (VOLUME / "short-lived").exists():
     threading.Timer(0.5, os._exit, [4]).start()
 
@@ -89,6 +92,19 @@ func TestAWorkerThatKeepsEndingByItselfIsNamedAndTriedAgain(t *testing.T) {
 	p := startPod(t, python, files{"main.py": unrulyWorker}, func(p *pod) { p.write("short-lived", "") })
 	p.Eventually(func() int { return strings.Count(p.log(), "exited with code 4") }).Should(BeNumerically(">=", 3))
 	p.Expect(p.probe().Restart).To(HaveField("ExitCode", 4))
+}
+
+func TestAPodIsNotReadyWhileItHasNoWorker(t *testing.T) {
+	t.Parallel()
+	p := startPod(t, python, files{"main.py": unrulyWorker})
+	ready := func() int { return p.get(guard.ReadyPath, guard.ProbeHeader, probeToken).status }
+	p.Eventually(ready).Should(Equal(http.StatusOK))
+	p.write("slow", "")
+	p.do("os._exit(1)")
+	p.Eventually(ready).Should(Equal(http.StatusServiceUnavailable))
+	p.Expect(p.probe().State).To(Equal(guard.Loaded), "the kubelet must not restart it")
+	p.Expect(os.Remove(p.path("slow"))).To(Succeed())
+	p.Eventually(ready).Should(Equal(http.StatusOK))
 }
 
 func TestAPodRestartsOnlyWhenNoWorkerCanLoadAnyMore(t *testing.T) {

@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"fmt"
 	"net/http"
 	"testing"
 	"time"
@@ -29,8 +30,12 @@ func TestPHPScriptsRunForEachCall(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			p := startPod(t, php, files{"main.php": c.code}, withEntrypoint(c.entrypoint))
-			for _, caller := range []string{"a", "b", "c"} {
-				p.Expect(p.get("/?name=" + caller).body).To(Equal("hello " + caller))
+			var calls []<-chan reply
+			for caller := range 30 {
+				calls = append(calls, p.begin(fmt.Sprint("/?name=", caller)))
+			}
+			for caller, call := range calls {
+				p.Expect((<-call).body).To(Equal(fmt.Sprint("hello ", caller)))
 			}
 			p.Expect(p.probe().Restart).To(BeNil())
 		})

@@ -211,14 +211,7 @@ func (p *pod) run() {
 	p.Expect(err).NotTo(HaveOccurred())
 	p.process = process
 	p.t.Cleanup(func() {
-		// The kubelet would end the workers with their container.
-		if process.ExitCode() == -1 {
-			process.Signal(syscall.SIGSTOP)
-			for _, pid := range descendants(command.Process.Pid) {
-				_ = syscall.Kill(pid, syscall.SIGKILL)
-			}
-		}
-		<-process.Kill().Exited
+		killContainer(process)
 		if log := string(process.Err.Contents()); p.t.Failed() || strings.Contains(log, "DATA RACE") {
 			p.t.Errorf("the guard's log:\n%.4000s", log)
 		}
@@ -231,6 +224,22 @@ func (p *pod) run() {
 		}
 		return connection.Close()
 	}).Should(Succeed())
+}
+
+func (p *pod) kill() {
+	killContainer(p.process)
+	p.client.CloseIdleConnections()
+}
+
+// killContainer ends the workers with their guard, as the kubelet would.
+func killContainer(process *gexec.Session) {
+	if process.ExitCode() == -1 {
+		process.Signal(syscall.SIGSTOP)
+		for _, pid := range descendants(process.Command.Process.Pid) {
+			_ = syscall.Kill(pid, syscall.SIGKILL)
+		}
+	}
+	<-process.Kill().Exited
 }
 
 // processes counts those of the container, zombies included, but for the guard.

@@ -82,12 +82,44 @@ func TestACallThatFindsTheQueueFullIsShedAndNeverRuns(t *testing.T) {
 	p.Expect(p.get("/").body).To(Equal(fmt.Sprint(worker.MaxWaiting + 1)))
 }
 
+func TestLongHeadersFillTheQueueSooner(t *testing.T) {
+	t.Parallel()
+	p, _ := startBusy(t, python)
+	cookie := strings.Repeat("x", 38<<10) // Ten places.
+	for range worker.MaxWaiting / 10 {
+		p.send(p.dial(), "GET / HTTP/1.1\r\nHost: pod\r\nCookie: "+cookie+"\r\n\r\n")
+	}
+	p.Eventually(p.probe).Should(HaveField("Waiting", worker.MaxWaiting/10))
+	p.expectOverloaded(p.get("/"))
+}
+
+func TestACallWhoseCallerLeftKeepsItsPlaceWhileItRuns(t *testing.T) {
+	eachLanguage(t, func(t *testing.T, name string) {
+		p := startSample(t, name, withConcurrency(1))
+		connection := p.upload("/?do=wait", 0)
+		p.await("waiting")
+		p.Expect(connection.Close()).To(Succeed())
+		next := p.begin("/")
+		p.Consistently(next, 300*time.Millisecond).ShouldNot(Receive())
+		p.write("go", "")
+		p.Expect((<-next).body).To(Equal("1"))
+	})
+}
+
+func TestWorkAfterAReplyHoldsUpNoOtherCall(t *testing.T) {
+	eachOf(t, []string{golang, python}, func(t *testing.T, name string) {
+		p := startSample(t, name, withConcurrency(2), withTimeout(time.Hour))
+		p.Expect(p.get("/?do=answer_and_wait").body).To(Equal("ok"))
+		p.Expect(p.get("/").body).To(Equal("1"))
+	})
+}
+
 func TestACallThatWaitsOrUploadsTooLongNeverRuns(t *testing.T) {
 	t.Parallel()
-	p := startSample(t, python, withTimeout(4*time.Second))
+	p := startSample(t, python, withTimeout(9*time.Second))
 	stalled := p.upload("/", 10)
 	// Together, these keep the worker for longer than the ten seconds that a call may wait.
-	for i := range 3 {
+	for i := range 2 {
 		p.begin("/?do=wait")
 		p.Eventually(p.probe).Should(And(HaveField("InFlight", i+2), HaveField("Waiting", i)))
 	}

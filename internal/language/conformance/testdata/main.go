@@ -114,8 +114,13 @@ func Handler(w http.ResponseWriter, r *http.Request) {
 		io.Copy(connection, buffered)
 	case "exit":
 		os.Exit(3)
-	case "stream_and_wait":
-		io.WriteString(w, "first")
+	case "stream_and_wait", "answer_and_wait":
+		if r.URL.Query().Get("do") == "answer_and_wait" {
+			w.Header().Set("Content-Length", "2")
+			io.WriteString(w, "ok")
+		} else {
+			io.WriteString(w, "first")
+		}
 		w.(http.Flusher).Flush()
 		fallthrough
 	case "wait":

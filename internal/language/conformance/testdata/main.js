@@ -50,6 +50,10 @@ const actions = {
     await new Promise((resolve) => response.write("first", resolve));
     actions.fail();
   },
+  drip({ response }) {
+    const timer = setInterval(() => response.write("drop"), 10);
+    response.on("close", () => clearInterval(timer)).flushHeaders();
+  },
   empty: () => ({ status: 204 }),
   raw: ({ request }) => ok(request.rawBody),
   origin: ({ request: r }) =>

@@ -10,7 +10,7 @@ import sys
 import time
 from pathlib import Path
 
-from flask import abort, request
+from flask import Response, abort, request
 
 VOLUME = Path(os.environ["VOLUME"])
 calls = itertools.count(1)
@@ -75,6 +75,12 @@ def drip():
     while True:
         yield "drop"
         time.sleep(0.01)
+
+
+def answer_and_wait():
+    response = Response("ok")
+    response.call_on_close(wait)
+    return response
 
 
 def empty():

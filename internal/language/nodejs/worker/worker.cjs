@@ -11,9 +11,8 @@ const { findFunction, explain } = require("./load.cjs");
 
 /** @typedef {import("express")} Express */
 
-const BEGUN = "HTTP/1.1 102 Processing\r\n\r\n";
-/** @type {WeakMap<http.IncomingMessage, Deadline>} */
-const deadlines = new WeakMap();
+/** @type {WeakMap<object, {response: http.ServerResponse, deadline: Deadline, bytesBefore: number}>} by socket */
+const calls = new WeakMap();
 
 /**
  * @param {string} folder
@@ -47,14 +46,16 @@ function makeApp(express, handler) {
  * @param {http.ServerResponse} response
  */
 function begin(app, request, response) {
-  request.socket.write(BEGUN);
+  const { socket } = request;
+  socket.write("HTTP/1.1 102 Processing\r\n\r\n");
   const [scheme, , address, port] = String(request.headers["x-functionapp-call"]).split(" ");
   delete request.headers["x-functionapp-call"];
   Object.defineProperty(request, "protocol", { value: scheme, configurable: true });
-  Object.defineProperty(request.socket, "remoteAddress", { value: address, configurable: true });
-  Object.defineProperty(request.socket, "remotePort", { value: Number(port), configurable: true });
+  Object.defineProperty(socket, "remoteAddress", { value: address, configurable: true });
+  Object.defineProperty(socket, "remotePort", { value: Number(port), configurable: true });
   const deadline = new Deadline(order.timeout);
-  deadlines.set(request, deadline);
+  calls.set(socket, { response, deadline, bytesBefore: socket.bytesWritten });
+  response.once("finish", () => socket.writable && !request.headers.upgrade && socket.write("END\r\n"));
   // The guard hangs up at the timeout, or earlier if the caller has. The work then has the rest of its time.
   response.once("close", () => (response.writableEnded ? deadline.meet() : deadline.enforce()));
   app(request, response);
@@ -66,7 +67,9 @@ function begin(app, request, response) {
  * @param {import("express").Response} response
  */
 function call(handler, request, response) {
-  const deadline = /** @type {Deadline} */ (deadlines.get(request));
+  const begun = calls.get(request.socket);
+  if (!begun) return;
+  const { deadline, bytesBefore } = begun;
   /** @type {(status?: number, body?: unknown, headers?: object) => void} */
   const answer = (status, body, headers) => {
     if (!status || deadline.overdue) return;
@@ -89,7 +92,7 @@ function call(handler, request, response) {
     .run(async () => {
       const result = await handler(...inputs);
       // A handler that has written to the socket of an upgrade has taken it over.
-      if (request.headers.upgrade && request.socket.bytesWritten > BEGUN.length) deadline.meet();
+      if (request.headers.upgrade && request.socket.bytesWritten > bytesBefore) deadline.meet();
       else if (response.headersSent || result === response) return;
       else if (inputs.length < 2 || Number.isInteger(result?.status)) answer(...interpret(result));
     })
@@ -120,7 +123,7 @@ function interpret(result) {
 function makeServer(app) {
   // The guard has all the limits.
   const options = { maxHeaderSize: 1 << 20, requestTimeout: 0, headersTimeout: 0, keepAliveTimeout: 0 };
-  return http
+  const server = http
     .createServer(options, (request, response) => begin(app, request, response))
     .on("upgrade", (request, socket) => {
       const response = new http.ServerResponse(request).on("finish", () => socket.end());
@@ -129,12 +132,17 @@ function makeServer(app) {
       socket.on("error", () => {}).on("end", () => socket.end());
       begin(app, request, response);
     })
-    .on("clientError", (_, socket) => {
-      // Node refuses a few requests that the guard lets through, such as those with an unknown method.
-      const inCall = /** @type {any} */ (socket)._httpMessage;
-      if (inCall || !socket.writable) socket.destroy();
-      else socket.end(`${BEGUN}HTTP/1.1 400 Bad Request\r\nConnection: close\r\nContent-Length: 0\r\n\r\n`);
-    });
+    .on("connection", (socket) => socket.on("end", () => hangUp(socket)));
+  // Under a limit, a call keeps its place when its caller leaves, since its code still runs.
+  return Object.assign(server, { httpAllowHalfOpen: order.concurrency > 0 });
+}
+
+/** @param {import("node:net").Socket} socket */
+function hangUp(socket) {
+  const { response, deadline } = calls.get(socket) ?? {};
+  if (!order.concurrency || !response || !deadline || response.writableEnded) return;
+  if (response.headersSent || deadline.met) socket.end();
+  else setTimeout(() => socket.destroy(), deadline.due - performance.now());
 }
 
 /** @param {Express | undefined} express */

@@ -152,7 +152,7 @@ sub main () {
     @SIG{qw(XCPU PIPE)} = (\&interrupt, sub (@) { });
     warm_up();
     report('started');
-    my ($address, $code_dir, $entrypoint, undef, undef, undef, @variables) = split /\0/, do { local $/; readline STDIN };
+    my ($address, $code_dir, $entrypoint, undef, undef, undef, undef, @variables) = split /\0/, do { local $/; readline STDIN };
     %ENV = (%ENV, map { split /=/, $_, 2 } @variables);
     my $error = interruptible(sub { $function = FunctionApp::Loader::find($code_dir, $entrypoint) });
     return report('failed', FunctionApp::Loader::explain($error, $stopped_at)) if defined $error;
@@ -166,6 +166,7 @@ sub main () {
         while (1) {
             await_input($connection);
             answer($connection, read_request($connection) // last) or last;
+            syswrite $connection, "END\r\n";
         }
         shutdown $connection, 2;    # A fork may hold a copy.
     }

@@ -105,7 +105,7 @@ final class Connection
         return $this->write($head . ($bodiless ? '' : "0\r\n\r\n"));
     }
 
-    private function write(string $data): bool
+    public function write(string $data): bool
     {
         $this->begun = true;
         return @fwrite($this->socket, $data) === strlen($data);

@@ -72,7 +72,7 @@ final class Worker
 
         $order = explode("\0", (string) stream_get_contents(STDIN), -1);
         [$address, $codeDir, $entrypoint, , , $maxBody] = $order;
-        foreach (array_slice($order, 6) as $variable) {
+        foreach (array_slice($order, 7) as $variable) {
             putenv($variable);
             [$name, $value] = explode('=', $variable, 2);
             $_ENV[$name] = $_SERVER[$name] = $value;
@@ -145,7 +145,7 @@ final class Worker
             awaitInput($listener);
             $this->connection = new Connection(stream_socket_accept($listener));
             while (($request = $this->connection->nextRequest()) && $this->answer($request)) {
-                continue;
+                $this->connection->write("END\r\n");
             }
             $this->connection->close();
         }
@@ -165,7 +165,10 @@ final class Worker
         }
         $this->atWork = 0;
         // What a stopped call has left half done must not meet the next one.
-        return $this->interrupted || $this->program->runsOnce ? exit(0) : $whole;
+        if ($this->interrupted || $this->program->runsOnce) {
+            exit(0);
+        }
+        return $whole;
     }
 
     private function callFunction(ServerRequestInterface $request): ResponseInterface|\Generator

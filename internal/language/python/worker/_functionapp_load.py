@@ -36,11 +36,11 @@ class Loader:
         self.installed = self.root / "_functionapp_packages"
 
     def add_to_path(self) -> None:
-        """What a build installed comes before the image's packages, so that a pinned version holds."""
-        sys.path.append(str(self.root))
+        """The code comes before the image's own files, and what a build installed before the image's packages."""
+        sys.path += [str(self.root), os.getcwd()]
         if self.installed.is_dir():
             images = (index for index, folder in enumerate(sys.path) if folder.endswith("-packages"))
-            sys.path.insert(next(images, -1), str(self.installed))
+            sys.path.insert(next(images, -2), str(self.installed))
             site.addsitedir(str(self.installed))  # For their .pth files.
 
     def find_function(self, entrypoint: str) -> Function:

@@ -212,7 +212,7 @@ def serve(app: App, loader: Loader, connection: socket.socket) -> None:
     connection.settimeout(None)  # The code may have set a default for its own sockets.
     with connection, connection.makefile("rb") as stream, contextlib.suppress(OSError):
         while (environ := read_request(stream)) and answer(app, loader, connection, environ):
-            pass
+            connection.sendall(b"END\r\n")
         connection.shutdown(socket.SHUT_RDWR)  # A fork may hold a copy.
 
 
@@ -221,7 +221,7 @@ def main() -> None:
     signal.signal(signal.SIGXCPU, interrupt)
     warm_up()
     report("started")
-    address, code_dir, entrypoint, _, _, max_body, *variables, _ = os.fsdecode(sys.stdin.buffer.read()).split("\0")
+    address, code_dir, entrypoint, _, _, max_body, _, *variables, _ = os.fsdecode(sys.stdin.buffer.read()).split("\0")
     os.environ.update(variable.partition("=")[::2] for variable in variables)
     loader = Loader(code_dir)
     try:

@@ -107,7 +107,7 @@ module FunctionApp
     def run
       warm_up
       report('started')
-      address, code_dir, entrypoint, _, _, _, *variables = $stdin.binmode.read.split("\0").map { |field| field.force_encoding('UTF-8') }
+      address, code_dir, entrypoint, _, _, _, _, *variables = $stdin.binmode.read.split("\0").map { |field| field.force_encoding('UTF-8') }
       variables.each { |variable| ENV.store(*variable.b.split('=', 2)) }
       @loader = Loader.new(code_dir)
       return unless (@function = load_function(entrypoint))
@@ -169,7 +169,7 @@ module FunctionApp
     end
 
     def serve(connection)
-      nil while (env = read_request(connection)) && answer(connection, env)
+      connection.write("END\r\n") while (env = read_request(connection)) && answer(connection, env)
       connection.shutdown # A fork may hold a copy.
     rescue SystemCallError
       nil
@@ -220,6 +220,7 @@ module FunctionApp
       case result
       in Rack::Response then result.finish
       in [status, Hash | nil => headers, body] if status.to_s.match?(/\A[1-5]\d\d\z/) then [status.to_i, headers.to_h, body]
+      in [-1, _, _] then raise ArgumentError, "Thin's asynchronous replies are not supported; return a body that yields its pieces"
       in Hash | Array then [200, { 'Content-Type' => 'application/json' }, [JSON.generate(result)]]
       else [200, {}, [result]]
       end

@@ -35,9 +35,16 @@ func Main(symbols map[string]any) {
 	listener, err := net.Listen("unix", order[0])
 	if err == nil {
 		report("loaded", fields{})
-		err = http.Serve(listener, function{handler, time.Duration(millis) * time.Millisecond})
+		server := http.Server{Handler: function{handler, time.Duration(millis) * time.Millisecond}, ConnState: announceEnd}
+		err = server.Serve(listener)
 	}
 	panic(err)
+}
+
+func announceEnd(connection net.Conn, state http.ConnState) {
+	if state == http.StateIdle {
+		_, _ = io.WriteString(connection, "END\r\n") // The server meets the same error.
+	}
 }
 
 type function struct {
