@@ -106,7 +106,7 @@ var _ = Describe("A call in flight", func() {
 		staysActive(tenant)
 
 		Expect(kit.StopOperator()).To(Succeed())
-		kit.Clock.Step(2 * time.Hour)
+		kit.Clock.Step(3 * time.Hour)
 		Expect(kit.StartOperator()).To(Succeed())
 		Eventually(current(tenant)).Should(havePhase(v1alpha1.TenantExpiring))
 	})
