@@ -89,7 +89,7 @@ func GuardImageOf(environment *fv1.Environment) string {
 }
 
 // addProbes gives a Dedicated runtime its probes. The startup probe keeps the pod off the route after each start, until
-// the code has loaded. There is no readiness probe, since a pod that is overloaded should say so to its callers.
+// the code has loaded. The readiness probe does that while a lost worker is slow to be replaced, and never for a busy pod.
 func (t Template) addProbes(runtime *corev1.Container, config guard.Config) {
 	loading := t.LoadTimeout
 	if config.Concurrency > 1 && !t.Language.Worker.Concurrent {
@@ -97,15 +97,22 @@ func (t Template) addProbes(runtime *corev1.Container, config guard.Config) {
 	}
 	runtime.StartupProbe = guardProbe(config.ProbeToken, time.Second, loading+guard.FailureLinger)
 	runtime.LivenessProbe = guardProbe(config.ProbeToken, livenessPeriod, frozenAfter)
+	runtime.ReadinessProbe = &corev1.Probe{
+		ProbeHandler: askGuard(guard.ReadyPath, config.ProbeToken), PeriodSeconds: 1, TimeoutSeconds: int32(frozenAfter / time.Second), FailureThreshold: 3,
+	}
+}
+
+func askGuard(path, token string) corev1.ProbeHandler {
+	return corev1.ProbeHandler{HTTPGet: &corev1.HTTPGetAction{
+		Path: path, Port: intstr.FromInt32(guard.Port), HTTPHeaders: []corev1.HTTPHeader{{Name: guard.ProbeHeader, Value: token}},
+	}}
 }
 
 // guardProbe returns a probe that restarts the container once it has failed for the whole of tolerance.
 func guardProbe(token string, period, tolerance time.Duration) *corev1.Probe {
 	seconds := int32(period / time.Second)
 	return &corev1.Probe{
-		ProbeHandler: corev1.ProbeHandler{HTTPGet: &corev1.HTTPGetAction{
-			Path: "/", Port: intstr.FromInt32(guard.Port), HTTPHeaders: []corev1.HTTPHeader{{Name: guard.ProbeHeader, Value: token}},
-		}},
+		ProbeHandler:     askGuard("/", token),
 		PeriodSeconds:    seconds,
 		TimeoutSeconds:   seconds,
 		FailureThreshold: int32((tolerance+period-1)/period) + 1,

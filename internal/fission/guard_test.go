@@ -103,7 +103,8 @@ func TestOnlyADedicatedPodIsProbedWithItsToken(t *testing.T) {
 	g.Expect(own.LivenessProbe.HTTPGet).To(Equal(own.StartupProbe.HTTPGet))
 	g.Expect(toleranceOf(own.LivenessProbe)).To(Equal(frozenAfter))
 	g.Expect(warm.StartupProbe.TCPSocket.Port.IntValue()).To(Equal(guard.Port))
-	g.Expect([]*corev1.Probe{own.ReadinessProbe, warm.ReadinessProbe, warm.LivenessProbe}).To(HaveEach(BeNil()))
+	g.Expect(own.ReadinessProbe.HTTPGet).To(And(HaveField("Path", guard.ReadyPath), HaveField("HTTPHeaders", own.StartupProbe.HTTPGet.HTTPHeaders)))
+	g.Expect([]*corev1.Probe{warm.ReadinessProbe, warm.LivenessProbe}).To(HaveEach(BeNil()))
 }
 
 func TestTheRouterAndTheKubeletOutwaitACallThatHasToQueue(t *testing.T) {
