@@ -30,19 +30,15 @@ var _ = DescribeTable("A handler that waits for 0.2 s, beside plain Fission", La
 	Entry("PHP", php.with(`<?php function handler($context) { usleep(200000); $context["response"]->getBody()->write(%q); }`)),
 )
 
-// callsPerSecond leaves out the first second, in which connections are made and workers take their first calls.
+// callsPerSecond runs to the last answer, since a server that takes one call at a time may answer in bursts.
 func callsPerSecond(url string) float64 {
 	GinkgoHelper()
-	const warmUp, window = time.Second, 4 * time.Second
-	from := time.Now().Add(warmUp)
-	answers := load.Start(load.Request{URL: url}, load.Options{Clients: 12, For: warmUp + window}).Wait()
+	const clients = 12
+	// Each router's first call to a Function waits for Fission's executor.
+	load.Start(load.Request{URL: url}, load.Options{Clients: clients, Calls: clients}).Wait()
+	start := time.Now()
+	answers := load.Start(load.Request{URL: url}, load.Options{Clients: clients, For: 4 * time.Second}).Wait()
+	took := time.Since(start)
 	Expect(answers).To(HaveEach(Say("hi")))
-	return float64(len(endedWithin(answers, from, window))) / window.Seconds()
-}
-
-func endedWithin(answers load.Answers, from time.Time, window time.Duration) load.Answers {
-	return answers.Where(func(a load.Answer) bool {
-		end := a.Start.Add(a.Took).Sub(from)
-		return end >= 0 && end < window
-	})
+	return float64(len(answers)) / took.Seconds()
 }

@@ -85,8 +85,9 @@ func (h hello) prepare(plain plainfission.Function, environment *fissionv1.Envir
 	}
 	Create(environment)
 	Create(pkg)
+	// A plugin is built from a cold cache.
 	Eventually(func() (fissionv1.BuildStatus, error) {
 		err := K8s.Get(Ctx, client.ObjectKeyFromObject(pkg), pkg)
 		return pkg.Status.BuildStatus, err
-	}).Should(Or(BeEquivalentTo(fissionv1.BuildStatusNone), BeEquivalentTo(fissionv1.BuildStatusSucceeded)))
+	}, 3*WaitTimeout).Should(Or(BeEquivalentTo(fissionv1.BuildStatusNone), BeEquivalentTo(fissionv1.BuildStatusSucceeded)))
 }

@@ -41,7 +41,9 @@ var _ = It("Twice a pod's capacity for 40 s, beside plain Fission", Label("overl
 	answers := postEvery(handling/2, 2*capacity, app.URL())
 	next, runs := app.Post("next"), app.Call()
 
-	answeredInTime := func(answers load.Answers) int { return len(endedWithin(answers.Where(load.Answer.OK), start, length)) }
+	answeredInTime := func(answers load.Answers) int {
+		return len(answers.Where(func(a load.Answer) bool { return a.OK() && a.Start.Add(a.Took).Sub(start) < length }))
+	}
 	answered := answeredInTime(answers)
 	figures.Record("Calls answered in 40 s, of the 200 that fit", answered,
 		fmt.Sprintf("at least 180; on plain Fission, %d", answeredInTime(<-plain)), 10*answered >= 9*capacity)
