@@ -42,7 +42,7 @@ func FuzzLinesAreBoundedAndLoseNothing(f *testing.F) {
 				longest = max(longest, len(line))
 			})
 		})
-		NewWithT(t).Expect(got.String() == text).To(BeTrue())
+		NewWithT(t).Expect(got.String()).To(Equal(text))
 		NewWithT(t).Expect(longest).To(BeNumerically("<=", maxLine))
 	})
 }

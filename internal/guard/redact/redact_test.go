@@ -1,12 +1,10 @@
-package redact_test
+package redact
 
 import (
 	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
-
-	"functionapp.dev/operator/internal/guard/redact"
 )
 
 func TestAValueIsHiddenHoweverAnErrorQuotesIt(t *testing.T) {
@@ -19,7 +17,7 @@ func TestAValueIsHiddenHoweverAnErrorQuotesIt(t *testing.T) {
 		{"{\n  staple\n}", "{ staple }", "{ [redacted] }"},
 		{" \n", "nothing to hide", "nothing to hide"},
 	} {
-		NewWithT(t).Expect(redact.New([][]byte{[]byte(c.value)}).String(c.text)).To(Equal(c.want))
+		NewWithT(t).Expect(New([][]byte{[]byte(c.value)}).String(c.text)).To(Equal(c.want))
 	}
 }
 
@@ -28,9 +26,9 @@ func FuzzNoValueSurvives(f *testing.F) {
 	f.Add("BEGIN-correct-horse\n\xff", "BEGIN", "\x00")
 	f.Fuzz(func(t *testing.T, value, before, after string) {
 		// The replacement itself could spell a value.
-		if value = strings.TrimSpace(value); value == "" || strings.ContainsAny(value, "[]") || strings.Contains("redacted", value) || len(value) < 4 {
+		if value = strings.TrimSpace(value); value == "" || strings.ContainsAny(value, "[]") || strings.Contains(replacement, value) || len(value) < 4 {
 			t.Skip()
 		}
-		NewWithT(t).Expect(redact.New([][]byte{[]byte(value)}).String(before + value + after)).NotTo(ContainSubstring(value))
+		NewWithT(t).Expect(New([][]byte{[]byte(value)}).String(before + value + after)).NotTo(ContainSubstring(value))
 	})
 }

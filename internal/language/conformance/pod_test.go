@@ -131,8 +131,7 @@ func startSample(t testing.TB, name string, options ...option) *pod {
 }
 
 func newPod(t testing.TB, name string, options ...option) *pod {
-	// A socket's path must be short, which that of t.TempDir is not.
-	dir, err := os.MkdirTemp(buildDir, "")
+	dir, err := os.MkdirTemp(buildDir, "") //nolint:usetesting // The path of t.TempDir is too long for a socket.
 	p := &pod{
 		WithT: NewWithT(t), t: t, dir: dir, hardened: *hardened,
 		client: &http.Client{Transport: &http.Transport{}, Timeout: patience},

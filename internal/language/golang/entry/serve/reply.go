@@ -60,7 +60,7 @@ func (r *reply) finish() {
 	if len(r.kept) > 0 {
 		_, _ = r.ResponseWriter.Write(r.kept) // A broken connection shows at the next write.
 	}
-	maps.Copy(r.ResponseWriter.Header(), late)
+	maps.Copy(r.Header(), late)
 }
 
 func (r *reply) Flush() {
