@@ -15,9 +15,11 @@ fill_gcc() {
     name=$(realpath --no-symlinks "$(gcc -print-file-name="$name")")
     [[ ! -e $name ]] || cp --dereference --parents "$name" .
   done
-  printf '#include <%s.h>\n' assert ctype dlfcn errno grp limits math netdb pthread pwd setjmp signal stdint stdio stdlib \
-    string time ucontext unistd sys/{mman,socket,types} | gcc -D_GNU_SOURCE -M -x c - | grep -o '/[^ ]*' |
-    sort -u | xargs cp --dereference --parents --target-directory .
+  # Which files a header includes depends on the flags, and Go's own C code is compiled with both of these.
+  for name in -D_GNU_SOURCE -U_GNU_SOURCE; do
+    printf '#include <%s.h>\n' assert ctype dlfcn errno grp limits math netdb pthread pwd setjmp signal stdint stdio stdlib \
+      string time ucontext unistd sys/{mman,socket,types} netinet/in arpa/nameser resolv | gcc -O2 "$name" -M -x c -
+  done | grep -o '/[^ ]*' | sort -u | xargs cp --dereference --parents --target-directory .
 }
 
 fill_go() {
