@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"maps"
 	"net"
 	"net/http"
 	"net/url"
@@ -21,7 +22,7 @@ var hopHeaders = []string{"Connection", "Keep-Alive", "Proxy-Connection", "Te", 
 // requestHead returns the request as its caller made it, but for its framing: a worker always gets a body of a stated length.
 func requestHead(r *http.Request, bodySize int64) []byte {
 	prefix, path := splitPrefix(r)
-	header := r.Header.Clone()
+	header := maps.Clone(r.Header)
 	dropHopHeaders(header, asksForUpgrade(r))
 	header.Del("Expect")
 	if r.ContentLength != 0 {

@@ -53,9 +53,13 @@ func (q *queue) acquire(ctx context.Context, t *ticket) (*process, error) {
 	}
 	t.deadline = t.deadline.Add(time.Since(entered))
 	select {
-	case <-t.turn:
-	case <-time.After(time.Until(t.deadline)):
-	case <-ctx.Done():
+	case <-t.turn: // Most calls need no timer.
+	default:
+		select {
+		case <-t.turn:
+		case <-time.After(time.Until(t.deadline)):
+		case <-ctx.Done():
+		}
 	}
 	err := q.leave(t)
 	if err == nil && ctx.Err() != nil {

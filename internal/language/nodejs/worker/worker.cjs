@@ -48,11 +48,9 @@ function makeApp(express, handler) {
 function begin(app, request, response) {
   const { socket } = request;
   socket.write("HTTP/1.1 102 Processing\r\n\r\n");
-  const [scheme, , address, port] = String(request.headers["x-functionapp-call"]).split(" ");
-  delete request.headers["x-functionapp-call"];
-  Object.defineProperty(request, "protocol", { value: scheme, configurable: true });
-  Object.defineProperty(socket, "remoteAddress", { value: address, configurable: true });
-  Object.defineProperty(socket, "remotePort", { value: Number(port), configurable: true });
+  const [scheme, , remoteAddress, port] = String(request.headers["x-functionapp-call"]).split(" ");
+  // Express takes the scheme and the caller's address from the socket.
+  Object.assign(socket, { encrypted: scheme === "https", remoteAddress, remotePort: Number(port) });
   const deadline = new Deadline(order.timeout);
   calls.set(socket, { response, deadline, bytesBefore: socket.bytesWritten });
   response.once("finish", () => socket.writable && !request.headers.upgrade && socket.write("END\r\n"));
@@ -132,7 +130,10 @@ function makeServer(app) {
       socket.on("error", () => {}).on("end", () => socket.end());
       begin(app, request, response);
     })
-    .on("connection", (socket) => socket.on("end", () => hangUp(socket)));
+    .on("connection", (socket) => {
+      Object.defineProperties(socket, { remoteAddress: { writable: true }, remotePort: { writable: true } });
+      socket.on("end", () => hangUp(socket));
+    });
   // Under a limit, a call keeps its place when its caller leaves, since its code still runs.
   return Object.assign(server, { httpAllowHalfOpen: order.concurrency > 0 });
 }
