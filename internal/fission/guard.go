@@ -19,8 +19,8 @@ const (
 	// guardProgram is where the guard's image has it.
 	guardProgram = "/guard"
 
-	// frozenAfter is how long a guard may be silent before the kubelet restarts its container. No call can hold a guard up.
-	frozenAfter    = 15 * time.Second
+	// probeTimeout is long, so that a pod which is short of CPU stays on the route.
+	probeTimeout   = 15 * time.Second
 	livenessPeriod = 5 * time.Second
 )
 
@@ -88,17 +88,23 @@ func GuardImageOf(environment *fv1.Environment) string {
 	return ""
 }
 
-// addProbes gives a Dedicated runtime its probes. The startup probe keeps the pod off the route after each start, until
-// the code has loaded. The readiness probe does that while a lost worker is slow to be replaced, and never for a busy pod.
+// addProbes gives a Dedicated runtime its probes. The readiness probe keeps the pod off the route until the code has loaded,
+// and while a lost worker is slow to be replaced. The liveness probe has a failed load tried again. A startup probe
+// would add a second to each deploy, since the kubelet asks for readiness only in the round after it.
 func (t Template) addProbes(runtime *corev1.Container, config guard.Config) {
 	loading := t.LoadTimeout
 	if config.Concurrency > 1 && !t.Language.Worker.Concurrent {
 		loading *= 2 // The first worker loads before the rest.
 	}
-	runtime.StartupProbe = guardProbe(config.ProbeToken, time.Second, loading+guard.FailureLinger)
-	runtime.LivenessProbe = guardProbe(config.ProbeToken, livenessPeriod, frozenAfter)
 	runtime.ReadinessProbe = &corev1.Probe{
-		ProbeHandler: askGuard(guard.ReadyPath, config.ProbeToken), PeriodSeconds: 1, TimeoutSeconds: int32(frozenAfter / time.Second), FailureThreshold: 3,
+		ProbeHandler: askGuard(guard.ReadyPath, config.ProbeToken), PeriodSeconds: 1, TimeoutSeconds: int32(probeTimeout / time.Second), FailureThreshold: 3,
+	}
+	runtime.LivenessProbe = &corev1.Probe{
+		ProbeHandler:  askGuard("/", config.ProbeToken),
+		PeriodSeconds: int32(livenessPeriod / time.Second), TimeoutSeconds: int32(livenessPeriod / time.Second),
+		FailureThreshold: int32((loading+guard.FailureLinger+livenessPeriod-1)/livenessPeriod) + 1,
+		// Such a container has no calls that it could finish.
+		TerminationGracePeriodSeconds: new(int64(1)),
 	}
 }
 
@@ -106,19 +112,6 @@ func askGuard(path, token string) corev1.ProbeHandler {
 	return corev1.ProbeHandler{HTTPGet: &corev1.HTTPGetAction{
 		Path: path, Port: intstr.FromInt32(guard.Port), HTTPHeaders: []corev1.HTTPHeader{{Name: guard.ProbeHeader, Value: token}},
 	}}
-}
-
-// guardProbe returns a probe that restarts the container once it has failed for the whole of tolerance.
-func guardProbe(token string, period, tolerance time.Duration) *corev1.Probe {
-	seconds := int32(period / time.Second)
-	return &corev1.Probe{
-		ProbeHandler:     askGuard("/", token),
-		PeriodSeconds:    seconds,
-		TimeoutSeconds:   seconds,
-		FailureThreshold: int32((tolerance+period-1)/period) + 1,
-		// Such a container has no calls that it could finish.
-		TerminationGracePeriodSeconds: new(int64(1)),
-	}
 }
 
 // poolProbe only waits for the port, since a guard gets its token with the code.

@@ -83,7 +83,7 @@ func TestDigestsCoverTheGuardsCodeAndNotItsImage(t *testing.T) {
 	g.Expect(template.PoolDigest()).NotTo(Equal(poolDigest))
 }
 
-func TestTheStartupProbeOutwaitsEveryWorkersLoad(t *testing.T) {
+func TestTheLivenessProbeOutwaitsEveryWorkersLoad(t *testing.T) {
 	for _, c := range []struct {
 		language    string
 		concurrency int32
@@ -91,20 +91,18 @@ func TestTheStartupProbeOutwaitsEveryWorkersLoad(t *testing.T) {
 	}{{"python", 0, time.Minute}, {"python", 1, time.Minute}, {"python", 8, 2 * time.Minute}, {"nodejs", 8, time.Minute}} {
 		instance := dedicatedInstance
 		instance.Concurrency = c.concurrency
-		startup := templateIn(c.language).Environment(instance).Spec.Runtime.Container.StartupProbe
-		NewWithT(t).Expect(toleranceOf(startup)).To(Equal(c.loading+guard.FailureLinger), "%+v", c)
+		liveness := templateIn(c.language).Environment(instance).Spec.Runtime.Container.LivenessProbe
+		NewWithT(t).Expect(toleranceOf(liveness)).To(Equal(c.loading+guard.FailureLinger), "%+v", c)
 	}
 }
 
 func TestOnlyADedicatedPodIsProbedWithItsToken(t *testing.T) {
 	g, template := NewWithT(t), templateIn("python")
 	own, warm := template.Environment(dedicatedInstance).Spec.Runtime.Container, template.Pool(pooledInstance.Makeup).Spec.Runtime.Container
-	g.Expect(own.StartupProbe.HTTPGet.HTTPHeaders).To(ConsistOf(corev1.HTTPHeader{Name: guard.ProbeHeader, Value: ProbeToken(template.App, "hello-1")}))
-	g.Expect(own.LivenessProbe.HTTPGet).To(Equal(own.StartupProbe.HTTPGet))
-	g.Expect(toleranceOf(own.LivenessProbe)).To(Equal(frozenAfter))
+	g.Expect(own.LivenessProbe.HTTPGet.HTTPHeaders).To(ConsistOf(corev1.HTTPHeader{Name: guard.ProbeHeader, Value: ProbeToken(template.App, "hello-1")}))
 	g.Expect(warm.StartupProbe.TCPSocket.Port.IntValue()).To(Equal(guard.Port))
-	g.Expect(own.ReadinessProbe.HTTPGet).To(And(HaveField("Path", guard.ReadyPath), HaveField("HTTPHeaders", own.StartupProbe.HTTPGet.HTTPHeaders)))
-	g.Expect([]*corev1.Probe{warm.ReadinessProbe, warm.LivenessProbe}).To(HaveEach(BeNil()))
+	g.Expect(own.ReadinessProbe.HTTPGet).To(And(HaveField("Path", guard.ReadyPath), HaveField("HTTPHeaders", own.LivenessProbe.HTTPGet.HTTPHeaders)))
+	g.Expect([]*corev1.Probe{own.StartupProbe, warm.ReadinessProbe, warm.LivenessProbe}).To(HaveEach(BeNil()))
 }
 
 func TestTheRouterAndTheKubeletOutwaitACallThatHasToQueue(t *testing.T) {

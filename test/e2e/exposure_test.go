@@ -50,6 +50,6 @@ func probeToken(app App) string {
 	GinkgoHelper()
 	var runtime corev1.Container
 	Expect(app.Pods()[0].Spec.Containers).To(ContainElement(
-		HaveField("StartupProbe", And(Not(BeNil()), HaveField("HTTPGet.HTTPHeaders", ConsistOf(HaveField("Name", guard.ProbeHeader))))), &runtime))
-	return runtime.StartupProbe.HTTPGet.HTTPHeaders[0].Value
+		HaveField("ReadinessProbe", And(Not(BeNil()), HaveField("HTTPGet.HTTPHeaders", ConsistOf(HaveField("Name", guard.ProbeHeader))))), &runtime))
+	return runtime.ReadinessProbe.HTTPGet.HTTPHeaders[0].Value
 }

@@ -2,7 +2,7 @@
 "use strict";
 
 const http = require("node:http");
-const { createRequire } = require("node:module");
+const { createRequire, enableCompileCache, flushCompileCache } = require("node:module");
 const { Readable, pipeline } = require("node:stream");
 const { inspect } = require("node:util");
 const { order, readOrder, report, reportException, usersPlace } = require("./guard.cjs");
@@ -49,6 +49,7 @@ function begin(app, request, response) {
   const { socket } = request;
   socket.write("HTTP/1.1 102 Processing\r\n\r\n");
   const [scheme, , remoteAddress, port] = String(request.headers["x-functionapp-call"]).split(" ");
+  delete request.headers["x-functionapp-call"];
   // Express takes the scheme and the caller's address from the socket.
   Object.assign(socket, { encrypted: scheme === "https", remoteAddress, remotePort: Number(port) });
   const deadline = new Deadline(order.timeout);
@@ -180,6 +181,8 @@ async function warmUp() {
 }
 
 async function main() {
+  // The worker that replaces this one then has far less to compile.
+  enableCompileCache(`${__dirname}/../compile-cache`);
   startWatchdog();
   const express = await warmUp().catch(() => undefined);
   report("started");
@@ -188,6 +191,7 @@ async function main() {
   try {
     makeServer(await load(express)).listen(order.socket, () => report("loaded"));
     exitAtSigterm();
+    setTimeout(flushCompileCache, 500);
   } catch (error) {
     report("failed", { ...explain(error), trace: error instanceof Error ? inspect(error) : "" });
   }
