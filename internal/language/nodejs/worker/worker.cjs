@@ -2,7 +2,7 @@
 "use strict";
 
 const http = require("node:http");
-const { createRequire, enableCompileCache, flushCompileCache } = require("node:module");
+const { createRequire } = require("node:module");
 const { Readable, pipeline } = require("node:stream");
 const { inspect } = require("node:util");
 const { order, readOrder, report, reportException, usersPlace } = require("./guard.cjs");
@@ -181,8 +181,6 @@ async function warmUp() {
 }
 
 async function main() {
-  // The worker that replaces this one then has far less to compile.
-  enableCompileCache(`${__dirname}/../compile-cache`);
   startWatchdog();
   const express = await warmUp().catch(() => undefined);
   report("started");
@@ -191,7 +189,6 @@ async function main() {
   try {
     makeServer(await load(express)).listen(order.socket, () => report("loaded"));
     exitAtSigterm();
-    setTimeout(flushCompileCache, 500);
   } catch (error) {
     report("failed", { ...explain(error), trace: error instanceof Error ? inspect(error) : "" });
   }
