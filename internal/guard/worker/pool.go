@@ -76,6 +76,9 @@ func (p *Pool) start() (*process, error) {
 	}
 	// An interpreter gets the app's variables only with its order, so that a warm one is like all others.
 	command, env := append(slices.Clone(p.runtime.Interpreter), filepath.Join(p.filesDir, p.runtime.Main)), os.Environ()
+	if p.restart.Load() != nil {
+		command = append(command, "replacement")
+	}
 	if p.runtime.Interpreter == nil {
 		// Go reads the first variable of a name.
 		command, env = []string{filepath.Join(p.app.CodeDir, p.runtime.Main)}, slices.Concat(p.app.Variables, env)

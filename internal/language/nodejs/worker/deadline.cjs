@@ -125,11 +125,14 @@ function unwindIfOverdue() {
   session.post("Runtime.terminateExecution");
 }
 
+/** A replacement puts the thread off for a moment: it costs a fifth of a worker's start, for which calls are waiting. */
 function startWatchdog() {
   createHook({ init: onNewResource }).enable();
   Object.defineProperty(globalThis, Symbol.for("functionapp.unwind"), { value: unwindIfOverdue });
   setInterval(() => Atomics.add(beats, 0, 1), 200);
-  new Worker(__filename, { workerData: beats, execArgv: [] }).unref();
+  const startThread = () => new Worker(__filename, { workerData: beats, execArgv: [] }).unref();
+  if (process.argv.splice(2).includes("replacement")) setTimeout(startThread, 1000);
+  else startThread();
 }
 
 /** The inspector breaks into running JavaScript, but not into native code such as execSync. */

@@ -32,6 +32,8 @@ function makeApp(express, handler) {
   /** @type {(request: http.IncomingMessage, response: unknown, rawBody: Buffer) => void} */
   const verify = (request, _, rawBody) => void Object.assign(request, { rawBody });
   return express().use(
+    // Most calls have no body, and are spared the parsers.
+    (request, response, next) => (request.headers["content-length"] ? next() : call(handler, request, response)),
     express.urlencoded({ limit, verify, extended: false }),
     express.json({ limit, verify }),
     express.raw({ limit, verify }),
