@@ -72,6 +72,11 @@ func appendForms(forms []string, text string) []string {
 	for _, quoted := range []string{string(asJSON), strconv.Quote(text), strconv.QuoteToASCII(text)} {
 		forms = append(forms, quoted[1:len(quoted)-1])
 	}
+	// Inside longer Base64, as in Basic authentication, a value looks different at each of three offsets. Its first and last digits depend on its neighbours.
+	for offset := 0; offset < 3 && len(text) >= 6; offset++ {
+		digits := base64.StdEncoding.EncodeToString(append(make([]byte, offset), text...))
+		forms = append(forms, digits[(offset*8+5)/6:(offset+len(text))*8/6])
+	}
 	return append(forms, text, url.QueryEscape(text), url.PathEscape(text), strings.ReplaceAll(url.QueryEscape(text), "+", "%20"),
 		strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(text), base64.StdEncoding.EncodeToString([]byte(text)))
 }

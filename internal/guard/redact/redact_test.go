@@ -14,6 +14,7 @@ func TestAValueIsHiddenHoweverAnErrorQuotesIt(t *testing.T) {
 		{"correct-horse-battery", "near 'rect-horse-bat...' and horse", "near '[redacted]...' and horse"},
 		{"a \"b\"/ü", `"a \"b\"/\u00fc" a+%22b%22%2F%C3%BC a%20%22b%22%2F%C3%BC`, `"[redacted]" [redacted] [redacted]`},
 		{"it's", `'it\'s' aXQncw==`, `'[redacted]' [redacted]`},
+		{"hunter2x", "dXNlcjpodW50ZXIyeA== dXNyOmh1bnRlcjJ4IQ== dXM6aHVudGVyMngh", "dXNlcjp[redacted]A== dXNyOm[redacted]IQ== dXM6[redacted]gh"},
 		{"{\n  staple\n}", "{ staple }", "{ [redacted] }"},
 		{" \n", "nothing to hide", "nothing to hide"},
 	} {
