@@ -25,7 +25,17 @@ T = TypeVar("T")
 def make_app(on_error: Callable[[BaseException], None], max_body: int) -> Any:
     import flask
 
+    class Request(flask.Request):
+        """Flask puts a slash after the stripped path, where the route has none."""
+
+        def __init__(self, environ: dict[str, Any]) -> None:
+            super().__init__(environ)
+            called = environ.get("HTTP_X_FISSION_FULL_URL", "/").partition("?")[0]
+            if self.path == "/" and not called.endswith("/"):
+                self.url, self.base_url = self.url.replace(self.base_url, self.base_url[:-1], 1), self.base_url[:-1]
+
     app = flask.Flask("__main__", root_path=os.getcwd(), static_folder=None)
+    app.request_class = Request
     app.config["MAX_FORM_MEMORY_SIZE"] = max_body
     # Every path and method leads to the function, so routing has no say.
     for rule in ("/", "/<path:path>"):

@@ -22,7 +22,7 @@ module Fission
     # A stripped prefix is in script_name and in url, but not in the path that the method goes by.
     def path = path_info
 
-    def url = "#{base_url}#{script_name}#{fullpath}"
+    def url = "#{base_url}#{env['HTTP_X_FISSION_FULL_URL'] || fullpath}"
 
     private
 
