@@ -143,6 +143,30 @@ func TestTheHandlerSeesTheCallersRequest(t *testing.T) {
 	})
 }
 
+func TestAFunctionsOwnURLIsTheOneThatWasCalled(t *testing.T) {
+	code := map[string]files{python: {"main.py": "import flask\ndef main(): return flask.request.url"}, ruby: {"main.rb": "def handler(c) = c.request.url"}}
+	eachOf(t, []string{python, ruby}, func(t *testing.T, name string) {
+		p := startPod(t, name, code[name])
+		for called, seen := range map[string]string{"/shop?a=1": "/?a=1", "/shop/": "/", "/shop/cart": "/cart"} {
+			p.Expect(p.get(seen, "X-Fission-Full-Url", called, "X-Forwarded-Host", "example.com").body).To(Equal("http://example.com" + called))
+		}
+	})
+}
+
+func TestNodeSendsAnyKindOfStream(t *testing.T) {
+	t.Parallel()
+	p := startPod(t, nodejs, files{"main.js": `module.exports = ({ request }) => ({
+  web: () => ({ body: new Response("right").body }),
+  generator: () => ({ body: (async function* () { yield "ri"; yield "ght"; })() }),
+  response: () => new Response("right", { status: 201, headers: { "X-Kind": "response" } }),
+})[request.query.kind]();`})
+	for _, kind := range []string{"web", "generator", "response"} {
+		p.Expect(p.get("/?kind="+kind).body).To(Equal("right"), kind)
+	}
+	r := p.get("/?kind=response")
+	p.Expect([]any{r.status, r.header.Get("X-Kind"), r.header["Set-Cookie"]}).To(HaveExactElements(201, "response", BeEmpty()))
+}
+
 func TestEachPieceOfAStreamArrivesAtOnce(t *testing.T) {
 	eachLanguage(t, func(t *testing.T, name string) {
 		p := startSample(t, name)
@@ -203,7 +227,9 @@ func TestNodeKeepsTheBytesOfAParsedBody(t *testing.T) {
 		p.Expect(p.call("POST", "/?do=raw", strings.NewReader(`{"a": 1.0}`), "Content-Type", kind).body).To(Equal(`{"a": 1.0}`), kind)
 	}
 	p.Expect(p.call("POST", "/", strings.NewReader(strings.Repeat("x", 2000)), "Content-Type", "text/plain").status).To(Equal(413))
-	p.Expect(p.call("POST", "/", strings.NewReader("{"), "Content-Type", "application/json").status).To(Equal(400))
+	invalid := p.call("POST", "/", strings.NewReader("{"), "Content-Type", "application/json")
+	p.Expect(invalid.status).To(Equal(400))
+	p.Expect(invalid.body).To(And(ContainSubstring("cannot be read"), Not(ContainSubstring("node_modules"))))
 }
 
 func TestARequestThatAWorkerCannotReadCostsNoOtherCall(t *testing.T) {

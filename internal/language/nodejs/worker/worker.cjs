@@ -31,15 +31,29 @@ function makeApp(express, handler) {
   const limit = process.env.BODY_PARSER_LIMIT || order.maxBody;
   /** @type {(request: http.IncomingMessage, response: unknown, rawBody: Buffer) => void} */
   const verify = (request, _, rawBody) => void Object.assign(request, { rawBody });
-  return express().use(
-    // Most calls have no body, and are spared the parsers.
-    (request, response, next) => (request.headers["content-length"] ? next() : call(handler, request, response)),
-    express.urlencoded({ limit, verify, extended: false }),
-    express.json({ limit, verify }),
-    express.raw({ limit, verify }),
-    express.text({ limit, verify, type: "text/*" }),
-    (request, response) => call(handler, request, response),
-  );
+  return express()
+    .use(
+      // Most calls have no body, and are spared the parsers.
+      (request, response, next) => (request.headers["content-length"] ? next() : call(handler, request, response)),
+      express.urlencoded({ limit, verify, extended: false }),
+      express.json({ limit, verify }),
+      express.raw({ limit, verify }),
+      express.text({ limit, verify, type: "text/*" }),
+      (request, response) => call(handler, request, response),
+    )
+    .use(refuseBody);
+}
+
+/**
+ * Express's own answer would show the caller a stack trace.
+ * @param {Error & {status?: number}} error
+ * @param {unknown} _request
+ * @param {import("express").Response} response
+ * @param {unknown} _next
+ */
+function refuseBody(error, _request, response, _next) {
+  response.status(error.status ?? 400).type("text/plain");
+  response.send(`The request's body cannot be read: ${error.message}`);
 }
 
 /**
@@ -75,9 +89,9 @@ function call(handler, request, response) {
   const answer = (status, body, headers) => {
     if (!status || deadline.overdue) return;
     response.set(headers ?? {}).status(status);
-    if (body instanceof Readable) {
+    if (Symbol.asyncIterator in Object(body)) {
       pipeline(
-        body,
+        body instanceof Readable ? body : Readable.from(/** @type {AsyncIterable<unknown>} */ (body)),
         response,
         (error) => error && error.code !== "ERR_STREAM_PREMATURE_CLOSE" && reportException(error),
       );
@@ -113,6 +127,15 @@ function call(handler, request, response) {
  */
 function interpret(result) {
   if (result === undefined || result === null) throw new Error("it returned nothing; return {status, body}");
+  if (result[Symbol.toStringTag] === "Response") {
+    // What fetch has decoded no longer has its encoding or its length.
+    const headers = [...result.headers].filter(([name]) => !/^(content|transfer)-(encoding|length)$/.test(name));
+    return [
+      result.status,
+      result.body ?? "",
+      { ...Object.fromEntries(headers), "set-cookie": result.headers.getSetCookie() },
+    ];
+  }
   const status = [result.status, result.statusCode].find(Number.isInteger);
   if (status) return [status, result.body, result.headers];
   const keys = result.constructor === Object ? Object.keys(result) : [];
