@@ -22,7 +22,7 @@ const (
 // The ways in which a call can fail.
 var (
 	// After these three, the call has not run.
-	ErrOverloaded = errors.New("too many calls wait for a worker")
+	ErrOverloaded = errors.New("the queue is full, or a call has waited too long in it")
 	ErrNotLoaded  = errors.New("the code is not loaded")
 	ErrBadRequest = errors.New("the worker cannot read the request")
 
