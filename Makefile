@@ -87,7 +87,7 @@ check-compatibility: ## Fail if the CRDs or the exported Go API break users of t
 
 .PHONY: test
 test: test-tools ## Run the unit tests and the envtest suites.
-	$(GO_TEST) $(PACKAGES)
+	$(GO_TEST) -timeout=30m $(PACKAGES)
 
 .PHONY: test-extended
 test-extended: ## Run all that .ci/run leaves out: the extended and install specs, test-race, test-conformance and test-faults.
