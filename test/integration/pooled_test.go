@@ -15,6 +15,7 @@ import (
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/test/testkit"
+	"functionapp.dev/operator/test/testkit/simulator"
 )
 
 func pooled(spec *v1alpha1.FunctionAppSpec) {
@@ -88,6 +89,22 @@ var _ = Describe("Pooled apps", func() {
 			kit.Clock.Step(10 * time.Second)
 			return candidatePods()
 		}).ShouldNot(ContainElement(HaveField("Name", "abandoned")))
+	})
+
+	It("do not wait for a pod that got its code, but that Fission never marked as loaded", func() {
+		app := deployApp("hello", pooled).script("v2", simulator.Behaviour{KeepsLoading: true}).edit(release("v2"), pooled)
+		newPods := func() []client.Object {
+			return slices.DeleteFunc(app.pods(), func(pod client.Object) bool {
+				return pod.GetLabels()[fv1.FUNCTION_NAME] == app.status().Stable.FunctionName
+			})
+		}
+		Eventually(newPods).Should(HaveLen(1))
+		whileOperatorIsDown(func() {
+			unmark := client.RawPatch(client.Merge.Type(), []byte(`{"metadata": {"annotations": null}}`))
+			Expect(kit.Client.Patch(ctx, newPods()[0], unmark)).To(Succeed())
+			app.script("v2", simulator.Behaviour{})
+		})
+		Expect(app.awaitReady().Status.Stable.Version).To(Equal("v2"))
 	})
 
 	It("keep a pod that is being called", func() {

@@ -58,6 +58,7 @@ func ensurePods(ctx context.Context, set *children.Set, writer *children.Writer,
 			err = writer.UpdateStatus(ctx, objects.Function)
 		}
 		if instance.Pooled() && err == nil && !storageWaits[instance.Name].down && set.Pools[fission.PoolName(instance.Makeup)].HasReadyPod() {
+			err = deleteUnfinishedPods(ctx, writer, group, instance, objects)
 			requestPod(ctx, writer.Fission, pods, group, instance, objects)
 		}
 		errs = append(errs, statuserr.About(instance.Name, err))
@@ -74,6 +75,21 @@ func scaleUp(ctx context.Context, writer *children.Writer, deployment *appsv1.De
 	return writer.Do(ctx, "scaling", deployment, func() error {
 		return writer.Client.SubResource("scale").Patch(ctx, deployment, patch, client.WithSubResourceBody(&autoscalingv1.Scale{}))
 	})
+}
+
+// deleteUnfinishedPods deletes a new instance's pods that are not marked as loaded although the executor has answered a request for one.
+// If a request is cut off just before it marks its pod, the executor goes on offering that pod, and makes no other.
+func deleteUnfinishedPods(ctx context.Context, writer *children.Writer, group *jobs.Group, instance v1alpha1.Instance, objects *children.Instance) error {
+	if last, _ := jobs.Result[podRequest](group, podRequestKey(instance)); instance.Served || last == nil || last.err != nil {
+		return nil
+	}
+	var errs []error
+	for i := range objects.Pods {
+		if pod := &objects.Pods[i]; fission.Specializing(pod) {
+			errs = append(errs, writer.Delete(ctx, pod))
+		}
+	}
+	return errors.Join(errs...)
 }
 
 // requestPod asks the executor for one more pod from the pool, if the instance lacks one and no request is under way.
