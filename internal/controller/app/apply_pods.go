@@ -80,7 +80,8 @@ func scaleUp(ctx context.Context, writer *children.Writer, deployment *appsv1.De
 // deleteUnfinishedPods deletes a new instance's pods that are not marked as loaded although the executor has answered a request for one.
 // If a request is cut off just before it marks its pod, the executor goes on offering that pod, and makes no other.
 func deleteUnfinishedPods(ctx context.Context, writer *children.Writer, group *jobs.Group, instance v1alpha1.Instance, objects *children.Instance) error {
-	if last, _ := jobs.Result[podRequest](group, podRequestKey(instance)); instance.Served || last == nil || last.err != nil {
+	last, _ := jobs.Result[podRequest](group, podRequestKey(instance))
+	if answered := last != nil && last.err == nil; instance.Served || !answered {
 		return nil
 	}
 	var errs []error
