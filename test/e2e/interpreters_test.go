@@ -90,7 +90,7 @@ var _ = Describe("Ruby, Perl and PHP", Label("interpreters", "extended"), func()
 		for _, app := range apps {
 			app.WaitReady()
 			Expect(app.Do("sleep")).To(HaveField("Status", http.StatusGatewayTimeout), app.Name)
-			Expect(app.Call()).To(Say("hidden hidden"), app.Name)
+			Eventually(app.Call).Should(Say("hidden hidden"), app.Name)
 		}
 	})
 })
