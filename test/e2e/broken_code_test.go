@@ -73,12 +73,12 @@ var _ = Describe("Broken code", Label("broken"), func() {
 			Expect(app.Call()).To(Say("mended"))
 		},
 		Entry("Python", "python", PythonSaying, pythonBreakages),
-		Entry("Node.js", "nodejs", NodeSaying, nodeBreakages),
+		Entry("Node.js", Label("extended"), "nodejs", NodeSaying, nodeBreakages),
 	)
 
 	// Fission has ten workers for the whole cluster, and one waits two minutes for a Function that never gets ready.
 	// Thirteen pods that start at once starve a small node's control plane, which other specs do not allow for.
-	It("in twelve apps at once does not keep a good one from deploying", Serial, func() {
+	It("in twelve apps at once does not keep a good one from deploying", Label("extended"), Serial, func() {
 		namespace := NewNamespace("twelve")
 		var broken []App
 		for i := range 12 {

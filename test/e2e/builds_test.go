@@ -101,8 +101,8 @@ var _ = Describe("A build", Label("builds"), func() {
 		Entry("Python", Label("python"), dependentPython),
 		Entry("Node.js", Label("nodejs"), dependentNode),
 		Entry("Go", Label("go"), dependentGo),
-		Entry("Ruby", Label("ruby"), dependentRuby),
-		Entry("PHP", Label("php"), dependentPHP),
+		Entry("Ruby", Label("ruby", "extended"), dependentRuby),
+		Entry("PHP", Label("php", "extended"), dependentPHP),
 	)
 
 	It("names a compile error's file and line, and is not repeated for a change of settings", Label("go"), func() {

@@ -24,7 +24,7 @@ var _ = Describe("A canary", Label("canary"), func() {
 		first = app.Status().Stable.Revision
 	})
 
-	It("gets the share that its weight gives, and none at 0", startEarly, func() {
+	It("gets the share that its weight gives, and none at 0", Label("extended"), startEarly, func() {
 		app.Edit(NodeSaying("v2", 0), CanaryWeight(0), Unjudged)
 		for _, sample := range []struct{ weight, calls int }{{0, 2000}, {1, 4000}, {50, 2000}, {100, 1000}} {
 			app.Edit(CanaryWeight(int32(sample.weight)), Unjudged).WaitReady()

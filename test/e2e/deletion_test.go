@@ -33,7 +33,7 @@ var _ = Describe("Deleting an app", Label("deletion"), startEarly, func() {
 			traffic.ExpectNoLoss()
 		},
 		Entry("in the background", "background"),
-		Entry("in the foreground", "foreground"),
+		Entry("in the foreground", Label("extended"), "foreground"),
 	)
 
 	It("finishes when its Fission objects are deleted with it", func() {
@@ -45,7 +45,7 @@ var _ = Describe("Deleting an app", Label("deletion"), startEarly, func() {
 		Eventually(everythingIn).WithArguments(app.Namespace).ShouldNot(ContainElement(ContainSubstring(app.Name)))
 	})
 
-	It("finishes when its namespace is deleted during a drain", func() {
+	It("finishes when its namespace is deleted during a drain", Label("extended"), func() {
 		app := Deploy(NewNamespace("draining"), "doomed", sleeper("nodejs", "v1"))
 		beginLongCall(app, 50*time.Second)
 		app.Edit(sleeper("nodejs", "v2")).WaitReady()

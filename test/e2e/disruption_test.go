@@ -30,7 +30,7 @@ var _ = Describe("A serving app", Label("disruption"), func() {
 			traffic.ExpectNoLoss()
 		},
 		Entry("Python", PythonSaying("hi", 25*time.Millisecond)),
-		Entry("Node.js", NodeSaying("hi", 200*time.Millisecond)),
+		Entry("Node.js", Label("extended"), NodeSaying("hi", 200*time.Millisecond)),
 	)
 
 	It("loses no call that the routers hold for a candidate's next pod when that candidate is aborted", func() {

@@ -59,7 +59,7 @@ var _ = Describe("Expiry", Label("tenants"), func() {
 		Expect(status.ExpiredAt.Time).To(BeTemporally(">=", answers[len(answers)-2].Start.Add(idleFor)))
 	})
 
-	It("by policy lists test namespaces first, then deletes all but the protected one", func() {
+	It("by policy lists test namespaces first, then deletes all but the protected one", Label("extended"), func() {
 		prefix := UniqueName("leftover") + "-"
 		for name, labels := range map[string]map[string]string{"empty": nil, "used": nil, "kept": {v1alpha1.ProtectedLabel: "true"}} {
 			namespace := &corev1.Namespace{ObjectMeta: Named("", prefix+name)}

@@ -40,7 +40,7 @@ def main():
     except OSError as error:
         return f"{os.getuid()} {errno.errorcode[error.errno]}"
 `)),
-	Entry("Node.js", "nodejs-plain", Node(`module.exports = async () => {
+	Entry("Node.js", Label("extended"), "nodejs-plain", Node(`module.exports = async () => {
   const error = await require("node:fs/promises").mkdir("/written").catch((error) => error);
   return { status: 200, body: process.getuid() + " " + error.code };
 };`)),

@@ -40,7 +40,7 @@ var _ = DescribeTable("A worker that exits, hangs or runs out of memory is repla
 		Expect(app.WaitReady()).To(HaveReason(v1alpha1.ReasonDeployed))
 	},
 	Entry("Python", UnrulyPython),
-	Entry("Node.js", UnrulyNode),
+	Entry("Node.js", Label("extended"), UnrulyNode),
 )
 
 // recoverFrom expects a fault to cost the call that causes it, and no restart. Beside other specs' builds, a new worker can

@@ -61,7 +61,7 @@ func expectTimerRuns(app App) {
 }
 
 var _ = Describe("Releasing", Label("release"), func() {
-	It("hands a namespace's apps to plain Fission under load, and restarts no Dedicated pod", func() {
+	It("hands a namespace's apps to plain Fission under load, and restarts no Dedicated pod", Label("extended"), func() {
 		namespace := NewNamespace("release")
 		apps, traffic := serveBothWays(namespace)
 		pod := apps[0].Pods()[0].Name

@@ -21,7 +21,7 @@ func fourCPUs() v1alpha1.FunctionTenantSpec {
 }
 
 var _ = Describe("Tenants", Label("tenants"), func() {
-	It("come ten at once, serve at the first call and expire, while another loses no call", Serial, func() {
+	It("come ten at once, serve at the first call and expire, while another loses no call", Label("extended"), Serial, func() {
 		busy := Deploy(NewTenant("busy", fourCPUs()).WaitReady().Name, "app", PythonSaying("busy", 0))
 		pod := busy.Pods()[0]
 		traffic := busy.StartTraffic(4, gentlePause)

@@ -57,7 +57,7 @@ var _ = Describe("Updating an app", Label("update"), startEarly, func() {
 			Eventually(app.Functions).Should(HaveLen(1))
 		},
 		Entry("Python", "python"),
-		Entry("Node.js", "nodejs"),
+		Entry("Node.js", Label("extended"), "nodejs"),
 	)
 
 	It("rolls out an edit of its ConfigMap, and removes the idle old revision without waiting out the timeout", func() {
