@@ -32,8 +32,8 @@ FUZZ_TIME ?= 1m
 FUZZ ?=
 
 TOOLS := $(CURDIR)/bin/tools
-TEST_TOOLS := kubernetes helm python node ruby perl php
-LINT_TOOLS := lint lua python node ruby perl php
+TEST_TOOLS := kubernetes helm python node ruby perl php frameworks
+LINT_TOOLS := lint lua python node ruby perl php frameworks
 # The linters come with a Python of their own, so they go last.
 export PATH := $(shell printf '$(TOOLS)/%s/bin:' $(TEST_TOOLS) lint lua)$(PATH):$(TOOLS)/prometheus/bin
 export KUBEBUILDER_ASSETS ?= $(TOOLS)/kubernetes/bin
@@ -48,9 +48,9 @@ RACE := -race -gcflags=all=-l
 GINKGO := go run github.com/onsi/ginkgo/v2/ginkgo
 NODE_MODULES := test/runtimes/nodejs/node_modules
 JS_LINT := hack/jslint/node_modules
-MYPY := mypy --strict --cache-dir=bin/cache/mypy --python-executable="$$(command -v python3)"
+MYPY := mypy --strict --cache-dir=bin/cache/mypy --python-executable=$(TOOLS)/frameworks/bin/python3
 PRETTIER := $(JS_LINT)/.bin/prettier --check --print-width=120
-GUARD_PYTHON := internal/language/python/worker internal/language/conformance/testdata test/runtimes/python
+GUARD_PYTHON := internal/language/python/worker internal/language/python/pyproject.py internal/language/conformance/testdata test/runtimes/python
 GUARD_JS := internal/language/nodejs/worker internal/language/conformance/testdata test/runtimes/nodejs/server.js
 CORPUS_PACKAGES := @aws-sdk/client-s3@3.1194.0 @babel/core@8.1.9 eslint@10.17.0 fastify@5.12.10 \
 	lodash@4.18.1 mongoose@9.13.6 rxjs@7.8.2 webpack@5.114.2
@@ -151,8 +151,8 @@ lint-gitops: lint-tools
 	cd config/argocd/lua && selene .
 	ruff check examples
 	ruff format --check examples
-	$(MYPY) examples/gitops/apps/greeter/src
-	$(PRETTIER) 'examples/**/*.mjs'
+	for folder in gitops/apps/greeter/src services/{django,fastapi,flask,webhook}; do $(MYPY) --follow-untyped-imports --allow-untyped-calls examples/$$folder; done
+	$(PRETTIER) 'examples/**/*.{mjs,ts}'
 
 ##@ Local cluster
 
@@ -228,7 +228,7 @@ test-tools: $(NODE_MODULES)
 	@hack/install-tools.sh $(TEST_TOOLS)
 
 .PHONY: lint-tools
-lint-tools: $(JS_LINT)
+lint-tools: $(JS_LINT) $(NODE_MODULES)
 	@hack/install-tools.sh $(LINT_TOOLS)
 
 .PHONY: prometheus

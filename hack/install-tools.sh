@@ -16,13 +16,15 @@ packages() {
     lua) echo "selene=0.29" ;;
     addons) echo "coredns" ;;
     python) echo "python=3.13 flask=3.1" ;;
+    # What an app would bring, and Fission's image lacks.
+    frameworks) echo "python=3.13 flask=3.1 fastapi-core uvicorn websockets django=5.2 gunicorn" ;;
     node) echo "nodejs=22" ;;
     ruby) echo "ruby=3.4" ;;
     # conda-forge has neither the stock images' Perl 5.42 nor their PHP 8.3.
     perl) echo "perl=5.44" ;;
     php) echo "php=8.5 libcurl" ;; # PHP links to libcurl, and does not ask for it.
     lint) echo "golangci-lint=2.12.2 shellcheck ruff mypy" ;;
-    *) die "unknown toolset $1: choose from kubernetes, helm, addons, python, node, ruby, perl, php, lint and lua" ;;
+    *) die "unknown toolset $1: choose from kubernetes, helm, addons, python, frameworks, node, ruby, perl, php, lint and lua" ;;
   esac
 }
 
@@ -72,6 +74,15 @@ find_python() {
   link python "$CACHE/venv"
 }
 
+find_frameworks() {
+  [[ ! -e $TOOLS/frameworks ]] || return 0
+  have python3.13 || missing "Python 3.13"
+  say "Installing Python's web frameworks into a virtual environment"
+  python3.13 -m venv "$CACHE/frameworks"
+  "$CACHE/frameworks/bin/pip" install --quiet 'flask==3.1.*' fastapi uvicorn websockets 'django==5.2.*' gunicorn
+  link frameworks "$CACHE/frameworks"
+}
+
 find_programs() {
   local program
   for program in "$@"; do have "$program" || missing "$program"; done
@@ -84,6 +95,7 @@ without_conda() {
     lua) find_programs selene ;;
     addons) find_programs coredns ;;
     python) find_python ;;
+    frameworks) find_frameworks ;;
     node) [[ $(node --version 2>/dev/null) == v22.* ]] || missing "Node.js 22" ;;
     ruby | perl | php) find_programs "$1" ;;
     lint) find_programs golangci-lint shellcheck ruff mypy ;;

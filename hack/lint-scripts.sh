@@ -15,7 +15,7 @@ expect() {
 
 while read -r file; do
   expect "Syntax OK" ruby -wc "$file"
-done < <(git ls-files '*.rb')
+done < <(git ls-files '*.rb' '*.ru')
 
 while read -r file; do
   expect "No syntax errors detected in $file" php -d error_reporting=-1 -d display_errors=1 -l "$file"
@@ -24,6 +24,6 @@ done < <(git ls-files '*.php')
 export PERL5LIB=$REPO/test/runtimes/perl/lib
 while read -r file; do
   expect "$file syntax OK" perl -I"$(dirname "$file")/lib" -c "$file"
-done < <(git ls-files '*.pl' '*.pm')
+done < <(git ls-files '*.pl' '*.pm' '*.psgi')
 
 exit $status

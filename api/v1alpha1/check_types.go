@@ -6,6 +6,12 @@ type Check struct {
 	// +optional
 	Method Method `json:"method,omitempty"`
 
+	// Path is the path that the app sees. The default is /.
+	// +kubebuilder:validation:MaxLength=512
+	// +kubebuilder:validation:XValidation:rule="self.matches('^/[!-~]*$') && !self.matches('[?#]')",message="must be a path such as /health; put a query in the field query"
+	// +optional
+	Path string `json:"path,omitempty"`
+
 	// Query holds the query parameters.
 	// +kubebuilder:validation:MaxProperties=32
 	// +optional

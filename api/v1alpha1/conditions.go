@@ -15,6 +15,9 @@ const (
 	ConditionReconciling = "Reconciling"
 	// ConditionStalled is True when the app cannot progress until someone acts. Otherwise it is absent.
 	ConditionStalled = "Stalled"
+	// ConditionScalingLimited is True while the app needs more pods than maxReplicas or the quota allows. Otherwise it is
+	// absent.
+	ConditionScalingLimited = "ScalingLimited"
 )
 
 // Reasons for a condition that is True.
@@ -92,6 +95,9 @@ const (
 	ReasonUpgradePaused   = "UpgradePaused"
 	ReasonUpgradeDeferred = "UpgradeDeferred"
 )
+
+// ReasonOverloaded says that an app sheds calls although it has maxReplicas. ScalingLimited can also have ReasonQuotaExceeded.
+const ReasonOverloaded = "Overloaded"
 
 // Blocked reports whether the cause is outside the app, so that the app resumes when the cause is gone.
 func (f Failure) Blocked() bool {

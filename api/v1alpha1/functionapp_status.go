@@ -141,7 +141,7 @@ type FunctionAppStatus struct {
 	// +optional
 	SuspendedAt *metav1.MicroTime `json:"suspendedAt,omitempty"`
 
-	// Conditions are Ready, Serving, UpToDate, Reconciling and Stalled.
+	// Conditions are Ready, Serving, UpToDate, Reconciling, Stalled and ScalingLimited.
 	// +kubebuilder:validation:MaxItems=16
 	// +listType=map
 	// +listMapKey=type

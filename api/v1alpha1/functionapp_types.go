@@ -6,15 +6,21 @@ import (
 )
 
 // FunctionAppSpec describes the app's code, how it is released, and how callers reach it.
+// +kubebuilder:validation:XValidation:rule="has(self.language) || has(self.server)",fieldPath=".language",reason=FieldValueRequired,message="only an app with a server can leave it out"
+// +kubebuilder:validation:XValidation:rule="has(self.code) || has(self.server)",fieldPath=".code",reason=FieldValueRequired,message="only an app with a server can leave it out"
 type FunctionAppSpec struct {
 	// Language is python, nodejs, go, php, ruby or perl, in any letter case. The aliases node, javascript and golang also
-	// work. The administrator can add variants, such as python-ml.
+	// work. The administrator can add variants, such as python-ml. An app with a server and its own runtime.image needs
+	// no language.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=63
-	Language string `json:"language"`
+	// +optional
+	Language string `json:"language,omitempty"`
 
-	// Code is the app's source code. Any change to it starts a rollout, even if version stays the same.
-	Code Code `json:"code"`
+	// Code is the app's source code. Any change to it starts a rollout, even if version stays the same. An app
+	// with a server needs no code.
+	// +optional
+	Code Code `json:"code,omitzero"`
 
 	Settings `json:",inline"`
 
@@ -55,8 +61,8 @@ type FunctionAppSpec struct {
 	// +optional
 	PinnedRevision string `json:"pinnedRevision,omitempty"`
 
-	// ProgressDeadline is how long a revision may take to start. The default is 10m. Time does not count while the rollout
-	// is paused, or while the app is blocked by something outside it.
+	// ProgressDeadline is how long a revision may take to start. The default is 10m, plus the app's own loadTimeout. Time
+	// does not count while the rollout is paused, or while the app is blocked by something outside it.
 	// +kubebuilder:validation:XValidation:rule="self.matches('[1-9]')",message="must be longer than zero"
 	// +optional
 	ProgressDeadline Duration `json:"progressDeadline,omitempty"`

@@ -13,7 +13,7 @@ type FunctionRevisionSpec struct {
 	// +kubebuilder:validation:MaxLength=63
 	App string `json:"app"`
 
-	// Language is the app's language, in its canonical spelling.
+	// Language is the app's language, in its canonical spelling. It is empty for a server that has none.
 	// +kubebuilder:validation:MaxLength=63
 	Language string `json:"language"`
 

@@ -43,6 +43,15 @@ type Instance struct {
 	// +optional
 	Replicas int32 `json:"replicas,omitempty"`
 
+	// DesiredReplicas is the number of pods that the instance's calls need, within maxReplicas and the quota. It is set
+	// only while that is more than the app's minReplicas.
+	// +optional
+	DesiredReplicas int32 `json:"desiredReplicas,omitempty"`
+
+	// WholeApp is true if the code routes its own paths, as a Flask app or a server does.
+	// +optional
+	WholeApp bool `json:"wholeApp,omitempty"`
+
 	// Served is true if the instance has ever been verified. Such an instance must drain before it is deleted.
 	// +optional
 	Served bool `json:"served,omitempty"`

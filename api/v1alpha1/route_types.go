@@ -13,9 +13,10 @@ type Route struct {
 	Enabled *bool `json:"enabled,omitempty"`
 
 	// Path is the URL path. The default is /<namespace>/<name>. It may contain parameters, written like {id} or
-	// {id:[0-9]+}. The handler gets that parameter in the header X-Fission-Params-Id.
+	// {id:[0-9]+}. The handler gets that parameter in the header X-Fission-Params-Id. The path / needs a host, and gives
+	// the app every path of that host.
 	// +kubebuilder:validation:MaxLength=512
-	// +kubebuilder:validation:XValidation:rule="self.matches('^(/([A-Za-z0-9._~:@+=,-]|[{][!-~]*[}])+)+/?$')",message="must be like /shop/cart or /shop/{id}: a slash before each segment, and only letters, digits and ._~:@+=,- outside parameters"
+	// +kubebuilder:validation:XValidation:rule="self == '/' || self.matches('^(/([A-Za-z0-9._~:@+=,-]|[{][!-~]*[}])+)+/?$')",message="must be like /shop/cart or /shop/{id}: a slash before each segment, and only letters, digits and ._~:@+=,- outside parameters"
 	// +kubebuilder:validation:XValidation:rule="!self.matches('/[.][.]?(/|$)')",message="must have no . or .. segment"
 	// +optional
 	Path string `json:"path,omitempty"`

@@ -16,10 +16,21 @@ type Settings struct {
 	// +optional
 	Version string `json:"version,omitempty"`
 
-	// Entrypoint names the handler, such as main.main. If it is not set, the handler is detected automatically.
+	// Entrypoint names a function, such as main.main, or a whole app, such as main:app or config.ru. If it is not set, it
+	// is detected automatically.
 	// +kubebuilder:validation:MaxLength=253
 	// +optional
 	Entrypoint string `json:"entrypoint,omitempty"`
+
+	// Server runs a program that serves HTTP by itself, in place of an entrypoint.
+	// +optional
+	Server *Server `json:"server,omitempty"`
+
+	// LoadTimeout is how long the code may take to load, or a server to become ready. The default is 1m, unless the
+	// administrator has changed it. The administrator also sets the maximum, which is 10m by default.
+	// +kubebuilder:validation:XValidation:rule="!self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h|d))+$') || (!self.contains('d') && duration(self) >= duration('1s') && duration(self) <= duration('1h'))",message="must be from 1s to 1h"
+	// +optional
+	LoadTimeout Duration `json:"loadTimeout,omitempty"`
 
 	// Timeout is how long a call may run. The default is 60s. After that time, the caller gets 504 and the code is
 	// stopped.

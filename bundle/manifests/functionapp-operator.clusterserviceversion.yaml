@@ -260,6 +260,7 @@ spec:
           - horizontalpodautoscalers
           verbs:
           - deletecollection
+          - get
         - apiGroups:
           - events.k8s.io
           resources:

@@ -270,8 +270,9 @@ spec:
                 type: array
                 x-kubernetes-list-type: set
               entrypoint:
-                description: Entrypoint names the handler, such as main.main. If it
-                  is not set, the handler is detected automatically.
+                description: |-
+                  Entrypoint names a function, such as main.main, or a whole app, such as main:app or config.ru. If it is not set, it
+                  is detected automatically.
                 maxLength: 253
                 type: string
               env:
@@ -416,8 +417,23 @@ spec:
                 type: object
               language:
                 description: Language is the app's language, in its canonical spelling.
+                  It is empty for a server that has none.
                 maxLength: 63
                 type: string
+              loadTimeout:
+                description: |-
+                  LoadTimeout is how long the code may take to load, or a server to become ready. The default is 1m, unless the
+                  administrator has changed it. The administrator also sets the maximum, which is 10m by default.
+                maxLength: 32
+                type: string
+                x-kubernetes-validations:
+                - message: must be from 1s to 1h
+                  rule: '!self.matches(''^([0-9]+([.][0-9]+)?(ms|s|m|h|d))+$'') ||
+                    (!self.contains(''d'') && duration(self) >= duration(''1s'') &&
+                    duration(self) <= duration(''1h''))'
+                - message: must be a number with a unit (ms, s, m, h or d), such as
+                    90s, 1h30m or 7d
+                  rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h|d))+$')
               maxRequestBody:
                 anyOf:
                 - type: integer
@@ -583,6 +599,30 @@ spec:
                 maxItems: 16
                 type: array
                 x-kubernetes-list-type: set
+              server:
+                description: Server runs a program that serves HTTP by itself, in
+                  place of an entrypoint.
+                properties:
+                  command:
+                    description: |-
+                      Command is the program and its arguments. It runs without a shell, in the code's folder or else in the image's
+                      working directory. $PORT in an argument is replaced with the port. Only Go code can leave the command out.
+                    items:
+                      maxLength: 4096
+                      type: string
+                    maxItems: 64
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  readyPath:
+                    description: |-
+                      ReadyPath is a path that must answer a GET with a status below 400 before the program gets calls. If it is not set,
+                      the program is ready when its port accepts connections.
+                    maxLength: 512
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a path such as /ready
+                      rule: self.matches('^/[!-~]*$')
+                type: object
               timeout:
                 description: |-
                   Timeout is how long a call may run. The default is 60s. After that time, the caller gets 504 and the code is

@@ -115,8 +115,9 @@ spec:
                     properties:
                       concurrency:
                         description: |-
-                          Concurrency is how many calls one pod runs at a time. Further calls wait in its queue. The default is 1 for Python,
-                          Ruby, Perl and PHP, where each call has a process of its own, and no limit for Node.js and Go.
+                          Concurrency is how many calls one pod runs at a time. Further calls wait in its queue. The default is 1 for a
+                          function in Python, Ruby, Perl or PHP and for a PSGI app, where each call has a process of its own. It is 8 threads for
+                          a WSGI or Rack app. Node.js, Go, ASGI apps and servers have no limit by default.
                         format: int32
                         maximum: 1000
                         minimum: 1
@@ -137,8 +138,8 @@ spec:
                           rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h|d))+$')
                       maxReplicas:
                         description: |-
-                          MaxReplicas is the maximum number of pods. The default is minReplicas, but at least 1. A Dedicated app scales up
-                          when its pods reach 80% CPU.
+                          MaxReplicas is the maximum number of pods. The default is minReplicas, but at least 1. A Dedicated app gets more
+                          pods when calls have to wait, or when a metrics server says that its pods use 80% of their CPU request.
                         format: int32
                         maximum: 1000
                         minimum: 1

@@ -38,6 +38,14 @@ spec:
           annotations:
             summary: "{{ $labels.namespace }}/{{ $labels.app }} runs out of time in {{ $value | humanizePercentage }} of its calls."
             description: "Run kubectl fnapp logs {{ $labels.app }} -n {{ $labels.namespace }}"
+        - alert: FunctionAppScalingLimited
+          # One burst keeps the condition for a minute, and wakes nobody.
+          expr: max by (namespace, app, reason) (functionapp_scaling_limited)
+          for: 3m
+          labels: {severity: warning}
+          annotations:
+            summary: "{{ $labels.namespace }}/{{ $labels.app }} needs more pods than it may have: {{ $labels.reason }}."
+            description: "Run kubectl fnapp status {{ $labels.app }} -n {{ $labels.namespace }}"
         - alert: FunctionAppStalled
           # Whoever aborted or rolled back knows, and Fission's outages have their own alerts.
           expr: max by (namespace, app, reason) (functionapp_status{phase="Failed", reason!~"Aborted|RolledBack|ExecutorUnavailable|StorageUnavailable"})

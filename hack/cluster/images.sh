@@ -71,6 +71,11 @@ fill_interpreter() {
   cp --archive "$TOOLS/$1/bin" "$TOOLS/$1/lib" usr/local/
 }
 
+fill_frameworks() {
+  mkdir -p usr/local/lib/python3.13
+  cp --archive "$TOOLS/frameworks/lib/python3.13/site-packages" usr/local/lib/python3.13/
+}
+
 # Usage: fill_lean_interpreter TOOLSET PATH...
 # Takes these paths alone, and the toolset's shared libraries that they link to.
 fill_lean_interpreter() {
@@ -103,6 +108,7 @@ load_base_images() {
   layer libc "$key" fill_libc
   layer busybox "$key" fill_busybox
   image localhost/pause:local '"Entrypoint": ["/bin/sleep", "2147483647"]' libc busybox
+  image localhost/busybox:local '"Env": ["PATH=/bin"]' libc busybox
   # A runtime that never serves, for the specs. It ends at SIGTERM, so its pods do not use up their grace period.
   image localhost/silent-env:local '"Entrypoint": ["/bin/sh", "-c", "trap exit TERM; sleep 2147483647 & wait"]' libc busybox
 }
@@ -139,6 +145,9 @@ load_runtime_images() {
   files_layer express /srv "$runtimes/nodejs/node_modules"
   image localhost/python:plain "\"Env\": [\"$path\"], \"User\": \"1000\"" libc python
   image localhost/node:plain "\"Env\": [\"$path\"], \"User\": \"1000\", \"WorkingDir\": \"/srv\"" libc node express
+  # This one has the frameworks, which the cluster's package registry cannot supply to a build.
+  layer frameworks "$(readlink "$TOOLS/frameworks")" fill_frameworks
+  image localhost/python:frameworks "\"Env\": [\"$path\"]" libc busybox python frameworks
   load_standin ruby server.rb RUBYLIB=/app/lib RUBYOPT=-EUTF-8
   load_standin perl server.pl PERL5LIB=/app/lib
   load_standin php server.php

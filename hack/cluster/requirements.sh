@@ -33,4 +33,4 @@ fi
 as_root unshare --pid --fork --mount --net --cgroup true ||
   die "this machine does not let root create namespaces. In a container, run it privileged."
 
-"$REPO/hack/install-tools.sh" kubernetes addons python node
+"$REPO/hack/install-tools.sh" kubernetes addons python frameworks node

@@ -53,6 +53,9 @@ func (i invocation) request(ctx context.Context, app *v1alpha1.FunctionApp, stdi
 		request.Header.Add(name, value)
 	}
 	request.Host = cmp.Or(request.Header.Get("Host"), appRoute.Host)
+	if i.preview && route.IsHostRoot(*appRoute) {
+		request.Host = "" // Such an app's preview has no host.
+	}
 	if token := strings.TrimSpace(cmp.Or(i.token, os.Getenv(tokenVariable))); token != "" && request.Header.Get("Authorization") == "" {
 		request.Header.Set("Authorization", "Bearer "+strings.TrimPrefix(token, "Bearer "))
 	}
@@ -86,7 +89,8 @@ func (i invocation) target(app *v1alpha1.FunctionApp) (string, error) {
 	}
 	if i.preview {
 		target = status.Candidate.PreviewPath
-	} else if below.Path != "/" {
+	}
+	if below.Path != "/" && (!i.preview || status.Route.StripPrefix || route.IsHostRoot(*status.Route)) {
 		target = strings.TrimSuffix(target, "/") + below.EscapedPath()
 	}
 	query := below.Query()

@@ -67,6 +67,9 @@ func describe(out io.Writer, app *v1alpha1.FunctionApp, now time.Time) error {
 	if c := app.Status.Candidate; c != nil {
 		row("Preview", c.PreviewPath)
 	}
+	if limited := meta.FindStatusCondition(app.Status.Conditions, v1alpha1.ConditionScalingLimited); limited != nil {
+		row("Scaling", oneLine(limited.Message))
+	}
 	if meta.IsStatusConditionFalse(app.Status.Conditions, v1alpha1.ConditionUpToDate) {
 		row("Behind", oneLine(meta.FindStatusCondition(app.Status.Conditions, v1alpha1.ConditionUpToDate).Message))
 	}

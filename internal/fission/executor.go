@@ -14,6 +14,7 @@ import (
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
 	"github.com/fission/fission/pkg/auth/hmac"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
@@ -49,6 +50,17 @@ func (c *Cluster) Specialize(ctx context.Context, pods *http.Client, function *f
 	// The executor has reserved the pod for one call. Unless that is released, the pod never counts as idle.
 	_, err = executor.post(ctx, "unTapService",
 		map[string]any{"FnMetadata": function.ObjectMeta, "FnExecutorType": fv1.ExecutorTypePoolmgr, "ServiceURL": address})
+	return err
+}
+
+// KeepAwake tells the executor that a Dedicated Function is in use. The routers do so only when a call begins.
+func (c *Cluster) KeepAwake(ctx context.Context, pods *http.Client, deployment *appsv1.Deployment) error {
+	executor, err := c.executor(ctx, pods)
+	if err == nil {
+		// The Function's Service has its Deployment's name.
+		_, err = executor.post(ctx, "tapServices",
+			[]map[string]any{{"FnExecutorType": fv1.ExecutorTypeNewdeploy, "ServiceURL": "http://" + deployment.Name + "." + deployment.Namespace}})
+	}
 	return err
 }
 

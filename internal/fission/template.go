@@ -77,6 +77,15 @@ func (t Template) guardConfig(instance v1alpha1.Instance) guard.Config {
 	if settings.MaxRequestBody != nil {
 		config.MaxRequestBytes = settings.MaxRequestBody.Value()
 	}
+	if server, spec := settings.Server, &t.Revision.Spec; server != nil {
+		config.Server = &guard.Server{
+			Command: server.Command, ReadyPath: server.ReadyPath, SearchPaths: t.Language.Server.SearchPaths,
+			HasCode: spec.Archive != nil || len(spec.Files)+len(spec.BinaryFiles) > 0,
+		}
+		if len(server.Command) == 0 {
+			config.Server.Command = t.Language.Server.Command
+		}
+	}
 	if instance.Pooled() {
 		t.addPooledSettings(&config, instance)
 	}
@@ -177,8 +186,10 @@ func (t Template) Function(instance v1alpha1.Instance, maxReplicas int32) *fv1.F
 	if instance.Sleeps() {
 		function.Spec.InvokeStrategy.ExecutionStrategy.MinScale = 0
 		function.Spec.IdleTimeout = new(int(instance.IdleSeconds))
-		function.Spec.FunctionTimeout += coldStartSeconds
+		function.Spec.FunctionTimeout += max(coldStartSeconds, seconds(t.Revision.Spec.LoadTimeout.Or(0)))
 	}
+	// The router then counts its timeout from the last byte, and leaves it to the guard which replies may go on.
+	function.Spec.Streaming = &fv1.StreamingConfig{Protocol: fv1.StreamingAuto, IdleTimeoutSeconds: function.Spec.FunctionTimeout}
 	if instance.Pooled() {
 		t.usePool(function, instance)
 	}

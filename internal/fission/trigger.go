@@ -12,6 +12,7 @@ import (
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/app/route"
+	"functionapp.dev/operator/internal/guard"
 	"functionapp.dev/operator/internal/kube"
 )
 
@@ -20,6 +21,8 @@ const (
 	markerLabel = "functionapp.dev/marker"
 	// weightScale multiplies the weights. The router draws from one value more than their sum, which would skew small weights.
 	weightScale = 100
+	// hostRootPattern matches every path, since Fission refuses the prefix /.
+	hostRootPattern = "/{" + guard.RootParameter + ":.*}"
 )
 
 // Trigger returns the HTTPTrigger that splits a route's requests between Functions, by weights in percent.
@@ -27,10 +30,13 @@ func Trigger(app *v1alpha1.FunctionApp, name string, to v1alpha1.RouteStatus, we
 	trigger := &fv1.HTTPTrigger{ObjectMeta: ChildMeta(app, name), Spec: fv1.HTTPTriggerSpec{
 		Host: to.Host, Methods: retyped[string](to.Methods), CorsConfig: corsConfig(to.CORS), RouteConfig: routeConfig(to.Exposure),
 	}}
-	if to.Prefix {
+	switch {
+	case route.IsHostRoot(to):
+		trigger.Spec.RelativeURL = hostRootPattern
+	case to.Prefix:
 		// With the prefix stripped, <prefix>/v2/specialize reaches the guard, which takes any routed request for a call.
 		trigger.Spec.Prefix, trigger.Spec.KeepPrefix = &to.Path, !to.StripPrefix
-	} else {
+	default:
 		trigger.Spec.RelativeURL = to.Path
 	}
 
@@ -51,6 +57,12 @@ func Trigger(app *v1alpha1.FunctionApp, name string, to v1alpha1.RouteStatus, we
 // Preview returns the trigger that routes one path to one Function, with the host, methods and CORS policy of the app's route.
 func Preview(app *v1alpha1.FunctionApp, like v1alpha1.RouteStatus, path, function string) *fv1.HTTPTrigger {
 	preview := v1alpha1.RouteStatus{Path: path, Host: like.Host, Methods: like.Methods, Exposure: v1alpha1.Exposure{CORS: like.CORS}}
+	if route.IsHostRoot(like) {
+		preview.Host = "" // On that host, the older route would take its calls.
+	}
+	if like.StripPrefix || route.IsHostRoot(like) {
+		preview.Prefix, preview.StripPrefix = true, true
+	}
 	return Trigger(app, route.PreviewName(app), preview, map[string]int32{function: 100})
 }
 
@@ -105,6 +117,9 @@ func RouteOf(trigger *fv1.HTTPTrigger) v1alpha1.RouteStatus {
 	if prefix := trigger.Spec.Prefix; prefix != nil && *prefix != "" {
 		// The router strips the prefix as it is written, so never one with a parameter.
 		held.Path, held.Prefix, held.StripPrefix = *prefix, true, !trigger.Spec.KeepPrefix && route.FixedPrefix(*prefix) == *prefix
+	}
+	if held.Path == hostRootPattern {
+		held.Path, held.Prefix = "/", true
 	}
 	held.Exposure = exposureOf(&trigger.Spec, held.Path)
 	for _, method := range append(slices.Clone(trigger.Spec.Methods), trigger.Spec.Method) {

@@ -12,6 +12,10 @@ const (
 	ProbeHeader = "X-FunctionApp-Probe"
 	// ReadyPath is where a probe asks whether the pod should be on the route.
 	ReadyPath = "/ready"
+	// BusyPath is where a probe gets its answer only once a call is in flight. Waiting there costs an idle pod nothing.
+	BusyPath = "/busy"
+	// RootParameter names the route parameter that holds the whole path, on a route that owns the root of a host.
+	RootParameter = "functionapp_path"
 	// RevisionHeader names the revision that answered a call.
 	RevisionHeader = "X-FunctionApp-Revision"
 	// VersionHeader carries that revision's spec.version.
@@ -58,6 +62,9 @@ type Config struct {
 	// Concurrency is how many calls run at a time. 0 means one, or no limit if the Runtime is Concurrent.
 	Concurrency int `json:"concurrency,omitempty"`
 
+	// Server, if set, runs in place of a language's worker.
+	Server *Server `json:"server,omitempty"`
+
 	// SecretEnv names the variables whose values the guard keeps out of all it
 	// writes, as it does the files under /secrets.
 	SecretEnv []string `json:"secretEnv,omitempty"`
@@ -72,6 +79,17 @@ type Config struct {
 	Env     map[string]string `json:"env,omitempty"`
 	EnvDirs []string          `json:"envDirs,omitempty"`
 	Links   map[string]string `json:"links,omitempty"`
+}
+
+// Server is a program that serves HTTP on $PORT.
+type Server struct {
+	Command []string `json:"command"`
+	// ReadyPath, if set, must answer with a status below 400 before the program gets calls.
+	ReadyPath string `json:"readyPath,omitempty"`
+	// HasCode says that it runs in the folder of the app's package, and not in the image's own.
+	HasCode bool `json:"hasCode,omitempty"`
+	// SearchPaths maps variables such as PATH to a folder of the package, which is put in front if it exists.
+	SearchPaths map[string]string `json:"searchPaths,omitempty"`
 }
 
 // Timeout is how long a call may run.

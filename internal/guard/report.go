@@ -26,6 +26,15 @@ type Report struct {
 	Waiting  int `json:"waiting,omitempty"`
 	// Workers counts the processes that take calls.
 	Workers int `json:"workers,omitempty"`
+	// Concurrency is how many calls the pod runs at a time, or 0 for any number.
+	Concurrency int `json:"concurrency,omitempty"`
+	// WholeApp says that the code routes its own paths, as a function does not.
+	WholeApp bool `json:"wholeApp,omitempty"`
+	// BusyMillis adds up the time that calls have been in flight. Its rise over that of UptimeMillis is the mean of InFlight.
+	BusyMillis   int64 `json:"busyMillis,omitempty"`
+	UptimeMillis int64 `json:"uptimeMillis,omitempty"`
+	// SinceShedMillis is how long ago a call last got 503 Overloaded, or 0 if none has.
+	SinceShedMillis int64 `json:"sinceShedMillis,omitempty"`
 	// Error is set when State is Failed.
 	Error *LoadError `json:"error,omitempty"`
 	// Restart is the latest replacement of a worker.

@@ -17,11 +17,14 @@ type Runtime struct {
 	Interpreter []string
 	Main        string
 	Files       embed.FS
-	// Concurrent says that one worker takes many calls at once. Otherwise each call in flight needs a worker.
+	// Concurrent says that one worker takes many calls at once. Otherwise each call in flight needs a worker, unless that reports otherwise.
 	Concurrent bool
 	// ExplainCrash, if set, reads the cause and the place from the last output of a worker that ended while it loaded.
 	ExplainCrash func(codeDir, output string) LoadError
 }
+
+// ServerRuntime is the Runtime of an app that brings its own server, whose command comes with the Config.
+var ServerRuntime = Runtime{Name: "server", Concurrent: true}
 
 //go:embed *.go output/*.go redact/*.go server/*.go spool/*.go worker/*.go
 var program embed.FS

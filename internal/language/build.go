@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -16,10 +17,10 @@ const maxManifest = 1 << 20
 type Build struct {
 	// Compiles is true if all code needs Script. A build.command then runs before Script, and does not replace it.
 	Compiles bool
-	// Manifest is the file at the top of the code that lists its dependencies.
-	Manifest string
-	// Lists, if set, reports whether a Manifest has anything to install.
-	Lists func(manifest []byte) bool
+	// Manifests are the files at the top of the code that can list its dependencies. The first that does so is used.
+	Manifests []string
+	// Lists, if set, reports whether a manifest has anything to install.
+	Lists func(name string, manifest []byte) bool
 	// Installed, if set, matches a folder at the top of code that comes with its dependencies.
 	Installed string
 
@@ -29,7 +30,7 @@ type Build struct {
 	Sources map[string][]byte
 
 	// Causes match the lines of a failed build's output that say what is wrong. Groups named
-	// file and line give the place, and one named dependency is looked up in the Manifest.
+	// file and line give the place, and one named dependency is looked up in the manifest.
 	Causes []*regexp.Regexp
 	// Noise, if set, matches the lines of that output which tell a user nothing.
 	Noise *regexp.Regexp
@@ -40,15 +41,30 @@ func (b *Build) NeededBy(files map[string][]byte) bool {
 	if b == nil || b.Compiles {
 		return b != nil
 	}
-	needed := false
-	for name, content := range files {
+	for name := range files {
 		top, _, isFolder := strings.Cut(name, "/")
 		if installed, _ := path.Match(b.Installed, top); installed && isFolder {
 			return false
 		}
-		needed = needed || strings.EqualFold(name, b.Manifest) && (b.Lists == nil || b.Lists(content))
 	}
-	return needed
+	return b.ManifestOf(files) != ""
+}
+
+// ManifestOf returns the usual name of the file that lists the dependencies, or "" if there are none.
+func (b *Build) ManifestOf(files map[string][]byte) string {
+	for _, manifest := range b.Manifests {
+		for name, content := range files {
+			if strings.EqualFold(name, manifest) && (b.Lists == nil || b.Lists(manifest, content)) {
+				return manifest
+			}
+		}
+	}
+	return ""
+}
+
+// IsManifest goes by the name alone. The receiver may be nil.
+func (b *Build) IsManifest(name string) bool {
+	return b != nil && slices.ContainsFunc(b.Manifests, func(manifest string) bool { return strings.EqualFold(name, manifest) })
 }
 
 // Needed is NeededBy for code that is too large to hold in memory.
@@ -58,7 +74,7 @@ func (b *Build) Needed(code fs.FS) bool {
 	for _, entry := range entries {
 		if name := entry.Name(); entry.IsDir() {
 			outline[name+"/"] = nil
-		} else if b != nil && strings.EqualFold(name, b.Manifest) {
+		} else if b.IsManifest(name) {
 			outline[name] = head(code, name)
 		}
 	}

@@ -2,7 +2,11 @@
 // language has a folder here and one line in the catalogue package.
 package language
 
-import "functionapp.dev/operator/internal/guard"
+import (
+	"cmp"
+
+	"functionapp.dev/operator/internal/guard"
+)
 
 // Language turns a user's files into something that the guard serves.
 type Language struct {
@@ -19,11 +23,35 @@ type Language struct {
 	Extensions []string
 	// Check is the static check.
 	Check Check
+	// IsApp, if set, reports whether the entrypoint looks like a whole app. Only the worker knows for sure.
+	IsApp func(files map[string][]byte, entrypoint string) bool
+	// Compile, if set, returns the files that the worker needs beside the user's own.
+	Compile func(code Code) (map[string][]byte, error)
 	// Build is nil for a language that has only build.command.
 	Build *Build
 
 	// Worker tells the guard how to run the code.
 	Worker guard.Runtime
+	// Server says what differs if the app brings its own server.
+	Server Server
+}
+
+// Server is how a language's code is built and run as a program of its own.
+type Server struct {
+	// Build, if set, replaces the language's.
+	Build *Build
+	// Command is the default, if there can be one.
+	Command []string
+	// SearchPaths is that of guard.Server. It makes what a build has installed available.
+	SearchPaths map[string]string
+}
+
+// AsServer returns the language as it is for an app with a server. Any file may be the first that such a program loads, so none is checked.
+func (l Language) AsServer() Language {
+	l.Worker, l.Build = guard.ServerRuntime, cmp.Or(l.Server.Build, l.Build)
+	l.Check = func(map[string][]byte, string) Findings { return Findings{} }
+	l.IsApp = func(map[string][]byte, string) bool { return true }
+	return l
 }
 
 // FullName is the canonical spelling, with the variant if there is one.

@@ -26,6 +26,7 @@ import (
 	"functionapp.dev/operator/internal/controller/app"
 	"functionapp.dev/operator/internal/controller/guards"
 	"functionapp.dev/operator/internal/controller/pool"
+	"functionapp.dev/operator/internal/controller/scale"
 	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/fission/traffic"
 	"functionapp.dev/operator/internal/guard/probe"
@@ -75,7 +76,7 @@ func New(restConfig *rest.Config, options Options) (ctrl.Manager, error) {
 		manager.AddReadyzCheck("ping", healthz.Ping),
 		addControllers(context.Background(), manager, options),
 		manager.Add(&writers.Syncer{Live: manager.GetAPIReader(), Client: manager.GetClient(), Clock: options.Clock}),
-		webhook.Setup(manager, options.Namespace, options.Images, options.Webhook),
+		webhook.Setup(manager, options.Namespace, options.Images, options.LoadTimeoutCeiling(), options.Webhook),
 	)
 }
 
@@ -104,10 +105,11 @@ func addControllers(ctx context.Context, manager ctrl.Manager, options Options) 
 		SweepPeriod: options.SweepPeriod, WakeApp: waker.Now,
 	}
 	reaper := &pool.Reaper{Clients: clients, Clock: options.Clock, Workers: options.Workers, Pods: pods, Activity: observer, WakeApp: waker.Now}
-	poller := &guards.Poller{Cache: clients.Cache, Function: clients.Function, Counters: counters, Pods: pods, WakeApp: waker.Now}
+	poller := &guards.Poller{Cache: clients.Cache, Function: clients.Function, Counters: counters, Pods: pods, Clock: options.Clock, WakeApp: waker.Now}
+	scaler := &scale.Reconciler{Clients: clients, Clock: options.Clock, Workers: options.Workers, Pods: pods, Dial: options.Dial, WakeApp: waker.Now}
 	apps := &app.Reconciler{
 		Settings: options.Settings, Clients: clients, Clock: options.Clock, Waker: waker, Pods: pods, Storage: storage,
-		Sources: sources, ReaperErr: reaper.Err, WorkerRestarts: poller.Restarts,
+		Sources: sources, ReaperErr: reaper.Err, Findings: poller.Findings, Demand: scaler.Demand,
 	}
 	if apps.Report, err = addMonitoring(manager, options, cluster, pods); err != nil {
 		return err
@@ -117,6 +119,7 @@ func addControllers(ctx context.Context, manager ctrl.Manager, options Options) 
 		sources.SetupWithManager(manager),
 		reaper.SetupWithManager(manager),
 		manager.Add(poller),
+		scaler.SetupWithManager(manager),
 		(&pool.Restarter{Fission: cluster}).SetupWithManager(manager),
 		addTenancy(manager, options, cluster, observer),
 	)

@@ -46,8 +46,8 @@ type Options struct {
 func DefaultOptions() Options {
 	return Options{
 		Settings: app.Settings{
-			ReplyHold:     5 * time.Millisecond,
-			LoadTimeout:   time.Minute,
+			ReplyHold:   5 * time.Millisecond,
+			LoadTimeout: time.Minute, MaxLoadTimeout: 10 * time.Minute,
 			WarmPeriod:    30 * time.Second,
 			PoolSize:      1,
 			UpgradePolicy: app.UpgradeAutomatic, UpgradeConcurrency: 3,
@@ -74,7 +74,8 @@ func (o *Options) BindFlags(flags *flag.FlagSet) {
 		"The name of a pull secret for the guard's image. It must exist in each namespace that has apps; the operator copies none.")
 	flags.DurationVar(&o.ReplyHold, "reply-hold", o.ReplyHold,
 		"How long guards hold a fast, long reply to a request with a body, which Fission's router would cut short. 0 is off.")
-	flags.DurationVar(&o.LoadTimeout, "load-timeout", o.LoadTimeout, "How long a function's code may take to load.")
+	flags.DurationVar(&o.LoadTimeout, "load-timeout", o.LoadTimeout, "How long code may take to load, unless its app sets loadTimeout.")
+	flags.DurationVar(&o.MaxLoadTimeout, "max-load-timeout", o.MaxLoadTimeout, "The longest loadTimeout that an app may set. Each load holds one of the executor's workers.")
 	flags.DurationVar(&o.WarmPeriod, "warm-period", o.WarmPeriod, "How long a replaced revision keeps its pods, so that going back is instant.")
 	flags.IntVar(&o.PoolSize, "pool-size", o.PoolSize, "How many warm pods each pool of Pooled apps keeps.")
 	flags.StringVar((*string)(&o.UpgradePolicy), "upgrade-policy", string(o.UpgradePolicy),
@@ -110,6 +111,7 @@ func (o *Options) validate() error {
 	require(o.Workers > 0, "--workers must be at least 1")
 	require(o.ReplyHold == 0 || o.ReplyHold >= time.Millisecond && o.ReplyHold <= time.Second, "--reply-hold must be 0, or from 1ms to 1s")
 	require(o.LoadTimeout >= time.Second && o.LoadTimeout <= time.Hour, "--load-timeout must be from 1s to 1h")
+	require(o.MaxLoadTimeout >= time.Second && o.MaxLoadTimeout <= time.Hour, "--max-load-timeout must be from 1s to 1h")
 	require(o.WarmPeriod >= 0, "--warm-period must not be negative")
 	require(o.GuardPullSecret == "" || len(validation.IsDNS1123Subdomain(o.GuardPullSecret)) == 0,
 		"--guard-pull-secret must be the name of one Secret, with no namespace")

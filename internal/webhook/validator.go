@@ -3,6 +3,7 @@ package webhook
 import (
 	"context"
 	"errors"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -16,8 +17,9 @@ import (
 type validator struct {
 	cached client.Reader
 	// live reads from the API server, since the same kubectl apply may have created an object a moment ago.
-	live   client.Reader
-	images catalogue.Images
+	live           client.Reader
+	images         catalogue.Images
+	maxLoadTimeout time.Duration
 }
 
 func (v *validator) ValidateCreate(ctx context.Context, app *v1alpha1.FunctionApp) (admission.Warnings, error) {
@@ -49,6 +51,9 @@ func (v *validator) validate(ctx context.Context, old, app *v1alpha1.FunctionApp
 		}
 		return nil, errors.New(source.Explain(failure))
 	}
+	if failure := source.CheckLoadTimeout(app.Spec.Settings, v.maxLoadTimeout); failure != nil && (old == nil || old.Spec.LoadTimeout != app.Spec.LoadTimeout) {
+		return nil, errors.New(source.Explain(failure))
+	}
 	review := source.ReviewApp(app, nil)
 	var warnings admission.Warnings
 	switch failure := review.Failure; {
@@ -64,7 +69,7 @@ func (v *validator) validate(ctx context.Context, old, app *v1alpha1.FunctionApp
 }
 
 func sameCode(old, app *v1alpha1.FunctionApp) bool {
-	return old.Spec.Language == app.Spec.Language && old.Spec.Entrypoint == app.Spec.Entrypoint &&
+	return old.Spec.Language == app.Spec.Language && old.Spec.Entrypoint == app.Spec.Entrypoint && (old.Spec.Server == nil) == (app.Spec.Server == nil) &&
 		equality.Semantic.DeepEqual(old.Spec.Code, app.Spec.Code)
 }
 

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net"
 	"strconv"
+	"time"
 
 	"k8s.io/utils/clock"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -43,7 +44,7 @@ func (o *Options) BindFlags(flags *flag.FlagSet) {
 }
 
 // Setup serves the webhook from every replica, leader or not. namespace is the operator's own.
-func Setup(mgr ctrl.Manager, namespace string, images catalogue.Images, options Options) error {
+func Setup(mgr ctrl.Manager, namespace string, images catalogue.Images, maxLoadTimeout time.Duration, options Options) error {
 	if options.Address == "" || options.Address == "0" {
 		return nil
 	}
@@ -62,6 +63,6 @@ func Setup(mgr ctrl.Manager, namespace string, images catalogue.Images, options 
 	}
 	server := webhook.NewServer(serving)
 	server.Register(Path, admission.WithValidator[*v1alpha1.FunctionApp](mgr.GetScheme(),
-		&validator{cached: mgr.GetClient(), live: mgr.GetAPIReader(), images: images}))
+		&validator{cached: mgr.GetClient(), live: mgr.GetAPIReader(), images: images, maxLoadTimeout: maxLoadTimeout}))
 	return mgr.Add(server)
 }

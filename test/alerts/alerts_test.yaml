@@ -19,6 +19,20 @@ tests:
               summary: a/down has no pod that answers.
               description: Run kubectl fnapp status down -n a
 
+  - name: an app that lacks pods for minutes fires, and one burst does not
+    interval: 1m
+    input_series:
+      - {series: 'functionapp_scaling_limited{namespace="a", app="busy", reason="Overloaded"}', values: 1x5}
+      - {series: 'functionapp_scaling_limited{namespace="a", app="burst", reason="Overloaded"}', values: 1 1 stale}
+    alert_rule_test:
+      - eval_time: 4m
+        alertname: FunctionAppScalingLimited
+        exp_alerts:
+          - exp_labels: {namespace: a, app: busy, reason: Overloaded, severity: warning}
+            exp_annotations:
+              summary: "a/busy needs more pods than it may have: Overloaded."
+              description: Run kubectl fnapp status busy -n a
+
   - name: errors and timeouts fire by their share, given enough of them
     interval: 1m
     input_series:

@@ -1,8 +1,6 @@
 package e2e
 
 import (
-	"os"
-
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	appsv1 "k8s.io/api/apps/v1"
@@ -15,9 +13,7 @@ import (
 // Each app answers with its user, and with the error that it gets when it writes to its root.
 var _ = DescribeTable("An image with no server of Fission's runs code, as its own user and with a read-only root", Label("images"),
 	func(variant string, code Option) {
-		if os.Getenv("FUNCTIONAPP_CLUSTER_DIR") == "" {
-			Skip("needs the local cluster's images")
-		}
+		needLocalImages()
 		app := Deploy(NewNamespace("plain"), "hello", code, func(spec *v1alpha1.FunctionAppSpec) { spec.Language = variant })
 		Expect(app.Post("ping")).To(Say("1000 EACCES"))
 

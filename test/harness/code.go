@@ -4,7 +4,10 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/onsi/gomega"
+
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/test/examples"
 )
 
 // Option sets part of an app's spec.
@@ -96,4 +99,26 @@ func Files(language string, files map[string]v1alpha1.FileText) Option {
 	return func(spec *v1alpha1.FunctionAppSpec) {
 		spec.Language, spec.Code = language, v1alpha1.Code{Files: files}
 	}
+}
+
+// Example sets the code of a folder in examples/services, on a route that reaches all its paths.
+func Example(language, name string) Option {
+	return func(spec *v1alpha1.FunctionAppSpec) {
+		files := map[string]v1alpha1.FileText{}
+		for path, content := range examples.Files(gomega.Default, name) {
+			files[path] = v1alpha1.FileText(content)
+		}
+		Files(language, files)(spec)
+		spec.Route = &v1alpha1.Route{Prefix: new(true), StripPrefix: new(true)}
+	}
+}
+
+// MaxReplicas lets an app scale from one pod to that many.
+func MaxReplicas(count int32) Option {
+	return func(spec *v1alpha1.FunctionAppSpec) { spec.Scaling = &v1alpha1.Scaling{MaxReplicas: &count} }
+}
+
+// Version sets the label of a release, which makes a new revision of the same code.
+func Version(version string) Option {
+	return func(spec *v1alpha1.FunctionAppSpec) { spec.Version = version }
 }

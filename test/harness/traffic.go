@@ -39,7 +39,13 @@ func (a App) StartTraffic(clients int, pause time.Duration) Traffic {
 // StartLoad is StartTraffic with all options.
 func (a App) StartLoad(options load.Options) Traffic {
 	GinkgoHelper()
-	traffic := Traffic{load.Start(load.Request{URL: a.URL(), Body: "ping"}, options)}
+	return StartRequests(load.Request{URL: a.URL(), Body: "ping"}, options)
+}
+
+// StartRequests is StartLoad for any request.
+func StartRequests(request load.Request, options load.Options) Traffic {
+	GinkgoHelper()
+	traffic := Traffic{load.Start(request, options)}
 	DeferCleanup(func() { traffic.Stop() })
 	traffic.Next(options.Clients)
 	return traffic

@@ -6,7 +6,10 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/test/figures"
 )
 
@@ -36,6 +39,7 @@ var _ = Describe("The operator", Ordered, ContinueOnFailure, func() {
 		recordWrites("Writes for an update, until the old revision is gone", updateWrites, samples, 27)
 		figures.RecordRatio(fmt.Sprintf("An update while another tenant has a backlog of %d new apps", floodSize),
 			c.timeUpdatesInFlood(), 2, "the same in an empty cluster", alone)
+		c.recordIdleWithScaling()
 		c.expectNoFailure()
 		c.stop()
 	})
@@ -93,6 +97,24 @@ func (c *cluster) recordIdleAndRestart(count int, peak, targetMiB float64) {
 		fmt.Sprintf("at most %g MiB", targetMiB), max(peak, again) <= targetMiB)
 	figures.Record(fmt.Sprintf("Writes in %g idle seconds", idleTime.Seconds()), fmt.Sprintf("%d, at %.1f%% of a core", idle.total(), 100*share), "none", len(idle) == 0)
 	figures.Record("Writes after a restart", fmt.Sprintf("%d; idle again after %.1f s", restart.total(), took.Seconds()), "none", len(restart) == 0)
+}
+
+// recordIdleWithScaling lets every app scale, so that the operator has to notice a call to any of them.
+func (c *cluster) recordIdleWithScaling() {
+	GinkgoHelper()
+	var all v1alpha1.FunctionAppList
+	Expect(c.Client.List(ctx, &all)).To(Succeed())
+	patch := client.RawPatch(types.MergePatchType, []byte(`{"spec": {"scaling": {"maxReplicas": 4}}}`))
+	concurrently(all.Items, func(app v1alpha1.FunctionApp) error { return c.Client.Patch(ctx, &app, patch) })
+	c.awaitLastWrite()
+	c.awaitFreeCPU()
+
+	before := c.operator.cpuSeconds()
+	idle := c.writesDuring(func() { time.Sleep(*idleTime) })
+	share := (c.operator.cpuSeconds() - before) / idleTime.Seconds()
+	figures.Record(fmt.Sprintf("%d idle apps that could scale", len(all.Items)),
+		fmt.Sprintf("%d writes in %g s, at %.1f%% of a core; a peak of %.0f MiB", idle.total(), idleTime.Seconds(), 100*share, c.operator.peakMiB()),
+		"no write, and under 1% of a core", len(idle) == 0 && share < 0.01)
 }
 
 func recordWrites(what string, written writes, rollouts int, most float64) {

@@ -298,14 +298,15 @@ spec:
                     path:
                       description: |-
                         Path is the URL path. The default is /<namespace>/<name>. It may contain parameters, written like {id} or
-                        {id:[0-9]+}. The handler gets that parameter in the header X-Fission-Params-Id.
+                        {id:[0-9]+}. The handler gets that parameter in the header X-Fission-Params-Id. The path / needs a host, and gives
+                        the app every path of that host.
                       maxLength: 512
                       type: string
                       x-kubernetes-validations:
                       - message: 'must be like /shop/cart or /shop/{id}: a slash before
                           each segment, and only letters, digits and ._~:@+=,- outside
                           parameters'
-                        rule: self.matches('^(/([A-Za-z0-9._~:@+=,-]|[{][!-~]*[}])+)+/?$')
+                        rule: self == '/' || self.matches('^(/([A-Za-z0-9._~:@+=,-]|[{][!-~]*[}])+)+/?$')
                       - message: must have no . or .. segment
                         rule: '!self.matches(''/[.][.]?(/|$)'')'
                     prefix:
@@ -621,6 +622,15 @@ spec:
                       - DELETE
                       - OPTIONS
                       type: string
+                    path:
+                      description: Path is the path that the app sees. The default
+                        is /.
+                      maxLength: 512
+                      type: string
+                      x-kubernetes-validations:
+                      - message: must be a path such as /health; put a query in the
+                          field query
+                        rule: self.matches('^/[!-~]*$') && !self.matches('[?#]')
                     query:
                       additionalProperties:
                         description: CheckText is the value of a header or query parameter.
@@ -634,8 +644,9 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               code:
-                description: Code is the app's source code. Any change to it starts
-                  a rollout, even if version stays the same.
+                description: |-
+                  Code is the app's source code. Any change to it starts a rollout, even if version stays the same. An app
+                  with a server needs no code.
                 properties:
                   archive:
                     description: Archive takes the files from a zip or tar.gz file
@@ -750,8 +761,9 @@ spec:
                 type: array
                 x-kubernetes-list-type: set
               entrypoint:
-                description: Entrypoint names the handler, such as main.main. If it
-                  is not set, the handler is detected automatically.
+                description: |-
+                  Entrypoint names a function, such as main.main, or a whole app, such as main:app or config.ru. If it is not set, it
+                  is detected automatically.
                 maxLength: 253
                 type: string
               env:
@@ -889,10 +901,25 @@ spec:
               language:
                 description: |-
                   Language is python, nodejs, go, php, ruby or perl, in any letter case. The aliases node, javascript and golang also
-                  work. The administrator can add variants, such as python-ml.
+                  work. The administrator can add variants, such as python-ml. An app with a server and its own runtime.image needs
+                  no language.
                 maxLength: 63
                 minLength: 1
                 type: string
+              loadTimeout:
+                description: |-
+                  LoadTimeout is how long the code may take to load, or a server to become ready. The default is 1m, unless the
+                  administrator has changed it. The administrator also sets the maximum, which is 10m by default.
+                maxLength: 32
+                type: string
+                x-kubernetes-validations:
+                - message: must be from 1s to 1h
+                  rule: '!self.matches(''^([0-9]+([.][0-9]+)?(ms|s|m|h|d))+$'') ||
+                    (!self.contains(''d'') && duration(self) >= duration(''1s'') &&
+                    duration(self) <= duration(''1h''))'
+                - message: must be a number with a unit (ms, s, m, h or d), such as
+                    90s, 1h30m or 7d
+                  rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h|d))+$')
               maxRequestBody:
                 anyOf:
                 - type: integer
@@ -1002,8 +1029,8 @@ spec:
                 type: object
               progressDeadline:
                 description: |-
-                  ProgressDeadline is how long a revision may take to start. The default is 10m. Time does not count while the rollout
-                  is paused, or while the app is blocked by something outside it.
+                  ProgressDeadline is how long a revision may take to start. The default is 10m, plus the app's own loadTimeout. Time
+                  does not count while the rollout is paused, or while the app is blocked by something outside it.
                 maxLength: 32
                 type: string
                 x-kubernetes-validations:
@@ -1270,14 +1297,15 @@ spec:
                   path:
                     description: |-
                       Path is the URL path. The default is /<namespace>/<name>. It may contain parameters, written like {id} or
-                      {id:[0-9]+}. The handler gets that parameter in the header X-Fission-Params-Id.
+                      {id:[0-9]+}. The handler gets that parameter in the header X-Fission-Params-Id. The path / needs a host, and gives
+                      the app every path of that host.
                     maxLength: 512
                     type: string
                     x-kubernetes-validations:
                     - message: 'must be like /shop/cart or /shop/{id}: a slash before
                         each segment, and only letters, digits and ._~:@+=,- outside
                         parameters'
-                      rule: self.matches('^(/([A-Za-z0-9._~:@+=,-]|[{][!-~]*[}])+)+/?$')
+                      rule: self == '/' || self.matches('^(/([A-Za-z0-9._~:@+=,-]|[{][!-~]*[}])+)+/?$')
                     - message: must have no . or .. segment
                       rule: '!self.matches(''/[.][.]?(/|$)'')'
                   prefix:
@@ -1316,8 +1344,9 @@ spec:
                 properties:
                   concurrency:
                     description: |-
-                      Concurrency is how many calls one pod runs at a time. Further calls wait in its queue. The default is 1 for Python,
-                      Ruby, Perl and PHP, where each call has a process of its own, and no limit for Node.js and Go.
+                      Concurrency is how many calls one pod runs at a time. Further calls wait in its queue. The default is 1 for a
+                      function in Python, Ruby, Perl or PHP and for a PSGI app, where each call has a process of its own. It is 8 threads for
+                      a WSGI or Rack app. Node.js, Go, ASGI apps and servers have no limit by default.
                     format: int32
                     maximum: 1000
                     minimum: 1
@@ -1338,8 +1367,8 @@ spec:
                       rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h|d))+$')
                   maxReplicas:
                     description: |-
-                      MaxReplicas is the maximum number of pods. The default is minReplicas, but at least 1. A Dedicated app scales up
-                      when its pods reach 80% CPU.
+                      MaxReplicas is the maximum number of pods. The default is minReplicas, but at least 1. A Dedicated app gets more
+                      pods when calls have to wait, or when a metrics server says that its pods use 80% of their CPU request.
                     format: int32
                     maximum: 1000
                     minimum: 1
@@ -1426,6 +1455,30 @@ spec:
                 maxItems: 16
                 type: array
                 x-kubernetes-list-type: set
+              server:
+                description: Server runs a program that serves HTTP by itself, in
+                  place of an entrypoint.
+                properties:
+                  command:
+                    description: |-
+                      Command is the program and its arguments. It runs without a shell, in the code's folder or else in the image's
+                      working directory. $PORT in an argument is replaced with the port. Only Go code can leave the command out.
+                    items:
+                      maxLength: 4096
+                      type: string
+                    maxItems: 64
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  readyPath:
+                    description: |-
+                      ReadyPath is a path that must answer a GET with a status below 400 before the program gets calls. If it is not set,
+                      the program is ready when its port accepts connections.
+                    maxLength: 512
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a path such as /ready
+                      rule: self.matches('^/[!-~]*$')
+                type: object
               suspend:
                 description: |-
                   Suspend freezes the app's route, its traffic weights and the timers of its rollout. The app keeps serving, and the
@@ -1453,10 +1506,16 @@ spec:
                 x-kubernetes-validations:
                 - message: must be printable ASCII, since it is sent as a header
                   rule: self.matches('^[ -~]*$')
-            required:
-            - code
-            - language
             type: object
+            x-kubernetes-validations:
+            - fieldPath: .language
+              message: only an app with a server can leave it out
+              reason: FieldValueRequired
+              rule: has(self.language) || has(self.server)
+            - fieldPath: .code
+              message: only an app with a server can leave it out
+              reason: FieldValueRequired
+              rule: has(self.code) || has(self.server)
           status:
             default:
               observedGeneration: -1
@@ -1894,8 +1953,8 @@ spec:
                 - weight
                 type: object
               conditions:
-                description: Conditions are Ready, Serving, UpToDate, Reconciling
-                  and Stalled.
+                description: Conditions are Ready, Serving, UpToDate, Reconciling,
+                  Stalled and ScalingLimited.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -2007,6 +2066,12 @@ spec:
                         pods runs at a time. 0 means the language's default.
                       format: int32
                       type: integer
+                    desiredReplicas:
+                      description: |-
+                        DesiredReplicas is the number of pods that the instance's calls need, within maxReplicas and the quota. It is set
+                        only while that is more than the app's minReplicas.
+                      format: int32
+                      type: integer
                     guard:
                       description: |-
                         Guard is a hash of the guard, which is the operator's program in front of the code, and of the defaults that the operator
@@ -2084,6 +2149,10 @@ spec:
                         running.
                       format: date-time
                       type: string
+                    wholeApp:
+                      description: WholeApp is true if the code routes its own paths,
+                        as a Flask app or a server does.
+                      type: boolean
                   required:
                   - name
                   - revision

@@ -3,6 +3,7 @@
 package build
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"maps"
@@ -62,7 +63,12 @@ func (j *Job) Cause() string {
 	case j.rules.Compiles:
 		return "it has to be compiled"
 	}
-	return "it has a " + j.rules.Manifest
+	return "it has a " + j.manifest()
+}
+
+// manifest names the file that lists the dependencies. Those of an archive are not at hand, so it gets the usual one.
+func (j *Job) manifest() string {
+	return cmp.Or(j.rules.ManifestOf(source.FilesOf(j.spec)), cmp.Or(j.rules.Manifests...))
 }
 
 // Key identifies the output. The operator's scripts are left out, so that an
@@ -86,5 +92,5 @@ func (j *Job) Files() map[string][]byte {
 
 // Command returns the command that runs the build with a time limit. Fission splits it at spaces.
 func (j *Job) Command(limit time.Duration) string {
-	return strings.TrimSpace(fmt.Sprintf("sh %s %.0f %s", runnerFile, max(math.Ceil(limit.Seconds()), 1), j.rules.Manifest))
+	return strings.TrimSpace(fmt.Sprintf("sh %s %.0f %s", runnerFile, max(math.Ceil(limit.Seconds()), 1), strings.Join(j.rules.Manifests, " ")))
 }

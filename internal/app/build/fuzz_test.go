@@ -16,7 +16,7 @@ func FuzzAnyLogIsExplainedAtAPlaceOfTheUsers(f *testing.F) {
 		language, _ := catalogue.Find(names[int(which)%len(names)])
 		code := files{language.InlineFile: ""}
 		if language.Build != nil {
-			code[language.Build.Manifest] = manifest
+			code[language.Build.Manifests[0]] = manifest
 		}
 		g, job := NewWithT(t), jobOf(specOf(language.Name, code, &v1alpha1.Build{Command: "make"}))
 

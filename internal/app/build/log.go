@@ -139,15 +139,15 @@ func (j *Job) location(files source.Files, cause *regexp.Regexp, match []string)
 		return ""
 	}
 	if dependency := group("dependency"); dependency != "" {
-		if line := lineNaming(files[j.rules.Manifest], dependency); line > 0 {
-			return j.rules.Manifest, line
+		if line := lineNaming(files[j.manifest()], dependency); line > 0 {
+			return j.manifest(), line
 		}
 		return "", 0
 	}
 	line, _ := strconv.ParseInt(group("line"), 10, 32) // 0 is no line.
 	file := strings.TrimPrefix(group("file"), "./")
 	if line > 0 {
-		file = cmp.Or(file, j.rules.Manifest)
+		file = cmp.Or(file, j.manifest())
 	}
 	// The files of an archive are not at hand.
 	if _, exists := files[file]; !exists && (j.spec.Archive == nil || !fs.ValidPath(file) || path.Ext(file) == "") {

@@ -1,9 +1,11 @@
 #!/bin/sh
-# Usage: sh _functionapp_build.sh SECONDS [MANIFEST]
+# Usage: sh _functionapp_build.sh SECONDS [MANIFEST...]
 #
 # Fission's builder runs this in the folder of the source. It always succeeds,
 # since Fission would run a failing build five times; its last line is the verdict.
-limit=$1 manifest=${2:-}
+limit=$1
+shift
+manifests=$*
 source=$SRC_PKG output=$DEPLOY_PKG scratch=$DEPLOY_PKG.scratch
 code=$scratch/code
 unset FISSION_BUILDER_KEY FISSION_BUILDER_KEY_OLD
@@ -23,8 +25,9 @@ copy_code() {
   cp -R "$source" "$code"
   cd "$code"
   rm -f _functionapp_build*
-  [ -n "$manifest" ] && [ ! -e "$manifest" ] || return 0
-  find . -maxdepth 1 -iname "$manifest" -exec mv {} "$manifest" \;
+  for manifest in $manifests; do
+    [ -e "$manifest" ] || find . -maxdepth 1 -iname "$manifest" -exec mv {} "$manifest" \;
+  done
 }
 
 # A ConfigMap has no file modes, and Windows leaves a BOM and CRLF, which sh cannot read.

@@ -90,7 +90,7 @@ func TestWhatACommandLeavesIsServed(t *testing.T) {
 
 func TestACommandReplacesAnInstallerAndPrecedesACompiler(t *testing.T) {
 	g, code := NewWithT(t), files{"Needs.TXT": "1\n"}
-	rules := &language.Build{Manifest: "needs.txt", Script: "cat needs.txt >>steps"}
+	rules := &language.Build{Manifests: []string{"needs.txt"}, Script: "cat needs.txt >>steps"}
 	steps := func(own *v1alpha1.Build) string {
 		_, built := run(t, build.For(specOf("any", code, own), language.Language{Build: rules}), code, time.Minute)
 		return built["steps"]

@@ -34,6 +34,11 @@ func (b Budget) FitInstance(need Need) *v1alpha1.Failure {
 	})
 }
 
+// FitsPods reports whether more pods of a running instance fit.
+func (b Budget) FitsPods(resources corev1.ResourceRequirements, pods int32) bool {
+	return b.fit(demand{main: resources, fetcher: b.fetcher(), pods: pods}) == nil
+}
+
 // Without returns the budget as it will be once some instances are deleted. An instance that has no pod counts as Dedicated.
 func (b Budget) Without(instances ...string) Budget {
 	rest := Budget{ranges: b.ranges, sidecar: b.sidecar}

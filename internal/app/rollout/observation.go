@@ -93,8 +93,9 @@ type Routers struct {
 // Revision is a stored FunctionRevision.
 type Revision struct {
 	Version string
-	Timeout time.Duration
-	Status  v1alpha1.FunctionRevisionStatus
+	// LoadTimeout is zero unless the revision sets its own.
+	Timeout, LoadTimeout time.Duration
+	Status               v1alpha1.FunctionRevisionStatus
 
 	// Makeup and Resources are what an instance started now would get.
 	Makeup    v1alpha1.Makeup
@@ -140,6 +141,12 @@ type Instance struct {
 	Restart *Restart
 	// WorkerRestart is the latest replacement of one of its workers. Its pods serve on through that.
 	WorkerRestart *Restart
+	// WholeApp says that its guards have just reported one.
+	WholeApp bool
+	// Demand is how many pods its calls need, or 0 if that is unknown.
+	Demand int32
+	// ShedAt is when one of its pods last answered a call with Overloaded.
+	ShedAt time.Time
 }
 
 // Restart is the end of a runtime's container, or of a worker.

@@ -46,7 +46,7 @@ func report(s state, progress progress) []Event {
 	setUpToDate(s, conditions, progress.outdated)
 	conditions.SetWhile(v1alpha1.ConditionReconciling, !sum.ready && !stalled, sum.reason, sum.message)
 	conditions.SetWhile(v1alpha1.ConditionStalled, stalled, sum.reason, sum.message)
-	return events
+	return append(events, reportScalingLimit(s, conditions)...)
 }
 
 func address(main *v1alpha1.RouteStatus, routerURL string) (path, url string) {

@@ -102,6 +102,7 @@ func rollOut(s state) (Plan, progress) {
 	progress, releaseEvents := reconcileReleases(s)
 	waiting, canaryEvents := advanceCandidate(s)
 	progress.waiting = cmp.Or(waiting, progress.waiting)
+	setDesiredReplicas(s)
 	setReplicas(s)
 
 	// Let go of what is no longer needed.

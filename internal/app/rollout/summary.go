@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/app/route"
 	"functionapp.dev/operator/internal/kube"
 )
 
@@ -119,6 +120,9 @@ func summarizeReleases(s state, progress progress) summary {
 		return summary{phase: v1alpha1.PhasePending, condition: describeRestore(s)}
 	}
 	deployed := summary{phase: v1alpha1.PhaseReady, ready: true, condition: conditionf(v1alpha1.ReasonDeployed, "Revision %s has all traffic", status.Stable.Revision)}
+	if stable := s.instances().named(status.Stable.FunctionName); stable != nil && stable.WholeApp && route.ReachOnlyRoot(status.Routes()) {
+		deployed = deployed.withSentence(route.OnlyRootAdvice)
+	}
 	if failure := s.Source.Failure; failure != nil && !failure.Blocked() {
 		return deployed.withSentence("The app is pinned, and the code in its spec cannot run: %s", failure.Describe())
 	}

@@ -37,6 +37,11 @@ func progressDeadline(app *v1alpha1.FunctionApp) time.Duration {
 	return app.Spec.ProgressDeadline.Or(DefaultProgressDeadline)
 }
 
+// startTimeout is how long an instance may take to be verified. Unless the spec says, it allows for a long load.
+func startTimeout(s state, instance v1alpha1.Instance) time.Duration {
+	return s.spec.ProgressDeadline.Or(DefaultProgressDeadline + s.Revisions[instance.Revision].LoadTimeout)
+}
+
 // nextTimer returns the first time at which the decision could change although nothing else has, or zero.
 func nextTimer(s state) time.Time {
 	pending := slices.DeleteFunc(timers(s), s.reached)
@@ -89,10 +94,10 @@ func instanceTimers(s state, instance v1alpha1.Instance) []time.Time {
 	switch instance.State {
 	case v1alpha1.InstanceStarting:
 		return []time.Time{
-			s.timeoutAt(since, writeTimeout), s.timeoutAt(since, schedulingTimeout), firstPodDeadline(s, instance), s.timeoutAt(since, progressDeadline(s.App)),
+			s.timeoutAt(since, writeTimeout), s.timeoutAt(since, schedulingTimeout), firstPodDeadline(s, instance), s.timeoutAt(since, startTimeout(s, instance)),
 		}
 	case v1alpha1.InstanceServing:
-		return []time.Time{workerRestartDue(s, instance)}
+		return []time.Time{workerRestartDue(s, instance), overloadEnd(s, instance)}
 	case v1alpha1.InstanceLeaving, v1alpha1.InstanceRemoving:
 		return []time.Time{s.timeoutAt(since, teardownTimeout)}
 	case v1alpha1.InstanceDraining:

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/app/route"
 )
 
 const (
@@ -83,10 +84,10 @@ func verifyInstance(s state, release *v1alpha1.Release, instance *v1alpha1.Insta
 	switch {
 	case missing == "":
 		return progress{}, putInService(s, release, instance)
-	case deadlineRuns && s.timedOut(instance.Since.Time, progressDeadline(s.App)):
+	case deadlineRuns && s.timedOut(instance.Since.Time, startTimeout(s, *instance)):
 		return abandonInstance(s, release, instance, *v1alpha1.Failuref(v1alpha1.ReasonDeadlineExceeded,
 			"still waiting for %s after %s; see kubectl describe pods -l %s=%s, or raise spec.progressDeadline",
-			missing, progressDeadline(s.App), v1alpha1.AppLabel, s.App.Name))
+			missing, startTimeout(s, *instance), v1alpha1.AppLabel, s.App.Name))
 	case release.Setback != nil:
 		result.blocker = &release.Setback.Failure
 	case replacing:
@@ -138,6 +139,10 @@ func putInService(s state, release *v1alpha1.Release, instance *v1alpha1.Instanc
 	if release.FunctionName != "" {
 		withdraw(s, s.instances().named(release.FunctionName))
 		events = normal("InstanceReplaced", "Revision %s moves to instance %s, which has the current runtime image and Secret values", release.Revision, instance.Name)
+	}
+	instance.WholeApp = instance.WholeApp || s.Instances[instance.Name].WholeApp
+	if instance.WholeApp && release.FunctionName == "" && route.ReachOnlyRoot(s.status.Routes()) {
+		events = warning("RouteReachesOnlyRoot", route.OnlyRootAdvice)
 	}
 	moveTo(s, instance, v1alpha1.InstanceServing)
 	instance.Served, release.FunctionName, release.Setback = true, instance.Name, nil

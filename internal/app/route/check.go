@@ -46,7 +46,7 @@ func CheckRoutes(declared []Declared, routes []v1alpha1.RouteStatus) (field stri
 
 func routeProblem(route v1alpha1.RouteStatus) (part, problem string) {
 	for _, check := range []struct{ part, problem string }{
-		{"path", pathProblem(route.Path)},
+		{"path", pathProblem(route)},
 		{"host", hostProblem(route.Host)},
 		{"methods", methodsProblem(route.Methods)},
 		{"stripPrefix", stripPrefixProblem(route)},
@@ -61,7 +61,13 @@ func routeProblem(route v1alpha1.RouteStatus) (part, problem string) {
 	return "", ""
 }
 
-func pathProblem(path string) string {
+func pathProblem(route v1alpha1.RouteStatus) string {
+	path := route.Path
+	if IsHostRoot(route) {
+		return ""
+	} else if path == "/" {
+		return "/ takes every path of one host, since all namespaces share one route table; set host, and leave prefix out"
+	}
 	if len(path) > maxPathLength {
 		return fmt.Sprintf("is longer than %d characters; shorten it", maxPathLength)
 	}

@@ -36,6 +36,16 @@ var runtimePaths = []v1alpha1.RouteStatus{
 
 // CheckAllowed returns a failure if a namespace may never have a route, whatever other routes exist. grant is nil outside tenants.
 func CheckAllowed(route v1alpha1.RouteStatus, namespace string, grant *Grant) *v1alpha1.Failure {
+	if failure := checkReserved(route); failure != nil || grant == nil {
+		return failure
+	}
+	return grant.check(route, namespace)
+}
+
+func checkReserved(route v1alpha1.RouteStatus) *v1alpha1.Failure {
+	if IsHostRoot(route) {
+		return nil // The router's own paths are used on other hosts, and the pod gets the path only in a header.
+	}
 	for _, reserved := range routerPaths {
 		if pathsOverlap(route, reserved) {
 			return notAllowed("%s is reserved on Fission's router; choose another route.path", reserved.Path)
@@ -48,10 +58,7 @@ func CheckAllowed(route v1alpha1.RouteStatus, namespace string, grant *Grant) *v
 			return notAllowed("the prefix %s would let callers reach the runtime's own %s; choose another route.path", route.Path, reserved.Path)
 		}
 	}
-	if grant == nil {
-		return nil
-	}
-	return grant.check(route, namespace)
+	return nil
 }
 
 // CheckConflicts returns a failure if a route conflicts with one in table, or is under another
@@ -62,6 +69,12 @@ func CheckConflicts(claim Entry, rootIsNamespace bool, table []Entry) *v1alpha1.
 	}
 	for _, entry := range table {
 		switch {
+		case IsHostRoot(claim.RouteStatus) || IsHostRoot(entry.RouteStatus):
+			// Fission prefers a route with a host to one without, but no other route of that host to its root.
+			if hostName(claim.Host) == hostName(entry.Host) {
+				return conflict("%s%s overlaps %s%s, which %s holds in namespace %s; a route with the path / must be the only one of its host",
+					claim.Host, claim.Path, entry.Host, entry.Path, entry.Holder, entry.Namespace)
+			}
 		case entry.Namespace != claim.Namespace:
 			if overlap(claim.RouteStatus, entry.RouteStatus) {
 				return conflict("%s%s overlaps %s%s, which %s holds in namespace %s; change either route",

@@ -61,6 +61,9 @@ func (d Declared) Resolve(adopted v1alpha1.RouteStatus) v1alpha1.RouteStatus {
 		Prefix: ptr.Deref(d.Prefix, adopted.Prefix), StripPrefix: ptr.Deref(d.StripPrefix, adopted.StripPrefix),
 		Adopt: d.Adopt, Exposure: *d.Exposure.DeepCopy(),
 	}
+	if d.Path == "/" {
+		route.Prefix, route.StripPrefix = ptr.Deref(d.Prefix, true), false
+	}
 	if len(d.Methods) > 0 {
 		route.Methods = slices.Sorted(slices.Values(d.Methods))
 	} else if len(adopted.Methods) > 0 {

@@ -3,7 +3,6 @@ package source
 import (
 	"bytes"
 	"path"
-	"slices"
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/language"
@@ -45,7 +44,7 @@ func checkContent(files Files, lang language.Language) *v1alpha1.Failure {
 	for _, name := range files.names() {
 		content := files[name]
 		empty = empty && len(bytes.TrimSpace(bytes.TrimPrefix(content, []byte(language.BOM)))) == 0
-		if !slices.Contains(lang.Extensions, path.Ext(name)) {
+		if !lang.IsSource(name) || isVideo(name, content) {
 			continue
 		}
 		if problem := textProblem(content); problem != "" {
@@ -56,6 +55,11 @@ func checkContent(files Files, lang language.Language) *v1alpha1.Failure {
 		return invalidSource("the code is empty; put the function in %s", lang.InlineFile)
 	}
 	return nil
+}
+
+// isVideo spots an MPEG transport stream, which has TypeScript's extension.
+func isVideo(name string, content []byte) bool {
+	return path.Ext(name) == ".ts" && bytes.HasPrefix(content, []byte("G")) && !IsText(content)
 }
 
 func textProblem(content []byte) string {

@@ -59,11 +59,11 @@ func (f Files) Zip() []byte {
 	return out.Bytes()
 }
 
-// AddTo writes the files into a zip. They have no modes, so those that start with #! are made executable.
+// AddTo writes the files into a zip. They have no modes, so scripts with a #! line and Linux programs are made executable.
 func (f Files) AddTo(archive *zip.Writer) error {
 	for _, name := range f.names() {
 		header := &zip.FileHeader{Name: name, Method: zip.Deflate}
-		if header.SetMode(0o644); bytes.HasPrefix(f[name], []byte("#!")) {
+		if header.SetMode(0o644); bytes.HasPrefix(f[name], []byte("#!")) || bytes.HasPrefix(f[name], []byte("\x7fELF")) {
 			header.SetMode(0o755)
 		}
 		entry, err := archive.CreateHeader(header)

@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/app/route"
 )
 
 const maxDoubtsShown = 3
@@ -33,6 +34,10 @@ func ReviewApp(app *v1alpha1.FunctionApp, configMap *corev1.ConfigMap) Review {
 	review := Review{Failure: findings.Failure}
 	if findings.Unfinished != nil {
 		review.Warnings = append(review.Warnings, fmt.Sprintf("the code will be checked only when it loads: %v", findings.Unfinished))
+	}
+	lang, _ := findLanguage(revision.Spec.Language, revision.Spec.Settings)
+	if route.ReachOnlyRoot(route.Wanted(app)) && lang.LooksLikeApp(FilesOf(revision.Spec), app.Spec.Entrypoint) {
+		review.Warnings = append(review.Warnings, route.OnlyRootAdvice)
 	}
 	for i, doubt := range findings.Doubts {
 		if i == maxDoubtsShown {

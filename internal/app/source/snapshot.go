@@ -24,11 +24,11 @@ import (
 // code.configMapRef names, or nil if it does not exist. What is wrong with the
 // spec itself is reported before anything about the ConfigMap.
 func Snapshot(app *v1alpha1.FunctionApp, configMap *corev1.ConfigMap) (*v1alpha1.FunctionRevision, *v1alpha1.Failure) {
-	lang, failure := findLanguage(app.Spec.Language)
+	lang, failure := findLanguage(app.Spec.Language, app.Spec.Settings)
 	if failure != nil {
 		return nil, failure
 	}
-	if failure := checkSettings(app.Spec.Settings); failure != nil {
+	if failure := cmp.Or(checkSettings(app.Spec.Settings), checkServer(app.Spec, lang)); failure != nil {
 		return nil, failure
 	}
 	spec := v1alpha1.FunctionRevisionSpec{App: app.Name, Language: lang.FullName(), Settings: normalized(app.Spec.Settings)}
@@ -53,6 +53,9 @@ func storeCode(code v1alpha1.Code, lang language.Language, configMap *corev1.Con
 		spec.Archive.SHA256 = Checksum(*code.Archive)
 		return "archive:" + spec.Archive.SHA256, nil // The URL is left out, so that an archive can move.
 	}
+	if spec.Server != nil && !hasCode(code) {
+		return Files{}.Digest(), nil
+	}
 	files, failure := readFiles(code, lang, configMap)
 	if failure != nil {
 		return "", failure
@@ -68,7 +71,7 @@ func Check(spec v1alpha1.FunctionRevisionSpec) *v1alpha1.Failure {
 
 // Inspect is Check, but also returns the warnings.
 func Inspect(spec v1alpha1.FunctionRevisionSpec) language.Findings {
-	lang, failure := findLanguage(spec.Language)
+	lang, failure := findLanguage(spec.Language, spec.Settings)
 	if failure != nil {
 		return language.Findings{Failure: failure}
 	}
@@ -78,11 +81,11 @@ func Inspect(spec v1alpha1.FunctionRevisionSpec) language.Findings {
 	if spec.Archive != nil {
 		return language.Findings{} // Its files are checked when they are fetched.
 	}
-	return lang.Check(FilesOf(spec), strings.TrimSpace(spec.Entrypoint))
+	return lang.Inspect(FilesOf(spec), strings.TrimSpace(spec.Entrypoint))
 }
 
-func findLanguage(name string) (language.Language, *v1alpha1.Failure) {
-	lang, known := catalogue.Find(name)
+func findLanguage(name string, settings v1alpha1.Settings) (language.Language, *v1alpha1.Failure) {
+	lang, known := catalogue.For(name, settings)
 	if !known {
 		return lang, v1alpha1.Failuref(v1alpha1.ReasonUnknownLanguage,
 			"language %q is not known; use one of: %s", name, strings.Join(catalogue.Names(), ", "))

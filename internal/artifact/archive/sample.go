@@ -5,6 +5,7 @@ import (
 	"io"
 	"path"
 	"slices"
+	"strings"
 
 	"functionapp.dev/operator/internal/app/source"
 )
@@ -22,7 +23,7 @@ func Sample(code *zip.Reader, extensions []string) (source.Files, error) {
 			continue
 		}
 		files[file.Name] = nil
-		if extension := path.Ext(file.Name); extension != ".json" && !slices.Contains(extensions, extension) {
+		if extension := strings.ToLower(path.Ext(file.Name)); extension != ".json" && !slices.Contains(extensions, extension) {
 			continue
 		}
 		if size += file.UncompressedSize64; size > source.MaxBytes {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
 
@@ -22,6 +23,8 @@ type Recipe struct {
 	// Base is a zip: a stored one, or a literal of any size.
 	Base  fv1.Archive
 	Files map[string][]byte
+	// Derive, if set, makes yet more files from those of the base.
+	Derive func(*zip.Reader) (map[string][]byte, error)
 }
 
 // Literal wraps a zip.
@@ -73,6 +76,14 @@ func (r Recipe) write(to io.Writer, content *io.SectionReader) error {
 	base, err := scratch.OpenZip(content, maxIndexBytes)
 	if err != nil {
 		return err
+	}
+	if r.Derive != nil {
+		derived, err := r.Derive(base)
+		if err != nil {
+			return err
+		}
+		maps.Copy(derived, r.Files)
+		r.Files = derived
 	}
 	archive := zip.NewWriter(to)
 	for _, entry := range base.File {

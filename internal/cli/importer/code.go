@@ -148,7 +148,7 @@ func (c *conversion) convertBuild(built bool) {
 	if !built {
 		if c.lang.Build.NeededBy(c.Files) {
 			c.spec.Build = &v1alpha1.Build{Command: "true"}
-			c.note("Fission never installed what its %s lists, so build.command does nothing; remove that to have it installed", c.lang.Build.Manifest)
+			c.note("Fission never installed what its %s lists, so build.command does nothing; remove that to have it installed", cmp.Or(c.lang.Build.ManifestOf(c.Files), c.lang.Build.Manifests[0]))
 		}
 		return
 	}

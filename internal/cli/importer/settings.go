@@ -72,7 +72,7 @@ func (c *conversion) convertCallSettings() {
 		c.spec.ConfigMaps = appendNew(c.spec.ConfigMaps, v1alpha1.ObjectName(configMap.Name))
 	}
 	if spec.Streaming != nil {
-		c.note("streaming is not carried over, so a reply must end within the app's timeout")
+		c.note("streaming is not carried over, so a reply must end within the app's timeout, unless it is an event stream")
 	}
 	if spec.Tool != nil {
 		c.note("it will not be offered as an MCP tool")

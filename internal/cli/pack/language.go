@@ -1,15 +1,34 @@
 package pack
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"functionapp.dev/operator/internal/app/source"
 	"functionapp.dev/operator/internal/language"
 	"functionapp.dev/operator/internal/language/catalogue"
 )
+
+// setLanguage returns the language of a spec, and fills it in. A server with its own image needs none.
+func setLanguage(spec map[string]any, files source.Files) (lang language.Language, err error) {
+	named, _ := spec["language"].(string)
+	isServer := spec["server"] != nil
+	if image, _, _ := unstructured.NestedString(spec, "runtime", "image"); named == "" && isServer && image != "" {
+		return lang.AsServer(), nil
+	}
+	if lang, err = chooseLanguage(named, files); err != nil {
+		return lang, err
+	}
+	if spec["language"] = cmp.Or(named, lang.Name); isServer {
+		return lang.AsServer(), nil
+	}
+	return lang, nil
+}
 
 // chooseLanguage takes the one that is named or, if none is, the only one that the files point to.
 func chooseLanguage(named string, files source.Files) (language.Language, error) {
@@ -34,7 +53,7 @@ func chooseLanguage(named string, files source.Files) (language.Language, error)
 	}
 	switch len(candidates) {
 	case 0:
-		return language.Language{}, fmt.Errorf("the folder has no source file in any of: %s", all)
+		return language.Language{}, fmt.Errorf("the folder has no source file in any of: %s; for another language, set server and runtime.image in %s", all, SettingsFile)
 	case 1:
 		return candidates[0], nil
 	}
@@ -54,9 +73,7 @@ func hasFile(files source.Files, lang language.Language, matches func(language.L
 	return false
 }
 
-func isSource(lang language.Language, name string) bool {
-	return slices.Contains(lang.Extensions, strings.ToLower(path.Ext(name)))
-}
+func isSource(lang language.Language, name string) bool { return lang.IsSource(name) }
 
 func isTopSource(lang language.Language, name string) bool {
 	return isSource(lang, name) && path.Dir(name) == "."
@@ -68,5 +85,5 @@ func isMainSource(lang language.Language, name string) bool {
 }
 
 func isManifest(lang language.Language, name string) bool {
-	return lang.Build != nil && strings.EqualFold(name, lang.Build.Manifest)
+	return lang.Build.IsManifest(name)
 }

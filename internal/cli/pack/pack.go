@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -66,25 +65,26 @@ func Pack(ctx context.Context, folderName string, options Options) (_ Packed, no
 	if err != nil {
 		return Packed{}, notes, err
 	}
-	named, _ := spec["language"].(string)
-	lang, err := chooseLanguage(named, found.files)
+	lang, err := setLanguage(spec, found.files)
 	if err != nil {
 		return Packed{}, notes, err
 	}
-	if len(found.files) == 0 {
+	if len(found.files) == 0 && spec["server"] == nil {
 		return Packed{}, notes, fmt.Errorf("the folder has no file to pack; put the function in %s", lang.InlineFile)
 	}
-	if named == "" {
-		spec["language"] = lang.Name
+	normalizeCode(found.files, lang)
+	if entrypoint, _ := spec["entrypoint"].(string); lang.LooksLikeApp(found.files, entrypoint) {
+		routeAllPaths(spec)
 	}
-	notes = append(notes, normalizeCode(found.files, lang)...)
 	delete(spec, "code") // What the settings have there is not packed.
 	if err := found.refuseKeys(app.Object, options.Env); err != nil {
 		return Packed{}, notes, err
 	}
 
 	packed := Packed{App: app}
-	packed.storeFiles(found.files, options.ArchiveURL)
+	if len(found.files) > 0 { // A server may be its image alone.
+		packed.storeFiles(found.files, options.ArchiveURL)
+	}
 	return finish(ctx, packed, notes)
 }
 
@@ -105,15 +105,12 @@ func finish(ctx context.Context, packed Packed, notes []string) (_ Packed, _ []s
 }
 
 // normalizeCode gives code the same encoding and line ends on every system, and so the same revision. Data files stay as they are.
-func normalizeCode(files source.Files, lang language.Language) (warnings []string) {
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if isCode(name, files[name], lang) {
-			files[name] = plainText(files[name])
-		} else if extension := path.Ext(name); isSource(lang, name) {
-			warnings = append(warnings, fmt.Sprintf("Warning: %s is treated as data; to be source, it must end in %s", name, strings.ToLower(extension)))
+func normalizeCode(files source.Files, lang language.Language) {
+	for name, content := range files {
+		if isCode(name, content, lang) {
+			files[name] = plainText(content)
 		}
 	}
-	return warnings
 }
 
 // storeFiles puts the files in the app, a ConfigMap or an archive, and sets spec.code to match.

@@ -174,10 +174,29 @@ func TestRefusalsNameTheCause(t *testing.T) {
 }
 
 func TestNotesExplainWhatAnErrorCannot(t *testing.T) {
-	_, notes, err := Pack(t.Context(), tree{"MAIN.PY": python, "app.py": python, ".gitignore": "app.*"}.write(t), Options{})
+	_, notes, err := Pack(t.Context(), tree{"a.py": python, "b.py": python, "app.py": python, ".gitignore": "app.*"}.write(t), Options{})
 	NewWithT(t).Expect(err).To(MatchError(ContainSubstring("there is no main.py")))
-	NewWithT(t).Expect(notes).To(HaveExactElements(
-		"Left out by .gitignore: app.py", ContainSubstring("MAIN.PY is treated as data")))
+	NewWithT(t).Expect(notes).To(HaveExactElements("Left out by .gitignore: app.py"))
+}
+
+func TestAWholeAppGetsEveryPathBelowItsRoute(t *testing.T) {
+	examples, _ := filepath.Glob("../../../examples/services/*/*")
+	NewWithT(t).Expect(examples).NotTo(BeEmpty())
+	for _, file := range examples {
+		folder := filepath.Dir(file)
+		route := packFolder(t, folder, Options{}).Spec.Route
+		whole := filepath.Base(folder) != "webhook"
+		NewWithT(t).Expect(route.Prefix != nil && route.StripPrefix != nil).To(Equal(whole), folder)
+	}
+
+	g, flask := NewWithT(t), "import flask\napp = flask.Flask('a')\n"
+	chosen := packFolder(t, tree{"app.py": flask, SettingsFile: "spec: {route: {prefix: false}}"}.write(t), Options{})
+	g.Expect(*chosen.Spec.Route.Prefix).To(BeFalse())
+	g.Expect(chosen.notes).To(ContainElement(ContainSubstring("its route reaches only")))
+	image := packFolder(t, tree{SettingsFile: "spec: {runtime: {image: shop}, server: {command: [shop]}}"}.write(t), Options{})
+	g.Expect(image.Spec).To(And(HaveField("Code", BeZero()), HaveField("Route.Prefix", HaveValue(BeTrue()))))
+	g.Expect(packFolder(t, tree{"index.ts": "export default (): string => 'hi'"}.write(t), Options{}).Spec).
+		To(And(HaveField("Language", "nodejs"), HaveField("Route", BeNil())))
 }
 
 func TestALinkIsFollowedOnlyToAFileWithinTheFolder(t *testing.T) {

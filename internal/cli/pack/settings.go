@@ -53,6 +53,22 @@ func draft(folderName string, file *manifest.File, options Options) (*unstructur
 	return app, spec, nil
 }
 
+// routeAllPaths gives a whole app every path below its route, unless the settings have made that choice.
+func routeAllPaths(spec map[string]any) {
+	if spec["route"] == nil {
+		spec["route"] = map[string]any{}
+	}
+	route, _ := spec["route"].(map[string]any)
+	path, _ := route["path"].(string)
+	if route == nil || route["prefix"] != nil || route["adopt"] != nil || route["enabled"] == false || path == "/" {
+		return
+	}
+	route["prefix"] = true
+	if route["stripPrefix"] == nil && !strings.Contains(path, "{") {
+		route["stripPrefix"] = true
+	}
+}
+
 func readSettings(file *manifest.File) (*unstructured.Unstructured, error) {
 	app := &unstructured.Unstructured{Object: map[string]any{}}
 	if file != nil {

@@ -17,7 +17,7 @@ var lockFiles = []string{"package-lock.json", "go.sum", "Gemfile.lock", "compose
 
 // isCode reports whether a runtime, an installer or a shell reads a file, so that its encoding is no part of its meaning.
 func isCode(name string, content []byte, lang language.Language) bool {
-	return slices.Contains(lang.Extensions, path.Ext(name)) || slices.Contains(lockFiles, name) ||
+	return lang.IsSource(name) || slices.Contains(lockFiles, name) ||
 		isManifest(lang, name) ||
 		path.Ext(name) == ".sh" || source.IsText(content) && bytes.HasPrefix(bytes.TrimPrefix(content, []byte(language.BOM)), []byte("#!"))
 }

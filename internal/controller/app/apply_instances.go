@@ -54,6 +54,7 @@ func (a instanceApplier) ensureObjects(ctx context.Context, obs rollout.Observat
 	if err != nil || missing != nil && instance.State == v1alpha1.InstanceStarting {
 		return err
 	}
+	instance.Replicas = heldReplicas(instance.Instance, instance.live)
 	if instance.Guard != instance.template.GuardDigest() {
 		return a.tendOutdated(ctx, instance, obs.MaxReplicas)
 	}
@@ -64,6 +65,21 @@ func (a instanceApplier) ensureObjects(ctx context.Context, obs rollout.Observat
 		return err
 	}
 	return a.ensureFunction(ctx, instance, obs.MaxReplicas)
+}
+
+// heldReplicas is the Function's minimum, which keeps the HorizontalPodAutoscaler from removing pods that the calls need.
+// It rises only with the ready pods, since the executor may delete a Deployment that does not reach its minimum.
+func heldReplicas(instance v1alpha1.Instance, live *children.Instance) int32 {
+	var ready int32
+	for i := range live.Pods {
+		if fission.PodReady(&live.Pods[i]) {
+			ready++
+		}
+	}
+	if live.Function != nil {
+		ready = max(ready, int32(live.Function.Spec.InvokeStrategy.ExecutionStrategy.MinScale)) //nolint:gosec // It is compared with a bounded count.
+	}
+	return max(instance.Replicas, min(instance.DesiredReplicas, ready))
 }
 
 // tendOutdated writes nothing that depends on the guard, for an instance that has an earlier one. If that is not enough, the rollout replaces it.
@@ -131,7 +147,10 @@ func (a instanceApplier) ensurePackage(ctx context.Context, obs rollout.Observat
 	if err != nil {
 		return err
 	}
-	recipe := storage.Recipe{Base: *code, Files: template.GuardFiles(instance.Instance, slices.Sorted(maps.Keys(copies[inputs.SecretEnv])))}
+	recipe := storage.Recipe{
+		Base: *code, Derive: template.Language.Derive,
+		Files: template.GuardFiles(instance.Instance, slices.Sorted(maps.Keys(copies[inputs.SecretEnv]))),
+	}
 	switch packed, err := a.packer.pack(ctx, instance.Name, recipe); {
 	case packed == nil:
 		return err

@@ -4,17 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"slices"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
-	autoscalingv1 "k8s.io/api/autoscaling/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/app/rollout"
@@ -25,7 +22,6 @@ import (
 )
 
 // +kubebuilder:rbac:groups=fission.io,resources=functions/status,verbs=update
-// +kubebuilder:rbac:groups=apps,resources=deployments/scale,verbs=patch
 
 const (
 	// podRequestPause lets the cache show a new pod, or a fault pass, before the next pod is asked for.
@@ -71,10 +67,7 @@ func scaleUp(ctx context.Context, writer *children.Writer, deployment *appsv1.De
 	if deployment == nil || *deployment.Spec.Replicas >= replicas {
 		return nil
 	}
-	patch := client.RawPatch(client.Merge.Type(), fmt.Appendf(nil, `{"spec":{"replicas":%d}}`, replicas))
-	return writer.Do(ctx, "scaling", deployment, func() error {
-		return writer.Client.SubResource("scale").Patch(ctx, deployment, patch, client.WithSubResourceBody(&autoscalingv1.Scale{}))
-	})
+	return writer.Scale(ctx, deployment, replicas)
 }
 
 // deleteUnfinishedPods deletes a new instance's pods that are not marked as loaded although the executor has answered a request for one.

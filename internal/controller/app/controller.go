@@ -60,8 +60,8 @@ type Settings struct {
 	GuardPullSecret string
 	// ReplyHold is the guard's defence against a router that cuts fast replies short. 0 turns it off.
 	ReplyHold time.Duration
-	// LoadTimeout bounds the loading of a function's code.
-	LoadTimeout time.Duration
+	// LoadTimeout bounds the loading of code whose app sets no loadTimeout, and MaxLoadTimeout what an app may set.
+	LoadTimeout, MaxLoadTimeout time.Duration
 	// WarmPeriod is how long a replaced revision keeps its pods.
 	WarmPeriod time.Duration
 	// PoolSize is the number of warm pods in each pool.
@@ -80,6 +80,9 @@ type Settings struct {
 	// SweepPeriod is how often Fission's storage service is searched for unused and lost archives.
 	SweepPeriod time.Duration
 }
+
+// LoadTimeoutCeiling never refuses what every app gets by default.
+func (s Settings) LoadTimeoutCeiling() time.Duration { return max(s.MaxLoadTimeout, s.LoadTimeout) }
 
 // Sources is the source controller, which downloads archives.
 type Sources interface {
@@ -101,8 +104,10 @@ type Reconciler struct {
 	Sources Sources
 	// ReaperErr returns why the pool controller cannot look after an app's pooled pods, or nil.
 	ReaperErr func(client.ObjectKey) error
-	// WorkerRestarts returns the latest restart of a worker in each of an app's serving instances.
-	WorkerRestarts func(client.ObjectKey) map[string]probe.Restart
+	// Findings returns what the guards of each of an app's serving instances have reported.
+	Findings func(client.ObjectKey) map[string]probe.Findings
+	// Demand returns how many pods the calls to each of them need, where that is known.
+	Demand func(client.ObjectKey) map[string]int32
 	// Report gets the rollouts and stages whose end has been recorded.
 	Report func(context.Context, []timeline.Span)
 
@@ -205,7 +210,7 @@ func (r *Reconciler) planAndRecord(ctx context.Context, app *v1alpha1.FunctionAp
 	if state.restore.update(set) {
 		r.lastRestored.Store(new(r.Clock.Now()))
 	}
-	source, err := snapshotter{set, writer, r.Images, r.Sources}.snapshot(ctx, &state.source)
+	source, err := snapshotter{set, writer, r.Settings, r.Sources}.snapshot(ctx, &state.source)
 	if err != nil {
 		return seen, plan, err
 	}

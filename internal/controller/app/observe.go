@@ -33,13 +33,13 @@ type observedMemory struct {
 
 // observe gathers what the decision needs. It writes nothing to the cluster, starts no job and sets no timer.
 func (r *Reconciler) observe(ctx context.Context, set *children.Set, namespace namespaceSettings, source rollout.Source, state *appState) (seen observation, err error) {
-	app := set.App
+	app, key := set.App, client.ObjectKeyFromObject(set.App)
 	scale, inputs := quota.Scaling(app.Spec.Scaling, namespace.defaults.Scaling), inputReader{r.Clients, app.Namespace}
 	seen = observation{set: set, namespace: namespace, fetches: readFetches(set, state.jobs), memory: state.observed, Observation: rollout.Observation{
 		Now: r.Clock.Now(), FirstSeen: state.firstSeen, App: app, Source: source,
 		MinReplicas: scale.MinReplicas, MaxReplicas: scale.MaxReplicas, WarmPeriod: r.WarmPeriod, RouterURL: r.RouterURL,
 		Checkpoint: set.Checkpoint, LastRestoredAt: ptr.Deref(r.lastRestored.Load(), time.Time{}),
-		Upgrade: r.upgrades.turn(client.ObjectKeyFromObject(app)),
+		Upgrade: r.upgrades.turn(key),
 	}}
 	obs := &seen.Observation
 	failed := cmp.Or(state.applyErrors.shown, buildStorageError(app, state.storageWaits))
@@ -62,7 +62,7 @@ func (r *Reconciler) observe(ctx context.Context, set *children.Set, namespace n
 	if obs.Builds, err = observeBuilds(ctx, set, r.Storage, inputs); err != nil {
 		return seen, err
 	}
-	instances := instanceObserver{set, r.Pods, r.Storage, inputs, state.jobs, seen.fetches, state.storageWaits, r.GuardImage, r.WorkerRestarts(client.ObjectKeyFromObject(app))}
+	instances := instanceObserver{set, r.Pods, r.Storage, inputs, state.jobs, seen.fetches, state.storageWaits, r.GuardImage, r.Findings(key), r.Demand(key)}
 	if obs.Instances, err = instances.observe(ctx, obs); err != nil {
 		return seen, err
 	}

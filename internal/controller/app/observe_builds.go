@@ -84,6 +84,6 @@ func buildJob(revision *v1alpha1.FunctionRevision) *build.Job {
 	if revision == nil {
 		return nil
 	}
-	language, _ := catalogue.Find(revision.Spec.Language)
+	language, _ := catalogue.For(revision.Spec.Language, revision.Spec.Settings)
 	return build.For(revision.Spec, language)
 }

@@ -23,15 +23,16 @@ import (
 
 // instanceObserver finds the state of each instance's pods.
 type instanceObserver struct {
-	set            *children.Set
-	pods           *http.Client
-	storage        *storage.Client
-	inputs         inputReader
-	jobs           *jobs.Group
-	fetches        fetches
-	storageWaits   map[string]storageWait
-	guardImage     string
-	workerRestarts map[string]probe.Restart
+	set          *children.Set
+	pods         *http.Client
+	storage      *storage.Client
+	inputs       inputReader
+	jobs         *jobs.Group
+	fetches      fetches
+	storageWaits map[string]storageWait
+	guardImage   string
+	findings     map[string]probe.Findings
+	demand       map[string]int32
 }
 
 // observe asks the guards only where the decision depends on their answers. It needs the observation's builds.
@@ -62,7 +63,8 @@ func (o instanceObserver) observe(ctx context.Context, obs *rollout.Observation)
 		}
 		o.addCodeFailures(obs, instance, &observed)
 		o.addDamage(instance, &observed)
-		observed.WorkerRestart = workerRestart(o.workerRestarts[instance.Name])
+		observed.WorkerRestart = workerRestart(o.findings[instance.Name].Restart)
+		observed.ShedAt, observed.Demand = o.findings[instance.Name].ShedAt, o.demand[instance.Name]
 		all[instance.Name] = observed
 	}
 	return all, nil
@@ -168,6 +170,7 @@ func (o instanceObserver) probe(ctx context.Context, instance v1alpha1.Instance,
 			observed.Failure = v1alpha1.Failuref(v1alpha1.ReasonLoadFailed, "while it started, the runtime %s", fission.ExplainRestart(*exit).Message)
 		case report != nil && report.State == guard.Loaded && ready:
 			observed.Loaded++
+			observed.WholeApp = report.WholeApp
 		}
 	}
 	return nil

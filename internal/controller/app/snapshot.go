@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -15,15 +16,14 @@ import (
 	"functionapp.dev/operator/internal/controller/children"
 	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/kube/statuserr"
-	"functionapp.dev/operator/internal/language/catalogue"
 )
 
 // snapshotter stores an app's spec as a FunctionRevision. That commits to nothing, so it comes before the decision.
 type snapshotter struct {
-	set     *children.Set
-	writer  *children.Writer
-	images  catalogue.Images
-	sources Sources
+	set      *children.Set
+	writer   *children.Writer
+	settings Settings
+	sources  Sources
 }
 
 // sourceCache holds the last result of a snapshot, and identifies the spec and the ConfigMap that it was made from.
@@ -72,7 +72,8 @@ func (s snapshotter) snapshot(ctx context.Context, cache *sourceCache) (found ro
 
 func (s snapshotter) store(ctx context.Context, configMap *corev1.ConfigMap) (found rollout.Source, err error) {
 	app := s.set.App
-	if _, failure := s.images.Choose(app.Spec.Language, app.Spec.Runtime); failure != nil {
+	_, refused := s.settings.Images.Choose(app.Spec.Language, app.Spec.Runtime)
+	if failure := cmp.Or(refused, source.CheckLoadTimeout(app.Spec.Settings, s.settings.LoadTimeoutCeiling())); failure != nil {
 		return found, statuserr.From(failure)
 	}
 	revision, failure := source.Snapshot(app, configMap)

@@ -16,16 +16,17 @@ type templates struct {
 }
 
 func (t templates) of(revision *v1alpha1.FunctionRevision) (fission.Template, *v1alpha1.Failure) {
-	language, known := catalogue.Find(revision.Spec.Language)
+	language, known := catalogue.For(revision.Spec.Language, revision.Spec.Settings)
 	if !known {
 		return fission.Template{}, v1alpha1.Failuref(v1alpha1.ReasonUnknownLanguage,
 			"this operator does not know the language %q of revision %s; upgrade it", revision.Spec.Language, revision.Name)
 	}
 	return fission.Template{
 		App: t.app, Revision: revision, Language: language, NamespaceUID: t.namespace.uid,
-		Timeout: revision.Spec.Timeout.Or(rollout.DefaultTimeout), LoadTimeout: t.LoadTimeout, ReplyHold: t.ReplyHold,
-		Resources:  quota.Resources(revision.Spec.Resources, t.namespace.defaults.Resources),
-		PoolSize:   int32(t.PoolSize), //nolint:gosec // The flag is bounded.
-		GuardImage: t.GuardImage, GuardPullSecret: t.GuardPullSecret,
+		Timeout: revision.Spec.Timeout.Or(rollout.DefaultTimeout), ReplyHold: t.ReplyHold,
+		LoadTimeout: min(revision.Spec.LoadTimeout.Or(t.LoadTimeout), t.LoadTimeoutCeiling()),
+		Resources:   quota.Resources(revision.Spec.Resources, t.namespace.defaults.Resources),
+		PoolSize:    int32(t.PoolSize), //nolint:gosec // The flag is bounded.
+		GuardImage:  t.GuardImage, GuardPullSecret: t.GuardPullSecret,
 	}, nil
 }

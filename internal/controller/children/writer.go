@@ -7,6 +7,9 @@ import (
 	"slices"
 	"time"
 
+	appsv1 "k8s.io/api/apps/v1"
+	autoscalingv1 "k8s.io/api/autoscaling/v1"
+
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -68,6 +71,16 @@ func (w *Writer) Do(ctx context.Context, verb string, object client.Object, writ
 	}
 	w.fresh = true
 	return nil
+}
+
+// +kubebuilder:rbac:groups=apps,resources=deployments/scale,verbs=patch
+
+// Scale sets the number of a Deployment's pods.
+func (w *Writer) Scale(ctx context.Context, deployment *appsv1.Deployment, replicas int32) error {
+	patch := client.RawPatch(client.Merge.Type(), fmt.Appendf(nil, `{"spec":{"replicas":%d}}`, replicas))
+	return w.Do(ctx, "scaling", deployment, func() error {
+		return w.Client.SubResource("scale").Patch(ctx, deployment, patch, client.WithSubResourceBody(&autoscalingv1.Scale{}))
+	})
 }
 
 // store is Do for a write that the cache will show.

@@ -1,4 +1,4 @@
-// Package guards asks the guards of serving pods for what no watch reports, such as a worker that they have replaced.
+// Package guards asks the guards of serving pods for what no watch reports, such as a replaced worker or a shed call.
 package guards
 
 import (
@@ -10,10 +10,12 @@ import (
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/clock"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/app/rollout"
 	"functionapp.dev/operator/internal/controller/children"
 	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/fission/traffic"
@@ -36,19 +38,20 @@ type Poller struct {
 	// Counters reads every router, or fails.
 	Counters func(context.Context) ([]traffic.Counters, error)
 	Pods     *http.Client
+	Clock    clock.PassiveClock
 	// WakeApp asks the app controller for a reconcile.
 	WakeApp func(client.ObjectKey)
 
 	schedule schedule
-	// restarts maps the key of an app to a map[string]probe.Restart, by instance.
-	restarts sync.Map
+	// findings maps the key of an app to a map[string]probe.Findings, by instance.
+	findings sync.Map
 }
 
-// Restarts returns what is known of an app's serving instances, by their names. Do not change the map.
-func (p *Poller) Restarts(app client.ObjectKey) map[string]probe.Restart {
-	stored, _ := p.restarts.Load(app)
-	restarts, _ := stored.(map[string]probe.Restart)
-	return restarts
+// Findings returns what is known of an app's serving instances, by their names. Do not change the map.
+func (p *Poller) Findings(app client.ObjectKey) map[string]probe.Findings {
+	stored, _ := p.findings.Load(app)
+	findings, _ := stored.(map[string]probe.Findings)
+	return findings
 }
 
 // Start polls until ctx ends. It implements manager.Runnable.
@@ -93,9 +96,9 @@ func (p *Poller) beginSweep(ctx context.Context, now time.Time) {
 	for i := range apps.Items {
 		keys[i] = client.ObjectKeyFromObject(&apps.Items[i])
 	}
-	for app := range p.restarts.Range {
+	for app := range p.findings.Range {
 		if !slices.Contains(keys, app.(client.ObjectKey)) {
-			p.restarts.Delete(app)
+			p.findings.Delete(app)
 		}
 	}
 	p.schedule.beginSweep(keys, now)
@@ -120,29 +123,45 @@ func (p *Poller) pollApp(ctx context.Context, key client.ObjectKey) error {
 	if err != nil {
 		return err
 	}
-	known, restarts := p.Restarts(key), map[string]probe.Restart{}
+	known, findings := p.Findings(key), map[string]probe.Findings{}
 	for _, instance := range app.Status.Instances {
 		if instance.State == v1alpha1.InstanceServing {
-			restarts[instance.Name] = known[instance.Name]
+			findings[instance.Name] = known[instance.Name]
 		}
 	}
 	pods := slices.DeleteFunc(list.Items, func(pod corev1.Pod) bool {
-		_, serving := restarts[fission.FunctionOf(&pod)]
+		_, serving := findings[fission.FunctionOf(&pod)]
 		return !serving || !fission.PodReady(&pod)
 	})
 	news := false
 	for i, report := range probe.Each(ctx, pods, func(ctx context.Context, pod *corev1.Pod) *guard.Report {
 		return probe.Guard(ctx, p.Pods, pod, fission.ProbeToken(&app, fission.FunctionOf(pod)))
 	}) {
-		if instance := fission.FunctionOf(&pods[i]); report != nil && report.Restart != nil && report.Restart.At.After(restarts[instance].At) {
-			restarts[instance], news = probe.Restart{Restart: *report.Restart, Pod: pods[i].Name}, true
+		if instance := fission.FunctionOf(&pods[i]); report != nil {
+			found := findings[instance]
+			news = addReport(&found, pods[i].Name, *report, p.Clock.Now()) || news
+			findings[instance] = found
 		}
 	}
+	if news || known != nil {
+		p.findings.Store(key, findings)
+	}
 	if news {
-		p.restarts.Store(key, restarts)
 		p.WakeApp(key)
 	}
 	return nil
+}
+
+// addReport returns whether the app must hear of it at once. For an overload that goes on, the app has its own timer.
+func addReport(found *probe.Findings, pod string, report guard.Report, now time.Time) (news bool) {
+	if report.Restart != nil && report.Restart.At.After(found.Restart.At) {
+		found.Restart, news = probe.Restart{Restart: *report.Restart, Pod: pod}, true
+	}
+	since := time.Duration(report.SinceShedMillis) * time.Millisecond
+	if shedAt := now.Add(-since); since > 0 && since < rollout.OverloadPeriod && shedAt.After(found.ShedAt) {
+		found.ShedAt, news = shedAt, news || now.Sub(found.ShedAt) >= rollout.OverloadPeriod
+	}
+	return news
 }
 
 func logUnlessStopping(ctx context.Context, err error) {

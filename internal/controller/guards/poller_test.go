@@ -13,6 +13,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	"k8s.io/utils/clock"
+
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
@@ -63,6 +65,7 @@ func withApps(t *testing.T, count int, test func(*world)) {
 		}
 		w.cluster = cluster.Build()
 		w.poller = &Poller{
+			Clock: clock.RealClock{},
 			Cache: w.cluster, Counters: w.counters, Pods: &http.Client{Transport: w},
 			Function: func(_ context.Context, key client.ObjectKey) *fv1.Function {
 				return &fv1.Function{ObjectMeta: metaOf(key.Name)}
@@ -109,7 +112,7 @@ func (w *world) replaceWorker(app, reason string) {
 	w.change(func() { w.restarts[app] = &guard.Restart{At: time.Now(), Reason: reason} })
 }
 
-func (w *world) noticed(app string) string { return w.poller.Restarts(keyOf(app))[app].Reason }
+func (w *world) noticed(app string) string { return w.poller.Findings(keyOf(app))[app].Restart.Reason }
 
 func TestACrashInACallIsNoticedInTheNextRoundAndOnce(t *testing.T) {
 	withApps(t, 1, func(w *world) {
@@ -144,7 +147,7 @@ func TestAWorkerThatEndsWhileIdleIsNoticedWithoutTheRouters(t *testing.T) {
 
 		w.Expect(w.cluster.Delete(context.Background(), &v1alpha1.FunctionApp{ObjectMeta: metaOf("app-0")})).To(Succeed())
 		w.wait(shortestSweep)
-		w.Expect(w.poller.Restarts(keyOf("app-0"))).To(BeEmpty(), "a deleted app is forgotten")
+		w.Expect(w.poller.Findings(keyOf("app-0"))).To(BeEmpty(), "a deleted app is forgotten")
 	})
 }
 

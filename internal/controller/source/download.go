@@ -113,7 +113,7 @@ func (d download) inspect(repacked *scratch.File) (needsBuild bool, err error) {
 	if err != nil {
 		return false, fmt.Errorf("reading the repacked archive: %w", err)
 	}
-	language, _ := catalogue.Find(d.spec.Language)
+	language, _ := catalogue.For(d.spec.Language, d.spec.Settings)
 	if d.check {
 		sample, err := archive.Sample(files, language.Extensions)
 		if err != nil {

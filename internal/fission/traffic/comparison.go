@@ -130,7 +130,7 @@ func (c *openComparison) callsSince(last *baseline, function string, current byP
 func (c *openComparison) routed(paths byPath) analysis.Sample {
 	var sum analysis.Sample
 	for path, calls := range paths {
-		if path == "" && c.Rules.BrokenOnly || path != "" && path != c.IgnorePath {
+		if path == "" && c.Rules.BrokenOnly || path != "" && path != c.IgnorePath && (c.IgnorePath == "" || path != c.IgnorePath+"/") {
 			sum = sum.Plus(calls)
 		}
 	}

@@ -42,7 +42,7 @@ func checkRequest(ctx context.Context, pod *corev1.Pod, check v1alpha1.Check) (*
 	if method == "" && check.Body != "" {
 		method = http.MethodPost
 	}
-	request, err := http.NewRequestWithContext(ctx, method, runtimeURL(pod), strings.NewReader(check.Body))
+	request, err := http.NewRequestWithContext(ctx, method, runtimeURL(pod)+strings.TrimPrefix(check.Path, "/"), strings.NewReader(check.Body))
 	if err != nil {
 		return nil, err
 	}

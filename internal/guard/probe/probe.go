@@ -2,8 +2,10 @@
 package probe
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -26,6 +28,14 @@ const (
 type Restart struct {
 	guard.Restart
 	Pod string
+}
+
+// Findings is what the pods of an instance have reported that no watch shows.
+type Findings struct {
+	// Restart is the latest.
+	Restart Restart
+	// ShedAt is when a call last got Overloaded.
+	ShedAt time.Time
 }
 
 // DialFunc opens a connection to a pod.
@@ -69,6 +79,22 @@ func Guard(ctx context.Context, client *http.Client, pod *corev1.Pod, token stri
 		return nil
 	}
 	return &report
+}
+
+// AwaitCall returns true once a pod has a call, and false if its guard cannot say. One of these waits for every idle
+// pod that could scale, so it does without an http.Client, which would take four times the memory.
+func AwaitCall(ctx context.Context, dial DialFunc, podIP, token string) bool {
+	connection, err := dial(ctx, "tcp", net.JoinHostPort(podIP, strconv.Itoa(guard.Port)))
+	if err != nil {
+		return false
+	}
+	defer func() { _ = connection.Close() }()
+	defer context.AfterFunc(ctx, func() { _ = connection.Close() })()
+	// The read meets the same error.
+	_, _ = fmt.Fprintf(connection, "GET %s HTTP/1.1\r\nHost: guard\r\nConnection: close\r\n%s: %s\r\n\r\n", guard.BusyPath, guard.ProbeHeader, token)
+	response, err := http.ReadResponse(bufio.NewReaderSize(io.LimitReader(connection, maxReplySize), 256), nil) //nolint:bodyclose // The connection is closed.
+	var report guard.Report
+	return err == nil && json.NewDecoder(response.Body).Decode(&report) == nil && report.UptimeMillis > 0
 }
 
 func runtimeURL(pod *corev1.Pod) string {

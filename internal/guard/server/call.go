@@ -58,7 +58,7 @@ func (c *call) serve() {
 		defer body.Close()
 		request.Body, size, c.received = body, body.Size(), time.Now()
 	}
-	request.Head = requestHead(r, size)
+	request.Head = requestHead(r, size, c.app.Server == nil)
 	running, err := c.pool.Do(r.Context(), request)
 	if err == nil {
 		err = c.relay(running)
@@ -127,7 +127,9 @@ func (c *call) refuse(cause error) {
 		status, kind = http.StatusServiceUnavailable, "Overloaded"
 		predicate = "has more calls than it can take, and did not run this one; try again, or raise scaling.concurrency or the replicas"
 		c.w.Header().Set("Retry-After", "1")
-		c.noteOverload(cause)
+		if c.meter.shed() { // The log costs time when the pod has least to spare.
+			c.Log.Printf("shedding calls with 503 Overloaded: %v", cause)
+		}
 	case errors.Is(cause, worker.ErrNotLoaded):
 		status, kind, predicate = http.StatusServiceUnavailable, "NotLoaded", "has no worker that has loaded its code; the pod's log says why"
 	case errors.Is(cause, worker.ErrBadReply):
@@ -137,11 +139,4 @@ func (c *call) refuse(cause error) {
 	}
 	c.stamp()
 	writeJSON(c.w, status, guard.Refusal{Error: kind, App: c.app.App, Revision: c.app.Revision, Limit: limit, Message: c.app.App + " " + predicate})
-}
-
-// noteOverload logs at most once a minute, since it happens when the pod has least to spare.
-func (s *server) noteOverload(cause error) {
-	if minute := time.Now().Unix() / 60; s.overloadNoted.Swap(minute) != minute {
-		s.Log.Printf("shedding calls with 503 Overloaded: %v", cause)
-	}
 }

@@ -27,6 +27,8 @@ func (c *call) relay(running *worker.Call) error {
 	size := running.Response.ContentLength
 	if running.Response.Body == http.NoBody {
 		size = 0
+	} else if isEventStream(running.Response) {
+		size = -1
 	}
 	if size >= 0 && size <= maxSpooledReply {
 		if body, err := c.app.spool.Open(size); err == nil {
@@ -58,8 +60,16 @@ func (c *call) sendWhole(running *worker.Call, body *spool.Body) error {
 	return nil
 }
 
-// stream sends each piece of a reply as it comes.
+func isEventStream(response *http.Response) bool {
+	return strings.HasPrefix(strings.ToLower(response.Header.Get("Content-Type")), "text/event-stream")
+}
+
+// stream sends each piece of a reply as it comes. Each piece of an event stream starts its timeout again, until the pod stops.
 func (c *call) stream(running *worker.Call) {
+	events := isEventStream(running.Response)
+	if events && running.Response.Header.Get("X-Accel-Buffering") == "" {
+		c.w.Header().Set("X-Accel-Buffering", "no") // An nginx ingress would keep the events back.
+	}
 	c.writeHead(running.Response, -1)
 	_ = c.control.SetWriteDeadline(running.Deadline)
 	piece := make([]byte, 16<<10)
@@ -68,6 +78,10 @@ func (c *call) stream(running *worker.Call) {
 	}
 	for {
 		n, readErr := running.Read(piece)
+		if events && n > 0 && c.draining.Err() == nil {
+			running.Renew()
+			_ = c.control.SetWriteDeadline(running.Deadline)
+		}
 		_, writeErr := c.w.Write(piece[:n])
 		if errors.Is(readErr, io.EOF) {
 			break
@@ -82,7 +96,7 @@ func (c *call) stream(running *worker.Call) {
 	}
 }
 
-// tunnel hands the connection over to the worker, until either side ends it or the pod stops.
+// tunnel hands the connection over to the worker, until either side ends it. Once the pod stops, it has as long as a call.
 func (c *call) tunnel(running *worker.Call) error {
 	c.copyHeader(running.Response)
 	header := c.w.Header()
@@ -90,7 +104,7 @@ func (c *call) tunnel(running *worker.Call) error {
 	if err != nil {
 		return err
 	}
-	defer context.AfterFunc(c.draining, func() { _ = caller.Close() })()
+	defer context.AfterFunc(c.draining, func() { time.AfterFunc(c.app.Timeout(), func() { _ = caller.Close() }) })()
 	_, _ = fmt.Fprint(buffered, "HTTP/1.1 101 Switching Protocols\r\n")
 	_ = header.Write(buffered)
 	_, _ = fmt.Fprint(buffered, "\r\n")
@@ -116,6 +130,9 @@ func (c *call) copyHeader(response *http.Response) {
 		if !strings.HasPrefix(name, "X-Functionapp-") {
 			header[name] = values
 		}
+	}
+	if location := header.Get("Location"); location != "" && c.pool.Report().WholeApp {
+		header.Set("Location", underPrefix(location, c.r))
 	}
 	c.stamp()
 }

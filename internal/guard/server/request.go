@@ -10,29 +10,39 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+
+	"functionapp.dev/operator/internal/guard"
 )
 
 // callHeader tells a worker what its socket cannot: the caller's scheme, the prefix that the router
 // stripped, and the peer's address and port. They are divided by spaces, and the prefix may be empty.
 const callHeader = "X-Functionapp-Call"
 
+// rootHeader is how the router passes on guard.RootParameter.
+var rootHeader = http.CanonicalHeaderKey("X-Fission-Params-" + guard.RootParameter)
+
 // hopHeaders are about one connection, and so are not passed on.
 var hopHeaders = []string{"Connection", "Keep-Alive", "Proxy-Connection", "Te", "Trailer", "Transfer-Encoding", "Upgrade"}
 
 // requestHead returns the request as its caller made it, but for its framing: a worker always gets a body of a stated length.
-func requestHead(r *http.Request, bodySize int64) []byte {
+// An app's own server knows no callHeader, and gets the usual headers of a proxy.
+func requestHead(r *http.Request, bodySize int64, forWorker bool) []byte {
 	prefix, path := splitPrefix(r)
 	header := maps.Clone(r.Header)
 	dropHopHeaders(header, asksForUpgrade(r))
 	header.Del("Expect")
+	header.Del(rootHeader)
 	if r.ContentLength != 0 {
 		header.Set("Content-Length", fmt.Sprint(bodySize))
 	}
 	if prefix != "" {
 		header.Set("X-Forwarded-Prefix", strings.TrimSuffix(r.Header.Get("X-Forwarded-Prefix"), "/")+prefix)
 	}
-	address, port, _ := net.SplitHostPort(r.RemoteAddr)
-	header.Set(callHeader, strings.Join([]string{publicScheme(r), prefix, address, port}, " "))
+	if address, port, _ := net.SplitHostPort(r.RemoteAddr); forWorker {
+		header.Set(callHeader, strings.Join([]string{publicScheme(r), prefix, address, port}, " "))
+	} else {
+		header.Set("X-Forwarded-Proto", publicScheme(r))
+	}
 
 	var head bytes.Buffer
 	head.Grow(1024)
@@ -75,6 +85,9 @@ func splitPrefix(r *http.Request) (prefix, path string) {
 		return "", path
 	}
 	whole := full.EscapedPath()
+	if r.Header[rootHeader] != nil {
+		return "", whole // To the router, that is an exact route.
+	}
 	decodedPrefix, stripped := strings.CutSuffix(full.Path, r.URL.Path)
 	if !stripped && r.URL.Path == "/" {
 		return strings.TrimSuffix(whole, "/"), path // An exact route, or the prefix itself.
@@ -91,6 +104,18 @@ func splitPrefix(r *http.Request) (prefix, path string) {
 		return "", path
 	}
 	return whole[:end], whole[end:]
+}
+
+// underPrefix moves a redirect to a path such as /login below the prefix that the router stripped, where the app has that path.
+func underPrefix(location string, r *http.Request) string {
+	prefix, _ := splitPrefix(r)
+	path, _, _ := strings.Cut(location, "?")
+	outer := strings.TrimSuffix(r.Header.Get("X-Forwarded-Prefix"), "/")
+	if !strings.HasPrefix(path, "/") || strings.HasPrefix(path, "//") ||
+		strings.HasPrefix(path+"/", prefix+"/") || strings.HasPrefix(path+"/", outer+prefix+"/") {
+		return location
+	}
+	return prefix + location
 }
 
 var validHost = regexp.MustCompile(`^([\w.-]+|\[[[:xdigit:]:.]+\])(:\d{1,5})?$`)

@@ -61,7 +61,7 @@ func FuzzAWorkerGetsEveryRequestInOneForm(f *testing.F) {
 		if err != nil || strings.ContainsAny(r.Host, " \t") {
 			t.Skip() // The server refuses it.
 		}
-		g, sent := NewWithT(t), requestHead(r, 5)
+		g, sent := NewWithT(t), requestHead(r, 5, true)
 		g.Expect(bytes.Index(sent, []byte("\r\n\r\n"))).To(Equal(len(sent) - 4))
 		lines := strings.Split(string(sent[:len(sent)-4]), "\r\n")
 		g.Expect(strings.Split(lines[0], " ")).To(HaveExactElements(r.Method, HavePrefix("/"), "HTTP/1.1"))

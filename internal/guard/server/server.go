@@ -50,18 +50,15 @@ type server struct {
 	specializing sync.Mutex
 	app          atomic.Pointer[app]
 
-	// arrived and answered count calls.
-	arrived, answered atomic.Int64
-	uploading         atomic.Int64
-	// overloadNoted is the last minute in which the log told of an overload.
-	overloadNoted atomic.Int64
+	meter     meter
+	uploading atomic.Int64
 	// draining ends when the guard is told to stop.
 	draining context.Context
 }
 
 // Serve runs a guard until ctx ends, and then until its calls are done.
 func Serve(ctx context.Context, listener net.Listener, options Options) error {
-	s := &server{Options: options, draining: ctx}
+	s := &server{Options: options, draining: ctx, meter: meter{started: time.Now()}}
 	if err := s.prepareRunDir(); err != nil {
 		return err
 	}
@@ -111,9 +108,9 @@ func (s *server) prepareRunDir() error {
 // awaitQuiet returns once no call is in flight, and none has come for a moment. The kubelet bounds the wait.
 func (s *server) awaitQuiet() {
 	for {
-		answered := s.answered.Load()
+		_, answered := s.meter.counts()
 		time.Sleep(quietPeriod)
-		if s.arrived.Load() == answered {
+		if arrived, _ := s.meter.counts(); arrived == answered {
 			return
 		}
 	}
@@ -138,8 +135,8 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case mayProbe && subtle.ConstantTimeCompare([]byte(token), []byte(app.ProbeToken)) == 1:
 		s.answerProbe(w, r, app)
 	default:
-		s.arrived.Add(1)
-		defer s.answered.Add(1)
+		s.meter.enter()
+		defer s.meter.leave()
 		(&call{server: s, app: app, w: w, r: r, control: http.NewResponseController(w)}).serve()
 	}
 }
@@ -162,8 +159,15 @@ func fromThisPod(r *http.Request) bool {
 }
 
 func (s *server) answerProbe(w http.ResponseWriter, r *http.Request, app *app) {
-	report, answered := s.pool.Report(), s.answered.Load()
-	report.Revision, report.InFlight = app.Revision, int(s.arrived.Load()-answered)
+	if r.URL.Path == guard.BusyPath {
+		waiting, cancel := context.WithCancel(r.Context())
+		defer cancel()
+		defer context.AfterFunc(s.draining, cancel)()
+		s.meter.awaitCall(waiting)
+	}
+	report := s.pool.Report()
+	report.Revision = app.Revision
+	s.meter.addTo(&report)
 	status := http.StatusServiceUnavailable
 	if report.State == guard.Loaded && (report.Workers > 0 || r.URL.Path != guard.ReadyPath) {
 		status = http.StatusOK

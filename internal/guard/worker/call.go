@@ -101,30 +101,25 @@ func (p *Pool) Do(ctx context.Context, request Request) (*Call, error) {
 // offer sends the request, and returns once the worker begins to run it. After an error it has not run, and never will.
 func (c *Call) offer(request Request) (err error) {
 	w, timeout := c.worker, c.pool.app.Timeout()
-	if c.conn, err = w.connect(); err != nil {
+	if c.conn, err = w.connect(timeout + stopTimeout); err != nil {
 		c.giveUpOnWorker()
 		return errNotBegun
 	}
-	// The worker may be busy with something that has as long as a call. Only its end makes it certain that this one will not run.
-	watchdog := time.AfterFunc(timeout+stopTimeout, w.kill)
 	_ = c.conn.SetDeadline(time.Time{})
-	c.send(request)
-	stray, err := c.conn.skipTo(begunLine)
-	watchdog.Stop()
-	if err != nil {
-		c.conn.close()
-		<-c.sent
-		if stray && w.trusted.Err() == nil {
+	if w.Plain {
+		c.send(request)
+	} else if stray, err := c.sendAndAwaitBegin(request); err == nil {
+		c.noteStray(stray)
+	} else {
+		switch trusted := w.trusted.Err() == nil; {
+		case trusted && stray:
 			return ErrBadRequest // Its HTTP server has answered by itself.
-		}
-		// An idle connection may have been closed for no worse reason than that.
-		if c.conn.reused && w.trusted.Err() == nil {
-			return c.offer(request)
+		case trusted && !c.conn.idleSince.IsZero():
+			return c.offer(request) // An idle connection may have been closed for no worse reason than that.
 		}
 		c.giveUpOnWorker()
 		return errNotBegun
 	}
-	c.noteStray(stray)
 	now := time.Now()
 	c.Deadline = now.Add(timeout)
 	w.lastBegun.Store(&now)
@@ -133,6 +128,17 @@ func (c *Call) offer(request Request) (err error) {
 	// Closing this half tells the worker that nobody waits for the reply.
 	c.unwatch = context.AfterFunc(c.caller, func() { _ = c.conn.CloseWrite() })
 	return nil
+}
+
+func (c *Call) sendAndAwaitBegin(request Request) (stray bool, err error) {
+	// The worker may be busy with something that has as long as a call. Only its end makes it certain that this one will not run.
+	defer time.AfterFunc(c.pool.app.Timeout()+stopTimeout, c.worker.kill).Stop()
+	c.send(request)
+	if stray, err = c.conn.skipTo(begunLine); err != nil {
+		c.conn.close()
+		<-c.sent
+	}
+	return stray, err
 }
 
 func (c *Call) noteStray(stray bool) {
@@ -166,19 +172,23 @@ func (c *Call) send(request Request) {
 	go func() {
 		defer close(c.sent)
 		if _, c.sendErr = c.conn.Write(request.Head); c.sendErr == nil {
-			_, c.sendErr = io.Copy(c.conn.UnixConn, request.Body.Reader())
+			_, c.sendErr = io.Copy(c.conn.socket, request.Body.Reader())
 		}
 	}()
 }
 
 func (c *Call) readHead(request Request) (err error) {
 	_ = c.conn.SetDeadline(c.Deadline)
+	if !c.worker.Plain {
+		_, _ = c.conn.buffered.Discard(len("\r\n")) // An empty line follows begunLine. An error comes again below.
+	}
 	if c.Response, err = c.conn.readHead(request.Method); err != nil { //nolint:bodyclose // Close ends the body, which is part of the connection.
 		return c.explain(err)
 	}
 	if c.Upgraded() && !request.Upgrade {
 		return c.explain(errors.New("it switches protocols unasked"))
 	}
+	c.worker.replies.Add(1)
 	c.complete = c.Response.Body == http.NoBody && !c.Upgraded()
 	return nil
 }
@@ -190,6 +200,12 @@ func (c *Call) Read(data []byte) (int, error) {
 		err = c.explain(err)
 	}
 	return n, err
+}
+
+// Renew gives the call its whole timeout again.
+func (c *Call) Renew() {
+	c.Deadline = time.Now().Add(c.pool.app.Timeout())
+	_ = c.conn.SetReadDeadline(c.Deadline)
 }
 
 // Buffered reports whether more of the reply has arrived already.
@@ -219,7 +235,7 @@ func (c *Call) Tunnel(from io.Reader, to io.WriteCloser) {
 	go func() {
 		defer close(callerDone)
 		<-c.sent
-		_, _ = io.Copy(c.conn.UnixConn, from)
+		_, _ = io.Copy(c.conn.socket, from)
 		_ = c.conn.CloseWrite()
 		_ = c.conn.SetReadDeadline(time.Now().Add(stopTimeout))
 	}()

@@ -9,6 +9,8 @@ import (
 	"math"
 	"net"
 	"net/http"
+	"syscall"
+	"time"
 )
 
 const (
@@ -17,26 +19,50 @@ const (
 	endedLine = "END\r\n"
 	// maxHeadBytes bounds what is read of a reply before its body.
 	maxHeadBytes = 256 << 10
+	// maxIdleTime is shorter than any plain server keeps an idle connection. If it closed one just as a call was sent, that call would be lost.
+	maxIdleTime = time.Second
 )
+
+// socket is a Unix or a TCP connection.
+type socket interface {
+	net.Conn
+	syscall.Conn
+	CloseRead() error
+	CloseWrite() error
+}
 
 // conn is a connection to a worker. It carries one call at a time.
 type conn struct {
-	*net.UnixConn
+	socket
 	replyReader
-	reused bool
+	// idleSince is zero for a new connection.
+	idleSince time.Time
 	// unwatch stops waiting for the worker's end.
 	unwatch func() bool
 }
 
-func newConn(alive context.Context, socket *net.UnixConn) *conn {
+func newConn(alive context.Context, socket socket) *conn {
 	// A fork may hold the other end open after the worker has ended. What was sent until then can still be read.
 	unwatch := context.AfterFunc(alive, func() { _, _ = socket.CloseRead(), socket.CloseWrite() })
-	return &conn{UnixConn: socket, replyReader: newReplyReader(socket), unwatch: unwatch}
+	return &conn{socket: socket, replyReader: newReplyReader(socket), unwatch: unwatch}
 }
 
 func (c *conn) close() {
 	c.unwatch()
 	_ = c.Close()
+}
+
+// usable reports whether an idle connection to a plain server can safely take a call.
+func (c *conn) usable() (open bool) {
+	raw, err := c.SyscallConn()
+	if err != nil || time.Since(c.idleSince) > maxIdleTime || c.buffered.Buffered() > 0 {
+		return false
+	}
+	_ = raw.Control(func(fd uintptr) {
+		_, _, err := syscall.Recvfrom(int(fd), make([]byte, 1), syscall.MSG_PEEK) //nolint:gosec // It is a file descriptor.
+		open = errors.Is(err, syscall.EAGAIN)
+	})
+	return open
 }
 
 // replyReader reads what a worker sends, and trusts none of it.
@@ -74,7 +100,6 @@ func (r replyReader) skipTo(wanted string) (stray bool, err error) {
 // readHead returns the reply to a request, past any informational ones.
 func (r replyReader) readHead(method string) (*http.Response, error) {
 	r.limit.N = maxHeadBytes
-	_, _ = r.buffered.Discard(len("\r\n")) // An empty line follows begunLine. An error comes again below.
 	for request := (&http.Request{Method: method}); ; {
 		response, err := http.ReadResponse(r.buffered, request)
 		switch {

@@ -22,7 +22,7 @@ func FuzzWhatIsLeftOfOneCallNeverReachesTheNext(f *testing.F) {
 			t.Skip()
 		}
 		g := NewWithT(t)
-		r := newReplyReader(strings.NewReader(left + begunLine + "\r\nHTTP/1.1 103 Early Hints\r\n\r\nHTTP/1.1 200 \r\nContent-Length: 5\r\n\r\nright"))
+		r := newReplyReader(strings.NewReader(left + begunLine + "HTTP/1.1 103 Early Hints\r\n\r\nHTTP/1.1 200 \r\nContent-Length: 5\r\n\r\nright"))
 		g.Expect(r.skipTo(begunLine)).To(Equal(left != ""))
 		response, err := r.readHead(http.MethodGet)
 		g.Expect(err).NotTo(HaveOccurred())

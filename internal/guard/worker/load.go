@@ -20,6 +20,9 @@ const (
 
 // load has a worker load the code. It starts one if it is given none. A worker that fails is ended.
 func (p *Pool) load(w *process) (*process, *guard.LoadError) {
+	if p.app.Server != nil {
+		return p.loadServer()
+	}
 	var err error
 	if w == nil || w.alive.Err() != nil {
 		w, err = p.start()
@@ -39,6 +42,7 @@ func (p *Pool) load(w *process) (*process, *guard.LoadError) {
 		outcome, inTime = p.awaitLoad(w, p.app.LoadTimeout(), "look for an exit at the top level")
 	}
 	if outcome.Event == "loaded" {
+		w.traits = outcome.traits
 		return w, nil
 	}
 	if !inTime {
@@ -46,7 +50,7 @@ func (p *Pool) load(w *process) (*process, *guard.LoadError) {
 		w.signal(interruptSignal)
 		outcome, _ = p.awaitLoad(w, stopTimeout, "")
 		outcome.Reason = guard.LoadTimeout
-		outcome.Message = fmt.Sprintf("loading took longer than %s; move slow work from the top level into the function", p.app.LoadTimeout())
+		outcome.Message = fmt.Sprintf("loading took longer than %s; raise loadTimeout, or move slow work from the top level into the function", p.app.LoadTimeout())
 	}
 	w.signal(syscall.SIGKILL)
 	return nil, p.logFailure(outcome)
@@ -55,7 +59,7 @@ func (p *Pool) load(w *process) (*process, *guard.LoadError) {
 // order is what a worker reads from its standard input: seven fields and then variables, each ended by a zero byte.
 func (p *Pool) order(w *process) string {
 	fields := []string{
-		w.socket, p.app.CodeDir, strings.TrimSpace(strings.ReplaceAll(p.app.Entrypoint, "\x00", "")),
+		w.address, p.app.CodeDir, strings.TrimSpace(strings.ReplaceAll(p.app.Entrypoint, "\x00", "")),
 		strconv.FormatInt(p.app.TimeoutMillis, 10), strconv.FormatInt(p.app.LoadTimeoutMillis, 10), strconv.FormatInt(p.app.MaxRequestBytes, 10),
 		strconv.Itoa(p.app.Concurrency),
 	}
@@ -89,12 +93,16 @@ func (p *Pool) explainCrash(exit guard.Restart, lastOutput, cure string) guard.L
 	if p.runtime.ExplainCrash != nil {
 		explained = p.runtime.ExplainCrash(p.app.CodeDir, lastOutput)
 	}
-	message += "; " + cure
-	if lastOutput = strings.TrimSpace(lastOutput); lastOutput != "" {
-		message += "; its last output was: " + lastOutput[max(0, len(lastOutput)-maxMessage/2):]
-	}
-	explained.Message = cmp.Or(explained.Message, message)
+	explained.Message = cmp.Or(explained.Message, message+"; "+cure+quoteOutput(lastOutput))
 	return explained
+}
+
+// quoteOutput continues a message with the end of a worker's output, if it has any.
+func quoteOutput(output string) string {
+	if output = strings.TrimSpace(output); output == "" {
+		return ""
+	}
+	return "; its last output was: " + output[max(0, len(output)-maxMessage/2):]
 }
 
 // logFailure also makes the failure safe to show.

@@ -2,6 +2,7 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -74,17 +75,12 @@ func (p *Pool) start() (*process, error) {
 	if p.stopping.Err() != nil {
 		return nil, errors.New("the pod is stopping")
 	}
-	// An interpreter gets the app's variables only with its order, so that a warm one is like all others.
-	command, env := append(slices.Clone(p.runtime.Interpreter), filepath.Join(p.filesDir, p.runtime.Main)), os.Environ()
-	if p.restart.Load() != nil {
-		command = append(command, "replacement")
-	}
-	if p.runtime.Interpreter == nil {
-		// Go reads the first variable of a name.
-		command, env = []string{filepath.Join(p.app.CodeDir, p.runtime.Main)}, slices.Concat(p.app.Variables, env)
-	}
 	p.started++
-	w, err := startProcess(command, env, filepath.Join(p.socketDir, fmt.Sprint(p.started)), p.log)
+	command, err := p.command()
+	if err != nil {
+		return nil, err
+	}
+	w, err := startProcess(command, p.log)
 	if err != nil {
 		return nil, err
 	}
@@ -99,19 +95,40 @@ func (p *Pool) start() (*process, error) {
 	return w, nil
 }
 
+func (p *Pool) command() (command, error) {
+	if p.app.Server != nil {
+		return p.app.serverCommand()
+	}
+	c := command{env: os.Environ(), network: "unix", address: filepath.Join(p.socketDir, fmt.Sprint(p.started))}
+	if p.runtime.Interpreter == nil {
+		// Go reads the first variable of a name.
+		c.args, c.env = []string{filepath.Join(p.app.CodeDir, p.runtime.Main)}, slices.Concat(p.app.Variables, c.env)
+		return c, nil
+	}
+	// An interpreter gets the app's variables only with its order, so that a warm one is like all others.
+	c.args = append(slices.Clone(p.runtime.Interpreter), filepath.Join(p.filesDir, p.runtime.Main))
+	if p.restart.Load() != nil {
+		c.args = append(c.args, "replacement")
+	}
+	return c, nil
+}
+
 // Load starts to load an app, and returns at once. It may be called once, before any call.
 func (p *Pool) Load(app App) {
 	p.app = app
-	workers, callsEach := max(app.Concurrency, 1), 1
-	if p.runtime.Concurrent {
-		workers, callsEach = 1, app.Concurrency
-	}
-	p.queue.setLimit(callsEach)
 	go func() {
 		// The first loads alone, so that a waiting call need not share the CPU, and broken code fails once.
-		p.launch(p.warm)
+		first := p.launch(p.warm)
+		if first == nil {
+			return
+		}
+		workers, callsEach := max(app.Concurrency, 1), 1
+		if p.runtime.Concurrent || first.Concurrent {
+			workers, callsEach = 1, cmp.Or(app.Concurrency, max(first.Threads, 0))
+		}
+		p.queue.describe(callsEach, workers*callsEach, first.WholeApp)
 		var rest sync.WaitGroup
-		for i := 1; i < workers && p.queue.failure() == nil; i++ {
+		for range workers - 1 {
 			rest.Go(func() { p.launch(nil) })
 		}
 		rest.Wait()
@@ -119,15 +136,16 @@ func (p *Pool) Load(app App) {
 	}()
 }
 
-// launch loads one of the pool's first workers. If any of them fails, the app does: it may not fit in the pod's memory, say.
-func (p *Pool) launch(warm *process) {
+// launch loads one of the pool's first workers, or returns nil. If any of them fails, the app does: it may not fit in the pod's memory, say.
+func (p *Pool) launch(warm *process) *process {
 	w, failure := p.load(warm)
 	if failure != nil {
 		p.queue.fail(failure)
-		return
+		return nil
 	}
 	p.queue.add(w)
 	go p.supervise(w)
+	return w
 }
 
 // Fail stands in for Load, for an app that cannot be set up.
@@ -162,6 +180,8 @@ func longer(backoff time.Duration) time.Duration { return min(max(2*backoff, min
 func (p *Pool) retire(w *process) {
 	restart := guard.Restart{At: time.Now(), Reason: guard.Hang}
 	switch {
+	case errors.Is(context.Cause(w.trusted), errHung) && w.isServer():
+		w.kill() // Its replacement needs the port.
 	case errors.Is(context.Cause(w.trusted), errHung):
 		go p.endHung(w)
 	case w.interrupted.Load() && w.exit.Reason == guard.Exit && w.exit.ExitCode == 0 && w.exit.Signal == 0:

@@ -34,14 +34,34 @@ type report struct {
 	Event string `json:"event"`
 	guard.LoadError
 	Trace string `json:"trace"`
+	traits
+}
+
+// traits are what a worker knows only once it has loaded the code.
+type traits struct {
+	WholeApp bool `json:"wholeApp"`
+	// Concurrent says that it takes many calls at once: Threads of them, or any number if that is 0.
+	Concurrent bool `json:"concurrent"`
+	Threads    int  `json:"threads"`
+	// Plain says that an ordinary HTTP server takes the calls, which does not say when one begins or ends.
+	Plain bool `json:"plain"`
+}
+
+// command says how to start a worker, and where it will listen.
+type command struct {
+	args, env []string
+	dir       string
+	// network is unix, or tcp for an app's own server.
+	network, address string
 }
 
 // process is one worker.
 type process struct {
-	pid    int
-	socket string
-	log    *output.Log
-	stdin  *os.File
+	command
+	traits
+	pid   int
+	log   *output.Log
+	stdin *os.File
 	// progress carries the reports of the load.
 	progress chan report
 	// outputEnded is closed when all its pipes are.
@@ -57,6 +77,7 @@ type process struct {
 	// lastBegun is when it last began a call, and interrupted says that it was asked to stop one since.
 	lastBegun   atomic.Pointer[time.Time]
 	interrupted atomic.Bool
+	replies     atomic.Int64
 
 	mu         sync.Mutex
 	idle       []*conn
@@ -70,8 +91,8 @@ type process struct {
 }
 
 // startProcess starts a worker, which then waits for its order.
-func startProcess(command, env []string, socket string, log *output.Log) (*process, error) {
-	path, err := exec.LookPath(command[0])
+func startProcess(command command, log *output.Log) (*process, error) {
+	path, err := exec.LookPath(command.args[0])
 	if err != nil {
 		return nil, err
 	}
@@ -86,12 +107,12 @@ func startProcess(command, env []string, socket string, log *output.Log) (*proce
 	}
 	ours[0], theirs[0] = theirs[0], ours[0]
 
-	p := &process{socket: socket, log: log, stdin: ours[0], progress: make(chan report, 2), outputEnded: make(chan struct{})}
+	p := &process{command: command, log: log, stdin: ours[0], progress: make(chan report, 2), outputEnded: make(chan struct{})}
 	var exited context.CancelFunc
 	p.alive, exited = context.WithCancel(context.Background())
 	p.trusted, p.cancelTrust = context.WithCancelCause(p.alive)
 	oomKillsBefore := oomKills()
-	p.pid, err = children.start(path, command, env, theirs[:], func(status syscall.WaitStatus) {
+	p.pid, err = children.start(path, command, theirs[:], func(status syscall.WaitStatus) {
 		p.exit = explainExit(status, oomKills() > oomKillsBefore)
 		exited()
 	})
@@ -124,7 +145,10 @@ func explainExit(status syscall.WaitStatus, oomKilled bool) guard.Restart {
 	return exit
 }
 
-func (p *process) signal(signal syscall.Signal) { children.signal(p.pid, signal) }
+func (p *process) isServer() bool { return p.network == "tcp" }
+
+// signal reaches all of a server's processes, since its command may be a shell that passes none on.
+func (p *process) signal(signal syscall.Signal) { children.signal(p.pid, signal, p.isServer()) }
 
 // distrust has a worker that hangs replaced.
 func (p *process) distrust() { p.cancelTrust(errHung) }
@@ -138,7 +162,9 @@ func (p *process) kill() {
 
 func (p *process) cleanUp() {
 	_ = p.stdin.Close()
-	_ = os.Remove(p.socket)
+	if !p.isServer() {
+		_ = os.Remove(p.address)
+	}
 	p.closeIdleConns()
 }
 
@@ -150,7 +176,11 @@ func (p *process) readOutput(stdout, stderr, reports *os.File) {
 			p.log.ReadLines(pipe, handle)
 		})
 	}
-	read(stdout, func(line []byte) { p.log.Write(p.log.Stdout, line) })
+	read(stdout, func(line []byte) {
+		if line = p.log.Write(p.log.Stdout, line); p.isServer() {
+			p.remember(line) // Many servers log their errors there.
+		}
+	})
 	read(stderr, func(line []byte) { p.remember(p.log.Write(p.log.Stderr, line)) })
 	warn := sync.OnceFunc(func() { p.log.Printf("worker %d writes garbage to file descriptor 3, which is ignored", p.pid) })
 	read(reports, func(line []byte) {
@@ -202,20 +232,27 @@ func (p *process) handleReport(line []byte) error {
 }
 
 // connect returns a connection on which no call is under way.
-func (p *process) connect() (*conn, error) {
-	p.mu.Lock()
-	if last := len(p.idle) - 1; last >= 0 {
-		defer p.mu.Unlock()
-		c := p.idle[last]
-		p.idle = p.idle[:last]
-		return c, nil
+func (p *process) connect(timeout time.Duration) (*conn, error) {
+	for c := p.takeIdle(); c != nil; c = p.takeIdle() {
+		if !p.Plain || c.usable() {
+			return c, nil
+		}
+		c.close()
 	}
-	p.mu.Unlock()
-	socket, err := net.DialUnix("unix", nil, &net.UnixAddr{Name: p.socket, Net: "unix"})
+	dialed, err := net.DialTimeout(p.network, p.address, timeout)
 	if err != nil {
 		return nil, err
 	}
-	return newConn(p.alive, socket), nil
+	return newConn(p.alive, dialed.(socket)), nil
+}
+
+func (p *process) takeIdle() (c *conn) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if last := len(p.idle) - 1; last >= 0 {
+		c, p.idle = p.idle[last], p.idle[:last]
+	}
+	return c
 }
 
 // reuse keeps a connection for a later call.
@@ -226,7 +263,7 @@ func (p *process) reuse(c *conn) {
 		c.close()
 		return
 	}
-	c.reused = true
+	c.idleSince = time.Now()
 	p.idle = append(p.idle, c)
 }
 

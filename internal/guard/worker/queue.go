@@ -22,14 +22,18 @@ type queue struct {
 	state     guard.State
 	loadError *guard.LoadError
 	// limit is how many calls a worker takes at once, or 0 for any number.
-	limit   int
+	limit int
+	// concurrency and wholeApp are only reported.
+	concurrency int
+	wholeApp    bool
+
 	workers []*process
 	waiting []*ticket
 	// placesTaken is the sum of the waiting tickets' places.
 	placesTaken int
 }
 
-func newQueue() *queue { return &queue{settled: make(chan struct{}), state: guard.Loading} }
+func newQueue() *queue { return &queue{settled: make(chan struct{}), state: guard.Loading, limit: 1} }
 
 // ticket is a call's claim on a worker. It is kept if the call has to come back.
 type ticket struct {
@@ -154,7 +158,10 @@ func (q *queue) withdraw(w *process) {
 	q.release(w)
 }
 
-func (q *queue) setLimit(limit int) { q.update(func() { q.limit = limit }) }
+// describe records what the first worker has found out.
+func (q *queue) describe(limit, concurrency int, wholeApp bool) {
+	q.update(func() { q.limit, q.concurrency, q.wholeApp = limit, concurrency, wholeApp })
+}
 
 func (q *queue) add(w *process) { q.update(func() { q.workers = append(q.workers, w) }) }
 
@@ -199,5 +206,5 @@ func (q *queue) failure() *guard.LoadError { return q.report().Error }
 func (q *queue) report() guard.Report {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	return guard.Report{State: q.state, Error: q.loadError, Waiting: len(q.waiting), Workers: len(q.workers)}
+	return guard.Report{State: q.state, Error: q.loadError, Waiting: len(q.waiting), Workers: len(q.workers), Concurrency: q.concurrency, WholeApp: q.wholeApp}
 }

@@ -15,7 +15,7 @@ import (
 
 func queueOf(workers, limit int) *queue {
 	q := newQueue()
-	q.setLimit(limit)
+	q.limit = limit
 	for range workers {
 		q.add(&process{trusted: context.Background()})
 	}

@@ -17,7 +17,7 @@ type reaper struct {
 }
 
 // start runs a program in a process group of its own, and calls onExit when it has ended.
-func (r *reaper) start(path string, args, env []string, files []*os.File, onExit func(syscall.WaitStatus)) (int, error) {
+func (r *reaper) start(path string, command command, files []*os.File, onExit func(syscall.WaitStatus)) (int, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.onExit == nil {
@@ -30,7 +30,7 @@ func (r *reaper) start(path string, args, env []string, files []*os.File, onExit
 			}
 		}()
 	}
-	child, err := os.StartProcess(path, args, &os.ProcAttr{Env: env, Files: files, Sys: &syscall.SysProcAttr{Setpgid: true}})
+	child, err := os.StartProcess(path, command.args, &os.ProcAttr{Dir: command.dir, Env: command.env, Files: files, Sys: &syscall.SysProcAttr{Setpgid: true}})
 	if err != nil {
 		return 0, err
 	}
@@ -58,10 +58,13 @@ func (r *reaper) reap() {
 }
 
 // signal does nothing once the child has ended, when its number may be another's.
-func (r *reaper) signal(pid int, signal syscall.Signal) {
+func (r *reaper) signal(pid int, signal syscall.Signal, wholeGroup bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.onExit[pid] != nil {
-		_ = syscall.Kill(pid, signal)
+	if r.onExit[pid] == nil {
+		return
+	} else if wholeGroup {
+		pid = -pid
 	}
+	_ = syscall.Kill(pid, signal)
 }

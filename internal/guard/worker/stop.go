@@ -29,6 +29,16 @@ func (c *Call) Close() {
 		_ = c.conn.SetWriteDeadline(time.Now())
 		<-c.sent
 	}
+	// A plain server sends no END. If its reply was cut short, a broken connection is what makes it stop.
+	if c.worker.Plain && c.Response != nil && (c.complete || time.Now().Before(c.Deadline)) {
+		if reusable {
+			c.worker.reuse(c.conn)
+		} else {
+			c.conn.close()
+		}
+		c.pool.queue.release(c.worker)
+		return
+	}
 	go func() {
 		defer c.pool.queue.release(c.worker)
 		if reusable {
@@ -39,8 +49,14 @@ func (c *Call) Close() {
 			}
 		}
 		defer c.conn.close()
-		if _ = c.conn.CloseWrite(); !c.awaitEnd(c.Deadline) {
+		if _ = c.conn.CloseWrite(); c.awaitEnd(c.Deadline) {
+			return
+		}
+		c.pool.log.Printf("a call ran past its timeout of %s", c.pool.app.Timeout())
+		if c.pool.app.Server == nil {
 			c.interrupt()
+		} else if !c.awaitEnd(time.Now().Add(stopTimeout)) {
+			go c.pool.checkServer(c.worker)
 		}
 	}()
 }
@@ -48,14 +64,13 @@ func (c *Call) Close() {
 // awaitEnd drops what the worker sends. It reports whether the worker closed the connection in time, as it does when the call is over.
 func (c *Call) awaitEnd(deadline time.Time) bool {
 	_ = c.conn.SetReadDeadline(deadline)
-	_, err := io.Copy(io.Discard, c.conn.UnixConn)
+	_, err := io.Copy(io.Discard, c.conn.socket)
 	return !errors.Is(err, os.ErrDeadlineExceeded)
 }
 
 // interrupt stops a call that is past its timeout, and has the worker replaced if that fails.
 func (c *Call) interrupt() {
 	w, timeout, asked := c.worker, c.pool.app.Timeout(), time.Now()
-	c.pool.log.Printf("a call ran past its timeout of %s", timeout)
 	w.interrupted.Store(true)
 	for ticks := 0; ; ticks++ {
 		if ticks == 0 || ticks >= cleanUpTicks {

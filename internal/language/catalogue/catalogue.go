@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/language"
 	"functionapp.dev/operator/internal/language/golang"
 	"functionapp.dev/operator/internal/language/nodejs"
@@ -32,11 +33,25 @@ func Find(name string) (language.Language, bool) {
 	}
 	for _, l := range languages {
 		if l.Name == name || slices.Contains(l.Aliases, name) {
-			l.Variant = variant
+			if l.Variant = variant; name == "typescript" || name == "ts" {
+				l.InlineFile = "main.ts"
+			}
 			return l, true
 		}
 	}
 	return language.Language{}, false
+}
+
+// For is Find for an app with these settings. A server may have no language.
+func For(name string, settings v1alpha1.Settings) (language.Language, bool) {
+	found, known := Find(name)
+	switch {
+	case settings.Server == nil:
+		return found, known
+	case name == "":
+		return language.Language{InlineFile: "main"}.AsServer(), true
+	}
+	return found.AsServer(), known
 }
 
 // Names returns the canonical names, sorted.

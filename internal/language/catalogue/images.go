@@ -78,11 +78,13 @@ func (i Images) Validate() error {
 // Choose returns the images for a language, given by any of its names, and an app's own choice, which may be nil.
 func (i Images) Choose(name string, own *v1alpha1.Runtime) (Choice, *v1alpha1.Failure) {
 	lang, known := Find(name)
-	if !known || lang.Variant != "" && i.Runtime[lang.FullName()] == "" {
+	wanted := ptr.Deref(own, v1alpha1.Runtime{})
+	if name == "" && wanted.Image == "" {
+		return Choice{}, v1alpha1.Failuref(v1alpha1.ReasonInvalidSettings, "a server needs an image to run in; set runtime.image, or a language for its stock image")
+	} else if !known && name != "" || lang.Variant != "" && i.Runtime[lang.FullName()] == "" {
 		return Choice{}, v1alpha1.Failuref(v1alpha1.ReasonUnknownLanguage,
 			"language %q is not known; use one of: %s", name, strings.Join(i.languages(), ", "))
 	}
-	wanted := ptr.Deref(own, v1alpha1.Runtime{})
 	if failure := cmp.Or(i.permit("image", string(wanted.Image)), i.permit("builderImage", string(wanted.BuilderImage))); failure != nil {
 		return Choice{}, failure
 	}

@@ -1,11 +1,17 @@
 package conformance
 
 import (
+	"archive/zip"
+	"bytes"
 	"fmt"
+	"io/fs"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"sync"
+
+	"functionapp.dev/operator/internal/app/source"
 
 	. "github.com/onsi/gomega"
 )
@@ -58,9 +64,25 @@ func (p *pod) build(code files) (files, error) {
 		return nil, err
 	}
 	output := files{}
-	entries, err := os.ReadDir(command.Dir)
-	for _, entry := range entries {
-		output[entry.Name()] = p.read("source/" + entry.Name())
-	}
+	err := fs.WalkDir(os.DirFS(command.Dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			output[name] = p.read("source/" + name)
+		}
+		return err
+	})
 	return output, err
+}
+
+// packaged adds the files that the operator derives from the code.
+func (p *pod) packaged(code files) files {
+	zipped := source.Files(asBytes(code)).Zip()
+	reader, err := zip.NewReader(bytes.NewReader(zipped), int64(len(zipped)))
+	p.Expect(err).NotTo(HaveOccurred())
+	derived, err := p.language.Derive(reader)
+	p.Expect(err).NotTo(HaveOccurred())
+	all := maps.Clone(code)
+	for name, content := range derived {
+		all[name] = string(content)
+	}
+	return all
 }

@@ -15,12 +15,13 @@ import (
 const (
 	bom = "\ufeff"
 
-	pyRight = "def main():\n    return 'right'\n"
-	pyWrong = "def main():\n    return 'wrong'\n"
-	jsRight = "async () => ({status: 200, body: 'right'})"
-	jsWrong = "async () => ({status: 200, body: 'wrong'})"
-	rbRight = "def handler\n  'right'\nend\n"
-	phRight = "($context) { $context['response']->getBody()->write('right'); }\n"
+	pyRight  = "def main():\n    return 'right'\n"
+	pyWrong  = "def main():\n    return 'wrong'\n"
+	jsRight  = "async () => ({status: 200, body: 'right'})"
+	jsWrong  = "async () => ({status: 200, body: 'wrong'})"
+	flaskApp = "import flask\napp = flask.Flask('a')\napp.get('/', endpoint='index')(lambda: 'right')\n"
+	rbRight  = "def handler\n  'right'\nend\n"
+	phRight  = "($context) { $context['response']->getBody()->write('right'); }\n"
 )
 
 func pyNamed(name string) string { return strings.Replace(pyRight, "main", name, 1) }
@@ -46,6 +47,31 @@ func TestEntrypointIsFound(t *testing.T) {
 		{python, "current_app at import", "", files{"main.py": "import flask\nflask.current_app.logger\n" + pyRight}},
 		{python, "BOM, CRLF and tabs", "", files{"main.py": asWindowsSaves(strings.ReplaceAll(pyRight, "    ", "\t"))}},
 
+		{python, "extension in capitals", "", files{"main.PY": "from util import main", "util.Py": pyRight}},
+		{python, "function before app", "", files{"main.py": "import flask\napp = flask.Flask('a')\n" + pyRight}},
+		{python, "colon, and a package under src", "shop.web:greet", files{"src/shop/web.py": "from shop.util import greet", "src/shop/util.py": pyNamed("greet")}},
+		{python, "plain WSGI function", "", files{"wsgi.py": "def application(environ, start):\n    start('200 OK', [])(b'ri')\n    return [b'ght']", "a.py": ""}},
+		{python, "app with a view named main, and a top-level run", "", files{"main.py": flaskApp + "@app.get('/other')\n" + pyWrong + "app.run()"}},
+		{python, "app whose main starts a development server", "", files{"main.py": flaskApp + "def main():\n    app.run()"}},
+		{python, "app factory, and a file beside the code", "", files{"word": "right", "app.py": "import flask\ndef create_app():\n" +
+			"    app = flask.Flask('a')\n    app.get('/')(lambda: open('word').read())\n    return app"}},
+
+		{nodejs, "Lambda's form", "", files{"index.mjs": "export const handler = async (event, context) => ({statusCode: 200, body: 'right'})"}},
+		{nodejs, "async, and calls back later", "", files{"main.js": "module.exports = async (_, done) => setTimeout(done, 1, 200, 'right')"}},
+		{nodejs, "callback named res", "", files{"main.js": "module.exports = (req, res) => res(200, 'right')"}},
+		{nodejs, "Express from the image", "", files{"main.js": "module.exports = require('express')().get('/', (_, r) => r.send('right'))"}},
+		{nodejs, "bare listener", "", files{"main.js": "module.exports = (req, res) => res.end('right')"}},
+		{nodejs, "listener with Express's methods", "", files{"main.js": "exports.handler = (req, res) => res.status(200).send('right')"}},
+		{nodejs, "server that listens late, on the guard's port", "", files{"util.js": "", "server.js": "setTimeout(() => " +
+			"require('http').createServer((_, r) => r.end('right')).listen(8888), 50)"}},
+		{nodejs, "function before a server", "", files{"main.js": "require('http').createServer((_, r) => r.end('wrong')).listen(0)\nexports.handler = " + jsRight}},
+		{nodejs, "Fastify plugin", "", files{"app.js": "module.exports = async (fastify, options) => { fastify.get('/', async () => 'right') }"}},
+		{nodejs, "TypeScript with types among its imports", "", files{
+			"index.ts":     asWindowsSaves("import express, { Request } from 'express'\nimport word from './lib'\nexport default express().get('/', (_: Request, r) => r.send(word))\n"),
+			"lib/index.ts": "enum Word { Right = 'right' }\nconsole.assert(__dirname)\nexport default Word.Right", "types.d.ts": "declare const x: number"}},
+		{nodejs, "TypeScript with a top-level await", "src/api.ts", files{
+			"src/api.ts": "import word from './word.ts'\nawait 0\nexport const handler = (): string => word", "src/word.ts": "export default 'right' as string"}},
+		{nodejs, "JavaScript before TypeScript", "", files{"index.ts": "export default () => 'wrong'", "main.js": "module.exports = " + jsRight}},
 		{nodejs, "CommonJS function", "", files{"app.js": "module.exports = " + jsRight}},
 		{nodejs, "CommonJS handler before main", "", files{
 			"main.js": "module.exports = {main: " + jsWrong + ", handler: " + jsRight + "}"}},
@@ -70,6 +96,8 @@ func TestEntrypointIsFound(t *testing.T) {
 		{ruby, "every file is loaded, once", "", files{
 			"a.rb": "require_relative 'lib/b'\ndef handler(context) = $word", "lib/b.rb": "$word = $word ? 'wrong' : 'right'",
 			"vendor/c.rb": "raise 'wrong'"}},
+		{ruby, "function before config.ru", "", files{"a.rb": rbRight, "config.ru": "raise 'wrong'"}},
+		{ruby, "rackup file by name, with a body that writes", "web.ru", files{"a.rb": "def handler = 'wrong'", "web.ru": "run ->(_) { [200, {}, ->(out) { out << 'right' }] }"}},
 		{ruby, "main", "", files{"app.rb": "def main = 'right'"}},
 		{ruby, "bare word", "greet", files{"main.rb": "def handler = 'wrong'\ndef greet(word = 'right') = word"}},
 		{ruby, "file and method", "a.handler", files{"a.rb": rbRight, "b.rb": "def handler = 'wrong'"}},
@@ -136,6 +164,22 @@ func TestLoadErrorNamesPlaceAndCure(t *testing.T) {
 	}{
 		{python, "syntax in an import", "", files{"main.py": "import lib.util", "lib/util.py": asWindowsSaves("\ndef f(:\n")},
 			want{Reason: "SyntaxError", File: "lib/util.py", Line: 2, Message: "def f(:"}},
+		{python, "app under another name", "", files{"main.py": "import flask\nsite = flask.Flask('a')\n@site.get('/')\ndef index(): pass"},
+			want{Reason: "EntrypointNotFound", File: "main.py", Message: "set entrypoint to one of: site"}},
+		{python, "ASGI app with no server", "", files{"main.py": "async def app(scope, receive, send): pass"},
+			want{Reason: "LoadFailed", Message: "add uvicorn[standard] to its dependencies"}},
+		{python, "request function with no FastAPI", "", files{"main.py": "\nasync def main(request): pass"},
+			want{Reason: "LoadFailed", File: "main.py", Line: 2, Message: "add fastapi and uvicorn"}},
+		{nodejs, "syntax in TypeScript", "", files{"index.ts": "import { a } from './a'\nexport default () => a", "a.ts": "type T = 1\n\nexport const a: T = ;"},
+			want{Reason: "SyntaxError", File: "a.ts", Line: 3, Message: "export const a: T = ;"}},
+		{nodejs, "exception in TypeScript", "", files{"index.ts": "interface A {\n  b: number\n}\n\nthrow new Error('no')\nexport default () => 1"},
+			want{Reason: "LoadFailed", File: "index.ts", Line: 5, Message: "Error: no"}},
+		{nodejs, "app that is neither exported nor started", "", files{"main.js": "const app = require('express')()"},
+			want{Reason: "EntrypointNotFound", File: "main.js", Message: "starts no HTTP server"}},
+		{ruby, "error in config.ru", "", files{"config.ru": "\nrequire 'nowhere'"},
+			want{Reason: "LoadFailed", File: "config.ru", Line: 2, Message: "add the gem to a Gemfile"}},
+		{perl, "PSGI file that returns no app", "", files{"app.psgi": "1;"},
+			want{Reason: "EntrypointNotFound", File: "app.psgi", Message: "returns no PSGI app"}},
 		{python, "bad import", "", files{"main.py": "\nimport nowhere"},
 			want{Reason: "LoadFailed", File: "main.py", Line: 2, Message: "'nowhere'; correct the import"}},
 		{python, "error inside a library", "", files{"main.py": "import json\njson.loads('{')"},
@@ -230,11 +274,15 @@ func TestLoadErrorNamesPlaceAndCure(t *testing.T) {
 }
 
 func (p *pod) staticCheck(code files) *v1alpha1.Failure {
+	return p.language.Inspect(asBytes(code), p.config.Entrypoint).Failure
+}
+
+func asBytes(code files) map[string][]byte {
 	contents := map[string][]byte{}
 	for name, text := range code {
 		contents[name] = []byte(text)
 	}
-	return p.language.Check(contents, p.config.Entrypoint).Failure
+	return contents
 }
 
 // expectLoadError takes want.Message as a part of the message.

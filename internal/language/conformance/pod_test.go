@@ -70,8 +70,8 @@ type pod struct {
 	t        testing.TB
 	language language.Language
 	config   guard.Config
-	// whileWarm runs before the pod is specialized.
-	whileWarm func()
+	// whileWarm runs before the pod has its code, and whenFetched just before it is specialized.
+	whileWarm, whenFetched func()
 	// env holds the app's variables, as NAME=value.
 	env      []string
 	hardened bool
@@ -168,10 +168,12 @@ func startPod(t testing.TB, name string, code files, options ...option) *pod {
 	p := newPod(t, name, options...)
 	if name == golang {
 		code = p.built(code)
+	} else {
+		code = p.packaged(code)
 	}
 	program, err := buildGuard()
 	p.Expect(err).NotTo(HaveOccurred())
-	p.Expect(exec.Command(program, "install", "--home", p.path("home"), name).CombinedOutput()).To(BeEmpty())
+	p.Expect(exec.Command(program, "install", "--home", p.path("home"), p.language.Worker.Name).CombinedOutput()).To(BeEmpty())
 	if p.config.Pooled {
 		p.config.Env = maps.Collect(maps.All(p.config.Env))
 		for _, variable := range p.env {
@@ -191,6 +193,9 @@ func startPod(t testing.TB, name string, code files, options ...option) *pod {
 	for name, content := range code {
 		p.write("deployarchive/"+name, content)
 	}
+	if p.whenFetched != nil {
+		p.whenFetched()
+	}
 	p.Expect(p.specialize().status).To(Equal(http.StatusOK))
 	return p
 }
@@ -199,7 +204,7 @@ func startPod(t testing.TB, name string, code files, options ...option) *pod {
 func (p *pod) run() {
 	p.write("termination-log", "")
 	command := exec.Command(p.path("home/guard"), "serve", "--address", p.address, "--home", p.path("home"),
-		"--code", p.path("deployarchive"), "--secrets", p.path("secrets"), "--termination-log", p.path("termination-log"), p.language.Name)
+		"--code", p.path("deployarchive"), "--secrets", p.path("secrets"), "--termination-log", p.path("termination-log"), p.language.Worker.Name)
 	if p.hardened {
 		command = harden(command, p.dir)
 	}

@@ -12,14 +12,26 @@ import (
 //go:embed entry/*/*.go
 var sources embed.FS
 
-//go:embed build.sh
-var buildScript string
+var (
+	//go:embed prepare.sh
+	prepareScript string
+	//go:embed build.sh
+	buildScript string
+	//go:embed server.sh
+	serverScript string
+)
+
+// serverBuild keeps the other files, which a program with its own main may read.
+var serverBuild = &language.Build{
+	Manifests: programBuild.Manifests, Script: "package=./...\n" + prepareScript + serverScript, Compiles: true,
+	Causes: programBuild.Causes, Noise: programBuild.Noise,
+}
 
 var programBuild = &language.Build{
-	Manifest: "go.mod",
-	Script:   buildScript,
-	Compiles: true,
-	Sources:  entrySources(),
+	Manifests: []string{"go.mod"},
+	Script:    prepareScript + buildScript,
+	Compiles:  true,
+	Sources:   entrySources(),
 	Causes: []*regexp.Regexp{
 		regexp.MustCompile(`^(?:\./)?(?P<file>[^\s:/][^:]*\.go):(?P<line>\d+)(?::\d+)?: `),
 		regexp.MustCompile(`^(?P<file>go\.mod):(?P<line>\d+)(?::\d+)?: `),

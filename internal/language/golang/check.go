@@ -59,7 +59,8 @@ func findEntrypoint(entrypoint string, declared []string) *v1alpha1.Failure {
 	switch name := strings.TrimPrefix(strings.TrimSpace(entrypoint), "main."); {
 	case name == "" && len(declared) == 0:
 		return language.NoEntrypoint("",
-			"no .go file of the top folder exports a handler; write func Handler(w http.ResponseWriter, r *http.Request)")
+			"no .go file of the top folder exports a handler; write func Handler(w http.ResponseWriter, r *http.Request), "+
+				"or set server: {} to run the program's own main")
 	case name != "" && !slices.Contains(declared, name):
 		return language.NoEntrypoint("", "there is no exported function or variable named %s; the top folder has %s",
 			name, language.List(declared, "none"))

@@ -18,5 +18,6 @@ func Language() language.Language {
 		Check:        Check,
 		Build:        programBuild,
 		Worker:       worker.Runtime,
+		Server:       language.Server{Build: serverBuild, Command: []string{"server"}, SearchPaths: map[string]string{"PATH": "_functionapp_bin"}},
 	}
 }

@@ -13,7 +13,7 @@ import (
 var buildScript string
 
 var build = &language.Build{
-	Manifest:  "package.json",
+	Manifests: []string{"package.json"},
 	Lists:     listsDependencies,
 	Installed: "node_modules",
 	Script:    buildScript,
@@ -26,7 +26,7 @@ var build = &language.Build{
 }
 
 // listsDependencies reports whether a package.json seems to have dependencies. If it is invalid, npm reports that.
-func listsDependencies(manifest []byte) bool {
+func listsDependencies(_ string, manifest []byte) bool {
 	var lists struct{ Dependencies, OptionalDependencies map[string]any }
 	if err := json.Unmarshal(bytes.TrimPrefix(manifest, []byte(language.BOM)), &lists); err != nil {
 		return bytes.Contains(manifest, []byte("dependencies"))

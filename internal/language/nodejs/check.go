@@ -2,10 +2,12 @@ package nodejs
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,8 +19,13 @@ import (
 const manifestFile = "package.json"
 
 var (
-	extensions     = []string{".js", ".mjs", ".cjs"}
-	defaultExports = []string{"default", "handler", "main"}
+	extensions     = []string{".js", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"}
+	defaultExports = []string{"default", "handler", "main", "app", "application", "server"}
+	appFiles       = []string{"server", "app", "src/index", "src/main", "src/server", "src/app"}
+
+	// wholeApp matches a script that makes or starts an app, and function one that exports a function all the same.
+	wholeApp = regexp.MustCompile(`\.listen\(|\bexpress\(\)|["']express["']\)\(\)|(?i:\bfastify)["']?\)?\(|\bnew Koa\b|\bcreateServer\(|(exports =|export default) (app|server)\b`)
+	function = regexp.MustCompile(`exports\.(handler|main) =|export (const|(async )?function) (handler|main)\b`)
 )
 
 // code is an app's files.
@@ -33,7 +40,7 @@ func check(files map[string][]byte, entrypoint string) language.Findings {
 
 	sources := maps.Clone(files)
 	maps.DeleteFunc(sources, func(name string, _ []byte) bool { return !isScript(name) })
-	scripts, err := syntax.Parse(sources)
+	scripts, err := syntax.Parse(sources, string(bytes.TrimPrefix(files[tsconfigFile], []byte(language.BOM))))
 	if err != nil {
 		return language.Findings{Failure: failure, Unfinished: err}
 	}
@@ -45,15 +52,26 @@ func check(files map[string][]byte, entrypoint string) language.Findings {
 	var loaded []string
 	for _, p := range places {
 		loaded = append(loaded, p.file)
-		if failure = p.findExport(scripts[p.file]); failure == nil {
+		if failure = p.findExport(scripts[p.file], c[p.file]); failure == nil {
 			break
 		}
 	}
 	return language.Judge(units, loaded, failure)
 }
 
-func (p place) findExport(script syntax.Script) *v1alpha1.Failure {
-	wanted, described, suggested := defaultExports, "default, handler or main", "handler"
+func isApp(files map[string][]byte, entrypoint string) bool {
+	places, _ := code(files).locate(entrypoint)
+	return slices.ContainsFunc(places, func(p place) bool { return wholeApp.Match(files[p.file]) && !function.Match(files[p.file]) })
+}
+
+// mayListen matches a script that could start a server, which takes a module of some kind.
+var mayListen = regexp.MustCompile(`\b(require|import|getBuiltinModule)\b`)
+
+func (p place) findExport(script syntax.Script, content []byte) *v1alpha1.Failure {
+	if p.export == "" && mayListen.Match(content) && (len(script.Exports) == 0 || wholeApp.Match(content)) {
+		return nil
+	}
+	wanted, described, suggested := defaultExports, "default, handler, main or app", "handler"
 	if p.export != "" {
 		wanted, described, suggested = []string{p.export}, p.export, p.export
 	}
@@ -79,6 +97,10 @@ func (c code) unit(file string, script syntax.Script) language.Unit {
 			}
 		}
 	}
+	if isTypeScript(file) {
+		follow(slices.Concat(script.Imports, script.Requires), typeScriptEndings...)
+		return unit
+	}
 	follow(script.Imports, "")
 	// Node's own order. What ends at a .json file is not followed further.
 	follow(script.Requires, "", ".js", ".json", "/"+manifestFile, "/index.js")
@@ -99,11 +121,13 @@ func (c code) has(file string) bool {
 	return found
 }
 
-func isScript(file string) bool { return slices.Contains(extensions, path.Ext(file)) }
+func isScript(file string) bool {
+	return isTypeScript(file) || slices.Contains(extensions, path.Ext(file)) && compiledExtensions[path.Ext(file)] == ""
+}
 
-// locate mirrors the guard's findFunction. It returns the places in the order that they are tried.
+// locate mirrors the worker's findExport. It returns the places in the order that they are tried.
 func (c code) locate(entrypoint string) ([]place, *v1alpha1.Failure) {
-	dot := strings.LastIndex(entrypoint, ".")
+	dot := strings.LastIndexAny(entrypoint, ".:")
 	switch whole := c.scriptNamed(entrypoint); {
 	case dot < 0:
 		return c.locateWord(entrypoint)
@@ -142,40 +166,56 @@ func (c code) locateWord(word string) ([]place, *v1alpha1.Failure) {
 	return nil, c.noScript(word + ".js, index.js or main.js")
 }
 
+// defaultScript mirrors the worker's function of that name.
 func (c code) defaultScript() (string, *v1alpha1.Failure) {
-	declared, failure := c.declaredMain()
-	if failure != nil {
-		return "", failure
-	}
-	for _, stem := range []string{declared, "index", "main"} {
-		if file := c.scriptNamed(stem); file != "" {
-			return file, nil
+	main, start, failure := c.readManifest()
+	named := func(stems ...string) (files []string) {
+		for _, stem := range stems {
+			if file := c.scriptNamed(stem); file != "" {
+				files = append(files, file)
+			}
 		}
+		return files
 	}
-	if scripts := c.topScripts(); len(scripts) == 1 {
-		return scripts[0], nil
+	own := func(files []string) []string { return slices.DeleteFunc(slices.Clone(files), isTypeScript) }
+	only := func(files []string) string {
+		if len(files) != 1 {
+			return ""
+		}
+		return files[0]
 	}
-	return "", nil
+	started := slices.DeleteFunc(strings.Fields(start), func(word string) bool { return !strings.ContainsAny(word, "./") })
+	usual, top := named(main, "index", "main"), c.topScripts()
+	return cmp.Or(cmp.Or(own(usual)...), only(slices.DeleteFunc(own(top), toolConfig.MatchString)), cmp.Or(usual...),
+		cmp.Or(named(append(started, appFiles...)...)...), only(top)), failure
 }
 
-func (c code) declaredMain() (string, *v1alpha1.Failure) {
+var toolConfig = regexp.MustCompile(`\.config\.[cm]?js$`)
+
+// readManifest returns the main file and the start script that package.json names.
+func (c code) readManifest() (main, start string, _ *v1alpha1.Failure) {
 	if !c.has(manifestFile) {
-		return "", nil
+		return "", "", nil
 	}
 	content := bytes.TrimPrefix(c[manifestFile], []byte(language.BOM))
 	var manifest map[string]any
 	if e, invalid := errors.AsType[*json.SyntaxError](json.Unmarshal(content, &manifest)); invalid {
 		line := 1 + bytes.Count(content[:max(e.Offset-1, 0)], []byte("\n"))
-		return "", language.SyntaxError(manifestFile, line, "not valid JSON: "+e.Error(), language.Line(content, line), 0)
+		return "", "", language.SyntaxError(manifestFile, line, "not valid JSON: "+e.Error(), language.Line(content, line), 0)
 	}
-	declared, _ := manifest["main"].(string)
-	return declared, nil
+	scripts, _ := manifest["scripts"].(map[string]any)
+	main, _ = manifest["main"].(string)
+	start, _ = scripts["start"].(string)
+	return main, start, nil
 }
 
 // scriptNamed takes a path with or without its extension, and gives "" if there is no such script.
 func (c code) scriptNamed(stem string) string {
 	if file := c.firstOf("./"+stem, []string{""}); isScript(file) {
 		return file
+	}
+	if extension := path.Ext(stem); slices.Contains(extensions, extension) {
+		return c.firstOf("./"+strings.TrimSuffix(stem, extension), []string{strings.Replace(extension, "js", "ts", 1)}) // What it is compiled from.
 	}
 	return c.firstOf("./"+stem, extensions)
 }

@@ -1,4 +1,4 @@
-// Package nodejs checks, builds and runs JavaScript functions.
+// Package nodejs checks, builds and runs JavaScript and TypeScript code.
 package nodejs
 
 import (
@@ -10,13 +10,15 @@ import (
 func Language() language.Language {
 	return language.Language{
 		Name:         "nodejs",
-		Aliases:      []string{"node", "node.js", "javascript", "js"},
+		Aliases:      []string{"node", "node.js", "javascript", "js", "typescript", "ts"},
 		Image:        "ghcr.io/fission/node-env-22:1.35",
 		BuilderImage: "ghcr.io/fission/node-builder-22:1.35",
 		Build:        build,
 		InlineFile:   "main.js",
 		Extensions:   extensions,
 		Check:        check,
+		IsApp:        isApp,
+		Compile:      compile,
 		Worker:       worker.Runtime,
 	}
 }

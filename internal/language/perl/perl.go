@@ -2,6 +2,7 @@
 package perl
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -19,10 +20,22 @@ func Language() language.Language {
 		Aliases:    []string{"perl5", "pl"},
 		Image:      "ghcr.io/fission/perl-env:1.32.0",
 		InlineFile: "main.pl",
-		Extensions: extensions,
+		Extensions: append([]string{".psgi"}, extensions...),
+		IsApp:      isApp,
 		Check:      check,
 		Worker:     worker.Runtime,
 	}
+}
+
+func hasPSGIFile(files map[string][]byte) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(files)), func(name string) bool {
+		return path.Ext(name) == ".psgi" && (path.Dir(name) == "." || path.Dir(name) == "bin")
+	})
+}
+
+func isApp(files map[string][]byte, entrypoint string) bool {
+	_, hasMain := files["main.pl"]
+	return path.Ext(entrypoint) == ".psgi" || entrypoint == "" && !hasMain && hasPSGIFile(files)
 }
 
 // check looks only for the entrypoint's file, since Perl cannot be parsed without running it.
@@ -30,7 +43,9 @@ func check(files map[string][]byte, entrypoint string) language.Findings {
 	top := language.TopFiles(files, extensions...)
 	var wanted []string
 	switch extension := path.Ext(entrypoint); {
-	case slices.Contains(extensions, extension):
+	case entrypoint == "" && hasPSGIFile(files):
+		return language.Findings{}
+	case slices.Contains(extensions, extension) || extension == ".psgi":
 		wanted = []string{entrypoint}
 	case extension != "":
 		stem := strings.TrimSuffix(entrypoint, extension)

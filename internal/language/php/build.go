@@ -11,7 +11,7 @@ import (
 var buildScript string
 
 var build = &language.Build{
-	Manifest:  "composer.json",
+	Manifests: []string{"composer.json"},
 	Installed: "vendor",
 	Script:    buildScript,
 	Causes: []*regexp.Regexp{

@@ -14,7 +14,13 @@ import (
 
 const packageFile = "__init__.py"
 
-var defaultFunctions = []string{"main", "handler"}
+var (
+	appNames     = []string{"app", "application", "create_app"}
+	defaultNames = append([]string{"main", "handler"}, appNames...)
+	defaultFiles = []string{
+		"main/__init__.py", "main.py", "app.py", "wsgi.py", "asgi.py", "application.py", "server.py", "app/main.py", "app/__init__.py", "src/main.py", "src/app.py",
+	}
+)
 
 // code is an app's files.
 type code map[string][]byte
@@ -39,7 +45,7 @@ func check(files map[string][]byte, entrypoint string) language.Findings {
 		return language.Judge(units, nil, failure)
 	}
 	loaded := append(c.loadedBy(strings.Split(strings.TrimSuffix(file, ".py"), "/")), file)
-	return language.Judge(units, loaded, findFunction(file, modules[file], function))
+	return language.Judge(units, loaded, c.findFunction(file, modules[file], function))
 }
 
 // locate mirrors the guard's function of that name.
@@ -47,20 +53,33 @@ func (c code) locate(entrypoint string) (file, function string, failure *v1alpha
 	scripts := slices.DeleteFunc(slices.Sorted(maps.Keys(c)), func(name string) bool {
 		return path.Dir(name) != "." || path.Ext(name) != ".py"
 	})
-	module, isFile := strings.CutSuffix(entrypoint, ".py")
-	if !isFile {
-		dot := strings.LastIndex(entrypoint, ".")
-		module, function = entrypoint[:max(dot, 0)], entrypoint[dot+1:]
+	module, function, divided := strings.Cut(entrypoint, ":")
+	if module, isFile := strings.CutSuffix(module, ".py"); isFile || divided {
+		return c.locateModule(module, function, scripts)
 	}
-	if module == "" && len(scripts) == 1 {
-		return scripts[0], function, nil
-	}
+	dot := strings.LastIndex(entrypoint, ".")
+	return c.locateModule(entrypoint[:max(dot, 0)], entrypoint[dot+1:], scripts)
+}
+
+func (c code) locateModule(module, function string, scripts []string) (_, _ string, failure *v1alpha1.Failure) {
 	stem := strings.Trim(strings.ReplaceAll(cmp.Or(module, "main"), ".", "/"), "/")
-	if file = c.fileOf(stem); file == "" {
-		return "", "", language.NoEntrypoint("", "there is no %s.py; set entrypoint to module.function (the top folder has %s)",
-			stem, language.List(scripts, "no .py file"))
+	files := []string{c.fileOf(stem), c.fileOf("src/" + stem)}
+	if module == "" {
+		if files = defaultFiles; len(scripts) == 1 {
+			files = scripts
+		}
+		if slices.Contains(scripts, "manage.py") && !slices.Contains(scripts, "main.py") {
+			projects := slices.DeleteFunc(slices.Sorted(maps.Keys(c)), func(name string) bool { return strings.Count(name, "/") != 1 || path.Base(name) != "wsgi.py" })
+			files = append(projects, files...)
+		}
 	}
-	return file, function, nil
+	for _, file := range files {
+		if _, found := c[file]; found {
+			return file, strings.TrimSuffix(function, "()"), nil
+		}
+	}
+	return "", "", language.NoEntrypoint("", "there is no %s.py; set entrypoint to module.function (the top folder has %s)",
+		stem, language.List(scripts, "no .py file"))
 }
 
 // fileOf returns the file of the module at a path, or "" if it has none.
@@ -118,32 +137,37 @@ func (c code) loadedBy(parts []string) []string {
 	return files
 }
 
-func findFunction(file string, module syntax.Module, function string) *v1alpha1.Failure {
+func (c code) findFunction(file string, module syntax.Module, function string) *v1alpha1.Failure {
 	if module.Open {
 		return nil
 	}
-	wanted := defaultFunctions
+	wanted, described := defaultNames, "main, handler, app or application"
 	if function != "" {
-		wanted = []string{function}
+		wanted, described = []string{function}, function
 	}
 	for _, name := range wanted {
 		if module.Mentions[name] > 0 {
-			return checkParameters(file, module, name)
+			return c.checkParameters(file, module, name, function)
 		}
 	}
-	var defined []string
-	for _, f := range module.Functions {
-		defined = append(defined, f.Name)
+	offered := appsIn(c[file])
+	if offered == nil {
+		for _, f := range module.Functions {
+			offered = append(offered, f.Name)
+		}
 	}
 	cure := "add def " + wanted[0] + "()"
-	if len(defined) > 0 {
-		cure = "set entrypoint to one of: " + language.List(defined, "")
+	if len(offered) > 0 {
+		cure = "set entrypoint to one of: " + language.List(offered, "")
 	}
-	return language.NoEntrypoint(file, "there is no function named %s; %s", strings.Join(wanted, " or "), cure)
+	return language.NoEntrypoint(file, "there is no function or app named %s; %s", described, cure)
 }
 
 // checkParameters checks a handler's parameters, but only if nothing else could replace or wrap the function.
-func checkParameters(file string, module syntax.Module, name string) *v1alpha1.Failure {
+func (c code) checkParameters(file string, module syntax.Module, name, function string) *v1alpha1.Failure {
+	if namesApp(c[file], function) || mayTakeRequest(c, c[file], name) {
+		return nil
+	}
 	for _, f := range module.Functions {
 		if f.Name == name && f.NeedsArguments && module.Mentions[name] == 1 {
 			failure := language.NoEntrypoint(file, "%s() is called without arguments; remove its parameters and read flask.request", name)

@@ -17,6 +17,8 @@ func Language() language.Language {
 		InlineFile:   "main.py",
 		Extensions:   []string{".py"},
 		Check:        check,
+		IsApp:        isApp,
 		Worker:       worker.Runtime,
+		Server:       language.Server{SearchPaths: map[string]string{"PYTHONPATH": "_functionapp_packages", "PATH": "_functionapp_packages/bin"}},
 	}
 }

@@ -11,8 +11,8 @@ import (
 var buildScript string
 
 var build = &language.Build{
-	Manifest: "Gemfile",
-	Script:   buildScript,
+	Manifests: []string{"Gemfile"},
+	Script:    buildScript,
 	Causes: []*regexp.Regexp{
 		regexp.MustCompile(`^Could not find gem '(?P<dependency>[\w.-]+)`),
 		regexp.MustCompile(`^Undefined local variable or method .(?P<dependency>\w+)' for Gemfile`),

@@ -13,7 +13,7 @@ import (
 
 // Find returns the Runtime of a language, by its canonical name.
 func Find(language string) (guard.Runtime, bool) {
-	for _, runtime := range []guard.Runtime{golang.Runtime, nodejs.Runtime, perl.Runtime, php.Runtime, python.Runtime, ruby.Runtime} {
+	for _, runtime := range []guard.Runtime{golang.Runtime, nodejs.Runtime, perl.Runtime, php.Runtime, python.Runtime, ruby.Runtime, guard.ServerRuntime} {
 		if runtime.Name == language {
 			return runtime, true
 		}

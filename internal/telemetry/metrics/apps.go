@@ -16,6 +16,7 @@ var (
 	appStatus  = describe("status", "Always 1; the labels give an app's phase and the reason on Ready.", "namespace", "app", "phase", "reason")
 	appServing = describe("serving", "Whether a revision answers. Absent while an app has no stable revision.", "namespace", "app")
 	appWeight  = describe("weight_percent", "The share of an app's traffic that stable or the candidate gets.", "namespace", "app", "role")
+	appLimited = describe("scaling_limited", "1 while an app needs more pods than it may have; the label says why. Otherwise absent.", "namespace", "app", "reason")
 	stageStart = describe("rollout_stage_start_timestamp_seconds", "When the stage that an app's rollout is in began.", "namespace", "app", "stage")
 
 	calls    = describe("calls_total", "Calls to an app that the routers have finished.", "namespace", "app")
@@ -37,6 +38,9 @@ func (s series) app(app *v1alpha1.FunctionApp) {
 	}
 	if status.Candidate != nil {
 		s.gauge(appWeight, float64(status.Candidate.Weight), app.Namespace, app.Name, "candidate")
+	}
+	if limited := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionScalingLimited); limited != nil {
+		s.gauge(appLimited, 1, app.Namespace, app.Name, limited.Reason)
 	}
 	if rollout := status.Rollout; rollout != nil && rollout.Stage != "" {
 		s.gauge(stageStart, float64(rollout.Since.Unix()), app.Namespace, app.Name, rollout.Stage)

@@ -41,6 +41,7 @@ func servingApp(name string) v1alpha1.FunctionApp {
 func busyState() State {
 	canary := servingApp("canary")
 	canary.Status.Stable.Weight, canary.Status.Candidate = 90, &v1alpha1.Candidate{Release: v1alpha1.Release{Weight: 10}}
+	canary.Status.Conditions = append(canary.Status.Conditions, metav1.Condition{Type: v1alpha1.ConditionScalingLimited, Reason: v1alpha1.ReasonOverloaded})
 	canary.Status.Rollout = &v1alpha1.RolloutStatus{Stage: "CanaryHeld", Since: metav1.NewMicroTime(time.Unix(60, 0))}
 	return State{
 		Apps: []v1alpha1.FunctionApp{canary, servingApp("idle"), {ObjectMeta: metav1.ObjectMeta{Namespace: "team", Name: "unseen"}}},

@@ -200,12 +200,22 @@ func (f *Fission) syncDeployment(ctx context.Context, object *fv1.Function, fn *
 		return deployment, f.client.Create(ctx, deployment)
 	case err == nil && object.Spec.InvokeStrategy.ExecutionStrategy.MinScale == 0:
 		return deployment, nil // Tests scale it to zero, in place of Fission's idle reaper.
-	case err == nil && *deployment.Spec.Replicas != replicas:
-		deployment.Spec.Replicas = &replicas
-		return deployment, f.client.Update(ctx, deployment)
-	default:
-		return deployment, err
+	case err != nil:
+		return nil, err
 	}
+	// Pods that the operator has added stay, unless the autoscaler's own count falls.
+	wanted := min(max(*deployment.Spec.Replicas, replicas), int32(object.Spec.InvokeStrategy.ExecutionStrategy.MaxScale))
+	if replicas < fn.autoscaled {
+		wanted = replicas
+	}
+	if *deployment.Spec.Replicas != wanted {
+		deployment.Spec.Replicas = &wanted
+		if err := f.client.Update(ctx, deployment); err != nil {
+			return nil, err
+		}
+	}
+	fn.autoscaled = replicas
+	return deployment, nil
 }
 
 // updateDeploymentStatus writes a Deployment's status. createErr is the error with which the API server rejected a pod.

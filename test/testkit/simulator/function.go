@@ -15,7 +15,7 @@ import (
 	"functionapp.dev/operator/internal/guard"
 )
 
-// function is the state of a running Function. Only the pods field changes after creation.
+// function is the state of a running Function. Only autoscaled and pods change after creation.
 type function struct {
 	uid      types.UID
 	identity Match
@@ -26,6 +26,8 @@ type function struct {
 	// code is the user's files, concatenated.
 	code string
 	pods map[types.UID]*pod
+	// autoscaled is the number of pods that the autoscaler last asked for.
+	autoscaled int32
 }
 
 func (fn *function) name() types.NamespacedName {
@@ -59,12 +61,16 @@ func (fn *function) unpack(literal []byte) error {
 func (f *Fission) serve(fn *function, p *pod, w http.ResponseWriter, r *http.Request) {
 	behaviour := f.behaviourOf(fn)
 	if token := fn.guard.ProbeToken; token != "" && r.Header.Get(guard.ProbeHeader) == token {
-		f.serveProbe(fn, p, behaviour, w)
+		if r.URL.Path == guard.BusyPath {
+			f.awaitCall(r.Context(), fn, p)
+		}
+		f.serveProbe(fn, p, f.behaviourOf(fn), w)
 		return
 	}
 	var isLoaded, fails bool
 	f.locked(func() {
 		p.inFlight++
+		p.notifyCall()
 		isLoaded, fails = p.stage == loaded, f.random.Float64() < behaviour.ErrorRate
 	})
 	defer f.locked(func() { p.inFlight-- })
@@ -90,6 +96,11 @@ func (f *Fission) serveProbe(fn *function, p *pod, behaviour Behaviour, w http.R
 	report, status := guard.Report{State: guard.Loading, Revision: fn.guard.Revision}, http.StatusServiceUnavailable
 	f.locked(func() {
 		report.InFlight, report.Restart = p.inFlight+behaviour.CallsInFlight, p.workerRestart
+		p.measure(&report)
+		report.Concurrency, report.WholeApp = max(fn.guard.Concurrency, 1), behaviour.WholeApp || fn.guard.Server != nil
+		if behaviour.ShedsCalls {
+			report.SinceShedMillis = 1
+		}
 		f.verified[fn.name()] = f.verified[fn.name()] || p.stage == loaded
 		if p.stage == loaded {
 			report.State, status = guard.Loaded, http.StatusOK

@@ -40,6 +40,7 @@ const (
 
 // pod is the kubelet's state for a function pod.
 type pod struct {
+	meter
 	name, ip        string
 	fetcher         fetcher
 	stage           stage

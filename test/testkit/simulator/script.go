@@ -48,8 +48,12 @@ type Behaviour struct {
 	Latency time.Duration
 	// Handler answers the calls that do not fail.
 	Handler http.Handler
-	// CallsInFlight is added to the number of in-flight calls that each pod reports.
+	// CallsInFlight is added to the number of in-flight calls that each pod reports. An app that can scale follows them.
 	CallsInFlight int
+	// ShedsCalls makes the pods report that they have just answered a call with Overloaded.
+	ShedsCalls bool
+	// WholeApp makes them report that the code routes its own paths.
+	WholeApp bool
 	// IgnoresProbes makes the pods close the connection on the operator's probe.
 	IgnoresProbes bool
 
@@ -72,6 +76,9 @@ func (f *Fission) Script(match Match, behaviour Behaviour) {
 	for name, fn := range f.functions {
 		if match.matches(fn.identity) {
 			f.functionQueue.Add(ctrl.Request{NamespacedName: name})
+			for _, p := range fn.pods {
+				p.notifyCall()
+			}
 		}
 	}
 }

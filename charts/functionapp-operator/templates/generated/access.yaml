@@ -203,6 +203,7 @@ rules:
   - horizontalpodautoscalers
   verbs:
   - deletecollection
+  - get
 - apiGroups:
   - events.k8s.io
   resources:

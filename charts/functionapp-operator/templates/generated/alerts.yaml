@@ -48,6 +48,16 @@ spec:
       for: 10m
       labels:
         severity: warning
+    - alert: FunctionAppScalingLimited
+      annotations:
+        description: Run kubectl fnapp status {{`{{`}} $labels.app }} -n {{`{{`}} $labels.namespace
+          }}
+        summary: '{{`{{`}} $labels.namespace }}/{{`{{`}} $labels.app }} needs more pods than it
+          may have: {{`{{`}} $labels.reason }}.'
+      expr: max by (namespace, app, reason) (functionapp_scaling_limited)
+      for: 3m
+      labels:
+        severity: warning
     - alert: FunctionAppStalled
       annotations:
         description: Run kubectl fnapp status {{`{{`}} $labels.app }} -n {{`{{`}} $labels.namespace

@@ -51,13 +51,17 @@ func serve() error {
 	debug.SetGCPercent(-1) // Most requests end before they reach the limit.
 	requests, replies := gob.NewDecoder(os.Stdin), gob.NewEncoder(os.Stdout)
 	for {
-		var files map[string][]byte
-		if err := requests.Decode(&files); err != nil {
+		var asked request
+		if err := requests.Decode(&asked); err != nil {
 			return err
 		}
-		scripts := make(map[string]Script, len(files))
-		for name, content := range files {
-			scripts[name] = parse(name, content)
+		scripts := make(map[string]Script, len(asked.Files))
+		for name, content := range asked.Files {
+			if asked.Compile {
+				scripts[name] = compile(name, content, asked.Options)
+			} else {
+				scripts[name] = parse(name, content, asked.TSConfig)
+			}
 		}
 		if err := replies.Encode(scripts); err != nil {
 			return err
@@ -66,8 +70,23 @@ func serve() error {
 	}
 }
 
+type request struct {
+	Files   map[string][]byte
+	Compile bool
+	Options
+}
+
 // Parse reads each file. An error says nothing about whether they are valid.
-func Parse(files map[string][]byte) (map[string]Script, error) {
+func Parse(files map[string][]byte, tsconfig string) (map[string]Script, error) {
+	return ask(request{Files: files, Options: Options{TSConfig: tsconfig}})
+}
+
+// Compile turns each TypeScript file into JavaScript. A Script then has only its Error or its Output.
+func Compile(files map[string][]byte, options Options) (map[string]Script, error) {
+	return ask(request{Files: files, Compile: true, Options: options})
+}
+
+func ask(asked request) (map[string]Script, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), childDeadline)
 	defer cancel()
 	select {
@@ -83,7 +102,7 @@ func Parse(files map[string][]byte) (map[string]Script, error) {
 
 	spare := context.AfterFunc(ctx, parser.kill)
 	var scripts map[string]Script
-	if err = parser.requests.Encode(files); err == nil {
+	if err = parser.requests.Encode(asked); err == nil {
 		err = parser.replies.Decode(&scripts)
 	}
 	if inTime := spare(); inTime && err == nil {

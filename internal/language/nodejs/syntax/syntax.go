@@ -1,4 +1,4 @@
-// Package syntax reads JavaScript with esbuild, in a process of its own.
+// Package syntax reads JavaScript and TypeScript with esbuild, in a process of its own.
 package syntax
 
 import (
@@ -21,6 +21,8 @@ type Script struct {
 	Exports []string
 	// Open says that it may offer more than Exports.
 	Open bool
+	// Output is the JavaScript that Compile has made.
+	Output []byte
 }
 
 // Error is a reason why Node.js would not compile the file.
@@ -33,31 +35,36 @@ type Error struct {
 }
 
 // parse accepts a file that is valid as either CommonJS or an ES module.
-func parse(name string, content []byte) Script {
-	result := build(name, string(content))
+func parse(name string, content []byte, tsconfig string) Script {
+	result := build(name, string(content), tsconfig)
 	if len(result.Errors) == 0 {
 		return describe(result)
 	}
 	first := result.Errors[0]
-	if first.Location == nil {
-		return Script{Open: true} // The fault is esbuild's.
+	if first.Location == nil || inTSConfig(first) {
+		return Script{Open: true} // The fault is not this file's.
 	}
 	if mayAssignToCall(first) {
 		return Script{Open: true}
 	}
 	// esbuild always takes await for a keyword. In CommonJS it may be a name.
-	if path.Ext(name) != ".mjs" && concernsAwait(first) && len(build(name, asFunction(string(content))).Errors) == 0 {
+	if path.Ext(name) != ".mjs" && concernsAwait(first) && len(build(name, asFunction(string(content)), tsconfig).Errors) == 0 {
 		return Script{Open: true}
 	}
-	at := first.Location
-	return Script{Error: &Error{Message: first.Text, Line: at.Line, Text: at.LineText, Offset: at.Column}}
+	return Script{Error: errorOf(first)}
 }
 
-func build(name, content string) api.BuildResult {
+func errorOf(message api.Message) *Error {
+	at := message.Location
+	return &Error{Message: message.Text, Line: at.Line, Text: at.LineText, Offset: at.Column}
+}
+
+func build(name, content, tsconfig string) api.BuildResult {
 	return api.Build(api.BuildOptions{
-		Stdin:    &api.StdinOptions{Contents: content, Sourcefile: "script" + path.Ext(name), Loader: api.LoaderJS},
-		Metafile: true,
-		LogLevel: api.LogLevelSilent,
+		Stdin:       &api.StdinOptions{Contents: content, Sourcefile: "script" + path.Ext(name), Loader: loaderOf(name)},
+		TsconfigRaw: tsconfig,
+		Metafile:    true,
+		LogLevel:    api.LogLevelSilent,
 		// With no comment or string left that spans lines, only a top-level statement starts in column one.
 		LegalComments: api.LegalCommentsNone,
 		Supported:     map[string]bool{"template-literal": false},

@@ -14,6 +14,8 @@ const current = new AsyncLocalStorage();
 /** Counts up while the event loop turns. */
 const beats = /** @type {Int32Array} */ (isMainThread ? new Int32Array(new SharedArrayBuffer(4)) : workerData);
 
+const heartbeat = isMainThread ? setInterval(() => Atomics.add(beats, 0, 1), 200) : undefined;
+
 class Deadline {
   /** @type {Timer[]} */
   #timers = [];
@@ -22,6 +24,8 @@ class Deadline {
   /** @type {AbortController | undefined} */
   #abort;
   met = false;
+  /** An event stream may outlive its deadline. The guard then decides when it is over. */
+  isEventStream = () => false;
   /** Where the code was when it was unwound. */
   stack = "";
 
@@ -108,7 +112,7 @@ function unwindIfOverdue() {
   // Code must be seen twice: a late call's last few steps are not worth unwinding.
   if (since === undefined) return void blocking.since.set(owner, now);
   // Work that outlives its call, or that an event runs for no call, gets as long as a call does.
-  const stray = !owner || owner.met;
+  const stray = !owner || owner.met || owner.isEventStream();
   if (stray ? now - since < order.timeout : !owner.overdue) return;
   const trace = String(new Error("stopped code that blocked the event loop").stack);
   if (!owner && !usersPlace(trace)) return; // The worker itself, short of CPU.
@@ -129,7 +133,6 @@ function unwindIfOverdue() {
 function startWatchdog() {
   createHook({ init: onNewResource }).enable();
   Object.defineProperty(globalThis, Symbol.for("functionapp.unwind"), { value: unwindIfOverdue });
-  setInterval(() => Atomics.add(beats, 0, 1), 200);
   const startThread = () => new Worker(__filename, { workerData: beats, execArgv: [] }).unref();
   if (process.argv.splice(2).includes("replacement")) setTimeout(startThread, 1000);
   else startThread();
@@ -154,4 +157,4 @@ function watch() {
 
 if (!isMainThread) watch();
 
-module.exports = { Deadline, startWatchdog };
+module.exports = { Deadline, heartbeat, startWatchdog };

@@ -5,13 +5,30 @@ const fs = require("node:fs");
 const path = require("node:path");
 const { inspect, promisify } = require("node:util");
 
-const order = { socket: "", codeDir: "", entrypoint: "", timeout: 0, loadTimeout: 0, maxBody: 0, concurrency: 0 };
+const order = {
+  socket: "",
+  codeDir: "",
+  entrypoint: "",
+  timeout: 0,
+  loadTimeout: 0,
+  maxBody: 0,
+  concurrency: 0,
+  receivedAt: 0,
+};
 
 /** Waits for the guard's order, and sets the variables that come with it. */
 async function readOrder() {
   const [socket, codeDir, entrypoint, ...rest] = String(await promisify(fs.readFile)(0)).split("\0");
   const [timeout, loadTimeout, maxBody, concurrency] = rest.map(Number);
-  Object.assign(order, { socket, entrypoint, timeout, loadTimeout, maxBody, concurrency });
+  Object.assign(order, {
+    socket,
+    entrypoint,
+    timeout,
+    loadTimeout,
+    maxBody,
+    concurrency,
+    receivedAt: performance.now(),
+  });
   order.codeDir = fs.realpathSync(codeDir);
   for (const variable of rest.slice(4, -1)) {
     const [name] = variable.split("=", 1);

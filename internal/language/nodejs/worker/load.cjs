@@ -1,4 +1,4 @@
-// Finds and imports the user's function, or says exactly why it cannot.
+// Finds and imports the user's function or app, or says exactly why it cannot.
 "use strict";
 
 const fs = require("node:fs");
@@ -6,10 +6,15 @@ const path = require("node:path");
 const { pathToFileURL } = require("node:url");
 const { inspect } = require("node:util");
 const vm = require("node:vm");
+const { awaitListen, isApp } = require("./apps.cjs");
 const { order, relative, usersPlace } = require("./guard.cjs");
 
 const EXTENSIONS = [".js", ".mjs", ".cjs"];
-const DEFAULT_EXPORTS = ["default", "handler", "main"];
+const DEFAULT_EXPORTS = ["default", "handler", "main", "app", "application", "server"];
+const APP_FILES = ["server", "app", "src/index", "src/main", "src/server", "src/app"];
+
+/** @type {Map<string, {source: string, line?: number, error?: string}>} The scripts that the operator has made of TypeScript. */
+let compiled = new Map();
 
 class LoadError {
   /**
@@ -22,16 +27,25 @@ class LoadError {
   }
 }
 
-/** @param {string} entrypoint */
-async function findFunction(entrypoint) {
+/**
+ * Returns an export in a box, since a Fastify app would pass for a promise. The box is empty if the code only calls listen.
+ * @param {string} entrypoint
+ * @returns {Promise<{found?: any}>}
+ */
+async function findExport(entrypoint) {
+  const manifest = path.join(order.codeDir, "_functionapp_compiled.json");
+  if (fs.existsSync(manifest)) {
+    compiled = new Map(Object.entries(JSON.parse(fs.readFileSync(manifest, "utf8"))));
+    process.setSourceMapsEnabled(true);
+  }
   if (entrypoint === "") return exportOf(defaultScript() ?? noScript("index.js or main.js"));
   const whole = scriptNamed(entrypoint);
-  const dot = entrypoint.lastIndexOf(".");
-  if (dot < 0) return findByWord(entrypoint, whole);
+  const split = Math.max(entrypoint.lastIndexOf("."), entrypoint.lastIndexOf(":"));
+  if (split < 0) return findByWord(entrypoint, whole);
   if (whole) return exportOf(whole);
-  if (EXTENSIONS.includes(entrypoint.slice(dot))) noScript(entrypoint);
-  const stem = entrypoint.slice(0, dot);
-  return exportOf(scriptNamed(stem) ?? noScript(`${stem}.js`), entrypoint.slice(dot + 1));
+  if (/\.([cm]?[jt]s|tsx)$/.test(entrypoint)) noScript(entrypoint);
+  const stem = entrypoint.slice(0, split);
+  return exportOf(scriptNamed(stem) ?? noScript(`${stem}.js`), entrypoint.slice(split + 1));
 }
 
 /**
@@ -44,7 +58,7 @@ async function findByWord(word, namesake) {
   if (!namesake) return exportOf(script ?? noScript(`${word}.js, index.js or main.js`), word);
   for (const file of script ? [script, namesake] : [namesake]) {
     const found = pick(await importFile(file), word);
-    if (found) return found;
+    if (found) return { found };
   }
   return exportOf(namesake);
 }
@@ -56,13 +70,17 @@ async function findByWord(word, namesake) {
 async function exportOf(file, name) {
   const exported = await importFile(file);
   const found = (name ? [name] : DEFAULT_EXPORTS).map((each) => pick(exported, each)).find(Boolean);
-  if (found) return found;
+  if (found) return { found };
   const names = new Set([...Object.keys(exported), ...Object.keys(exported.default ?? {})]);
   const offered = [...names].filter((each) => each !== "module.exports" && pick(exported, each));
-  const cure = offered.length
+  if (!name && (await awaitListen(order.loadTimeout - (performance.now() - order.receivedAt) - 500))) return {};
+  let cure = offered.length
     ? `set entrypoint to one of: ${offered.join(", ")}`
     : `add "module.exports.${name ?? "handler"} = ..." or "export function ${name ?? "handler"}"`;
-  const wanted = name ?? "default, handler or main";
+  if (offered.includes("fetch"))
+    cure = "start an app that has only fetch with an adapter, such as serve of @hono/node-server";
+  const wanted = name ?? "default, handler, main or app, and starts no HTTP server";
+  file = compiled.get(file)?.source ?? file;
   throw new LoadError("EntrypointNotFound", `${file} exports no function named ${wanted}; ${cure}`, { file });
 }
 
@@ -70,11 +88,11 @@ async function exportOf(file, name) {
  * CommonJS exports sit under "default", and so do those of ESM compiled to CommonJS.
  * @param {Record<string, any>} exported
  * @param {string} name
- * @returns {Function | undefined}
  */
 function pick(exported, name) {
   const inherited = name in Function.prototype && !Object.hasOwn(exported.default ?? {}, name);
-  return [exported[name], inherited ? undefined : exported.default?.[name]].find((each) => typeof each === "function");
+  const places = [exported[name], inherited ? undefined : exported.default?.[name]];
+  return places.find((each) => typeof each === "function" || isApp(each));
 }
 
 /** @param {string} file */
@@ -82,26 +100,38 @@ function importFile(file) {
   return import(pathToFileURL(path.join(order.codeDir, file)).href);
 }
 
+/** The user's own JavaScript comes before what was compiled from TypeScript. */
 function defaultScript() {
-  const scripts = topScripts();
-  const named = [declaredMain(), "index", "main"].map(scriptNamed).find(Boolean);
-  return named ?? (scripts.length === 1 ? scripts[0] : undefined);
+  const { main, scripts } = readManifest();
+  const started = String(scripts?.start ?? "")
+    .split(/\s+/)
+    .filter((word) => /[./]/.test(word));
+  const named = (/** @type {string[]} */ stems) => stems.flatMap((stem) => scriptNamed(stem) ?? []);
+  const [usual, top] = [named([String(main ?? ""), "index", "main"]), topScripts()];
+  const own = (/** @type {string[]} */ files) => files.filter((file) => !compiled.has(file));
+  const only = (/** @type {string[]} */ files) => (files.length === 1 ? files[0] : undefined);
+  return (
+    own(usual)[0] ?? only(own(top).filter(isNoConfig)) ?? usual[0] ?? named([...started, ...APP_FILES])[0] ?? only(top)
+  );
 }
 
-function declaredMain() {
+/** @param {string} file */
+const isNoConfig = (file) => !/\.config\.[cm]?js$/.test(file);
+
+function readManifest() {
   const manifest = path.join(order.codeDir, "package.json");
-  if (!fs.existsSync(manifest)) return "";
+  if (!fs.existsSync(manifest)) return {};
   try {
-    return String(JSON.parse(fs.readFileSync(manifest, "utf8").replace(/^\uFEFF/, "")).main ?? "");
+    return JSON.parse(fs.readFileSync(manifest, "utf8").replace(/^\uFEFF/, ""));
   } catch (error) {
     throw new LoadError("SyntaxError", `package.json is not valid JSON: ${error}`, { file: "package.json" });
   }
 }
 
-/** @param {string} stem with or without its extension */
+/** @param {string} stem with or without its extension. That of a TypeScript file names what it was compiled to. */
 function scriptNamed(stem) {
   return ["", ...EXTENSIONS]
-    .map((extension) => relative(path.join(order.codeDir, stem + extension)))
+    .map((extension) => relative(path.join(order.codeDir, stem + extension)).replace(/\.([cm]?)tsx?$/, ".$1js"))
     .find((file) => EXTENSIONS.includes(path.extname(file)) && fs.existsSync(path.join(order.codeDir, file)));
 }
 
@@ -125,6 +155,11 @@ function noScript(wanted) {
 function explain(error) {
   if (error instanceof LoadError) return error;
   if (!(error instanceof Error)) return new LoadError("LoadFailed", `the code threw ${inspect(error)} while it loaded`);
+  // A file that did not compile throws when it is loaded, unless an import of one of its names fails first.
+  for (const [script, { source, line, error: message }] of compiled) {
+    if (message && error.message.includes(path.basename(script)))
+      return new LoadError("SyntaxError", message, { file: source, line });
+  }
   const text = `${error}`.replace(/\nRequire stack:[^]*/, "").replaceAll(order.codeDir + path.sep, "");
   const stack = stackWithSource(error);
   const place = usersPlace(stack) ?? placeOfImport(error.message);
@@ -165,7 +200,8 @@ function placeOfImport(message) {
   const lines = fs.readFileSync(path.join(order.codeDir, file), "utf8").split("\n");
   const names = (/** @type {string} */ line) =>
     line.split(/["']/).some((part, i) => i % 2 && `/${part}/`.includes(`/${path.basename(missing)}/`));
+  if (compiled.has(file)) return { file: compiled.get(file)?.source };
   return { file, line: lines.findIndex((line) => /\b(import|from)\b/.test(line) && names(line)) + 1 };
 }
 
-module.exports = { findFunction, explain };
+module.exports = { findExport, explain };

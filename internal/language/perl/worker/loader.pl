@@ -3,8 +3,9 @@ package FunctionApp::Loader;
 
 use v5.36;
 use B            ();
+use File::Spec   ();
 use List::Util   qw(first pairs uniq);
-use Scalar::Util qw(reftype);
+use Scalar::Util qw(blessed reftype);
 
 # Perl gives errors no type, so its compiler's are known by their words.
 my $COMPILE_ERROR = qr{
@@ -13,7 +14,7 @@ my $COMPILE_ERROR = qr{
     | had\ compilation\ errors | has\ too\ many\ errors | not\ safe\ after\ errors
 }xm;
 
-my ($root, $died_at) = ('', []);
+my ($root, $died_at, $entry_file) = ('', []);
 
 sub slurp ($path) {
     open my $file, '<:raw', $path or return '';
@@ -26,7 +27,7 @@ sub find ($code_dir, $entrypoint) {
     $root = $code_dir;
     local $SIG{__DIE__} = sub (@) { $died_at = $_ for grep { place($_) } stack() };
     my ($file, $name) = locate($entrypoint);
-    my $path   = "$root/$file";
+    my $path   = "$root/" . ($entry_file = $file);
     my $result = run_file($path);
     return $result if $name eq '' && (reftype($result) // '') eq 'CODE';
 
@@ -40,6 +41,31 @@ sub find ($code_dir, $entrypoint) {
     my $cure = $own ? "set entrypoint to one of: $own" : 'end it with "return sub { ... };", and leave entrypoint out';
     my $lack = $name eq '' ? 'returns no sub, and has none' : 'has no sub';
     return not_found("$file $lack named " . join(' or ', @wanted) . "; $cure", file => $file);
+}
+
+# Returns the file of a whole app, if its name shows that. With no entrypoint, a function's file wins.
+sub psgi_file ($code_dir, $entrypoint) {
+    return $entrypoint if $entrypoint =~ /\.psgi\z/;
+    my @scripts = glob "\Q$code_dir\E/*.p[lm]";
+    return if $entrypoint ne '' || grep { m{/main\.p[lm]\z} || @scripts == 1 && slurp($_) =~ /^(?:return\s+)?sub\s*(?:[({]|handler\b|main\b)/m } @scripts;
+    my @apps = map { substr $_, 1 + length $code_dir } glob("\Q$code_dir\E/*.psgi"), glob("\Q$code_dir\E/bin/*.psgi");
+    return (first { m{(?:\A|/)app\.psgi\z} } @apps) // $apps[0];
+}
+
+# Returns the entrypoint's file if what it gave is a framework's app, and no sub of the user's.
+sub made_by_framework ($sub) { return B::svref_2object($sub)->FILE =~ m{/(?:Dancer2|Plack|Mojo)[/.]} && $entry_file }
+
+sub find_app ($code_dir, $file) {
+    $root = $code_dir;
+    not_found("there is no $file; set entrypoint to the file that returns the app") if !-f "$root/$file";
+    local $SIG{__DIE__} = sub (@) { $died_at = $_ for grep { place($_) } stack() };
+    @INC = map { ref ? $_ : File::Spec->rel2abs($_) } @INC;
+    chdir $root;
+    $0 = "$root/$file";    # FindBin and the frameworks find the app's folders by this.
+    my $app = run_file($0);
+    return $app->to_app if blessed $app && $app->can('to_app');
+    return $app         if (reftype($app) // '') eq 'CODE';
+    return not_found("$file returns no PSGI app; end it with the app, as in MyApp->to_app", file => $file);
 }
 
 # Returns the entrypoint's file, and the sub's name if it gives one.

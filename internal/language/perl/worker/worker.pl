@@ -1,8 +1,9 @@
-# The worker for Perl: it runs the guard's calls, one at a time, as a route of a Dancer2 application.
+# The worker for Perl: it runs the guard's calls, one at a time, for a function or a PSGI application.
 package FunctionApp::Worker;
 
 use v5.36;
 use AnyEvent;
+use Fcntl            ();
 use IO::Socket::UNIX ();
 use JSON::PP         ();
 use List::Util       qw(pairgrep);
@@ -11,37 +12,14 @@ use POSIX            ();
 BEGIN { require(__FILE__ =~ s/worker\.pl\z/$_.pl/r) for qw(loader reply) }
 
 my $JSON = JSON::PP->new->utf8->canonical->allow_nonref;
-my ($reports, $function, $stopped_at);
+my ($reports, $app, $stopped_at);
 our $armed;
-
-# The user's file starts in this package, as on plain Fission, and so has its keywords.
-my ($app, %dancer);
-
-package App::Fission::Perl {
-    use Dancer2;
-    %dancer = map { $_ => __PACKAGE__->can($_) } qw(content_type request setting status);
-    any qr{.*}s => \&FunctionApp::Worker::route;
-    $app = to_app;
-}
 
 sub report ($event, %details) {
     $_ = substr $_, 0, 8000 for values %details;
     utf8::decode($_) for values %details;
     $details{line} += 0;
     return syswrite $reports, $JSON->encode({ event => $event, %details }) . "\n";
-}
-
-# Keeps errors from Dancer2, which would answer with a page that quotes them.
-sub route (@) {
-    my $result;
-    if (!eval { $result = $function->($dancer{request}->()); 1 }) {
-        report('exception', FunctionApp::Loader::describe("$@")) if !$stopped_at;
-        $dancer{status}->(500);
-        return 'Internal Server Error';
-    }
-    return $result if ref $result ne 'HASH' && ref $result ne 'ARRAY' || $dancer{setting}->('serializer');
-    $dancer{content_type}->('application/json');
-    return $JSON->encode($result);
 }
 
 # Only code under this is interrupted. Returns its error, if any.
@@ -138,28 +116,54 @@ sub exit_at_sigterm () {
     };
 }
 
+sub function_as_app ($function) {
+    return FunctionApp::Function::as_app($function, sub ($error) { report('exception', FunctionApp::Loader::describe($error)) if !$stopped_at });
+}
+
 # Dancer2 loads and builds much at its first request.
 sub warm_up () {
+    require(__FILE__ =~ s/worker\.pl\z/function.pl/r);
     open my $request, '<', \"GET / HTTP/1.1\r\nHost: a\r\nX-Functionapp-Call: http  ::1 1\r\n\r\n" or die "$!\n";
-    $function = sub (@) { +{ a => 1 } };
-    $app->(read_request($request));
+    function_as_app(sub (@) { +{ a => 1 } })->(read_request($request));
     return AE::timer(1, 0, sub (@) { });
+}
+
+# Loads a function, and returns the socket's address and any error.
+sub load_function () {
+    warm_up();
+    report('started');
+    my ($address, $code_dir, $entrypoint, undef, undef, undef, undef, @variables) = split /\0/, do { local $/; readline STDIN };
+    %ENV = (%ENV, map { split /=/, $_, 2 } @variables);
+    my $file  = FunctionApp::Loader::psgi_file($code_dir, $entrypoint);
+    my $error = $file ? undef : interruptible(sub {
+        my $found = FunctionApp::Loader::find($code_dir, $entrypoint);
+        $file = FunctionApp::Loader::made_by_framework($found);
+        $app  = function_as_app($found);
+    });
+    return $address, $error if !$file;
+
+    # A whole app gets a process that has no Dancer2 application of the worker's.
+    fcntl $reports, Fcntl::F_SETFD(), 0;
+    exec $^X, __FILE__, 'psgi', $address, $code_dir, $file;
+}
+
+sub load_app ($, $address, $code_dir, $file) {
+    $ENV{PLACK_ENV} //= 'deployment';    # This also makes frameworks return their app, in place of starting a server.
+    return $address, interruptible(sub { $app = FunctionApp::Loader::find_app($code_dir, $file) });
 }
 
 sub main () {
     open $reports, '>&=', 3 or die "cannot report to the guard: $!\n";
     STDOUT->autoflush(1);
     @SIG{qw(XCPU PIPE)} = (\&interrupt, sub (@) { });
-    warm_up();
-    report('started');
-    my ($address, $code_dir, $entrypoint, undef, undef, undef, undef, @variables) = split /\0/, do { local $/; readline STDIN };
-    %ENV = (%ENV, map { split /=/, $_, 2 } @variables);
-    my $error = interruptible(sub { $function = FunctionApp::Loader::find($code_dir, $entrypoint) });
+    my @arguments = splice @ARGV;
+    my $whole_app = ($arguments[0] // '') eq 'psgi';
+    my ($address, $error) = $whole_app ? load_app(@arguments) : load_function();
     return report('failed', FunctionApp::Loader::explain($error, $stopped_at)) if defined $error;
 
     exit_at_sigterm();
     my $listener = IO::Socket::UNIX->new(Local => $address, Listen => 16) or die "cannot listen: $!\n";
-    report('loaded');
+    syswrite $reports, $JSON->encode({ event => 'loaded', wholeApp => $whole_app ? \1 : \0 }) . "\n";
     while (1) {
         await_input($listener);
         my $connection = $listener->accept or next;

@@ -1,5 +1,6 @@
-"""Finds and imports the user's function, or says exactly why it cannot."""
+"""Finds and imports the user's function or app, or says exactly why it cannot."""
 
+import enum
 import importlib
 import importlib.util
 import inspect
@@ -11,9 +12,26 @@ import traceback
 from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
-Function = Callable[[], Any]
+APP_NAMES = ("app", "application", "create_app")
+# These are tried in turn, unless the top folder has one script, or is a Django project.
+DEFAULT_FILES = (
+    *("main/__init__.py", "main.py", "app.py", "wsgi.py", "asgi.py", "application.py", "server.py"),
+    *("app/main.py", "app/__init__.py", "src/main.py", "src/app.py"),
+)
+
+
+class Kind(enum.Enum):
+    FUNCTION = enum.auto()
+    FASTAPI_FUNCTION = enum.auto()
+    WSGI = enum.auto()
+    ASGI = enum.auto()
+
+
+class Entry(NamedTuple):
+    kind: Kind
+    target: Callable[..., Any]
 
 
 def report(event: str, **details: Any) -> None:
@@ -21,13 +39,43 @@ def report(event: str, **details: Any) -> None:
     os.write(3, json.dumps({"event": event, **details}).encode() + b"\n")
 
 
-class Expired(BaseException):
-    """Stops code at its deadline. It is not an Exception, so that "except Exception" lets it pass."""
-
-
 class LoadError(Exception):
-    def __init__(self, message: str, file: str = "", line: int = 0) -> None:
-        self.details = {"reason": "EntrypointNotFound", "message": message, "file": file, "line": line}
+    def __init__(self, message: str, file: str = "", line: int = 0, reason: str = "EntrypointNotFound") -> None:
+        self.details = {"reason": reason, "message": message, "file": file, "line": line}
+
+
+def accepts(target: Callable[..., Any], arguments: int) -> bool:
+    try:
+        inspect.signature(target, follow_wrapped=False).bind(*range(arguments))
+    except TypeError:
+        return False
+    except ValueError:
+        return arguments == 0  # It has no signature, as with some built-ins.
+    return True
+
+
+def app_kind(target: Any, name: str) -> Kind | None:
+    """Tells a whole app by its parameters. A plain function also needs the usual names: it may be a mistake."""
+    if not callable(target) or inspect.isclass(target) or inspect.ismodule(target):
+        return None
+    usual = [("environ",), ("env",), ("scope",)]
+    if inspect.isfunction(target) and name not in APP_NAMES and target.__code__.co_varnames[:1] not in usual:
+        return None
+    if accepts(target, 0) and (name not in APP_NAMES or inspect.isfunction(target)):
+        return None
+    is_async = inspect.iscoroutinefunction(target) or inspect.iscoroutinefunction(type(target).__call__)
+    if accepts(target, 2) and not is_async:
+        return Kind.WSGI
+    return Kind.ASGI if accepts(target, 3) else None
+
+
+def belongs_to(app: Any, function: Any) -> bool:
+    """Whether a function is one of an app's views, or only starts its development server."""
+    views = [*getattr(app, "view_functions", {}).values()]
+    if isinstance(routes := getattr(app, "routes", None), list):
+        views += [getattr(route, "endpoint", None) for route in routes]
+    names = set(function.__code__.co_names) if inspect.isfunction(function) else set()
+    return function in views or bool(names & {"run", "serve", "make_server"} and names & {"uvicorn", *APP_NAMES})
 
 
 class Loader:
@@ -35,41 +83,71 @@ class Loader:
         self.root = Path(code_dir)
         self.installed = self.root / "_functionapp_packages"
 
-    def add_to_path(self) -> None:
+    def enter_code(self) -> None:
         """The code comes before the image's own files, and what a build installed before the image's packages."""
-        sys.path += [str(self.root), os.getcwd()]
-        if self.installed.is_dir():
-            images = (index for index, folder in enumerate(sys.path) if folder.endswith("-packages"))
-            sys.path.insert(next(images, -2), str(self.installed))
-            site.addsitedir(str(self.installed))  # For their .pth files.
+        images = next((index for index, folder in enumerate(sys.path) if folder.endswith("-packages")), len(sys.path))
+        sys.path += [str(self.root), str(self.root / "src"), os.getcwd()]
+        os.chdir(self.root)
+        if not self.installed.is_dir():
+            return
+        sys.path.insert(images, str(self.installed))
+        site.addsitedir(str(self.installed))  # For their .pth files.
+        # The warm-up has imported the image's Flask, which must not be mixed with the app's own.
+        warm = [name for name, module in sys.modules.items() if "-packages" in (getattr(module, "__file__", "") or "")]
+        if any((self.installed / name).is_dir() for name in warm):
+            for name in warm:
+                del sys.modules[name]
 
-    def find_function(self, entrypoint: str) -> Function:
+    def find(self, entrypoint: str) -> Entry:
         path, name = self.locate(entrypoint)
+        # This makes Flask ignore an app.run() at the top level, as its own command does.
+        os.environ["FLASK_RUN_FROM_CLI"] = "true"
         module, file = self.import_file(path), self.relative(str(path))
-        wanted = (name,) if name else ("main", "handler")
-        for candidate in wanted:
-            if callable(function := getattr(module, candidate, None)):
-                return self.as_handler(function, candidate, file)
-        defined = [n for n, v in vars(module).items() if inspect.isfunction(v) and v.__module__ == module.__name__]
-        cure = f"set entrypoint to one of: {', '.join(defined)}" if defined else f"add def {wanted[0]}()"
-        raise LoadError(f"{file} has no function named {' or '.join(wanted)}; {cure}", file)
+        os.environ.pop("FLASK_RUN_FROM_CLI", None)
+        app = getattr(module, "app", None) or getattr(module, "application", None)
+        for candidate in (name,) if name else ("main", "handler", *APP_NAMES):
+            target = getattr(module, candidate.removesuffix("()"), None)
+            if not callable(target) or (not name and app_kind(app, "app") and belongs_to(app, target)):
+                continue
+            if candidate.endswith("()") or candidate == "create_app":
+                target, candidate = target(), "app"
+                if not app_kind(target, candidate):
+                    raise LoadError(f"{name or 'create_app'} returns no WSGI or ASGI app; return the app from it", file)
+            kind = app_kind(target, candidate)
+            return Entry(kind, target) if kind else self.as_function(target, candidate, file)
+        everything = vars(module).items()
+        offered = [n for n, v in everything if not inspect.isroutine(v) and hasattr(type(v), "route") and callable(v)]
+        offered = offered or [n for n, v in everything if inspect.isfunction(v) and v.__module__ == module.__name__]
+        cure = f"set entrypoint to one of: {', '.join(offered)}" if offered else f"add def {name or 'main'}()"
+        raise LoadError(
+            f"{file} has no function or app named {name or 'main, handler, app or application'}; {cure}", file
+        )
 
     def locate(self, entrypoint: str) -> tuple[Path, str]:
-        """Returns the entrypoint's file, and the function's name if it gives one."""
+        """Returns the entrypoint's file, and the name in it if it gives one."""
         scripts = sorted(name for name in os.listdir(self.root) if name.endswith(".py") and name[0] != ".")
-        module, _, name = entrypoint.rpartition(".")
-        name = "" if module and name == "py" else name
-        if not module and len(scripts) == 1:
-            return self.root / scripts[0], name
+        module, _, name = entrypoint.rpartition(":" if ":" in entrypoint else ".")
+        name, module = (
+            "" if module and name == "py" else name,
+            module.removesuffix(".py") if ":" in entrypoint else module,
+        )
         stem = (module or "main").replace(".", "/").strip("/")
-        for path in (self.root / stem / "__init__.py", self.root / f"{stem}.py"):
-            if path.is_file():
-                return path, name
+        files = [f"{folder}{stem}{end}" for folder in ("", "src/") for end in ("/__init__.py", ".py")]
+        if not module:
+            projects = (
+                sorted(self.root.glob("*/wsgi.py")) if "manage.py" in scripts and "main.py" not in scripts else []
+            )
+            files = [*map(str, projects), *(scripts if len(scripts) == 1 else DEFAULT_FILES)]
+        for file in files:
+            if (self.root / file).is_file():
+                return self.root / file, name
         found = ", ".join(scripts) or "no .py file"
         raise LoadError(f"there is no {stem}.py; set entrypoint to module.function (the top folder has {found})")
 
     def import_file(self, path: Path) -> ModuleType:
         parts = path.relative_to(self.root).with_suffix("").parts
+        if parts[0] == "src" and len(parts) > 2 and not (self.root / "src/__init__.py").exists():
+            parts = parts[1:]  # The package's own modules import it by that name.
         spec = None if "." in parts[0] or parts[0] in sys.modules else importlib.util.find_spec(parts[0])
         if spec and (spec.origin is None or self.relative(spec.origin)):
             return importlib.import_module(".".join(parts).removesuffix(".__init__"))
@@ -80,21 +158,28 @@ class Loader:
         spec.loader.exec_module(module)
         return module
 
-    def as_handler(self, function: Callable[..., Any], name: str, file: str) -> Function:
-        if inspect.isfunction(function):
-            try:
-                inspect.signature(function, follow_wrapped=False).bind()
-            except TypeError:
-                message = f"{name}() is called without arguments; remove its parameters and read flask.request"
-                where = self.relative(function.__code__.co_filename)
-                raise LoadError(message, where or file, function.__code__.co_firstlineno if where else 0) from None
-        if inspect.iscoroutinefunction(function):
-            import asyncio  # Slow to import, and rarely needed.
+    def as_function(self, function: Callable[..., Any], name: str, file: str) -> Entry:
+        is_async = inspect.iscoroutinefunction(function)
+        if type(function).__module__.split(".")[0] in ("aiohttp", "tornado"):
+            raise LoadError(f"{name} is neither a WSGI nor an ASGI app; start its own server with server.command", file)
+        if accepts(function, 0):
+            if is_async:
+                import asyncio  # Slow to import, and rarely needed.
 
-            return lambda: asyncio.run(function())
-        return function
+                return Entry(Kind.FUNCTION, lambda: asyncio.run(function()))
+            return Entry(Kind.FUNCTION, function)
+        reason = "EntrypointNotFound"
+        message = f"{name}() is called without arguments; remove its parameters and read flask.request"
+        if accepts(function, 1) and (is_async or "starlette" in sys.modules):
+            if importlib.util.find_spec("fastapi"):
+                return Entry(Kind.FASTAPI_FUNCTION, function)
+            reason = "LoadFailed"
+            message = f"{name}(request) needs FastAPI; add fastapi and uvicorn to the dependencies"
+        code = getattr(function, "__code__", None)
+        where = self.relative(code.co_filename) if code else ""
+        raise LoadError(message, where or file, code.co_firstlineno if code and where else 0, reason)
 
-    def explain(self, error: BaseException) -> dict[str, Any]:
+    def explain(self, error: BaseException, when: str = "while the module was imported") -> dict[str, Any]:
         details = self.describe(error)
         if isinstance(error, SyntaxError) and (file := self.relative(error.filename or "")):
             message = ": ".join(filter(None, [error.msg, (error.text or "").strip()]))
@@ -104,7 +189,7 @@ class Loader:
         if isinstance(error, ModuleNotFoundError):
             cure = "correct the import, or add the module to requirements.txt or to the app's files"
         else:
-            cure = "this happened while the module was imported, before any call"
+            cure = f"this happened {when}, before any call"
         return details | {"message": f"{traceback.format_exception_only(error)[-1].strip()[:1000]}; {cure}"}
 
     def report_error(self, event: str, error: BaseException) -> None:

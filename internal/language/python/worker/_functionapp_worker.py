@@ -1,4 +1,4 @@
-"""The worker for Python: it runs the guard's calls, one at a time, as views of a Flask application.
+"""The worker for Python. It runs a function as the view of a Flask application, or serves a whole app.
 
 The names of these files keep them from hiding a module of the user's.
 """
@@ -7,22 +7,22 @@ import contextlib
 import io
 import logging
 import os
-import select
 import signal
-import socket
 import sys
 from collections.abc import Callable
 from types import FrameType
-from typing import Any, TypeVar
-from urllib.parse import unquote_to_bytes
+from typing import Any
 
-from _functionapp_load import Expired, Loader, LoadError, report
-
-App = Callable[[dict[str, Any], Any], Any]
-T = TypeVar("T")
+from _functionapp_deadline import interrupt, interruptible
+from _functionapp_load import Entry, Kind, Loader, LoadError, report
+from _functionapp_wire import listen, read_request, serve
 
 
-def make_app(on_error: Callable[[BaseException], None], max_body: int) -> Any:
+class DefaultLevel(int):
+    """Tells the worker's choice of a log level from the same choice by the code."""
+
+
+def make_app(on_error: Callable[[BaseException], None], max_body: int, root: str) -> Any:
     import flask
 
     class Request(flask.Request):
@@ -34,7 +34,7 @@ def make_app(on_error: Callable[[BaseException], None], max_body: int) -> Any:
             if self.path == "/" and not called.endswith("/"):
                 self.url, self.base_url = self.url.replace(self.base_url, self.base_url[:-1], 1), self.base_url[:-1]
 
-    app = flask.Flask("__main__", root_path=os.getcwd(), static_folder=None)
+    app = flask.Flask("__main__", root_path=root, static_folder=None)
     app.request_class = Request
     app.config["MAX_FORM_MEMORY_SIZE"] = max_body
     # Every path and method leads to the function, so routing has no say.
@@ -45,163 +45,42 @@ def make_app(on_error: Callable[[BaseException], None], max_body: int) -> Any:
     return app
 
 
-def read_request(stream: io.BufferedIOBase) -> dict[str, Any] | None:
-    """Reads the one form in which the guard sends a request, or None at the end of the connection."""
-    lines = []
-    while (line := stream.readline()) != b"\r\n":
-        if not line:
-            return None
-        lines.append(line[:-2].decode("latin-1"))
-    method, target, protocol = lines[0].split(" ")
-    headers: dict[str, str] = {}
-    for header in lines[1:]:
-        name, _, value = header.partition(": ")
-        headers[name] = f"{headers[name]}{'; ' if name == 'Cookie' else ', '}{value}" if name in headers else value
-    scheme, prefix, address, port = headers.pop("X-Functionapp-Call").split(" ")
-    length = headers.pop("Content-Length", "")
-    body = stream.read(int(length or 0))
-    if len(body) < int(length or 0):
-        return None
-    path, _, query = target.partition("?")
-    environ: dict[str, Any] = {"HTTP_" + name.upper().replace("-", "_"): value for name, value in headers.items()}
-    return environ | {
-        "REQUEST_METHOD": method,
-        "SCRIPT_NAME": unquote_to_bytes(prefix).decode("latin-1"),
-        "PATH_INFO": unquote_to_bytes(path).decode("latin-1"),
-        "QUERY_STRING": query,
-        "REQUEST_URI": prefix + target,
-        "CONTENT_TYPE": headers.get("Content-Type", ""),
-        "CONTENT_LENGTH": length,
-        "SERVER_NAME": "localhost",
-        "SERVER_PORT": "8888",
-        "SERVER_PROTOCOL": protocol,
-        "REMOTE_ADDR": address,
-        "REMOTE_PORT": port,
-        "wsgi.version": (1, 0),
-        "wsgi.url_scheme": scheme,
-        "wsgi.input": io.BytesIO(body),
-        "wsgi.errors": sys.stderr,
-        "wsgi.multithread": False,
-        "wsgi.multiprocess": True,
-        "wsgi.run_once": False,
-    }
-
-
-class Reply:
-    """Writes one WSGI response. Its head waits for the first piece of the body, up to which a 500 is still possible."""
-
-    def __init__(self, connection: socket.socket, method: str) -> None:
-        self.connection, self.method = connection, method
-        self.begun = False
-
-    def start(self, status: str, headers: list[tuple[str, str]], _error: object = None) -> None:
-        headers = [(name, value) for name, value in headers if name.lower() != "transfer-encoding"]
-        length = next((int(value) for name, value in headers if name.lower() == "content-length"), None)
-        # How much of the body is still to come, or None if it goes in chunks.
-        self.left = 0 if self.method == "HEAD" or status[:3] in ("204", "304") else length
-        if self.left is None:
-            headers.append(("Transfer-Encoding", "chunked"))
-        self.head = "\r\n".join([f"HTTP/1.1 {status}", *map(": ".join, headers), "\r\n"]).encode("latin-1", "replace")
-
-    def send(self, app: App, environ: dict[str, Any]) -> bool:
-        """Returns whether the reply is whole."""
-        body = app(environ, self.start)
-        try:
-            for piece in filter(None, body):
-                # The guard closes its half of the connection when nobody waits for the rest.
-                if self.begun and select.select([self.connection], [], [], 0)[0]:
-                    return False
-                if self.left is None:
-                    self.write(b"%x\r\n%b\r\n" % (len(piece), piece))
-                else:
-                    self.write(piece[: self.left])
-                    self.left = max(0, self.left - len(piece))
-            if self.left is None or not self.begun:
-                self.write(b"0\r\n\r\n" if self.left is None else b"")
-            return not self.left
-        finally:
-            body.close()
-
-    def write(self, data: bytes) -> None:
-        data, self.begun = data if self.begun else self.head + data, True
-        self.connection.sendall(data)
-
-
-def answer(app: App, loader: Loader, connection: socket.socket, environ: dict[str, Any]) -> bool:
-    """Runs one call, and returns whether the connection can carry another."""
-    connection.sendall(b"HTTP/1.1 102 Processing\r\n\r\n")
-    reply = Reply(connection, environ["REQUEST_METHOD"])
-    try:
-        return interruptible(lambda: reply.send(app, environ))
-    except Expired as error:
-        loader.report_error("stopped", error)
-    except SystemExit as error:
-        # Threads of the code's must not keep a dead worker from being replaced.
-        loader.report_error("exception", error)
-        os._exit(error.code if isinstance(error.code, int) else 1)
-    except Exception as error:
-        # Flask answers for all but a streamed body.
-        from werkzeug.exceptions import InternalServerError
-
-        loader.report_error("exception", error)
-        return not reply.begun and reply.send(InternalServerError(), environ)
-    return False
-
-
-interruptions = 0
-
-
-def interruptible(work: Callable[[], T]) -> T:
-    """Marks the stack: Expired is raised only above this frame."""
-    global interruptions
-    interruptions = 0
-    return work()
-
-
-def interrupt(_signal: int, frame: FrameType | None) -> None:
-    """Raises Expired, so that finally blocks run. If the code catches that and goes on, its next line raises too."""
-    global interruptions
-    frames = []
-    while frame and frame.f_code is not interruptible.__code__:
-        frames.append(frame)
-        frame = frame.f_back
-    if not frame:
-        return
-    interruptions += 1
-    if interruptions > 1:
-        sys.settrace(lambda *_: None)
-        for each in frames:
-            each.f_trace = raise_at_next_line
-    raise Expired
-
-
-def raise_at_next_line(_frame: FrameType, event: str, _arg: Any) -> Any:
-    if event == "line":
-        raise Expired
-    return raise_at_next_line
-
-
 def warm_up() -> None:
     """Flask loads and compiles much at its first request. An image may leave Flask to the app's own packages."""
     with contextlib.suppress(ImportError):
         head = b"GET /a HTTP/1.1\r\nHost: a\r\nX-Functionapp-Call: http  ::1 1\r\n\r\n"
-        list(make_app(print, 0)(read_request(io.BytesIO(head)), lambda *_: None))
+        list(make_app(print, 0, os.getcwd())(read_request(io.BytesIO(head)), lambda *_: None))
 
 
-def load(loader: Loader, entrypoint: str, max_body: int) -> Any:
-    loader.add_to_path()
-    app = make_app(lambda error: loader.report_error("exception", error), max_body)
-    # Logging and Sentry are as on plain Fission.
-    logging.getLogger().setLevel(logging.DEBUG)
+def load(loader: Loader, entrypoint: str, max_body: int) -> Entry:
+    """Returns a function inside its Flask application."""
+    image_dir = os.getcwd()
+    loader.enter_code()
+
+    def flask_app() -> Any:
+        return make_app(lambda error: loader.report_error("exception", error), max_body, image_dir)
+
+    # A function's logging and Sentry are as on plain Fission.
+    logging.getLogger().setLevel(DefaultLevel(logging.DEBUG))
     handler = logging.StreamHandler(sys.stdout)
     handler.setFormatter(logging.Formatter("%(asctime)s - %(levelname)s - %(message)s"))
-    logging.getLogger(app.name).addHandler(handler)
+    logging.getLogger("_functionapp_worker").addHandler(handler)
     if os.environ.get("SENTRY_DSN"):
         with contextlib.suppress(ImportError):
             __import__("sentry_sdk").init()
-    with app.app_context():
-        app.dispatch_request = loader.find_function(entrypoint)
-    return app
+    try:
+        app = flask_app()
+    except ImportError:
+        app = None  # Only a function needs Flask.
+    with app.app_context() if app else contextlib.nullcontext():
+        entry = loader.find(entrypoint)
+    if entry.kind is Kind.FUNCTION:
+        app = app or flask_app()
+        app.dispatch_request = entry.target
+        return Entry(entry.kind, app)
+    if isinstance(logging.getLogger().level, DefaultLevel):
+        logging.getLogger().setLevel(logging.WARNING)
+    return entry
 
 
 def exit_at_sigterm() -> None:
@@ -218,33 +97,31 @@ def exit_at_sigterm() -> None:
     signal.signal(signal.SIGTERM, terminate)
 
 
-def serve(app: App, loader: Loader, connection: socket.socket) -> None:
-    connection.settimeout(None)  # The code may have set a default for its own sockets.
-    with connection, connection.makefile("rb") as stream, contextlib.suppress(OSError):
-        while (environ := read_request(stream)) and answer(app, loader, connection, environ):
-            connection.sendall(b"END\r\n")
-        connection.shutdown(socket.SHUT_RDWR)  # A fork may hold a copy.
-
-
 def main() -> None:
     os.set_inheritable(3, False)
     signal.signal(signal.SIGXCPU, interrupt)
     warm_up()
     report("started")
-    address, code_dir, entrypoint, _, _, max_body, _, *variables, _ = os.fsdecode(sys.stdin.buffer.read()).split("\0")
+    order = os.fsdecode(sys.stdin.buffer.read()).split("\0")
+    address, code_dir, entrypoint, millis, _, max_body, concurrency, *variables, _ = order
     os.environ.update(variable.partition("=")[::2] for variable in variables)
-    loader = Loader(code_dir)
+    loader, timeout = Loader(code_dir), int(millis) / 1000
     try:
-        app = interruptible(lambda: load(loader, entrypoint, int(max_body)))
+        kind, app = interruptible(lambda: load(loader, entrypoint, int(max_body)))
     except LoadError as error:
         return report("failed", **error.details)
     except BaseException as error:
         return report("failed", **loader.explain(error))
     exit_at_sigterm()
-    with socket.socket(socket.AF_UNIX) as listener:
-        listener.settimeout(None)
-        listener.bind(address)
-        listener.listen()
+    if kind is Kind.WSGI:
+        from _functionapp_wsgi import serve_wsgi
+
+        return serve_wsgi(app, loader, address, timeout, int(concurrency))
+    if kind is not Kind.FUNCTION:
+        from _functionapp_asgi import serve_asgi
+
+        return serve_asgi(Entry(kind, app), loader, address, timeout)
+    with listen(address) as listener:
         report("loaded")
         while True:
             serve(app, loader, listener.accept()[0])

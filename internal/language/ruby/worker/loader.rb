@@ -31,6 +31,24 @@ module FunctionApp
       raise NotFound, "no file defines a top-level method named #{wanted.join(' or ')}; #{cure}"
     end
 
+    # Returns the file of a whole app, or nil. With no entrypoint, a function wins.
+    def rackup_file(entrypoint)
+      return entrypoint if entrypoint.end_with?('.ru')
+      return unless entrypoint.empty? && File.file?("#{@root}/config.ru")
+
+      'config.ru' if Dir["#{@root}/*.rb"].none? { |file| File.binread(file).match?(/^(\xEF\xBB\xBF)?def (handler|main)\b/n) }
+    end
+
+    # Puts what a build has installed on the load path. The variables are for an app that asks Bundler itself, as Rails does.
+    def use_bundle
+      bundle = "#{@root}/vendor/bundle"
+      return $LOAD_PATH.unshift(*Dir["#{bundle}/ruby/*/{extensions/*/*/*,gems/*/lib}"]) unless File.exist?("#{bundle}/bundler/setup.rb")
+
+      ENV['BUNDLE_PATH'] ||= bundle
+      ENV['BUNDLE_WITHOUT'] ||= 'development:test'
+      require "#{bundle}/bundler/setup.rb"
+    end
+
     def explain(error)
       return { reason: 'EntrypointNotFound', message: error.message, **error.place } if error.is_a?(NotFound)
 
@@ -53,12 +71,7 @@ module FunctionApp
       raise NotFound, 'there is no .rb file; put def handler in main.rb' if files.empty?
       raise NotFound, "there is no #{entry}; set entrypoint to the name of a method" if entry && !files.include?(entry)
 
-      bundle = "#{@root}/vendor/bundle"
-      if File.exist?("#{bundle}/bundler/setup.rb")
-        require "#{bundle}/bundler/setup.rb"
-      else
-        $LOAD_PATH.unshift(*Dir["#{bundle}/ruby/*/{extensions/*/*/*,gems/*/lib}"])
-      end
+      use_bundle
       [*files - [entry], *entry].each { |file| require "#{@root}/#{file}" }
     end
 

@@ -61,6 +61,21 @@ module Rack
     end
   end
 
+  # Reads a config.ru. Its map is left out.
+  class Builder
+    def self.parse_file(path) = [new.tap { |builder| builder.instance_eval(File.read(path), path) }.to_app, {}]
+
+    def use(middleware, *arguments) = (@layers ||= []) << [middleware, arguments]
+
+    def run(app) = @app = app
+
+    def to_app
+      raise 'missing run or map statement' unless @app
+
+      (@layers || []).reverse.inject(@app) { |app, (middleware, arguments)| middleware.new(app, *arguments) }
+    end
+  end
+
   # Builds a reply.
   class Response
     attr_accessor :status

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"net"
 	"net/http"
+	"strings"
 )
 
 // reply keeps back the first few kilobytes, so that a panic can still be answered with 500.
@@ -67,6 +68,9 @@ func (r *reply) Flush() {
 	if r.WriteHeader(http.StatusOK); r.ctx.Err() == nil {
 		r.finish()
 		r.ResponseWriter.(http.Flusher).Flush()
+		if call, limited := r.ctx.(*deadline); limited && strings.HasPrefix(strings.ToLower(r.header.Get("Content-Type")), "text/event-stream") {
+			call.renew()
+		}
 	}
 }
 

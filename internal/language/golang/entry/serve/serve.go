@@ -66,10 +66,9 @@ func (f function) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	// The guard cancels the request's own context at the timeout. This one also tells the code how long it has.
 	ctx := r.Context()
 	if r.Header.Get("Upgrade") == "" {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, f.timeout)
+		var cancel func()
+		ctx, cancel = withDeadline(ctx, f.timeout)
 		defer cancel()
-		defer time.AfterFunc(f.timeout+time.Second, reportRunaways).Stop()
 	}
 	buffered, returned := &reply{ResponseWriter: w, ctx: ctx}, false
 	defer func() {

@@ -1,0 +1,2 @@
+spec:
+  server: {readyPath: /healthz}
