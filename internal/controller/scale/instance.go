@@ -67,9 +67,9 @@ func (r *Reconciler) readInstances(ctx context.Context, app *v1alpha1.FunctionAp
 	known := state.instances
 	state.instances = map[string]*instanceState{}
 	for _, status := range app.Status.Instances {
-		at := slices.IndexFunc(deployments.Items, func(d appsv1.Deployment) bool {
-			return d.Labels[v1alpha1.InstanceLabel] == status.Name && d.DeletionTimestamp == nil
-		})
+		// The instance's labels are also on the empty pool that Fission makes for its Environment.
+		function := r.Function(ctx, client.ObjectKey{Namespace: app.Namespace, Name: status.Name})
+		at := slices.IndexFunc(deployments.Items, func(d appsv1.Deployment) bool { return fission.MadeFor(&d, function) && d.DeletionTimestamp == nil })
 		if status.State != v1alpha1.InstanceServing || status.Pooled() || at < 0 {
 			continue
 		}
