@@ -78,7 +78,7 @@ func findProgram(name, dir, path string) (string, error) {
 func checkProgram(program string, mode os.FileMode) error {
 	file, err := os.Open(program)
 	if err != nil {
-		return nil //nolint:nilerr // A program need not be readable.
+		return nil // A program need not be readable.
 	}
 	defer file.Close()
 	head, _ := io.ReadAll(io.LimitReader(file, 256))
