@@ -4,6 +4,7 @@ import ctypes
 import errno
 import importlib.util
 import os
+import select
 import signal
 import threading
 import time
@@ -104,6 +105,14 @@ def serve_with_gunicorn(app: App, loader: Loader, address: str, threads: int) ->
     class Worker(ThreadWorker):  # type: ignore[misc]
         def init_signals(self) -> None:
             """The guard's signals have their handlers already."""
+
+        def handle(self, connection: Any) -> Any:
+            """Keeps a busy connection on its thread. Handing it to the main thread and back takes a fifth of a call."""
+            next_call = select.poll()
+            next_call.register(connection.sock, select.POLLIN)
+            while (outcome := super().handle(connection)) is True and self.nr_conns <= threads and next_call.poll(20):
+                pass
+            return outcome
 
         def load_wsgi(self) -> None:
             self.wsgi = adapted
