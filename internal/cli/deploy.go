@@ -45,7 +45,7 @@ The exit code is 0 if the app is ready, 1 if it has failed, and 2 if it is still
 		ctx, cancel := withTimeout(cmd.Context(), *timeout)
 		defer cancel()
 		err = s.watchStatus(ctx, app, new(format), true)
-		if address := cmp.Or(app.Status.URL, app.Status.Path); err == nil && address != "" {
+		if address := describeAddress(app.Status); err == nil && address != "" {
 			fmt.Fprintf(s.Out, "It answers at %s. Try: kubectl fnapp invoke %s --namespace %s\n", address, app.Name, app.Namespace)
 		}
 		return err

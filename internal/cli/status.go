@@ -63,7 +63,7 @@ func describe(out io.Writer, app *v1alpha1.FunctionApp, now time.Time) error {
 	row("Traffic", p.traffic)
 	row("Step", stepTimer(app, now))
 	row("Analysis", p.analysis)
-	row("Address", cmp.Or(app.Status.URL, app.Status.Path))
+	row("Address", describeAddress(app.Status))
 	if c := app.Status.Candidate; c != nil {
 		row("Preview", c.PreviewPath)
 	}
@@ -140,4 +140,13 @@ func (l *progressLog) clearTimer() {
 		fmt.Fprint(l.out, "\r\x1b[K")
 		l.timerShown = false
 	}
+}
+
+// describeAddress also names the route's host, without which the router does not find the route.
+func describeAddress(status v1alpha1.FunctionAppStatus) string {
+	address := cmp.Or(status.URL, status.Path)
+	if status.Route != nil && status.Route.Host != "" {
+		address += ", for the host " + status.Route.Host
+	}
+	return address
 }

@@ -85,7 +85,7 @@ func TestCodeThatCannotLoadIsRefusedWithPlaceAndCause(t *testing.T) {
 		{python, "", texts{"main.py": "def greet(): main = 1\nmain()"}, entry,
 			"main.py: there is no function or app named main, handler, app or application; set entrypoint to one of: greet"},
 		{python, "greet", texts{"main.py": "class C:\n def greet(): pass"}, entry, "add def greet()"},
-		{python, "app.main", texts{"main.py": hello}, entry, "there is no app.py; set entrypoint to module.function (the top folder has main.py)"},
+		{python, "app.main", texts{"main.py": hello}, entry, "there is no app.py; set entrypoint to module.function or module:app (the top folder has main.py)"},
 		{python, "", texts{"main.js": helloJS}, entry, "the top folder has no .py file"},
 		{python, "", texts{"main.py": "\ndef handler(event, context): pass"}, entry, "main.py:2: handler() is called without arguments"},
 

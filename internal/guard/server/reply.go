@@ -131,8 +131,8 @@ func (c *call) copyHeader(response *http.Response) {
 			header[name] = values
 		}
 	}
-	if location := header.Get("Location"); location != "" && c.pool.Report().WholeApp {
-		header.Set("Location", underPrefix(location, c.r))
+	if (header["Location"] != nil || header["Set-Cookie"] != nil) && c.pool.Report().WholeApp {
+		moveUnderPrefix(header, c.r)
 	}
 	c.stamp()
 }

@@ -106,18 +106,6 @@ func splitPrefix(r *http.Request) (prefix, path string) {
 	return whole[:end], whole[end:]
 }
 
-// underPrefix moves a redirect to a path such as /login below the prefix that the router stripped, where the app has that path.
-func underPrefix(location string, r *http.Request) string {
-	prefix, _ := splitPrefix(r)
-	path, _, _ := strings.Cut(location, "?")
-	outer := strings.TrimSuffix(r.Header.Get("X-Forwarded-Prefix"), "/")
-	if !strings.HasPrefix(path, "/") || strings.HasPrefix(path, "//") ||
-		strings.HasPrefix(path+"/", prefix+"/") || strings.HasPrefix(path+"/", outer+prefix+"/") {
-		return location
-	}
-	return prefix + location
-}
-
 var validHost = regexp.MustCompile(`^([\w.-]+|\[[[:xdigit:]:.]+\])(:\d{1,5})?$`)
 
 // publicHost is the host that the caller asked for. The router replaces Host with the pod's address.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
 	"syscall"
@@ -97,12 +98,19 @@ func (p *Pool) explainCrash(exit guard.Restart, lastOutput, cure string) guard.L
 	return explained
 }
 
+// stackFrame matches a line of a trace from Node.js, Java or .NET. Those come after the cause, and would push it out.
+var stackFrame = regexp.MustCompile(`(?m)^[ \t]+at .*\n?`)
+
 // quoteOutput continues a message with the end of a worker's output, if it has any.
 func quoteOutput(output string) string {
-	if output = strings.TrimSpace(output); output == "" {
+	if output = strings.TrimSpace(stackFrame.ReplaceAllString(output, "")); output == "" {
 		return ""
 	}
-	return "; its last output was: " + output[max(0, len(output)-maxMessage/2):]
+	if cut := len(output) - maxMessage/2; cut > 0 {
+		output = output[cut:]
+		output = output[strings.Index(output, "\n")+1:]
+	}
+	return "; its last output was: " + output
 }
 
 // logFailure also makes the failure safe to show.

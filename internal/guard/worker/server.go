@@ -107,7 +107,8 @@ func (p *Pool) loadServer() (*process, *guard.LoadError) {
 		err := p.awaitReady(w, deadline)
 		select {
 		case <-w.alive.Done():
-			return fail(guard.LoadFailed, "before it was ready, the server %s%s", w.exit.Cause(), quoteOutput(w.awaitOutput()))
+			output := w.awaitOutput()
+			return fail(guard.LoadFailed, "before it was ready, the server %s%s%s", w.exit.Cause(), exitCure(w.exit, output), quoteOutput(output))
 		default:
 		}
 		if err == nil {
@@ -117,6 +118,17 @@ func (p *Pool) loadServer() (*process, *guard.LoadError) {
 			return fail(guard.LoadTimeout, "after %s, %v, or raise loadTimeout%s", p.app.LoadTimeout(), err, quoteOutput(w.awaitOutput()))
 		}
 	}
+}
+
+// exitCure continues the message about a server that has ended, for the mistakes that its own output does not explain.
+func exitCure(exit guard.Restart, output string) string {
+	switch {
+	case strings.Contains(strings.ToLower(output), "already in use"):
+		return "; make it listen on $PORT, since the pod itself uses the ports 8000 and 8888"
+	case exit.Reason == guard.Exit && exit.ExitCode == 0 && exit.Signal == 0:
+		return "; make it stay in the foreground"
+	}
+	return ""
 }
 
 // awaitReady pauses, and then says why a server is not ready. It also finds out on which loopback address the server listens.

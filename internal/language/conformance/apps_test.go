@@ -238,6 +238,12 @@ app = fastapi.FastAPI(lifespan=lifespan)`}, withFrameworks)
 	p.expectLoadError(guard.LoadError{Reason: "LoadFailed", File: "main.py", Line: 4, Message: "no database; this happened in the app's lifespan"})
 }
 
+func TestAnExportedAppThatIsSlowToListenIsALoadError(t *testing.T) {
+	t.Parallel()
+	p := startPod(t, nodejs, files{"server.js": "const app = module.exports = require('express')()\nsetTimeout(() => app.listen(80), 1e6)"}, withLoadTimeout(5*time.Second))
+	p.expectLoadError(guard.LoadError{Reason: "LoadTimeout", File: "server.js", Message: "has not called listen in time"})
+}
+
 func TestTheWebhookExampleChecksItsSignature(t *testing.T) {
 	t.Parallel()
 	const body = `{"action": "opened", "number": 1.0}`

@@ -59,7 +59,7 @@ func TestRepliesCarryTheRevision(t *testing.T) {
 func TestOnlyADirectCallWithTheTokenIsAProbe(t *testing.T) {
 	eachLanguage(t, func(t *testing.T, name string) {
 		p := startSample(t, name)
-		p.Expect(p.probe()).To(Equal(guard.Report{State: guard.Loaded, Revision: "hello-1", Workers: 1}))
+		p.Expect(p.probe()).To(And(HaveField("State", guard.Loaded), HaveField("Revision", "hello-1"), HaveField("Workers", 1), HaveField("BusyMillis", BeZero())))
 		// The sample counts its calls, so "1" also shows that no probe has run it.
 		for i, headers := range [][]string{
 			{guard.ProbeHeader, "guessed"},

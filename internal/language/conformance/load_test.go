@@ -20,8 +20,11 @@ const (
 	jsRight  = "async () => ({status: 200, body: 'right'})"
 	jsWrong  = "async () => ({status: 200, body: 'wrong'})"
 	flaskApp = "import flask\napp = flask.Flask('a')\napp.get('/', endpoint='index')(lambda: 'right')\n"
-	rbRight  = "def handler\n  'right'\nend\n"
-	phRight  = "($context) { $context['response']->getBody()->write('right'); }\n"
+	// expressApp answers with what its start has set, and connect does that after a moment.
+	expressApp = "const app = require('express')().get('/', (_, r) => r.send(app.locals.word ?? 'wrong'))\nmodule.exports = app\n"
+	connect    = "setTimeout(() => { app.locals.word = 'right'; app.listen(3000) }, 200)"
+	rbRight    = "def handler\n  'right'\nend\n"
+	phRight    = "($context) { $context['response']->getBody()->write('right'); }\n"
 )
 
 func pyNamed(name string) string { return strings.Replace(pyRight, "main", name, 1) }
@@ -51,6 +54,8 @@ func TestEntrypointIsFound(t *testing.T) {
 		{python, "function before app", "", files{"main.py": "import flask\napp = flask.Flask('a')\n" + pyRight}},
 		{python, "colon, and a package under src", "shop.web:greet", files{"src/shop/web.py": "from shop.util import greet", "src/shop/util.py": pyNamed("greet")}},
 		{python, "plain WSGI function", "", files{"wsgi.py": "def application(environ, start):\n    start('200 OK', [])(b'ri')\n    return [b'ght']", "a.py": ""}},
+		{python, "wsgi.py, which sets app.py up", "", files{"app.py": strings.Replace(flaskApp, "'right'", "app.config.get('W', 'wrong')", 1), "wsgi.py": "from app import app\napp.config['W'] = 'right'"}},
+		{python, "app in a package under src", "", files{"src/shop/__init__.py": "", "src/shop/main.py": flaskApp}},
 		{python, "app with a view named main, and a top-level run", "", files{"main.py": flaskApp + "@app.get('/other')\n" + pyWrong + "app.run()"}},
 		{python, "app whose main starts a development server", "", files{"main.py": flaskApp + "def main():\n    app.run()"}},
 		{python, "app factory, and a file beside the code", "", files{"word": "right", "app.py": "import flask\ndef create_app():\n" +
@@ -65,6 +70,17 @@ func TestEntrypointIsFound(t *testing.T) {
 		{nodejs, "server that listens late, on the guard's port", "", files{"util.js": "", "server.js": "setTimeout(() => " +
 			"require('http').createServer((_, r) => r.end('right')).listen(8888), 50)"}},
 		{nodejs, "function before a server", "", files{"main.js": "require('http').createServer((_, r) => r.end('wrong')).listen(0)\nexports.handler = " + jsRight}},
+		{nodejs, "exported app that listens late, if it is the program", "", files{"server.js": expressApp + "if (require.main === module) " + connect}},
+		{nodejs, "exported app that never listens", "", files{"server.js": expressApp + "app.locals.word = 'right'\nif (process.env.LOCAL) app.listen(3000)"}},
+		{nodejs, "module that listens if it is the program", "", files{"main.mjs": "import http from 'http'\n" +
+			"if (process.argv[1] === import.meta.filename) http.createServer((_, r) => r.end('right')).listen(80)"}},
+		{nodejs, "app that npm start starts", "", files{
+			"package.json": `{"main": "app.js", "scripts": {"start": "node -r ./trace.js ./bin/www"}}`,
+			"app.js":       expressApp, "trace.js": "", "bin/www": asWindowsSaves("const app = require('../app')\nif (require.main === module) " + connect)}},
+		{nodejs, "script without an extension", "bin/www", files{"app.js": expressApp, "bin/www": "#!/usr/bin/env node\nconst app = require('../app')\n" + connect}},
+		{nodejs, "function, whose own start is not run", "", files{
+			"package.json": `{"scripts": {"start": "node try.js"}}`, "try.js": "process.exit(1)",
+			"index.js": "module.exports = " + jsRight + "\nif (require.main === module) require('./try').listen(80)"}},
 		{nodejs, "Fastify plugin", "", files{"app.js": "module.exports = async (fastify, options) => { fastify.get('/', async () => 'right') }"}},
 		{nodejs, "TypeScript with types among its imports", "", files{
 			"index.ts":     asWindowsSaves("import express, { Request } from 'express'\nimport word from './lib'\nexport default express().get('/', (_: Request, r) => r.send(word))\n"),

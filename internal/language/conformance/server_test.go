@@ -73,12 +73,15 @@ func TestAServerThatDoesNotGetReadyIsNamedWithItsLastOutput(t *testing.T) {
 		command         []string
 		reason, message string
 	}{
-		"exits":          {"", []string{"sh", "-c", "echo no database; exit 4"}, "LoadFailed", "exited with code 4; its last output was: no database"},
-		"never listens":  {"", []string{"sh", "-c", "echo on port 1 >&2; sleep 600"}, "LoadTimeout", "or raise loadTimeout; its last output was: on port 1"},
-		"is never ready": {"/ready", []string{"node", "a.js", "${PORT}"}, "LoadTimeout", "answers 503 at /ready"},
-		"is missing":     {"", []string{"no-java", "-jar"}, "LoadFailed", "there is no program no-java"},
-		"is one string":  {"", []string{"node a.js"}, "LoadFailed", "write server.command as a list"},
-		"has CRLF in it": {"", []string{"./start.sh"}, "LoadFailed", "CRLF line endings"},
+		"exits":             {"", []string{"sh", "-c", "echo no database; exit 4"}, "LoadFailed", "exited with code 4; its last output was: no database"},
+		"leaves a daemon":   {"", []string{"true"}, "LoadFailed", "code 0; make it stay in the foreground"},
+		"takes a used port": {"", []string{"sh", "-c", "echo Address already in use; exit 1"}, "LoadFailed", "make it listen on $PORT"},
+		"has a long trace":  {"", []string{"sh", "-c", "seq 500; echo no module; seq -f '    at frame %g' 50; exit 1"}, "LoadFailed", "500\nno module"},
+		"never listens":     {"", []string{"sh", "-c", "echo on port 1 >&2; sleep 600"}, "LoadTimeout", "or raise loadTimeout; its last output was: on port 1"},
+		"is never ready":    {"/ready", []string{"node", "a.js", "${PORT}"}, "LoadTimeout", "answers 503 at /ready"},
+		"is missing":        {"", []string{"no-java", "-jar"}, "LoadFailed", "there is no program no-java"},
+		"is one string":     {"", []string{"node a.js"}, "LoadFailed", "write server.command as a list"},
+		"has CRLF in it":    {"", []string{"./start.sh"}, "LoadFailed", "CRLF line endings"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -56,6 +56,9 @@ func check(files map[string][]byte, entrypoint string) language.Findings {
 			break
 		}
 	}
+	if starter := c.startScript(); entrypoint == "" && starter != "" && failure != nil && len(places) > 0 && starter != places[0].file {
+		failure = nil // That script may start a server.
+	}
 	return language.Judge(units, loaded, failure)
 }
 
@@ -128,7 +131,7 @@ func isScript(file string) bool {
 // locate mirrors the worker's findExport. It returns the places in the order that they are tried.
 func (c code) locate(entrypoint string) ([]place, *v1alpha1.Failure) {
 	dot := strings.LastIndexAny(entrypoint, ".:")
-	switch whole := c.scriptNamed(entrypoint); {
+	switch whole := c.programNamed(entrypoint); {
 	case dot < 0:
 		return c.locateWord(entrypoint)
 	case whole != "":
@@ -154,7 +157,7 @@ func (c code) locateWord(word string) ([]place, *v1alpha1.Failure) {
 			places = append(places, place{file, word})
 		}
 	}
-	if namesake := c.scriptNamed(word); namesake != "" {
+	if namesake := c.programNamed(word); namesake != "" {
 		places = append(places, place{namesake, word}, place{file: namesake})
 	}
 	switch {
@@ -168,7 +171,7 @@ func (c code) locateWord(word string) ([]place, *v1alpha1.Failure) {
 
 // defaultScript mirrors the worker's function of that name.
 func (c code) defaultScript() (string, *v1alpha1.Failure) {
-	main, start, failure := c.readManifest()
+	main, _, failure := c.readManifest()
 	named := func(stems ...string) (files []string) {
 		for _, stem := range stems {
 			if file := c.scriptNamed(stem); file != "" {
@@ -184,10 +187,20 @@ func (c code) defaultScript() (string, *v1alpha1.Failure) {
 		}
 		return files[0]
 	}
-	started := slices.DeleteFunc(strings.Fields(start), func(word string) bool { return !strings.ContainsAny(word, "./") })
 	usual, top := named(main, "index", "main"), c.topScripts()
 	return cmp.Or(cmp.Or(own(usual)...), only(slices.DeleteFunc(own(top), toolConfig.MatchString)), cmp.Or(usual...),
-		cmp.Or(named(append(started, appFiles...)...)...), only(top)), failure
+		c.startScript(), cmp.Or(named(appFiles...)...), only(top)), failure
+}
+
+// startScript returns the last script that npm start names, or "".
+func (c code) startScript() (file string) {
+	_, start, _ := c.readManifest()
+	for word := range strings.FieldsSeq(start) {
+		if strings.ContainsAny(word, "./") {
+			file = cmp.Or(c.programNamed(word), file)
+		}
+	}
+	return file
 }
 
 var toolConfig = regexp.MustCompile(`\.config\.[cm]?js$`)
@@ -218,6 +231,14 @@ func (c code) scriptNamed(stem string) string {
 		return c.firstOf("./"+strings.TrimSuffix(stem, extension), []string{strings.Replace(extension, "js", "ts", 1)}) // What it is compiled from.
 	}
 	return c.firstOf("./"+stem, extensions)
+}
+
+// programNamed also takes a script without an extension, such as bin/www.
+func (c code) programNamed(name string) string {
+	if file := c.scriptNamed(name); file != "" || !strings.Contains(name, "/") || path.Ext(name) != "" {
+		return file
+	}
+	return c.firstOf(name, []string{""})
 }
 
 func (c code) topScripts() []string {

@@ -18,7 +18,8 @@ var (
 	appNames     = []string{"app", "application", "create_app"}
 	defaultNames = append([]string{"main", "handler"}, appNames...)
 	defaultFiles = []string{
-		"main/__init__.py", "main.py", "app.py", "wsgi.py", "asgi.py", "application.py", "server.py", "app/main.py", "app/__init__.py", "src/main.py", "src/app.py",
+		"main/__init__.py", "main.py", "wsgi.py", "asgi.py", "app.py", "application.py", "server.py", "run.py",
+		"app/main.py", "app/__init__.py", "src/main.py", "src/app.py",
 	}
 )
 
@@ -69,17 +70,24 @@ func (c code) locateModule(module, function string, scripts []string) (_, _ stri
 			files = scripts
 		}
 		if slices.Contains(scripts, "manage.py") && !slices.Contains(scripts, "main.py") {
-			projects := slices.DeleteFunc(slices.Sorted(maps.Keys(c)), func(name string) bool { return strings.Count(name, "/") != 1 || path.Base(name) != "wsgi.py" })
-			files = append(projects, files...)
+			files = append(c.matching("*/wsgi.py"), files...)
 		}
+		files = slices.Concat(files, c.matching("src/*/main.py"), c.matching("src/*/app.py"))
 	}
 	for _, file := range files {
 		if _, found := c[file]; found {
 			return file, strings.TrimSuffix(function, "()"), nil
 		}
 	}
-	return "", "", language.NoEntrypoint("", "there is no %s.py; set entrypoint to module.function (the top folder has %s)",
+	return "", "", language.NoEntrypoint("", "there is no %s.py; set entrypoint to module.function or module:app (the top folder has %s)",
 		stem, language.List(scripts, "no .py file"))
+}
+
+func (c code) matching(pattern string) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(c)), func(name string) bool {
+		matches, _ := path.Match(pattern, name)
+		return !matches
+	})
 }
 
 // fileOf returns the file of the module at a path, or "" if it has none.

@@ -98,7 +98,7 @@ func TestSeries(t *testing.T) {
 	))
 	g.Expect(page).NotTo(Or(ContainSubstring(`"deleted"`), ContainSubstring(`functionapp_serving{app="unseen"`)))
 	g.Expect(strings.Count(page, `app="idle"`)).To(Equal(6))
-	g.Expect(strings.Count(page, `app="canary"`)).To(Equal(22))
+	g.Expect(strings.Count(page, `app="canary"`)).To(Equal(23))
 }
 
 func TestAScrapeFailsRatherThanReportNothing(t *testing.T) {

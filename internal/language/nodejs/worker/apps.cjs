@@ -10,6 +10,7 @@ const { order } = require("./guard.cjs");
 /** @type {Map<http.Server, any[]>} The servers that the code has told to listen, and where it wanted them. */
 const listening = new Map();
 let onListen = () => {};
+const hasListened = () => listening.size > 0;
 
 /** Sends the code's servers to a free port. Its own may be the guard's, or still be held by a worker that hangs. */
 function interceptListen() {
@@ -38,15 +39,15 @@ function releaseServers(served) {
 /**
  * Waits for code that listens only after some work of its own. It gives up when no work is left, or little time.
  * @param {number} millis
- * @returns {Promise<boolean>}
+ * @returns {Promise<"listening" | "idle" | "late">}
  */
 async function awaitListen(millis) {
-  if (listening.size) return true;
+  if (hasListened()) return "listening";
   heartbeat?.unref();
   const outcome = new Promise((resolve, reject) => {
-    onListen = () => resolve(true);
-    process.once("beforeExit", () => resolve(false)).once("uncaughtException", reject);
-    setTimeout(() => resolve(false), millis).unref();
+    onListen = () => resolve("listening");
+    process.once("beforeExit", () => resolve("idle")).once("uncaughtException", reject);
+    setTimeout(() => resolve("late"), millis).unref();
   });
   return outcome.finally(() => heartbeat?.ref());
 }
@@ -107,7 +108,9 @@ async function serverOf(app) {
   // Without this, Express shows callers the stack of an error.
   for (const each of spare.listeners("request"))
     if (isExpress(each) && !process.env.NODE_ENV) Object(each).set?.("env", "production");
-  return () => own ?? holding((listener) => listener === app || !isExpress(app)) ?? spare;
+  // Socket.IO hides the app behind a listener of its own.
+  const withSockets = () => servers().find((server) => server.listenerCount("upgrade"));
+  return () => own ?? holding((listener) => listener === app || !isExpress(app)) ?? withSockets() ?? spare;
 }
 
-module.exports = { interceptListen, releaseServers, awaitListen, isApp, serverOf };
+module.exports = { interceptListen, releaseServers, awaitListen, hasListened, isApp, serverOf };

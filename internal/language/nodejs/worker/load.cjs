@@ -3,11 +3,11 @@
 
 const fs = require("node:fs");
 const path = require("node:path");
-const { pathToFileURL } = require("node:url");
 const { inspect } = require("node:util");
 const vm = require("node:vm");
-const { awaitListen, isApp } = require("./apps.cjs");
+const { awaitListen, hasListened, isApp } = require("./apps.cjs");
 const { order, relative, usersPlace } = require("./guard.cjs");
+const { callsListen, importFile, openFile, runFile } = require("./start.cjs");
 
 const EXTENSIONS = [".js", ".mjs", ".cjs"];
 const DEFAULT_EXPORTS = ["default", "handler", "main", "app", "application", "server"];
@@ -38,8 +38,8 @@ async function findExport(entrypoint) {
     compiled = new Map(Object.entries(JSON.parse(fs.readFileSync(manifest, "utf8"))));
     process.setSourceMapsEnabled(true);
   }
-  if (entrypoint === "") return exportOf(defaultScript() ?? noScript("index.js or main.js"));
-  const whole = scriptNamed(entrypoint);
+  if (entrypoint === "") return exportOf(defaultScript() ?? noScript("index.js or main.js"), "", startScript());
+  const whole = programNamed(entrypoint);
   const split = Math.max(entrypoint.lastIndexOf("."), entrypoint.lastIndexOf(":"));
   if (split < 0) return findByWord(entrypoint, whole);
   if (whole) return exportOf(whole);
@@ -57,7 +57,7 @@ async function findByWord(word, namesake) {
   const script = word.includes("/") ? undefined : defaultScript();
   if (!namesake) return exportOf(script ?? noScript(`${word}.js, index.js or main.js`), word);
   for (const file of script ? [script, namesake] : [namesake]) {
-    const found = pick(await importFile(file), word);
+    const found = pick(await (file === namesake ? openFile : importFile)(file), word);
     if (found) return { found };
   }
   return exportOf(namesake);
@@ -66,23 +66,44 @@ async function findByWord(word, namesake) {
 /**
  * @param {string} file
  * @param {string} [name]
+ * @param {string} [starter] the script that starts the app, if the file holds one
  */
-async function exportOf(file, name) {
-  const exported = await importFile(file);
+async function exportOf(file, name, starter = file) {
+  const exported = await (name ? importFile : openFile)(file);
   const found = (name ? [name] : DEFAULT_EXPORTS).map((each) => pick(exported, each)).find(Boolean);
-  if (found) return { found };
+  if (found && (name || !isApp(found))) return { found };
+  if (!name && (await startApp(file, starter, Boolean(found)))) return { found };
   const names = new Set([...Object.keys(exported), ...Object.keys(exported.default ?? {})]);
   const offered = [...names].filter((each) => each !== "module.exports" && pick(exported, each));
-  if (!name && (await awaitListen(order.loadTimeout - (performance.now() - order.receivedAt) - 500))) return {};
   let cure = offered.length
     ? `set entrypoint to one of: ${offered.join(", ")}`
-    : `add "module.exports.${name ?? "handler"} = ..." or "export function ${name ?? "handler"}"`;
+    : `add "module.exports.${name || "handler"} = ..." or "export function ${name || "handler"}"`;
   if (offered.includes("fetch"))
     cure = "start an app that has only fetch with an adapter, such as serve of @hono/node-server";
-  const wanted = name ?? "default, handler, main or app, and starts no HTTP server";
-  file = compiled.get(file)?.source ?? file;
+  const wanted = name || "default, handler, main or app, and starts no HTTP server";
+  file = sourceName(file);
   throw new LoadError("EntrypointNotFound", `${file} exports no function named ${wanted}; ${cure}`, { file });
 }
+
+/**
+ * Resolves to whether there is an app to serve. One that is going to listen is not ready until it does.
+ * @param {string} file
+ * @param {string} starter
+ * @param {boolean} exported
+ */
+async function startApp(file, starter, exported) {
+  if (starter !== file && !hasListened()) await runFile(starter);
+  else if (exported && !callsListen(file)) return true;
+  const outcome = await awaitListen(order.loadTimeout - (performance.now() - order.receivedAt) - 500);
+  if (exported && outcome === "late") {
+    const cure = "raise loadTimeout, or name the export in entrypoint, such as server.default, to serve it at once";
+    throw new LoadError("LoadTimeout", `the app has not called listen in time; ${cure}`, { file: sourceName(starter) });
+  }
+  return exported || outcome === "listening";
+}
+
+/** @param {string} file */
+const sourceName = (file) => compiled.get(file)?.source ?? file;
 
 /**
  * CommonJS exports sit under "default", and so do those of ESM compiled to CommonJS.
@@ -95,23 +116,21 @@ function pick(exported, name) {
   return places.find((each) => typeof each === "function" || isApp(each));
 }
 
-/** @param {string} file */
-function importFile(file) {
-  return import(pathToFileURL(path.join(order.codeDir, file)).href);
+/** The last script that "npm start" names. Earlier ones are preloaded, or prepare its work. */
+function startScript() {
+  const words = String(readManifest().scripts?.start ?? "").split(/\s+/);
+  return words.flatMap((word) => (/[./]/.test(word) && programNamed(word)) || []).at(-1);
 }
 
 /** The user's own JavaScript comes before what was compiled from TypeScript. */
 function defaultScript() {
-  const { main, scripts } = readManifest();
-  const started = String(scripts?.start ?? "")
-    .split(/\s+/)
-    .filter((word) => /[./]/.test(word));
+  const { main } = readManifest();
   const named = (/** @type {string[]} */ stems) => stems.flatMap((stem) => scriptNamed(stem) ?? []);
   const [usual, top] = [named([String(main ?? ""), "index", "main"]), topScripts()];
   const own = (/** @type {string[]} */ files) => files.filter((file) => !compiled.has(file));
   const only = (/** @type {string[]} */ files) => (files.length === 1 ? files[0] : undefined);
   return (
-    own(usual)[0] ?? only(own(top).filter(isNoConfig)) ?? usual[0] ?? named([...started, ...APP_FILES])[0] ?? only(top)
+    own(usual)[0] ?? only(own(top).filter(isNoConfig)) ?? usual[0] ?? startScript() ?? named(APP_FILES)[0] ?? only(top)
   );
 }
 
@@ -133,6 +152,13 @@ function scriptNamed(stem) {
   return ["", ...EXTENSIONS]
     .map((extension) => relative(path.join(order.codeDir, stem + extension)).replace(/\.([cm]?)tsx?$/, ".$1js"))
     .find((file) => EXTENSIONS.includes(path.extname(file)) && fs.existsSync(path.join(order.codeDir, file)));
+}
+
+/** @param {string} name also that of a script without an extension, such as bin/www */
+function programNamed(name) {
+  const file = path.join(order.codeDir, name);
+  const isBare = name.includes("/") && !path.extname(name) && fs.statSync(file, { throwIfNoEntry: false })?.isFile();
+  return scriptNamed(name) ?? ((isBare && relative(file)) || undefined);
 }
 
 function topScripts() {
@@ -167,6 +193,10 @@ function explain(error) {
   const [opening, source = ""] = stack.split("\n");
   if (error instanceof SyntaxError && usersPlace(opening) && !/requested module|Named export/.test(text)) {
     return new LoadError("SyntaxError", [error.message, source.trim()].filter(Boolean).join(": "), place);
+  }
+  if (compiled.size && /Cannot find (module|package) '[@~#]\//.test(text)) {
+    const cure = "the paths of tsconfig.json are not read, so write a relative import, or compile in build.command";
+    return new LoadError("LoadFailed", `${text}; ${cure}`, place);
   }
   const cure = /Cannot find (module|package)|requested module|Named export/.test(text)
     ? "correct the import, or add the module to the dependencies in package.json or to the app's files"

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 APP_NAMES = ("app", "application", "create_app")
 # These are tried in turn, unless the top folder has one script, or is a Django project.
 DEFAULT_FILES = (
-    *("main/__init__.py", "main.py", "app.py", "wsgi.py", "asgi.py", "application.py", "server.py"),
+    *("main/__init__.py", "main.py", "wsgi.py", "asgi.py", "app.py", "application.py", "server.py", "run.py"),
     *("app/main.py", "app/__init__.py", "src/main.py", "src/app.py"),
 )
 
@@ -138,11 +138,14 @@ class Loader:
                 sorted(self.root.glob("*/wsgi.py")) if "manage.py" in scripts and "main.py" not in scripts else []
             )
             files = [*map(str, projects), *(scripts if len(scripts) == 1 else DEFAULT_FILES)]
+            files += [str(each) for end in ("main", "app") for each in sorted(self.root.glob(f"src/*/{end}.py"))]
         for file in files:
             if (self.root / file).is_file():
                 return self.root / file, name
         found = ", ".join(scripts) or "no .py file"
-        raise LoadError(f"there is no {stem}.py; set entrypoint to module.function (the top folder has {found})")
+        raise LoadError(
+            f"there is no {stem}.py; set entrypoint to module.function or module:app (the top folder has {found})"
+        )
 
     def import_file(self, path: Path) -> ModuleType:
         parts = path.relative_to(self.root).with_suffix("").parts
