@@ -50,8 +50,10 @@ func (p *Pool) load(w *process) (*process, *guard.LoadError) {
 		// The worker's answer to this says where it was.
 		w.signal(interruptSignal)
 		outcome, _ = p.awaitLoad(w, stopTimeout, "")
-		outcome.Reason = guard.LoadTimeout
-		outcome.Message = fmt.Sprintf("loading took longer than %s; raise loadTimeout, or move slow work from the top level into the function", p.app.LoadTimeout())
+		if outcome.Reason != guard.LoadTimeout {
+			outcome.Reason = guard.LoadTimeout
+			outcome.Message = fmt.Sprintf("loading took longer than %s; raise loadTimeout, or move slow work from the top level into the function", p.app.LoadTimeout())
+		}
 	}
 	w.signal(syscall.SIGKILL)
 	return nil, p.logFailure(outcome)
