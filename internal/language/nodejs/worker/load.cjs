@@ -18,7 +18,7 @@ let compiled = new Map();
 
 class LoadError {
   /**
-   * @param {"SyntaxError" | "EntrypointNotFound" | "LoadFailed"} reason
+   * @param {"SyntaxError" | "EntrypointNotFound" | "LoadFailed" | "LoadTimeout"} reason
    * @param {string} message
    * @param {{file?: string, line?: number}} [place]
    */
