@@ -23,6 +23,9 @@ import (
 var _ = It("Apps that change at random lose no call and leave nothing behind, whatever shuts down", Label("soak", "extended"), Serial, func() {
 	length, err := time.ParseDuration(cmp.Or(os.Getenv("FUNCTIONAPP_SOAK_FOR"), "0"))
 	Expect(err).NotTo(HaveOccurred(), "SOAK_FOR must be like 20m")
+	// An API server that has just restarted can end a namespace's deletion before its custom resources are gone.
+	Eventually(func() []corev1.Namespace { return List(&corev1.NamespaceList{}).Items }).WithTimeout(5 * time.Minute).WithPolling(time.Second).
+		Should(HaveEach(HaveField("DeletionTimestamp", BeNil())))
 	namespace := NewNamespace("soak")
 
 	apps := soak.Run(namespace, GinkgoRandomSeed(), length)
