@@ -86,10 +86,12 @@ linters:
             - functionapp.dev/operator/internal/language
             - functionapp.dev/operator/internal/tenancy/expiry$
             - github.com/fission/fission/pkg/apis/
+            - github.com/go-logr/logr$
             - github.com/robfig/cron/
             - golang.org/x/net/http/httpguts$
             - k8s.io/api/
             - k8s.io/apimachinery/
+            - k8s.io/component-helpers/scheduling/
             - k8s.io/utils/ptr$
         decisions-do-no-io:
           files:

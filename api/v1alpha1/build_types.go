@@ -56,6 +56,11 @@ type BuildStatus struct {
 	// +kubebuilder:validation:MaxLength=1024
 	Image string `json:"image"`
 
+	// Architecture is the processor architecture that the build runs on.
+	// +kubebuilder:validation:MaxLength=63
+	// +optional
+	Architecture string `json:"architecture,omitempty"`
+
 	// Stage is StartingBuilder, Queued, Running or Succeeded.
 	Stage BuildStage `json:"stage"`
 

@@ -50,6 +50,7 @@ const (
 	ReasonImagePullFailed     = "ImagePullFailed"
 	ReasonUnschedulable       = "Unschedulable"
 	ReasonPodRefused          = "PodRefused"
+	ReasonClaimNotShared      = "ClaimNotShared"
 	ReasonWriteFailed         = "WriteFailed"
 	ReasonStorageUnavailable  = "StorageUnavailable"
 	ReasonExecutorUnavailable = "ExecutorUnavailable"
@@ -102,7 +103,7 @@ const ReasonOverloaded = "Overloaded"
 // Blocked reports whether the cause is outside the app, so that the app resumes when the cause is gone.
 func (f Failure) Blocked() bool {
 	switch f.Reason {
-	case ReasonReferenceNotFound, ReasonQuotaExceeded, ReasonImagePullFailed, ReasonUnschedulable, ReasonPodRefused,
+	case ReasonReferenceNotFound, ReasonQuotaExceeded, ReasonImagePullFailed, ReasonUnschedulable, ReasonPodRefused, ReasonClaimNotShared,
 		ReasonFetching, ReasonFetchFailed, ReasonStorageUnavailable, ReasonExecutorUnavailable,
 		ReasonWriteFailed, ReasonRouteConflict, ReasonNamespaceNotServed, ReasonFissionNotInstalled:
 		return true

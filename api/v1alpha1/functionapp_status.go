@@ -133,6 +133,11 @@ type FunctionAppStatus struct {
 	// +optional
 	Restoring bool `json:"restoring,omitempty"`
 
+	// RestrictedByDefault is true once the cluster has refused one of the app's pods under the restricted Pod Security
+	// level, although the namespace has no label that says so. The app's pods then meet that level.
+	// +optional
+	RestrictedByDefault bool `json:"restrictedByDefault,omitempty"`
+
 	// BlockedAt is when the app became blocked by something outside it, such as a missing Secret or a full quota.
 	// +optional
 	BlockedAt *metav1.MicroTime `json:"blockedAt,omitempty"`

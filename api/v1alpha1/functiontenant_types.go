@@ -88,9 +88,10 @@ type FunctionTenantSpec struct {
 	// +optional
 	RouteAnnotations []string `json:"routeAnnotations,omitempty"`
 
-	// NamespaceLabels are labels to put on the namespace.
+	// NamespaceLabels are labels to put on the namespace. The namespace enforces the baseline Pod Security level, unless
+	// pod-security.kubernetes.io/enforce is restricted.
 	// +kubebuilder:validation:MaxProperties=32
-	// +kubebuilder:validation:XValidation:rule="self.all(key, !key.startsWith('functionapp.dev/') && !key.startsWith('pod-security.kubernetes.io/enforce') && key != 'fission.io/enabled' && key != 'kubernetes.io/metadata.name')",message="functionapp.dev/*, pod-security.kubernetes.io/enforce*, fission.io/enabled and kubernetes.io/metadata.name cannot be set here"
+	// +kubebuilder:validation:XValidation:rule="self.all(key, !key.startsWith('functionapp.dev/') && (!key.startsWith('pod-security.kubernetes.io/enforce') || key == 'pod-security.kubernetes.io/enforce' && self[key] == 'restricted') && key != 'fission.io/enabled' && key != 'kubernetes.io/metadata.name')",message="functionapp.dev/*, pod-security.kubernetes.io/enforce*, fission.io/enabled and kubernetes.io/metadata.name cannot be set here, except for pod-security.kubernetes.io/enforce: restricted"
 	// +optional
 	NamespaceLabels map[string]LabelValue `json:"namespaceLabels,omitempty"`
 

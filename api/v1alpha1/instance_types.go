@@ -93,6 +93,11 @@ type Makeup struct {
 	// +optional
 	Builder string `json:"builder,omitempty"`
 
+	// Architecture is the processor architecture of the build's output, and so of the nodes that the instance runs on.
+	// +kubebuilder:validation:MaxLength=63
+	// +optional
+	Architecture string `json:"architecture,omitempty"`
+
 	// Inputs is a hash of the resource versions of the Secrets and ConfigMaps that the instance reads. It never depends on
 	// their values.
 	// +kubebuilder:validation:MaxLength=64

@@ -11,6 +11,12 @@ const (
 	InstanceLabel = "functionapp.dev/instance"
 	// PoolLabel holds the name of the pool. It is on the pool's Environment and on the pods that come from the pool.
 	PoolLabel = "functionapp.dev/pool"
+	// PlaceholderLabel marks a pod that keeps asking for a node, for a revision whose pods found none.
+	PlaceholderLabel = "functionapp.dev/placeholder"
+
+	// EvictionAnnotation holds the time at which a pod's eviction was first refused. The operator writes it, and then
+	// replaces the pod.
+	EvictionAnnotation = "functionapp.dev/eviction-requested"
 
 	// SkipStaticCheckAnnotation, when set to "true" on an app, turns the static check off. Errors in the code are then
 	// found only when it loads.

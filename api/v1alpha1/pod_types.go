@@ -18,7 +18,7 @@ type Runtime struct {
 	BuilderImage Image `json:"builderImage,omitempty"`
 }
 
-// PodSettings control the scheduling, annotations and image pull secrets of an app's pods.
+// PodSettings control the scheduling, metadata, user and volumes of an app's pods.
 type PodSettings struct {
 	// NodeSelector holds labels that the node must have.
 	// +kubebuilder:validation:MaxProperties=32
@@ -31,6 +31,42 @@ type PodSettings struct {
 	// +optional
 	Tolerations []Toleration `json:"tolerations,omitempty"`
 
+	// Affinity is as in a pod, but its terms cannot name other namespaces. Unless it has a podAntiAffinity, the app's
+	// pods prefer different nodes and zones.
+	// +optional
+	Affinity *corev1.Affinity `json:"affinity,omitempty"`
+
+	// PriorityClassName names a PriorityClass. The administrator must allow it.
+	// +optional
+	PriorityClassName ObjectName `json:"priorityClassName,omitempty"`
+
+	// RuntimeClassName names a RuntimeClass. The administrator must allow it.
+	// +optional
+	RuntimeClassName ObjectName `json:"runtimeClassName,omitempty"`
+
+	// SecurityContext sets the user that the code runs as, and what it may write.
+	// +optional
+	SecurityContext *SecurityContext `json:"securityContext,omitempty"`
+
+	// Volumes are the pods' volumes. A build does not get them.
+	// +kubebuilder:validation:MaxItems=16
+	// +listType=map
+	// +listMapKey=name
+	// +optional
+	Volumes []Volume `json:"volumes,omitempty"`
+
+	// VolumeMounts say where the code finds the volumes.
+	// +kubebuilder:validation:MaxItems=16
+	// +listType=map
+	// +listMapKey=mountPath
+	// +optional
+	VolumeMounts []VolumeMount `json:"volumeMounts,omitempty"`
+
+	// Labels are added to the pods that run the code. They cannot be labels that Fission or the operator selects on.
+	// +kubebuilder:validation:MaxProperties=32
+	// +optional
+	Labels map[string]LabelValue `json:"labels,omitempty"`
+
 	// Annotations are added to the pods.
 	// +kubebuilder:validation:MaxProperties=32
 	// +optional
@@ -42,6 +78,36 @@ type PodSettings struct {
 	// +listMapKey=name
 	// +optional
 	ImagePullSecrets []PullSecret `json:"imagePullSecrets,omitempty"`
+}
+
+// SecurityContext sets the user of an app's pods. With any field but readOnlyRootFilesystem, they meet the restricted
+// Pod Security level, as they always do in a namespace that enforces it.
+type SecurityContext struct {
+	// RunAsNonRoot runs the code as a user other than root, which is 65532 unless runAsUser or the platform names one.
+	// +optional
+	RunAsNonRoot bool `json:"runAsNonRoot,omitempty"`
+
+	// RunAsUser is the user's id.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=2147483647
+	// +optional
+	RunAsUser *int64 `json:"runAsUser,omitempty"`
+
+	// RunAsGroup is the id of the user's group.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=2147483647
+	// +optional
+	RunAsGroup *int64 `json:"runAsGroup,omitempty"`
+
+	// FSGroup is the group that owns the volumes, and that the user is added to.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=2147483647
+	// +optional
+	FSGroup *int64 `json:"fsGroup,omitempty"`
+
+	// ReadOnlyRootFilesystem keeps the code from writing to its image. It can still write to /tmp.
+	// +optional
+	ReadOnlyRootFilesystem bool `json:"readOnlyRootFilesystem,omitempty"`
 }
 
 // AnnotationValue is the value of an annotation.

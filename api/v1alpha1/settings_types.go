@@ -82,7 +82,7 @@ type Settings struct {
 	// +optional
 	Build *Build `json:"build,omitempty"`
 
-	// Pod controls the scheduling, annotations and image pull secrets of the app's pods.
+	// Pod controls the scheduling, metadata, user and volumes of the app's pods.
 	// +optional
 	Pod *PodSettings `json:"pod,omitempty"`
 }
@@ -105,14 +105,14 @@ type EnvVar struct {
 	// +optional
 	Value string `json:"value,omitempty"`
 
-	// ValueFrom takes the value from a Secret or ConfigMap. When the value changes, the app gets new pods and loses no
-	// calls.
+	// ValueFrom takes the value from a Secret, a ConfigMap or a field of the pod. When the Secret or ConfigMap changes,
+	// the app gets new pods and loses no calls.
 	// +optional
 	ValueFrom *EnvVarSource `json:"valueFrom,omitempty"`
 }
 
 // EnvVarSource is where a variable's value comes from.
-// +kubebuilder:validation:XValidation:rule="has(self.secretKeyRef) != has(self.configMapKeyRef)",message="set exactly one of secretKeyRef and configMapKeyRef"
+// +kubebuilder:validation:XValidation:rule="[has(self.secretKeyRef), has(self.configMapKeyRef), has(self.fieldRef)].exists_one(set, set)",message="set exactly one of secretKeyRef, configMapKeyRef and fieldRef"
 type EnvVarSource struct {
 	// SecretKeyRef selects a key of a Secret.
 	// +optional
@@ -121,6 +121,23 @@ type EnvVarSource struct {
 	// ConfigMapKeyRef selects a key of a ConfigMap.
 	// +optional
 	ConfigMapKeyRef *KeyReference `json:"configMapKeyRef,omitempty"`
+
+	// FieldRef selects a field of the pod. A build's variables cannot have one.
+	// +optional
+	FieldRef *FieldReference `json:"fieldRef,omitempty"`
+}
+
+// FieldReference names a field of a pod.
+type FieldReference struct {
+	// APIVersion is that of the pod.
+	// +kubebuilder:validation:Enum=v1
+	// +optional
+	APIVersion string `json:"apiVersion,omitempty"`
+
+	// FieldPath is metadata.name, metadata.namespace, metadata.uid, metadata.labels['KEY'], metadata.annotations['KEY'],
+	// spec.nodeName, spec.serviceAccountName, status.hostIP, status.hostIPs, status.podIP or status.podIPs.
+	// +kubebuilder:validation:MaxLength=350
+	FieldPath string `json:"fieldPath"`
 }
 
 // EnvFromSource is a Secret or ConfigMap whose keys become variables.

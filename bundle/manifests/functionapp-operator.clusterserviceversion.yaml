@@ -138,6 +138,8 @@ spec:
           - ""
           resources:
           - configmaps
+          - nodes
+          - persistentvolumeclaims
           verbs:
           - get
           - list
@@ -371,6 +373,15 @@ spec:
           - update
           - watch
         - apiGroups:
+          - policy
+          resources:
+          - poddisruptionbudgets
+          verbs:
+          - create
+          - delete
+          - list
+          - watch
+        - apiGroups:
           - rbac.authorization.k8s.io
           resourceNames:
           - functionapp-tenant-owner
@@ -555,3 +566,24 @@ spec:
     timeoutSeconds: 5
     type: ValidatingAdmissionWebhook
     webhookPath: /validate-functionapp
+  - admissionReviewVersions:
+    - v1
+    containerPort: 443
+    deploymentName: functionapp-operator
+    failurePolicy: Ignore
+    generateName: evict.functionapp.dev
+    rules:
+    - apiGroups:
+      - ""
+      apiVersions:
+      - v1
+      operations:
+      - CREATE
+      resources:
+      - pods/eviction
+      scope: Namespaced
+    sideEffects: NoneOnDryRun
+    targetPort: 9443
+    timeoutSeconds: 5
+    type: ValidatingAdmissionWebhook
+    webhookPath: /validate-eviction

@@ -248,15 +248,18 @@ spec:
                   maxLength: 63
                   pattern: ^([A-Za-z0-9]([A-Za-z0-9_.-]*[A-Za-z0-9])?)?$
                   type: string
-                description: NamespaceLabels are labels to put on the namespace.
+                description: |-
+                  NamespaceLabels are labels to put on the namespace. The namespace enforces the baseline Pod Security level, unless
+                  pod-security.kubernetes.io/enforce is restricted.
                 maxProperties: 32
                 type: object
                 x-kubernetes-validations:
-                - message: functionapp.dev/*, pod-security.kubernetes.io/enforce*,
+                - message: 'functionapp.dev/*, pod-security.kubernetes.io/enforce*,
                     fission.io/enabled and kubernetes.io/metadata.name cannot be set
-                    here
-                  rule: self.all(key, !key.startsWith('functionapp.dev/') && !key.startsWith('pod-security.kubernetes.io/enforce')
-                    && key != 'fission.io/enabled' && key != 'kubernetes.io/metadata.name')
+                    here, except for pod-security.kubernetes.io/enforce: restricted'
+                  rule: self.all(key, !key.startsWith('functionapp.dev/') && (!key.startsWith('pod-security.kubernetes.io/enforce')
+                    || key == 'pod-security.kubernetes.io/enforce' && self[key] ==
+                    'restricted') && key != 'fission.io/enabled' && key != 'kubernetes.io/metadata.name')
               networkIsolation:
                 description: |-
                   NetworkIsolation allows incoming traffic only from the namespace itself, from Fission and from the operator. It is

@@ -8,6 +8,8 @@ rules:
   - ""
   resources:
   - configmaps
+  - nodes
+  - persistentvolumeclaims
   verbs:
   - get
   - list
@@ -239,6 +241,15 @@ rules:
   - get
   - list
   - update
+  - watch
+- apiGroups:
+  - policy
+  resources:
+  - poddisruptionbudgets
+  verbs:
+  - create
+  - delete
+  - list
   - watch
 - apiGroups:
   - rbac.authorization.k8s.io

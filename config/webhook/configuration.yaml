@@ -22,3 +22,21 @@ webhooks:
     matchConditions:
       - name: spec-changed
         expression: oldObject == null || object.spec != oldObject.spec
+  # Refuses the eviction of an app's only pod until another has its calls. An eviction has no labels to select it by.
+  - name: evict.functionapp.dev
+    admissionReviewVersions: [v1]
+    sideEffects: NoneOnDryRun
+    # An operator that is down must block no drain.
+    failurePolicy: Ignore
+    timeoutSeconds: 5
+    clientConfig:
+      service: {name: webhook, namespace: system, path: /validate-eviction, port: 443}
+    rules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        resources: [pods/eviction]
+        operations: [CREATE]
+        scope: Namespaced
+    namespaceSelector:
+      matchExpressions:
+        - {key: kubernetes.io/metadata.name, operator: NotIn, values: [kube-system, kube-node-lease]}

@@ -36,8 +36,9 @@ go_imports() { go -C "$REPO" list -f '{{join .Imports "\n"}}' ./internal/languag
 fill_go_cache() {
   local warm=$CACHE/go-builder
   go_imports | GOCACHE=$warm GOFLAGS='' CGO_ENABLED=0 xargs go list -export -deps >/dev/null
-  mkdir -p root/.cache
-  cp --recursive "$warm" root/.cache/go-build
+  mkdir -p var/cache
+  cp --recursive "$warm" var/cache/go-build
+  chmod -R a+w var/cache/go-build # A build may run as any user.
 }
 
 load_go_images() {
@@ -45,7 +46,7 @@ load_go_images() {
   recipe_layer gcc
   recipe_layer go "$(go env GOVERSION)"
   recipe_layer go_cache "$(go env GOVERSION)-$(go_imports | digest)"
-  builder_image go "GOPROXY=$REGISTRY/go GOSUMDB=off GOTOOLCHAIN=local" bash gcc go go_cache
+  builder_image go "GOPROXY=$REGISTRY/go GOSUMDB=off GOTOOLCHAIN=local GOPATH=/usr GOCACHE=/var/cache/go-build" bash gcc go go_cache
 
   GOFLAGS='' go -C "$REPO" build -buildvcs=false -o "$STATE/bin/go-runtime/server" ./test/runtimes/go
   files_layer go-server / "$STATE/bin/go-runtime/server"

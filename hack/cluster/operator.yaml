@@ -16,6 +16,7 @@ patches:
       - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--runtime-image=python-plain=localhost/python:plain"}
       - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--runtime-image=python-frameworks=localhost/python:frameworks"}
       - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--allow-image=localhost/busybox"}
+      - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--allow-token-audience=sts.example.com"}
       - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--builder-image=go=localhost/go-builder:local"}
       - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--builder-image=nodejs=localhost/node-builder:local"}
       - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--builder-image=php=localhost/php-builder:local"}

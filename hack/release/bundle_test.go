@@ -24,8 +24,8 @@ func TestTheBundlePassesOperatorFrameworksValidators(t *testing.T) {
 	results := validators.Validate(bundle.ObjectsToValidate()...)
 
 	g.Expect(results).NotTo(BeEmpty())
-	// A role names no version, so this warning takes the stable Events and autoscalers, which the operator uses, for the removed betas.
-	mistaken := HaveField("Detail", MatchRegexp(`removed in v1\.25.* Migrate the API\(s\) for ((events|horizontalpodautoscalers): \(\[[^,]*\),?)+$`))
+	// A role names no version, so this warning takes the stable Events, autoscalers and budgets, which the operator uses, for the removed betas.
+	mistaken := HaveField("Detail", MatchRegexp(`removed in v1\.25.* Migrate the API\(s\) for ((events|horizontalpodautoscalers|poddisruptionbudgets): \(\[[^,]*\),?)+$`))
 	for _, result := range results {
 		g.Expect(result.Errors).To(BeEmpty(), result.Name)
 		g.Expect(result.Warnings).To(Or(BeEmpty(), ConsistOf(mistaken)), result.Name)
@@ -43,7 +43,7 @@ func TestTheBundleGrantsWhatTheOperatorNeedsAndNoUnguardedSecrets(t *testing.T) 
 	g.Expect(strategy.ClusterPermissions).To(ConsistOf(HaveField("Rules", convert[rbacv1.Role](role).Rules)))
 	g.Expect(strategy.Permissions).To(ConsistOf(HaveField("Rules", ContainElement(HaveField("Resources", ConsistOf("leases"))))))
 	g.Expect(strategy.DeploymentSpecs[0].Spec.Template.Spec.Containers).To(ConsistOf(And(HaveField("Image", releasedImage), knowsItsOwnPod)))
-	g.Expect(bundle.CSV.Spec.WebhookDefinitions).To(ConsistOf(HaveField("TargetPort.IntVal", int32(9443))))
+	g.Expect(bundle.CSV.Spec.WebhookDefinitions).To(And(HaveLen(2), HaveEach(HaveField("TargetPort.IntVal", int32(9443)))))
 	g.Expect(bundle.Objects).To(And(
 		ContainElement(HaveField("GetName()", "functionapp-tenant-owner")), Not(ContainElement(HaveField("GetName()", "functionapp-tenant-secrets")))))
 	g.Expect(objectsIn(t, filepath.Join(folder, "tenant-secrets.yaml"))).To(ConsistOf(

@@ -32,9 +32,14 @@ func describeKind(page *strings.Builder, crd apiextensionsv1.CustomResourceDefin
 		page.WriteString("| Field | Type | Meaning | Rules |\n|---|---|---|---|\n")
 		walk(root.Properties[part], nil, func(f field) bool {
 			fmt.Fprintf(page, "| `%s` | %s | %s | %s |\n", strings.Join(f.path, "."), typeName(f.schema), escape(f.Description), escape(strings.Join(rules(f), "; ")))
-			return f.name() != "conditions" // Their fields are Kubernetes' own.
+			return !ofKubernetes(f)
 		})
 	}
+}
+
+// ofKubernetes reports whether the fields below this one are Kubernetes' own, and so are documented there.
+func ofKubernetes(f field) bool {
+	return f.name() == "conditions" || f.name() == "affinity" || slices.Contains(f.path, "volumes[]")
 }
 
 type field struct {

@@ -63,7 +63,9 @@ func (t Template) BuildEnvironment(of *v1alpha1.BuildStatus, resources, fetcher 
 	}
 	meta := t.buildMeta(of)
 	meta.Annotations = map[string]string{defaultContainerAnnotation: fv1.BuilderContainerName, v1alpha1.AppLabel: t.App.Name}
-	maps.Copy(meta.Annotations, applyPodSettings(pod, t.Revision.Spec.Pod))
+	maps.Copy(meta.Annotations, retypedValues[string](t.podSettings().Annotations))
+	t.place(pod, of.Architecture)
+	t.secure(pod, container)
 	return &fv1.Environment{ObjectMeta: meta, Spec: fv1.EnvironmentSpec{
 		Version: 3,
 		Runtime: fv1.Runtime{Image: of.Image}, // It is required, but with no pool it never runs.

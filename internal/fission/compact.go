@@ -20,6 +20,9 @@ func Compact(cached any) (any, error) {
 	if object.GetManagedFields() != nil {
 		object.SetManagedFields(nil)
 	}
+	if node, isNode := object.(*corev1.Node); isNode {
+		node.Annotations, node.Status = nil, corev1.NodeStatus{}
+	}
 	if _, ofApp := object.GetLabels()[v1alpha1.AppLabel]; !ofApp {
 		return cached, nil
 	}
@@ -49,7 +52,7 @@ func compactPod(pod *corev1.Pod) {
 	for i, container := range pod.Spec.Containers {
 		containers[i] = corev1.Container{Name: container.Name, Resources: container.Resources}
 	}
-	pod.Spec = corev1.PodSpec{Containers: containers}
+	pod.Spec = corev1.PodSpec{NodeName: pod.Spec.NodeName, Containers: containers}
 	for _, statuses := range [][]corev1.ContainerStatus{pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses} {
 		for i := range statuses {
 			status := &statuses[i]

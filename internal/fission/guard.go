@@ -40,16 +40,14 @@ func (t Template) workerDigest() any {
 // The pods get time to finish calls that have the given timeout.
 func (t Template) guardedRuntime(environment, image string, timeout time.Duration) fv1.Runtime {
 	language, home := t.Language.Worker.Name, []corev1.VolumeMount{{Name: GuardName, MountPath: guard.Home}}
+	installer := restrictedContext()
+	installer.ReadOnlyRootFilesystem = new(true)
 	pod := &corev1.PodSpec{
 		InitContainers: []corev1.Container{{
 			Name: GuardName, Image: t.GuardImage, Command: []string{guardProgram, "install", language}, VolumeMounts: home,
 			// A pod takes the larger of this and the sum of its containers. So the runtime's own add nothing, and suit any LimitRange that it suits.
-			Resources: corev1.ResourceRequirements{Requests: cpuAndMemory(t.Resources.Requests), Limits: cpuAndMemory(t.Resources.Limits)},
-			SecurityContext: &corev1.SecurityContext{
-				RunAsNonRoot: new(true), ReadOnlyRootFilesystem: new(true), AllowPrivilegeEscalation: new(false),
-				Capabilities:   &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}},
-				SeccompProfile: &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault},
-			},
+			Resources:                corev1.ResourceRequirements{Requests: cpuAndMemory(t.Resources.Requests), Limits: cpuAndMemory(t.Resources.Limits)},
+			SecurityContext:          installer,
 			TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
 		}},
 		// Fission merges containers by name, and insists on finding the runtime here too.

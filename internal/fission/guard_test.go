@@ -74,13 +74,13 @@ func TestDigestsCoverTheGuardsCodeAndNotItsImage(t *testing.T) {
 	released := template
 	released.GuardImage = "operator:2"
 	g.Expect(released.GuardDigest()).To(Equal(template.GuardDigest()))
-	g.Expect(released.PoolDigest()).To(Equal(template.PoolDigest()))
+	g.Expect(released.PoolDigest("")).To(Equal(template.PoolDigest("")))
 
-	guardDigest, poolDigest := template.GuardDigest(), template.PoolDigest()
+	guardDigest, poolDigest := template.GuardDigest(), template.PoolDigest("")
 	workerDigests.Store("python", "other code")
 	defer workerDigests.Delete("python")
 	g.Expect(template.GuardDigest()).NotTo(Equal(guardDigest))
-	g.Expect(template.PoolDigest()).NotTo(Equal(poolDigest))
+	g.Expect(template.PoolDigest("")).NotTo(Equal(poolDigest))
 }
 
 func TestTheLivenessProbeOutwaitsEveryWorkersLoad(t *testing.T) {

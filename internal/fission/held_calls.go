@@ -32,7 +32,7 @@ func MayHoldCalls(deployment *appsv1.Deployment, pods []corev1.Pod, leftRoute, n
 			continue
 		}
 		// The conditions' times are rounded down to a second.
-		readyBy := slices.MaxFunc([]time.Time{readySince(pod), availableSince(deployment)}, time.Time.Compare).Add(time.Second)
+		readyBy := slices.MaxFunc([]time.Time{ReadinessChangedAt(pod), availableSince(deployment)}, time.Time.Compare).Add(time.Second)
 		if !Unavailable(deployment) && (readyBy.Before(leftRoute) || now.Sub(readyBy) >= releasePeriod) {
 			return false
 		}
@@ -45,7 +45,7 @@ func MayHoldCalls(deployment *appsv1.Deployment, pods []corev1.Pod, leftRoute, n
 // If a ready pod stays untaken, no call is waiting. If the pool is blocked, none would be served.
 func (w PoolWorkloads) MayHoldCalls(now time.Time) bool {
 	return w.Exist() && w.Blocker() == nil && !slices.ContainsFunc(w.Pods, func(pod corev1.Pod) bool {
-		return Warm(&pod) && PodReady(&pod) && now.Sub(readySince(&pod)) >= takePeriod
+		return Warm(&pod) && PodReady(&pod) && now.Sub(ReadinessChangedAt(&pod)) >= takePeriod
 	})
 }
 
@@ -55,15 +55,6 @@ func availableSince(deployment *appsv1.Deployment) time.Time {
 			if condition.Type == appsv1.DeploymentAvailable {
 				return condition.LastTransitionTime.Time
 			}
-		}
-	}
-	return time.Time{}
-}
-
-func readySince(pod *corev1.Pod) time.Time {
-	for _, condition := range pod.Status.Conditions {
-		if condition.Type == corev1.PodReady {
-			return condition.LastTransitionTime.Time
 		}
 	}
 	return time.Time{}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
-	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
@@ -15,8 +14,8 @@ import (
 // FunctionPods selects the pods that run some Function, also those just taken from a pool.
 func FunctionPods() client.HasLabels { return client.HasLabels{fv1.FUNCTION_NAME} }
 
-// FunctionOf names the Function that a pod runs.
-func FunctionOf(pod *corev1.Pod) string { return pod.Labels[fv1.FUNCTION_NAME] }
+// FunctionOf names the Function that a pod or Deployment runs.
+func FunctionOf(workload client.Object) string { return workload.GetLabels()[fv1.FUNCTION_NAME] }
 
 // Destination is the namespace and app that an HTTPTrigger belongs to.
 type Destination struct {

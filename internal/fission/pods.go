@@ -27,6 +27,16 @@ func PodReady(pod *corev1.Pod) bool {
 	})
 }
 
+// ReadinessChangedAt returns since when a pod has been ready, or has not.
+func ReadinessChangedAt(pod *corev1.Pod) time.Time {
+	for _, condition := range pod.Status.Conditions {
+		if condition.Type == corev1.PodReady {
+			return condition.LastTransitionTime.Time
+		}
+	}
+	return pod.CreationTimestamp.Time
+}
+
 // RuntimeStatus returns the status of the container that runs the code, empty if there is none yet.
 func RuntimeStatus(pod *corev1.Pod) corev1.ContainerStatus {
 	return containerStatus(pod, pod.Labels[fv1.ENVIRONMENT_NAME])
@@ -78,7 +88,7 @@ func SidecarOOMKill(pod *corev1.Pod) (kill *OOMKill) {
 func PodBlocker(pod *corev1.Pod) *v1alpha1.Failure {
 	for _, c := range pod.Status.Conditions {
 		if c.Type == corev1.PodScheduled && c.Status == corev1.ConditionFalse && c.Reason == corev1.PodReasonUnschedulable {
-			return v1alpha1.Failuref(v1alpha1.ReasonUnschedulable, "no node can take the pod; add one, or lower spec.resources.requests: %s", c.Message)
+			return v1alpha1.Failuref(v1alpha1.ReasonUnschedulable, "no node can take the pod; add one, lower spec.resources.requests, or loosen spec.pod: %s", c.Message)
 		}
 	}
 	if blocker := guardBlocker(containerStatus(pod, GuardName)); blocker != nil {

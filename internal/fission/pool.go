@@ -1,7 +1,6 @@
 package fission
 
 import (
-	"maps"
 	"path"
 	"strconv"
 	"time"
@@ -35,10 +34,10 @@ func PoolName(makeup v1alpha1.Makeup) string {
 
 // PoolDigest identifies a pool's settings. Revisions with the same digest and image share a pool.
 // Like GuardDigest, it covers the guard's code and not the name of its image.
-func (t Template) PoolDigest() string {
+func (t Template) PoolDigest(architecture string) string {
 	t.GuardImage = ""
-	pool := t.Pool(v1alpha1.Makeup{})
-	return kube.Digest(16, t.workerDigest(), pool.Annotations, pool.Spec)
+	pool := t.Pool(v1alpha1.Makeup{Architecture: architecture})
+	return kube.Digest(16, t.workerDigest(), pool.Labels, pool.Annotations, pool.Spec)
 }
 
 // Pool returns the Environment that keeps warm pods. Apps share it, so it has no owner.
@@ -51,10 +50,10 @@ func (t Template) Pool(makeup v1alpha1.Makeup) *fv1.Environment {
 	}
 	runtime := t.guardedRuntime(name, makeup.Image, timeout)
 	runtime.Container.StartupProbe = poolProbe()
-	annotations := map[string]string{defaultContainerAnnotation: name}
-	maps.Copy(annotations, applyPodSettings(runtime.PodSpec, t.Revision.Spec.Pod))
+	metadata := metav1.ObjectMeta{Namespace: t.App.Namespace, Name: name, Labels: poolLabels(name)}
+	t.applyPodSettings(&metadata, runtime.Container, runtime.PodSpec, makeup.Architecture, v1alpha1.PoolLabel)
 	return withDigest(&fv1.Environment{
-		ObjectMeta: metav1.ObjectMeta{Namespace: t.App.Namespace, Name: name, Annotations: annotations, Labels: poolLabels(name)},
+		ObjectMeta: metadata,
 		Spec: fv1.EnvironmentSpec{
 			Version: 3, Poolsize: int(t.PoolSize),
 			Runtime:                runtime,

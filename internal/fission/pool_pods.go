@@ -96,15 +96,20 @@ func Released(pod *corev1.Pod) bool {
 	return pod.Annotations[fv1.ANNOTATION_SVC_HOST] != "" && pod.Labels[fv1.SERVED_LABEL] == ""
 }
 
-// AdoptPod gives a pod from a pool the labels and the owner that a Dedicated one has, and reports whether it lacked them.
-func AdoptPod(pod *corev1.Pod, function *fv1.Function) bool {
-	if pod.Labels[v1alpha1.InstanceLabel] != "" || Specializing(pod) {
-		return false
+// AdoptPod gives a pod from a pool the labels that a Dedicated one has, and reports whether that changed it.
+// It also makes the Function the pod's controller, since kubectl drain refuses a pod that has none.
+func AdoptPod(pod *corev1.Pod, function *fv1.Function) (changed bool) {
+	if pod.Labels[v1alpha1.InstanceLabel] == "" && !Specializing(pod) {
+		for _, key := range []string{v1alpha1.AppLabel, v1alpha1.RevisionLabel, v1alpha1.InstanceLabel} {
+			pod.Labels[key] = function.Labels[key]
+		}
+		changed = true
 	}
-	for _, key := range []string{v1alpha1.AppLabel, v1alpha1.RevisionLabel, v1alpha1.InstanceLabel} {
-		pod.Labels[key] = function.Labels[key]
+	if metav1.GetControllerOf(pod) != nil { // The pool's ReplicaSet may not have let go yet.
+		return changed
 	}
-	pod.OwnerReferences = append(pod.OwnerReferences,
-		metav1.OwnerReference{APIVersion: fv1.SchemeGroupVersion.String(), Kind: "Function", Name: function.Name, UID: function.UID})
+	others := slices.DeleteFunc(pod.OwnerReferences, func(owner metav1.OwnerReference) bool { return owner.UID == function.UID })
+	pod.OwnerReferences = append(others,
+		metav1.OwnerReference{APIVersion: fv1.SchemeGroupVersion.String(), Kind: "Function", Name: function.Name, UID: function.UID, Controller: new(true)})
 	return true
 }

@@ -2,7 +2,6 @@ package fission
 
 import (
 	"encoding/json"
-	"maps"
 	"math"
 	"strings"
 	"time"
@@ -14,15 +13,13 @@ import (
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/app/inputs"
+	"functionapp.dev/operator/internal/app/source"
 	"functionapp.dev/operator/internal/guard"
 	"functionapp.dev/operator/internal/kube"
 	"functionapp.dev/operator/internal/language"
 )
 
 const (
-	// defaultContainerAnnotation makes kubectl pick the runtime container, since Fission puts the containers in a random order.
-	defaultContainerAnnotation = "kubectl.kubernetes.io/default-container"
-
 	defaultMaxRequestBytes = 10 << 20
 	// preStopSeconds keeps a deleted pod serving until the routers have dropped it.
 	preStopSeconds = 5
@@ -39,6 +36,7 @@ type Template struct {
 	Language language.Language
 	// NamespaceUID is that of the app's namespace.
 	NamespaceUID types.UID
+	Security     PodSecurity
 
 	Timeout, LoadTimeout, ReplyHold time.Duration
 	Resources                       corev1.ResourceRequirements
@@ -72,7 +70,7 @@ func (t Template) guardConfig(instance v1alpha1.Instance) guard.Config {
 		App: t.App.Name, Revision: t.Revision.Name, Version: settings.Version, Entrypoint: settings.Entrypoint,
 		ProbeToken:    ProbeToken(t.App, instance.Name),
 		TimeoutMillis: t.Timeout.Milliseconds(), LoadTimeoutMillis: t.LoadTimeout.Milliseconds(), ReplyHoldMillis: t.ReplyHold.Milliseconds(),
-		MaxRequestBytes: defaultMaxRequestBytes, Concurrency: int(instance.Concurrency),
+		MaxRequestBytes: defaultMaxRequestBytes, Concurrency: int(instance.Concurrency), SecretMounts: source.SecretMounts(settings.Pod),
 	}
 	if settings.MaxRequestBody != nil {
 		config.MaxRequestBytes = settings.MaxRequestBody.Value()
@@ -131,8 +129,7 @@ func (t Template) Environment(instance v1alpha1.Instance) *fv1.Environment {
 		container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: volume, MountPath: part.MountPath, ReadOnly: true})
 	}
 	meta := t.meta(instance)
-	meta.Annotations = map[string]string{defaultContainerAnnotation: instance.Name} // Pods get these too.
-	maps.Copy(meta.Annotations, applyPodSettings(pod, t.Revision.Spec.Pod))
+	t.applyPodSettings(&meta, container, pod, instance.Architecture, v1alpha1.InstanceLabel)
 	return withDigest(&fv1.Environment{ObjectMeta: meta, Spec: fv1.EnvironmentSpec{
 		Version:                3,
 		Runtime:                runtime,

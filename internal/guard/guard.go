@@ -68,6 +68,8 @@ type Config struct {
 	// SecretEnv names the variables whose values the guard keeps out of all it
 	// writes, as it does the files under /secrets.
 	SecretEnv []string `json:"secretEnv,omitempty"`
+	// SecretMounts are more files and folders whose content it keeps out.
+	SecretMounts []string `json:"secretMounts,omitempty"`
 	// PublicDirs are folders under /secrets that hold no Secret's values. A pod from a pool gets ConfigMaps there too.
 	PublicDirs []string `json:"publicDirs,omitempty"`
 

@@ -4,6 +4,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
+	policyv1 "k8s.io/api/policy/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -25,7 +26,8 @@ func cacheOptions(options Options) cache.Options {
 		DefaultTransform: dropUnusedFields, NewInformer: paged.NewInformer,
 		ByObject: map[client.Object]cache.ByObject{
 			&corev1.Pod{}: ofAppsAndFission, &appsv1.Deployment{}: ofAppsAndFission,
-			&rbacv1.RoleBinding{}: ofTenants(), &networkingv1.NetworkPolicy{}: ofTenants(),
+			&policyv1.PodDisruptionBudget{}: {Label: fission.AppSelector()},
+			&rbacv1.RoleBinding{}:           ofTenants(), &networkingv1.NetworkPolicy{}: ofTenants(),
 		},
 	}
 }

@@ -6,11 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"time"
-
-	"functionapp.dev/operator/internal/controller/children"
-	"functionapp.dev/operator/internal/controller/source"
-	"functionapp.dev/operator/internal/kube/wake"
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -24,12 +21,16 @@ import (
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/controller/app"
+	"functionapp.dev/operator/internal/controller/budget"
+	"functionapp.dev/operator/internal/controller/children"
 	"functionapp.dev/operator/internal/controller/guards"
 	"functionapp.dev/operator/internal/controller/pool"
 	"functionapp.dev/operator/internal/controller/scale"
+	"functionapp.dev/operator/internal/controller/source"
 	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/fission/traffic"
 	"functionapp.dev/operator/internal/guard/probe"
+	"functionapp.dev/operator/internal/kube/wake"
 	"functionapp.dev/operator/internal/tenancy/activity"
 	"functionapp.dev/operator/internal/webhook"
 	"functionapp.dev/operator/internal/webhook/writers"
@@ -37,7 +38,8 @@ import (
 
 // New returns an operator that is ready to start.
 func New(restConfig *rest.Config, options Options) (ctrl.Manager, error) {
-	if err := options.validate(); err != nil {
+	ownToken, _ := os.ReadFile(restConfig.BearerTokenFile) // Outside a cluster, there may be none.
+	if err := errors.Join(options.validate(), checkAudiences(options.Allowed.TokenAudiences, string(ownToken))); err != nil {
 		return nil, err
 	}
 	if err := awaitAPIServer(context.Background(), restConfig); err != nil {
@@ -76,7 +78,10 @@ func New(restConfig *rest.Config, options Options) (ctrl.Manager, error) {
 		manager.AddReadyzCheck("ping", healthz.Ping),
 		addControllers(context.Background(), manager, options),
 		manager.Add(&writers.Syncer{Live: manager.GetAPIReader(), Client: manager.GetClient(), Clock: options.Clock}),
-		webhook.Setup(manager, options.Namespace, options.Images, options.LoadTimeoutCeiling(), options.Webhook),
+		webhook.Setup(manager, options.Webhook, webhook.Rules{
+			Namespace: options.Namespace, Images: options.Images, Allowed: options.Allowed,
+			MaxLoadTimeout: options.LoadTimeoutCeiling(), DrainTimeout: options.DrainTimeout, Clock: options.Clock,
+		}),
 	)
 }
 
@@ -120,6 +125,7 @@ func addControllers(ctx context.Context, manager ctrl.Manager, options Options) 
 		reaper.SetupWithManager(manager),
 		manager.Add(poller),
 		scaler.SetupWithManager(manager),
+		(&budget.Reconciler{Clients: clients, Clock: options.Clock, DrainTimeout: options.DrainTimeout}).SetupWithManager(ctx, manager),
 		(&pool.Restarter{Fission: cluster}).SetupWithManager(manager),
 		addTenancy(manager, options, cluster, observer),
 	)

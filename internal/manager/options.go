@@ -26,6 +26,8 @@ import (
 type Options struct {
 	app.Settings
 	TenantCeilings tenant.Ceilings
+	// DrainTimeout is how long an app may hold up a node drain, beyond its own loadTimeout.
+	DrainTimeout time.Duration
 
 	// Namespace is where the operator runs, and FissionNamespace where Fission does.
 	Namespace, FissionNamespace string
@@ -55,6 +57,7 @@ func DefaultOptions() Options {
 			Archives:    archive.Fetcher{Timeout: 5 * time.Minute},
 			SweepPeriod: time.Minute,
 		},
+		DrainTimeout:     5 * time.Minute,
 		Namespace:        cmp.Or(os.Getenv("POD_NAMESPACE"), fission.DefaultSystemNamespaces.Operator),
 		FissionNamespace: fission.DefaultSystemNamespaces.Fission,
 		HealthAddress:    "0", MetricsAddress: "0", PprofAddress: "0", MetricsSecure: true,
@@ -69,6 +72,17 @@ func (o *Options) BindFlags(flags *flag.FlagSet) {
 	flags.StringVar(&o.RouterURL, "router-url", o.RouterURL, "The router's public address, from which status.url is made.")
 	flags.StringVar(&o.StorageURL, "storage-url", o.StorageURL, "The address of Fission's storage service, if not http://storagesvc.FISSION-NAMESPACE.")
 	o.Images.BindFlags(flags)
+	allow := func(list *[]string, name, what string) {
+		flags.Func(name, what+" that apps may name in spec.pod. Repeatable; none by default.", func(value string) error {
+			*list = append(*list, value)
+			return nil
+		})
+	}
+	allow(&o.Allowed.PriorityClasses, "allow-priority-class", "A PriorityClass")
+	allow(&o.Allowed.RuntimeClasses, "allow-runtime-class", "A RuntimeClass")
+	allow(&o.Allowed.TokenAudiences, "allow-token-audience", "An audience of service account tokens")
+	allow(&o.Allowed.CSIDrivers, "allow-csi-driver", "A driver of inline CSI volumes")
+	flags.DurationVar(&o.DrainTimeout, "drain-timeout", o.DrainTimeout, "How long an app that gets no new pod may hold up a node drain, beyond its own loadTimeout.")
 	flags.StringVar(&o.GuardImage, "guard-image", o.GuardImage, "The image from which function pods copy the guard, if not the operator's own.")
 	flags.StringVar(&o.GuardPullSecret, "guard-pull-secret", o.GuardPullSecret,
 		"The name of a pull secret for the guard's image. It must exist in each namespace that has apps; the operator copies none.")
@@ -112,6 +126,7 @@ func (o *Options) validate() error {
 	require(o.ReplyHold == 0 || o.ReplyHold >= time.Millisecond && o.ReplyHold <= time.Second, "--reply-hold must be 0, or from 1ms to 1s")
 	require(o.LoadTimeout >= time.Second && o.LoadTimeout <= time.Hour, "--load-timeout must be from 1s to 1h")
 	require(o.MaxLoadTimeout >= time.Second && o.MaxLoadTimeout <= time.Hour, "--max-load-timeout must be from 1s to 1h")
+	require(o.DrainTimeout > 0, "--drain-timeout must be longer than zero")
 	require(o.WarmPeriod >= 0, "--warm-period must not be negative")
 	require(o.GuardPullSecret == "" || len(validation.IsDNS1123Subdomain(o.GuardPullSecret)) == 0,
 		"--guard-pull-secret must be the name of one Secret, with no namespace")

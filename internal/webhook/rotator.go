@@ -79,11 +79,10 @@ func (r *certRotator) sync(ctx context.Context) error {
 	if err := r.reader.Get(ctx, client.ObjectKey{Name: ConfigurationName}, configuration); err != nil {
 		return err
 	}
-	if len(configuration.Webhooks) != 1 {
-		return fmt.Errorf("%s has %d webhooks, not one; apply config/webhook again", ConfigurationName, len(configuration.Webhooks))
+	if len(configuration.Webhooks) == 0 {
+		return fmt.Errorf("%s has no webhooks; apply config/webhook again", ConfigurationName)
 	}
-	target := &configuration.Webhooks[0].ClientConfig
-	secret, err := r.ensureSecret(ctx, hostOf(*target))
+	secret, err := r.ensureSecret(ctx, hostOf(configuration.Webhooks[0].ClientConfig))
 	if err != nil {
 		return err
 	}
@@ -91,8 +90,12 @@ func (r *certRotator) sync(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if bundle := slices.Concat(secret.Data[corev1.TLSCertKey], secret.Data[previousKey]); !slices.Equal(bundle, target.CABundle) {
-		target.CABundle = bundle
+	bundle, stale := slices.Concat(secret.Data[corev1.TLSCertKey], secret.Data[previousKey]), false
+	for i := range configuration.Webhooks {
+		target := &configuration.Webhooks[i].ClientConfig
+		stale, target.CABundle = stale || !slices.Equal(bundle, target.CABundle), bundle
+	}
+	if stale {
 		if err := r.writer.Update(ctx, configuration, fieldOwner); err != nil {
 			return err
 		}

@@ -1,9 +1,9 @@
 package webhook
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -11,15 +11,13 @@ import (
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/app/source"
-	"functionapp.dev/operator/internal/language/catalogue"
 )
 
 type validator struct {
 	cached client.Reader
 	// live reads from the API server, since the same kubectl apply may have created an object a moment ago.
-	live           client.Reader
-	images         catalogue.Images
-	maxLoadTimeout time.Duration
+	live client.Reader
+	Rules
 }
 
 func (v *validator) ValidateCreate(ctx context.Context, app *v1alpha1.FunctionApp) (admission.Warnings, error) {
@@ -45,14 +43,19 @@ func (v *validator) ValidateDelete(context.Context, *v1alpha1.FunctionApp) (admi
 
 // validate checks an app's images, code and settings. old is nil for a new app.
 func (v *validator) validate(ctx context.Context, old, app *v1alpha1.FunctionApp) (admission.Warnings, error) {
-	if _, failure := v.images.Choose(app.Spec.Language, app.Spec.Runtime); failure != nil {
+	if _, failure := v.Images.Choose(app.Spec.Language, app.Spec.Runtime); failure != nil {
 		if old != nil && old.Spec.Language == app.Spec.Language && equality.Semantic.DeepEqual(old.Spec.Runtime, app.Spec.Runtime) {
 			return admission.Warnings{source.Explain(failure)}, nil
 		}
 		return nil, errors.New(source.Explain(failure))
 	}
-	if failure := source.CheckLoadTimeout(app.Spec.Settings, v.maxLoadTimeout); failure != nil && (old == nil || old.Spec.LoadTimeout != app.Spec.LoadTimeout) {
+	if failure := source.CheckLoadTimeout(app.Spec.Settings, v.MaxLoadTimeout); failure != nil && (old == nil || old.Spec.LoadTimeout != app.Spec.LoadTimeout) {
 		return nil, errors.New(source.Explain(failure))
+	}
+	if old == nil || !equality.Semantic.DeepEqual(old.Spec.Pod, app.Spec.Pod) {
+		if failure := cmp.Or(v.Allowed.Check(app.Spec.Pod), v.checkClaims(ctx, app, v1alpha1.ReasonClaimNotShared)); failure != nil {
+			return nil, errors.New(source.Explain(failure))
+		}
 	}
 	review := source.ReviewApp(app, nil)
 	var warnings admission.Warnings

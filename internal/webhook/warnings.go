@@ -49,8 +49,10 @@ func (v *validator) blockerWarnings(ctx context.Context, app *v1alpha1.FunctionA
 	defer cancel()
 	failures, err := v.missingReferences(ctx, app)
 	shortage, quotaErr := v.checkQuota(ctx, app)
-	if shortage != nil {
-		failures = append(failures, shortage)
+	for _, failure := range []*v1alpha1.Failure{v.checkClaims(ctx, app, v1alpha1.ReasonReferenceNotFound), shortage} {
+		if failure != nil {
+			failures = append(failures, failure)
+		}
 	}
 	if err := errors.Join(err, quotaErr); err != nil {
 		ctrl.LoggerFrom(ctx).Error(err, "Cannot read all that warnings need")
@@ -77,6 +79,20 @@ func (v *validator) missingReferences(ctx context.Context, app *v1alpha1.Functio
 		}
 	}
 	return missing, nil
+}
+
+// checkClaims returns the first failure of an app's claims that has this reason. The controller judges a claim that cannot be read.
+func (v *validator) checkClaims(ctx context.Context, app *v1alpha1.FunctionApp, reason string) *v1alpha1.Failure {
+	ctx, cancel := context.WithTimeout(ctx, readTimeout)
+	defer cancel()
+	for _, claim := range source.Claims(app.Spec.Pod) {
+		var stored corev1.PersistentVolumeClaim
+		err := v.live.Get(ctx, client.ObjectKey{Namespace: app.Namespace, Name: claim.Name}, &stored)
+		if failure := claim.Check(&stored); client.IgnoreNotFound(err) == nil && failure != nil && failure.Reason == reason {
+			return failure
+		}
+	}
+	return nil
 }
 
 // checkQuota returns a failure if the new revision's pods would not fit beside those that must stay.

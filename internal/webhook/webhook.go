@@ -1,5 +1,5 @@
-// Package webhook refuses at apply time the FunctionApps that the controller would
-// reject. It is a convenience, not a gate: while it is down, every apply goes through.
+// Package webhook refuses at apply time the FunctionApps that the controller would reject, and holds
+// up the eviction of an app's only pod. While it is down, every apply and every eviction goes through.
 package webhook
 
 import (
@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/app/source"
 	"functionapp.dev/operator/internal/language/catalogue"
 )
 
@@ -25,6 +26,7 @@ const (
 	ConfigurationName = "functionapp-validation"
 	SecretName        = "functionapp-webhook-certificate"
 	Path              = "/validate-functionapp"
+	EvictionPath      = "/validate-eviction"
 )
 
 // Options say how the webhook is served. The zero value turns it off.
@@ -43,8 +45,18 @@ func (o *Options) BindFlags(flags *flag.FlagSet) {
 		"Folder with the webhook's tls.crt and tls.key. By default the operator issues and renews its own.")
 }
 
-// Setup serves the webhook from every replica, leader or not. namespace is the operator's own.
-func Setup(mgr ctrl.Manager, namespace string, images catalogue.Images, maxLoadTimeout time.Duration, options Options) error {
+// Rules are the operator's settings that the webhook judges by.
+type Rules struct {
+	// Namespace is the operator's own.
+	Namespace                    string
+	Images                       catalogue.Images
+	Allowed                      source.Allowlist
+	MaxLoadTimeout, DrainTimeout time.Duration
+	Clock                        clock.PassiveClock
+}
+
+// Setup serves the webhook from every replica, leader or not.
+func Setup(mgr ctrl.Manager, options Options, rules Rules) error {
 	if options.Address == "" || options.Address == "0" {
 		return nil
 	}
@@ -55,7 +67,7 @@ func Setup(mgr ctrl.Manager, namespace string, images catalogue.Images, maxLoadT
 	}
 	serving := webhook.Options{Host: host, Port: port, CertDir: options.CertDir}
 	if options.CertDir == "" {
-		rotator := &certRotator{reader: mgr.GetAPIReader(), writer: mgr.GetClient(), namespace: namespace, clock: clock.RealClock{}}
+		rotator := &certRotator{reader: mgr.GetAPIReader(), writer: mgr.GetClient(), namespace: rules.Namespace, clock: clock.RealClock{}}
 		serving.TLSOpts = append(serving.TLSOpts, func(config *tls.Config) { config.GetCertificate = rotator.serve })
 		if err := errors.Join(mgr.Add(rotator), mgr.AddReadyzCheck("webhook", rotator.ready)); err != nil {
 			return err
@@ -63,6 +75,7 @@ func Setup(mgr ctrl.Manager, namespace string, images catalogue.Images, maxLoadT
 	}
 	server := webhook.NewServer(serving)
 	server.Register(Path, admission.WithValidator[*v1alpha1.FunctionApp](mgr.GetScheme(),
-		&validator{cached: mgr.GetClient(), live: mgr.GetAPIReader(), images: images, maxLoadTimeout: maxLoadTimeout}))
+		&validator{cached: mgr.GetClient(), live: mgr.GetAPIReader(), Rules: rules}))
+	server.Register(EvictionPath, &admission.Webhook{Handler: &evictionGate{client: mgr.GetClient(), live: mgr.GetAPIReader(), Rules: rules}})
 	return mgr.Add(server)
 }

@@ -11,6 +11,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/kube"
 	. "functionapp.dev/operator/test/harness"
 	"functionapp.dev/operator/test/load"
 )
@@ -50,11 +51,14 @@ func (c languageCase) code(edit func(library string) string) Option {
 }
 
 // The apps share one tenant, so every update below happens in the room that the others leave.
-var _ = Describe("Every language, side by side in a tenant with 4 CPUs", Label("languages"), startEarly, Ordered, ContinueOnFailure, func() {
+var _ = Describe("Every language, side by side in a restricted tenant with 4 CPUs", Label("languages"), startEarly, Ordered, ContinueOnFailure, func() {
 	var tenant Tenant
 
 	BeforeAll(func() {
-		tenant = NewTenant("languages", v1alpha1.FunctionTenantSpec{Quota: Quota("limits.cpu", "4", "limits.memory", "8Gi")}).WaitReady()
+		tenant = NewTenant("languages", v1alpha1.FunctionTenantSpec{
+			Quota:           Quota("limits.cpu", "4", "limits.memory", "8Gi"),
+			NamespaceLabels: map[string]v1alpha1.LabelValue{kube.PodSecurityLabel: kube.PodSecurityRestricted},
+		}).WaitReady()
 		var apps []App
 		for _, c := range languageCases {
 			if Label("languages", c.language).MatchesLabelFilter(GinkgoLabelFilter()) {
@@ -82,6 +86,11 @@ func describeLanguage(c languageCase, app *App) {
 	It("says hello, from several files", func() {
 		Expect(Call(load.Request{URL: app.URL() + "?name=Ada"})).
 			To(And(Say("Hello, Ada, from v1"), HaveField("Revision()", app.Status().Stable.Revision)))
+	})
+
+	It("meets the restricted Pod Security level", func() {
+		Expect(Kubectl("get", "namespace", app.Namespace, "--show-labels")).To(ContainSubstring(kube.PodSecurityLabel + "=restricted"))
+		Expect(app.Pods()).To(ConsistOf(HaveField("Spec.SecurityContext.RunAsNonRoot", HaveValue(BeTrue()))))
 	})
 
 	It("reads a header, and sets status and headers", func() {

@@ -25,48 +25,53 @@ type collectedWarnings []string
 
 func (w *collectedWarnings) HandleWarningHeader(_ int, _, text string) { *w = append(*w, text) }
 
-var _ = Describe("Admission", func() {
-	const syntaxFault = "main.py:2: expected ':': def main()"
-	unparsable := func(spec *v1alpha1.FunctionAppSpec) { spec.Code.Inline = "import os\ndef main()\n" }
+const syntaxFault = "main.py:2: expected ':': def main()"
 
-	dryRun := func(edits ...specEdit) ([]string, error) {
-		var warnings collectedWarnings
-		config := rest.CopyConfig(kit.Config)
-		config.WarningHandler = &warnings
-		c, err := client.New(config, client.Options{Scheme: kit.Client.Scheme(), Mapper: kit.Client.RESTMapper()})
-		Expect(err).NotTo(HaveOccurred())
-		err = c.Create(ctx, draftApp("trial", edits...).FunctionApp, client.DryRunAll)
-		return warnings, err
-	}
-	refusal := func() error {
-		_, err := dryRun(unparsable)
-		return err
-	}
+func unparsable(spec *v1alpha1.FunctionAppSpec) { spec.Code.Inline = "import os\ndef main()\n" }
 
-	// installWebhook applies the shipped configuration, pointed at a port of this process.
-	installWebhook := func() (serving func(*testkit.OperatorOptions)) {
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		Expect(err).NotTo(HaveOccurred())
-		Expect(listener.Close()).To(Succeed())
-		shipped, err := os.ReadFile("../../config/webhook/configuration.yaml")
-		Expect(err).NotTo(HaveOccurred())
-		configuration := &admissionv1.ValidatingWebhookConfiguration{}
-		Expect(yaml.UnmarshalStrict(shipped, configuration)).To(Succeed())
-		target := &configuration.Webhooks[0].ClientConfig
+func dryRun(edits ...specEdit) ([]string, error) {
+	var warnings collectedWarnings
+	config := rest.CopyConfig(kit.Config)
+	config.WarningHandler = &warnings
+	c, err := client.New(config, client.Options{Scheme: kit.Client.Scheme(), Mapper: kit.Client.RESTMapper()})
+	Expect(err).NotTo(HaveOccurred())
+	err = c.Create(ctx, draftApp("trial", edits...).FunctionApp, client.DryRunAll)
+	return warnings, err
+}
+
+func refusal() error {
+	_, err := dryRun(unparsable)
+	return err
+}
+
+// installWebhook applies the shipped configuration, pointed at a port of this process.
+func installWebhook() (serving func(*testkit.OperatorOptions)) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	Expect(err).NotTo(HaveOccurred())
+	Expect(listener.Close()).To(Succeed())
+	shipped, err := os.ReadFile("../../config/webhook/configuration.yaml")
+	Expect(err).NotTo(HaveOccurred())
+	configuration := &admissionv1.ValidatingWebhookConfiguration{}
+	Expect(yaml.UnmarshalStrict(shipped, configuration)).To(Succeed())
+	for i := range configuration.Webhooks {
+		target := &configuration.Webhooks[i].ClientConfig
 		*target = admissionv1.WebhookClientConfig{URL: new(fmt.Sprint("https://", listener.Addr(), *target.Service.Path))}
-		configuration.Name = webhook.ConfigurationName
-		Expect(kit.Client.Create(ctx, configuration)).To(Succeed())
-		DeferCleanup(func() error { return kit.Client.Delete(ctx, configuration) })
-
-		home := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: testkit.OperatorNamespace}}
-		Expect(client.IgnoreAlreadyExists(kit.Client.Create(ctx, home))).To(Succeed())
-		return func(o *testkit.OperatorOptions) { o.Webhook.Address = listener.Addr().String() }
 	}
-	startWebhook := func(serving func(*testkit.OperatorOptions)) {
-		restartOperator(serving)
-		Eventually(refusal).Should(MatchError(ContainSubstring("denied the request: SyntaxError: " + syntaxFault)))
-	}
+	configuration.Name = webhook.ConfigurationName
+	Expect(kit.Client.Create(ctx, configuration)).To(Succeed())
+	DeferCleanup(func() error { return kit.Client.Delete(ctx, configuration) })
 
+	home := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: testkit.OperatorNamespace}}
+	Expect(client.IgnoreAlreadyExists(kit.Client.Create(ctx, home))).To(Succeed())
+	return func(o *testkit.OperatorOptions) { o.Webhook.Address = listener.Addr().String() }
+}
+
+func startWebhook(serving func(*testkit.OperatorOptions)) {
+	restartOperator(serving)
+	Eventually(refusal).Should(MatchError(ContainSubstring("denied the request: SyntaxError: " + syntaxFault)))
+}
+
+var _ = Describe("Admission", func() {
 	It("refuses broken code, and warns of what the rollout will wait for", func() {
 		startWebhook(installWebhook())
 		app := deployApp("hello")

@@ -73,8 +73,8 @@ func (j *Job) manifest() string {
 
 // Key identifies the output. The operator's scripts are left out, so that an
 // upgrade does not resolve the dependencies of every app again.
-func (j *Job) Key(image string) string {
-	return kube.Digest(20, j.spec.Language, source.CodeDigest(j.spec), j.settings.Command, j.settings.Env, j.rules.Sources, image)
+func (j *Job) Key(image, architecture string) string {
+	return kube.Digest(20, j.spec.Language, source.CodeDigest(j.spec), j.settings.Command, j.settings.Env, j.rules.Sources, image, architecture)
 }
 
 // Files returns the scripts and sources that go to the builder along with the code.

@@ -66,7 +66,7 @@ func TestTheKeyCoversWhatTheOutputDependsOnAndNothingElse(t *testing.T) {
 	key := func(image string, edit func(*v1alpha1.FunctionRevisionSpec)) string {
 		spec := specOf("python", files{"requirements.txt": "greeting"}, &v1alpha1.Build{})
 		edit(&spec)
-		return jobOf(spec).Key(image)
+		return jobOf(spec).Key(image, "amd64")
 	}
 	type spec = v1alpha1.FunctionRevisionSpec
 	g, plain := NewWithT(t), key("one", func(*spec) {})

@@ -58,6 +58,8 @@ build() {
   export_secrets
   copy_code
   [ -w "${HOME:-}" ] || export HOME="$scratch/home"
+  # The stock Go builder keeps its modules in /usr, where only root can write.
+  [ -w "${GOPATH:-$HOME}" ] || unset GOPATH
   export SRC_PKG="$code" DEPLOY_PKG="$scratch/deploy" NO_COLOR=1
   if [ -f "$source/_functionapp_build_command.sh" ]; then
     mend_scripts

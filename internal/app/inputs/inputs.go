@@ -69,6 +69,9 @@ func envPart(secret bool) string {
 
 // Resolve returns each part's data by the part's name, given the objects that exist.
 func Resolve(namespace string, settings v1alpha1.Settings, objects map[source.Object]Data) (map[string]Data, *v1alpha1.Failure) {
+	if failure := checkVolumeKeys(settings.Pod, objects); failure != nil {
+		return nil, failure
+	}
 	copies := map[string]Data{}
 	for _, part := range Parts(namespace, settings) {
 		copies[part.Name] = Data{}
@@ -96,12 +99,30 @@ func Resolve(namespace string, settings v1alpha1.Settings, objects map[source.Ob
 			copies[envPart(b.Secret)][name] = value
 		}
 	}
+	for _, variable := range settings.Env {
+		if from := variable.ValueFrom; from == nil || from.FieldRef != nil { // These override envFrom, also in a pod from a pool.
+			delete(copies[SecretEnv], variable.Name)
+			delete(copies[configEnv], variable.Name)
+		}
+	}
 	for _, data := range copies {
 		if size(data) > corev1.MaxSecretSize {
 			return nil, v1alpha1.Failuref(v1alpha1.ReasonInvalidSettings, "the variables from Secrets, or from ConfigMaps, come to over 1 MiB; mount some as files")
 		}
 	}
 	return copies, nil
+}
+
+// checkVolumeKeys names a missing key. The kubelet would wait for it, and say so only in an event.
+func checkVolumeKeys(pod *v1alpha1.PodSettings, objects map[source.Object]Data) *v1alpha1.Failure {
+	for _, ref := range source.VolumeReferences(pod) {
+		for _, item := range ref.Items {
+			if _, found := objects[ref.Object][item.Key]; !found && !ref.Optional {
+				return v1alpha1.Failuref(v1alpha1.ReasonReferenceNotFound, "%s has no key %.253q, which volume %s needs; add it", ref.Object, item.Key, ref.Volume)
+			}
+		}
+	}
+	return nil
 }
 
 func variablesOf(b source.Binding, namespace string, objects map[source.Object]Data) (Data, *v1alpha1.Failure) {

@@ -115,7 +115,9 @@ func reconcileBuild(s state, release *v1alpha1.Release, makeup v1alpha1.Makeup, 
 		if upgrade && s.Upgrade != UpgradeGranted {
 			return awaitingUpgrade(s.Upgrade, release.Revision), nil
 		}
-		build = &v1alpha1.BuildStatus{Name: buildName(s.App, makeup.Build, s.Now), Key: makeup.Build, Image: makeup.Builder, StartedAt: *s.timestamp()}
+		build = &v1alpha1.BuildStatus{
+			Name: buildName(s.App, makeup.Build, s.Now), Key: makeup.Build, Image: makeup.Builder, Architecture: makeup.Architecture, StartedAt: *s.timestamp(),
+		}
 		if release.Setback == nil {
 			events = normal("BuildStarted", "Building revision %s, because %s", release.Revision, s.Revisions[release.Revision].Build.Cause)
 		}
@@ -126,7 +128,7 @@ func reconcileBuild(s state, release *v1alpha1.Release, makeup v1alpha1.Makeup, 
 	build.Stage, build.Elapsed = cmp.Or(observed.Stage, v1alpha1.BuildStartingBuilder), elapsed(build, s.Now, elapsedInterval)
 
 	failure := buildFailure(s, build)
-	if failure != nil && (failure.Reason != v1alpha1.ReasonUnschedulable || s.reached(build.StartedAt.Add(schedulingTimeout))) {
+	if failure != nil && (!lacksNode(failure) || s.reached(build.StartedAt.Add(autoscalerTimeout(s.App)))) {
 		abandoned, warnings := abandonBuild(s, release, makeup, *failure)
 		return abandoned, append(events, warnings...)
 	}
@@ -135,7 +137,7 @@ func reconcileBuild(s state, release *v1alpha1.Release, makeup v1alpha1.Makeup, 
 		failure = &release.Setback.Failure // The last failure shows until this attempt gets further.
 	}
 	waiting := conditionf(v1alpha1.ReasonBuilding, "Revision %s is being built: %s, %s so far", release.Revision, describeStage(build.Stage), build.Elapsed)
-	return progress{waiting: waiting, blocker: failure, upgrading: upgrade}, events
+	return progress{waiting: waiting, blocker: failure, upgrading: upgrade && !lacksNode(observed.Failure)}, events
 }
 
 func describeStage(stage v1alpha1.BuildStage) string {

@@ -33,6 +33,8 @@ type Observation struct {
 
 	// PlatformFailure is why Fission cannot run anything in this namespace.
 	PlatformFailure *v1alpha1.Failure
+	// PodSecurityLabelled says that the namespace names the Pod Security level that it enforces.
+	PodSecurityLabelled bool
 	// ExecutorFailure is set while Fission's executor is down, without which no call finds a pod and no pod is made.
 	ExecutorFailure *v1alpha1.Failure
 	// WriteFailure is why the last plan could not be carried out, or why a running build could not store its output.
@@ -48,6 +50,8 @@ type Observation struct {
 	Instances map[string]Instance
 	// Builds has one for each build, by its name.
 	Builds map[string]Build
+	// Placeholders names the revisions that have pods left from an attempt that found no node.
+	Placeholders []string
 
 	// Analysis answers ComparisonOf for the recorded status.
 	Analysis *analysis.Finding
@@ -131,7 +135,9 @@ type Instance struct {
 	ChecksPassed bool
 	// NeedsReplacement says that it works for now, but must be replaced.
 	NeedsReplacement bool
-	// Damaged says that one of its objects is missing or edited, or that a pod cannot get the guard.
+	// Evicting says that a drain waits for one of its pods, which is a reason for that.
+	Evicting bool
+	// Damaged says that one of its objects is missing or edited, or that a pod is refused or cannot get the guard.
 	Damaged bool
 	// SameInputs says that its Secrets and ConfigMaps were written, but hold the values that it has.
 	SameInputs bool

@@ -94,8 +94,9 @@ func desiredMakeup(s state, release *v1alpha1.Release, serving *v1alpha1.Instanc
 	if serving == nil {
 		return makeup, false
 	}
-	if release == s.status.Stable && s.status.Candidate != nil && s.canary() == nil && (!serving.Pooled() || serving.Guard == makeup.Guard) {
-		// The candidate is about to take all traffic, so only it needs the new scaling. But a pool suits only the guard that it was made for.
+	keepsPool := !serving.Pooled() || serving.Guard == makeup.Guard && serving.Architecture == makeup.Architecture
+	if release == s.status.Stable && s.status.Candidate != nil && s.canary() == nil && keepsPool {
+		// The candidate is about to take all traffic, so only it needs the new scaling. But a pool suits only the pods that it was made for.
 		makeup.Pool, makeup.MaxPods, makeup.IdleSeconds, makeup.Concurrency = serving.Pool, serving.MaxPods, serving.IdleSeconds, serving.Concurrency
 	}
 	urgent = serving.Inputs != makeup.Inputs || rescaled(serving.Makeup, makeup) || beyondRepair(s, *serving)

@@ -89,6 +89,7 @@ func rollOut(s state) (Plan, progress) {
 	events := reviewRestore(s)
 	updateHistory(s)
 	syncInstances(s)
+	learnPodSecurity(s)
 
 	// Choose what should run.
 	events = append(events, suspendOrResume(s)...)

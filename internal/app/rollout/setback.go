@@ -1,6 +1,7 @@
 package rollout
 
 import (
+	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -41,4 +42,18 @@ func backingOff(s state, setback *v1alpha1.Setback) *v1alpha1.Failure {
 		return nil
 	}
 	return &setback.Failure
+}
+
+// AwaitsNode reports whether the last attempt to start a revision found no node, and the app still wants that revision.
+func AwaitsNode(status *v1alpha1.FunctionAppStatus, revision string) bool {
+	return slices.ContainsFunc(Releases(status), func(release *v1alpha1.Release) bool { return release.Revision == revision && awaitsNode(release) })
+}
+
+func awaitsNode(release *v1alpha1.Release) bool {
+	return release.Setback != nil && lacksNode(&release.Setback.Failure)
+}
+
+// lacksNode reports whether a failure, which may be nil, is a wait for a node. That can be long, so it holds no turn to upgrade.
+func lacksNode(failure *v1alpha1.Failure) bool {
+	return failure != nil && failure.Reason == v1alpha1.ReasonUnschedulable
 }

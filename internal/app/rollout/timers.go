@@ -84,7 +84,7 @@ func buildTimers(s state, build *v1alpha1.BuildStatus) []time.Time {
 	}
 	start := build.StartedAt.Time
 	return []time.Time{
-		start.Add(build.Elapsed.Or(0) + elapsedInterval), start.Add(schedulingTimeout), buildCutoff(s.App, build),
+		start.Add(build.Elapsed.Or(0) + elapsedInterval), start.Add(autoscalerTimeout(s.App)), buildCutoff(s.App, build),
 		s.timeoutAt(start, writeTimeout), s.timeoutAt(start, firstPodTimeout),
 	}
 }
@@ -94,7 +94,7 @@ func instanceTimers(s state, instance v1alpha1.Instance) []time.Time {
 	switch instance.State {
 	case v1alpha1.InstanceStarting:
 		return []time.Time{
-			s.timeoutAt(since, writeTimeout), s.timeoutAt(since, schedulingTimeout), firstPodDeadline(s, instance), s.timeoutAt(since, startTimeout(s, instance)),
+			s.timeoutAt(since, writeTimeout), nodeDeadline(s, instance), firstPodDeadline(s, instance), s.timeoutAt(since, startTimeout(s, instance)),
 		}
 	case v1alpha1.InstanceServing:
 		return []time.Time{workerRestartDue(s, instance), overloadEnd(s, instance)}

@@ -2,6 +2,7 @@ package rollout
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"functionapp.dev/operator/api/v1alpha1"
@@ -9,8 +10,9 @@ import (
 )
 
 const (
-	// schedulingTimeout leaves a pod pending for long enough that a node autoscaler sees it.
-	schedulingTimeout = 30 * time.Second
+	// schedulingTimeout is how long a Dedicated instance may hold one of the executor's workers while
+	// it finds no node. Its pods then stay as placeholders, for as long as a node autoscaler needs.
+	schedulingTimeout = 10 * time.Second
 	// writeTimeout lets a failed write be tried again, before new pods are given up because of it.
 	writeTimeout = 10 * time.Second
 	// firstPodTimeout ends the wait for a first pod. Fission retries a refused Deployment for ever, and reports nothing.
@@ -30,13 +32,13 @@ func reconcileInstance(s state, release *v1alpha1.Release, makeup v1alpha1.Makeu
 		instance = startInstance(s, release, makeup)
 	}
 	progress, events := verifyInstance(s, release, instance)
-	progress.upgrading = upgrade && instance.State == v1alpha1.InstanceStarting
+	progress.upgrading = upgrade && instance.State == v1alpha1.InstanceStarting && !lacksNode(progress.blocker)
 	return progress, events
 }
 
 // startBlocker returns why an instance cannot be started now, or nil.
 func startBlocker(s state, release *v1alpha1.Release, makeup v1alpha1.Makeup) *v1alpha1.Failure {
-	if setback := release.Setback; setback != nil && setback.RetryAt == nil {
+	if setback := release.Setback; setback != nil && (setback.RetryAt == nil || awaitsNode(release) && slices.Contains(s.Placeholders, release.Revision)) {
 		return &setback.Failure
 	}
 	var shortage *v1alpha1.Failure
@@ -101,8 +103,8 @@ func verifyInstance(s state, release *v1alpha1.Release, instance *v1alpha1.Insta
 // startFailure returns why a starting instance has no working pods, if that is known, and when to give it up for that.
 func startFailure(s state, instance v1alpha1.Instance, replacing bool) (_ *v1alpha1.Failure, giveUpAt time.Time) {
 	switch observed := s.Instances[instance.Name]; {
-	case observed.Failure != nil && observed.Failure.Reason == v1alpha1.ReasonUnschedulable:
-		return observed.Failure, s.timeoutAt(instance.Since.Time, schedulingTimeout)
+	case lacksNode(observed.Failure):
+		return observed.Failure, nodeDeadline(s, instance)
 	case observed.Failure != nil && observed.Failure.Blocked() && restoredInstance(s, instance.Name):
 		// Fission may have tried its pods before what they need was back, such as their ServiceAccount.
 		return observed.Failure, firstPodDeadline(s, instance)
@@ -119,6 +121,17 @@ func startFailure(s state, instance v1alpha1.Instance, replacing bool) (_ *v1alp
 	}
 	return nil, time.Time{}
 }
+
+// nodeDeadline is when an instance that finds no node is given up. A pool holds no worker while it waits.
+func nodeDeadline(s state, instance v1alpha1.Instance) time.Time {
+	if instance.Pooled() {
+		return s.timeoutAt(instance.Since.Time, autoscalerTimeout(s.App))
+	}
+	return s.timeoutAt(instance.Since.Time, schedulingTimeout)
+}
+
+// autoscalerTimeout is how long a pool or a builder waits for a node. It leaves half of the deadline for the work itself.
+func autoscalerTimeout(app *v1alpha1.FunctionApp) time.Duration { return progressDeadline(app) / 2 }
 
 func firstPodDeadline(s state, instance v1alpha1.Instance) time.Time {
 	return s.timeoutAt(later(instance.Since.Time, s.Instances[instance.Name].SubmittedAt), firstPodTimeout)
@@ -138,7 +151,11 @@ func missingProof(s state, release *v1alpha1.Release, instance v1alpha1.Instance
 func putInService(s state, release *v1alpha1.Release, instance *v1alpha1.Instance) (events []Event) {
 	if release.FunctionName != "" {
 		withdraw(s, s.instances().named(release.FunctionName))
-		events = normal("InstanceReplaced", "Revision %s moves to instance %s, which has the current runtime image and Secret values", release.Revision, instance.Name)
+		why := "which has the current runtime image and Secret values"
+		if s.Instances[release.FunctionName].Evicting {
+			why = "since its pod is being evicted"
+		}
+		events = normal("InstanceReplaced", "Revision %s moves to instance %s, %s", release.Revision, instance.Name, why)
 	}
 	instance.WholeApp = instance.WholeApp || s.Instances[instance.Name].WholeApp
 	if instance.WholeApp && release.FunctionName == "" && route.ReachOnlyRoot(s.status.Routes()) {

@@ -43,6 +43,8 @@ func checkBuild(settings v1alpha1.Settings) *v1alpha1.Failure {
 		switch {
 		case slices.Contains(builderVariables, variable.Name):
 			return invalidSettings("every build is given the variable %s; remove it from build.env", variable.Name)
+		case variable.ValueFrom != nil && variable.ValueFrom.FieldRef != nil:
+			return invalidSettings("a build's output must not depend on its pod; remove the fieldRef of %s from build.env", variable.Name)
 		case strings.ContainsAny(variable.Name, ".-"):
 			return invalidSettings("a build runs under sh, which drops a variable named %s; use only letters, digits and _ in build.env", variable.Name)
 		}

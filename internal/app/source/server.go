@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/guard"
@@ -39,13 +38,4 @@ func checkServer(spec v1alpha1.FunctionAppSpec, lang language.Language) *v1alpha
 		}
 	}
 	return nil
-}
-
-// CheckLoadTimeout refuses a loadTimeout above the administrator's ceiling.
-func CheckLoadTimeout(settings v1alpha1.Settings, ceiling time.Duration) *v1alpha1.Failure {
-	if settings.LoadTimeout.Or(0) <= ceiling {
-		return nil
-	}
-	return invalidSettings("loadTimeout is %s and the limit is %s; lower it, or ask the administrator to raise the operator's --max-load-timeout",
-		settings.LoadTimeout, ceiling)
 }

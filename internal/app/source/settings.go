@@ -3,13 +3,13 @@ package source
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/equality"
-
 	fissionv1 "github.com/fission/fission/pkg/apis/core/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/utils/ptr"
 
 	"functionapp.dev/operator/api/v1alpha1"
@@ -70,6 +70,9 @@ func Bindings(settings v1alpha1.Settings) []Binding {
 // References lists each object once: ConfigMaps and then Secrets, by name.
 func References(settings v1alpha1.Settings) []Reference {
 	required := map[Object]bool{}
+	for _, ref := range VolumeReferences(settings.Pod) {
+		required[ref.Object] = required[ref.Object] || !ref.Optional
+	}
 	for _, binding := range Bindings(settings) {
 		required[binding.Object] = required[binding.Object] || !binding.Optional
 	}
@@ -100,9 +103,7 @@ func normalized(settings v1alpha1.Settings) v1alpha1.Settings {
 	if r := out.Runtime; r != nil && *r == (v1alpha1.Runtime{}) {
 		out.Runtime = nil
 	}
-	if p := out.Pod; p != nil && equality.Semantic.DeepEqual(*p, v1alpha1.PodSettings{}) {
-		out.Pod = nil
-	}
+	out.Pod = normalizedPod(out.Pod)
 	return out
 }
 
@@ -127,8 +128,25 @@ func checkEnv(env []v1alpha1.EnvVar) *v1alpha1.Failure {
 			return invalidSettings("the variable %s is already set by %s; remove it or use another name", variable.Name, owner)
 		}
 		setBy[variable.Name] = "an earlier entry of env"
+		if from := variable.ValueFrom; from != nil && from.FieldRef != nil && !isPodField(from.FieldRef.FieldPath) {
+			return invalidSettings("variable %s has the fieldPath %.100q; use one of %s, metadata.labels['KEY'] and metadata.annotations['KEY']",
+				variable.Name, from.FieldRef.FieldPath, strings.Join(podFields, ", "))
+		}
 	}
 	return nil
+}
+
+// podFields are those that Kubernetes can put into a variable, apart from labels and annotations.
+var podFields = []string{
+	"metadata.name", "metadata.namespace", "metadata.uid", "spec.nodeName", "spec.serviceAccountName",
+	"status.hostIP", "status.hostIPs", "status.podIP", "status.podIPs",
+}
+
+var metadataEntry = regexp.MustCompile(`^metadata\.(?:labels|annotations)\['(.*)'\]$`)
+
+func isPodField(path string) bool {
+	entry := metadataEntry.FindStringSubmatch(path)
+	return slices.Contains(podFields, path) || entry != nil && len(validation.IsQualifiedName(entry[1])) == 0
 }
 
 func checkResources(resources *v1alpha1.Resources) *v1alpha1.Failure {

@@ -172,7 +172,13 @@ func (c *conversion) convertBuild(built bool) {
 		c.noteDroppedFields("its builder's podspec", builder.PodSpec, "containers")
 	}
 	for i := range containers {
-		build.Env = append(build.Env, c.variables(containers[i].Env)...)
+		for _, variable := range c.variables(containers[i].Env) {
+			if variable.ValueFrom != nil && variable.ValueFrom.FieldRef != nil {
+				c.note("the builder's variable %s is not carried over, since a build cannot read its pod's fields", variable.Name)
+			} else {
+				build.Env = append(build.Env, variable)
+			}
+		}
 		c.noteDroppedFields("its builder's container", &containers[i], "name", "env")
 	}
 	if build.Command != "" || len(build.Env) > 0 {

@@ -133,7 +133,10 @@ func (c *conversion) convertPodSpec(spec *corev1.PodSpec, pod *v1alpha1.PodSetti
 	for _, secret := range spec.ImagePullSecrets {
 		pod.ImagePullSecrets = appendNew(pod.ImagePullSecrets, v1alpha1.PullSecret{Name: v1alpha1.ObjectName(secret.Name)})
 	}
-	c.noteDroppedFields("its Environment's podspec", spec, "containers", "nodeSelector", "tolerations", "imagePullSecrets", "terminationGracePeriodSeconds")
+	pod.Affinity, pod.PriorityClassName = spec.Affinity, v1alpha1.ObjectName(spec.PriorityClassName)
+	pod.RuntimeClassName = v1alpha1.ObjectName(ptr.Deref(spec.RuntimeClassName, ""))
+	c.noteDroppedFields("its Environment's podspec", spec,
+		"containers", "nodeSelector", "tolerations", "imagePullSecrets", "affinity", "priorityClassName", "runtimeClassName", "terminationGracePeriodSeconds")
 }
 
 // podAnnotations leaves out what tools put on an Environment for themselves.
@@ -203,8 +206,10 @@ func (c *conversion) variables(all []corev1.EnvVar) (converted []v1alpha1.EnvVar
 		case from.ConfigMapKeyRef != nil:
 			ref := from.ConfigMapKeyRef
 			kept.ValueFrom = &v1alpha1.EnvVarSource{ConfigMapKeyRef: &v1alpha1.KeyReference{Reference: reference(ref.Name, ref.Optional), Key: ref.Key}}
+		case from.FieldRef != nil:
+			kept.ValueFrom = &v1alpha1.EnvVarSource{FieldRef: &v1alpha1.FieldReference{FieldPath: from.FieldRef.FieldPath}}
 		default:
-			c.note("the variable %s is not carried over, since it comes from neither a Secret nor a ConfigMap", variable.Name)
+			c.note("the variable %s is not carried over, since it comes from no Secret, ConfigMap or field of the pod", variable.Name)
 			continue
 		}
 		converted = append(converted, kept)

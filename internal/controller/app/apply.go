@@ -27,7 +27,7 @@ func (r *Reconciler) apply(ctx context.Context, seen observation, plan rollout.P
 	var (
 		timers    = appTimers{r.Clock, r.Waker, key}
 		inputs    = inputReader{r.Clients, app.Namespace}
-		templates = templates{r.Settings, app, seen.namespace}
+		templates = templates{r.Settings, app, seen.namespace, seen.nodes}
 		healer    = healer{app, writer, &state.heals, timers, r.events}
 		packer    = packer{set, writer, r.Sources, r.Storage, state.jobs, r.packs}
 		routes    = routeApplier{set, writer, healer, &r.claims, seen.namespace, seen.memory.routers.announced}
@@ -44,6 +44,7 @@ func (r *Reconciler) apply(ctx context.Context, seen observation, plan rollout.P
 		r.ReaperErr(key),
 		recovery.apply(ctx, &state.storageWaits, state.coldStartFailed.Swap(false)),
 		removeInstances(ctx, set, writer, plan.ForceRemove),
+		removePlaceholders(ctx, set, writer),
 		deleteRevisions(ctx, set, writer, plan.Prune),
 		writer.AdoptRestored(ctx, set, seen.namespace.uid),
 		removeLeftovers(ctx, seen, writer, &state.restore, timers),

@@ -4,14 +4,15 @@ import (
 	"context"
 	"errors"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/app/rollout"
 	"functionapp.dev/operator/internal/artifact/storage"
 	"functionapp.dev/operator/internal/controller/children"
+	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/kube/statuserr"
-	"functionapp.dev/operator/internal/language/catalogue"
 )
 
 // buildApplier gives each build under way a builder, deletes all other builders, and deletes the outputs that nothing needs.
@@ -34,7 +35,7 @@ func (a buildApplier) apply(ctx context.Context, obs rollout.Observation) error 
 	if len(a.set.Builds) == 0 {
 		return errors.Join(errs...)
 	}
-	needed := neededOutputs(a.set, a.templates.Images)
+	needed := neededOutputs(a.set, a.templates)
 	for name, objects := range a.set.Builds {
 		if underWay.Has(name) {
 			continue
@@ -58,6 +59,9 @@ func (a buildApplier) run(ctx context.Context, obs rollout.Observation, release 
 	}
 	template, _ := a.templates.of(revision) // Its language is known, or no build would have begun.
 	if objects.Environment == nil {
+		if err := a.isolateBuilders(ctx); err != nil {
+			return err
+		}
 		resources := obs.Budget.BuilderResources(revision.Spec.Build)
 		return a.writer.Create(ctx, template.BuildEnvironment(release.Build, resources, obs.Budget.BuilderFetcher(resources)))
 	}
@@ -76,8 +80,22 @@ func (a buildApplier) run(ctx context.Context, obs rollout.Observation, release 
 	return a.writer.Create(ctx, template.BuildPackage(release.Build, *code, job.Command(rollout.BuildDeadline(a.set.App, release.Build).Sub(obs.Now))))
 }
 
+// +kubebuilder:rbac:groups=networking.k8s.io,resources=networkpolicies,verbs=create;update
+
+// isolateBuilders comes before each builder, and so also undoes any edit. The policy is not cached.
+func (a buildApplier) isolateBuilders(ctx context.Context) error {
+	policy := fission.BuilderPolicy(a.set.App, a.writer.Fission.Namespace())
+	return a.writer.Do(ctx, "writing", policy, func() error {
+		err := a.writer.Client.Update(ctx, policy)
+		if apierrors.IsNotFound(err) {
+			return a.writer.Client.Create(ctx, policy)
+		}
+		return err
+	})
+}
+
 // neededOutputs returns the keys of the builds that instances run, or that a rollback to a stored revision would run.
-func neededOutputs(set *children.Set, images catalogue.Images) sets.Set[string] {
+func neededOutputs(set *children.Set, templates templates) sets.Set[string] {
 	needed := sets.New[string]()
 	if set.App.DeletionTimestamp != nil {
 		return needed
@@ -86,9 +104,9 @@ func neededOutputs(set *children.Set, images catalogue.Images) sets.Set[string] 
 		needed.Insert(instance.Build)
 	}
 	for _, revision := range set.Revisions {
-		chosen, failure := images.Choose(revision.Spec.Language, revision.Spec.Runtime)
-		if job := buildJob(revision); job != nil && failure == nil {
-			needed.Insert(job.Key(chosen.Builder))
+		chosen, refused := templates.Images.Choose(revision.Spec.Language, revision.Spec.Runtime)
+		if job := buildJob(revision); job != nil && refused == nil {
+			needed.Insert(job.Key(chosen.Builder, templates.architecture(revision)))
 		}
 	}
 	return needed

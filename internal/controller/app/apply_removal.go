@@ -24,6 +24,9 @@ func removeInstances(ctx context.Context, set *children.Set, writer *children.Wr
 	var errs []error
 	for _, instance := range set.App.Status.Instances {
 		if instance.State == v1alpha1.InstanceRemoving {
+			if err := keepPlaceholders(ctx, set, writer, instance); err != nil {
+				return err
+			}
 			errs = append(errs, removeInstance(ctx, set, writer, instance.Name, slices.Contains(forced, instance.Name)),
 				removeUnusedPool(ctx, writer, set.App, set.Pools[fission.PoolName(instance.Makeup)].Environment))
 		}

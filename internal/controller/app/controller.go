@@ -26,6 +26,7 @@ import (
 	"functionapp.dev/operator/internal/app/analysis"
 	"functionapp.dev/operator/internal/app/rollout"
 	"functionapp.dev/operator/internal/app/route"
+	"functionapp.dev/operator/internal/app/source"
 	"functionapp.dev/operator/internal/artifact/archive"
 	"functionapp.dev/operator/internal/artifact/storage"
 	"functionapp.dev/operator/internal/controller/children"
@@ -43,9 +44,9 @@ import (
 // +kubebuilder:rbac:groups=functionapp.dev,resources=functionrevisions,verbs=get;list;watch;create;update;delete
 // +kubebuilder:rbac:groups=functionapp.dev,resources=functiontenants,verbs=get;list;watch
 // +kubebuilder:rbac:groups=fission.io,resources=environments;packages;functions;httptriggers,verbs=get;list;watch;create;update;delete
-// +kubebuilder:rbac:groups="",resources=namespaces;configmaps;resourcequotas;limitranges,verbs=get;list;watch
+// +kubebuilder:rbac:groups="",resources=namespaces;nodes;configmaps;persistentvolumeclaims;resourcequotas;limitranges,verbs=get;list;watch
 // +kubebuilder:rbac:groups="",resources=secrets,verbs=get;list;watch;create;update;delete
-// +kubebuilder:rbac:groups="",resources=pods,verbs=delete
+// +kubebuilder:rbac:groups="",resources=pods,verbs=patch;delete
 // +kubebuilder:rbac:groups=apps,resources=deployments,verbs=delete
 // +kubebuilder:rbac:groups=apps,resources=replicasets,verbs=deletecollection
 // +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch
@@ -54,6 +55,8 @@ import (
 type Settings struct {
 	// Images replaces stock images, adds variants of languages, and says which images apps may choose.
 	Images catalogue.Images
+	// Allowed lists what apps may name in spec.pod.
+	Allowed source.Allowlist
 	// GuardImage is the image from which function pods copy the guard. Empty means the operator's own.
 	GuardImage string
 	// GuardPullSecret names a pull secret for it, which the administrator puts into each namespace.
@@ -210,11 +213,11 @@ func (r *Reconciler) planAndRecord(ctx context.Context, app *v1alpha1.FunctionAp
 	if state.restore.update(set) {
 		r.lastRestored.Store(new(r.Clock.Now()))
 	}
-	source, err := snapshotter{set, writer, r.Settings, r.Sources}.snapshot(ctx, &state.source)
+	wanted, err := snapshotter{set, writer, r.Settings, r.Sources}.snapshot(ctx, &state.source)
 	if err != nil {
 		return seen, plan, err
 	}
-	if seen, err = r.observe(ctx, set, namespace, source, state); err != nil {
+	if seen, err = r.observe(ctx, set, namespace, wanted, state); err != nil {
 		return seen, plan, err
 	}
 	state.observed = seen.memory

@@ -18,13 +18,14 @@ import (
 )
 
 const (
-	// readsIndex finds apps and revisions by the <kind>/<name> of a Secret or ConfigMap that they read.
+	// readsIndex finds apps and revisions by the <kind>/<name> of a Secret, ConfigMap or claim that they read.
 	readsIndex = "reads"
 	// needIndex finds apps by what they wait for from others, or can give them. These are its keys.
 	needIndex     = "need"
 	needsQuota    = "quota"
 	hasSpareQuota = "warm"
 	needsExecutor = "executor"
+	needsNode     = "node"
 	needsRoute    = "route/"
 	needsPool     = "pool/"
 )
@@ -73,6 +74,9 @@ func readsOf(settings v1alpha1.Settings) (keys []string) {
 	for _, ref := range source.AllReferences(settings) {
 		keys = append(keys, ref.Kind()+"/"+ref.Name)
 	}
+	for _, claim := range source.Claims(settings.Pod) {
+		keys = append(keys, "PersistentVolumeClaim/"+claim.Name)
+	}
 	return keys
 }
 
@@ -82,6 +86,9 @@ func needsOf(app *v1alpha1.FunctionApp) (needs []string) {
 	}
 	if hasWarmInstance(app) {
 		needs = append(needs, hasSpareQuota)
+	}
+	if hasReason(app, v1alpha1.ReasonUnschedulable) {
+		needs = append(needs, needsNode)
 	}
 	if hasReason(app, v1alpha1.ReasonExecutorUnavailable) {
 		needs = append(needs, needsExecutor)

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -63,7 +64,48 @@ func (r inputReader) values(ctx context.Context, settings v1alpha1.Settings) (ma
 		}
 	}
 	values, failure := inputs.Resolve(r.namespace, settings, objects)
-	return values, statuserr.From(failure)
+	if failure != nil {
+		return nil, statuserr.From(failure)
+	}
+	return values, r.checkVolumeSecrets(ctx, settings.Pod)
+}
+
+// checkVolumeSecrets refuses a volume with a service account's token, which the API server would accept.
+func (r inputReader) checkVolumeSecrets(ctx context.Context, pod *v1alpha1.PodSettings) error {
+	secrets, err := r.volumeSecrets(ctx, pod)
+	if at := slices.IndexFunc(secrets, func(s corev1.Secret) bool { return s.Type == corev1.SecretTypeServiceAccountToken }); at >= 0 {
+		return statuserr.Newf(v1alpha1.ReasonInvalidSettings,
+			"Secret %s holds a token for the API server, which no volume may show; use a projected serviceAccountToken for another audience", secrets[at].Name)
+	}
+	return err
+}
+
+// volumeSecrets returns those of the Secrets in an app's volumes that exist.
+func (r inputReader) volumeSecrets(ctx context.Context, pod *v1alpha1.PodSettings) (secrets []corev1.Secret, _ error) {
+	for _, ref := range source.VolumeReferences(pod) {
+		if !ref.Secret {
+			continue
+		}
+		var secret corev1.Secret
+		if err := r.Live.Get(ctx, client.ObjectKey{Namespace: r.namespace, Name: ref.Name}, &secret); client.IgnoreNotFound(err) != nil {
+			return nil, err
+		} else if err == nil {
+			secrets = append(secrets, secret)
+		}
+	}
+	return secrets, nil
+}
+
+// checkClaims returns an error unless all of an app's PersistentVolumeClaims exist, and can be shared.
+func (r inputReader) checkClaims(ctx context.Context, pod *v1alpha1.PodSettings) error {
+	for _, claim := range source.Claims(pod) {
+		var stored corev1.PersistentVolumeClaim
+		err := client.IgnoreNotFound(r.Cache.Get(ctx, client.ObjectKey{Namespace: r.namespace, Name: claim.Name}, &stored))
+		if err = cmp.Or(err, statuserr.From(claim.Check(&stored))); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // copies returns those of an instance's copies that exist, by part.
@@ -106,7 +148,14 @@ func (r inputReader) redactor(ctx context.Context, instance string, revision *v1
 	if err != nil {
 		return nil, err
 	}
+	mounted, err := r.volumeSecrets(ctx, revision.Spec.Pod)
+	if err != nil {
+		return nil, err
+	}
 	var values [][]byte
+	for _, secret := range mounted {
+		values = slices.AppendSeq(values, maps.Values(secret.Data))
+	}
 	for _, part := range inputs.Parts(r.namespace, revision.Spec.Settings) {
 		if data, exists := copies[part.Name]; part.Secret && !exists {
 			return withhold, nil

@@ -10,6 +10,8 @@ import (
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/app/route"
+	"functionapp.dev/operator/internal/fission"
+	"functionapp.dev/operator/internal/kube"
 	"functionapp.dev/operator/internal/kube/statuserr"
 )
 
@@ -17,6 +19,9 @@ import (
 type namespaceSettings struct {
 	uid         types.UID
 	terminating bool
+	security    fission.PodSecurity
+	// securityLabelled says that the namespace names its Pod Security level.
+	securityLabelled bool
 	// Outside tenants, grant is nil and defaults are empty.
 	grant    *route.Grant
 	defaults v1alpha1.TenantDefaults
@@ -30,6 +35,7 @@ func readNamespace(ctx context.Context, cache client.Reader, app *v1alpha1.Funct
 		return settings, statuserr.ErrStale
 	}
 	settings.uid, settings.terminating = namespace.UID, namespace.Name == "" || namespace.DeletionTimestamp != nil
+	settings.security, settings.securityLabelled = fission.PodSecurityOf(&namespace, app.Status.RestrictedByDefault), namespace.Labels[kube.PodSecurityLabel] != ""
 	if namespace.Labels[v1alpha1.TenantLabel] != app.Namespace {
 		return settings, nil
 	}

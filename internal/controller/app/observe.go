@@ -3,8 +3,12 @@ package app
 import (
 	"cmp"
 	"context"
+	"maps"
+	"slices"
+	"sync"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -19,6 +23,7 @@ type observation struct {
 	rollout.Observation
 	set       *children.Set
 	namespace namespaceSettings
+	nodes     func() []corev1.Node
 	fetches   fetches
 	memory    observedMemory
 }
@@ -39,9 +44,14 @@ func (r *Reconciler) observe(ctx context.Context, set *children.Set, namespace n
 		Now: r.Clock.Now(), FirstSeen: state.firstSeen, App: app, Source: source,
 		MinReplicas: scale.MinReplicas, MaxReplicas: scale.MaxReplicas, WarmPeriod: r.WarmPeriod, RouterURL: r.RouterURL,
 		Checkpoint: set.Checkpoint, LastRestoredAt: ptr.Deref(r.lastRestored.Load(), time.Time{}),
-		Upgrade: r.upgrades.turn(key),
+		Upgrade: r.upgrades.turn(key), PodSecurityLabelled: namespace.securityLabelled, Placeholders: slices.Sorted(maps.Keys(set.Placeholders)),
 	}}
 	obs := &seen.Observation
+	seen.nodes = sync.OnceValue(func() []corev1.Node { // Only built code needs them.
+		var nodes corev1.NodeList
+		logLookup(ctx, r.Cache.List(ctx, &nodes, client.UnsafeDisableDeepCopy))
+		return nodes.Items
+	})
 	failed := cmp.Or(state.applyErrors.shown, buildStorageError(app, state.storageWaits))
 	obs.WriteFailure, obs.WriteFailureSubject = failed.Failure, failed.Subject
 
@@ -66,7 +76,7 @@ func (r *Reconciler) observe(ctx context.Context, set *children.Set, namespace n
 	if obs.Instances, err = instances.observe(ctx, obs); err != nil {
 		return seen, err
 	}
-	revisions := revisionObserver{set, templates{r.Settings, app, namespace}, scale, inputs}
+	revisions := revisionObserver{set, templates{r.Settings, app, namespace, seen.nodes}, scale, inputs}
 	if obs.Revisions, err = revisions.observe(ctx, obs); err != nil {
 		return seen, err
 	}

@@ -19,12 +19,16 @@ func (o instanceObserver) addDamage(instance v1alpha1.Instance, observed *rollou
 		environment, pods = pool.Environment, pool.Pods
 	}
 	lacksGuard := anyLacksGuard(pods)
-	observed.Damaged = lacksGuard || environment == nil || fission.Edited(environment) ||
+	refused := observed.Failure != nil && observed.Failure.Reason == v1alpha1.ReasonPodRefused
+	observed.Damaged = lacksGuard || refused || environment == nil || fission.Edited(environment) ||
 		objects.Package == nil || fission.Edited(objects.Package) ||
 		!o.set.Callable(instance.Name) || fission.Edited(objects.Function)
 	// An instance keeps the image that it was made with, which its registry may have dropped. A pool gets the new one in place.
 	if lacksGuard && !instance.Pooled() && fission.GuardImageOf(environment) != o.guardImage {
 		observed.NeedsReplacement = true
+	}
+	if slices.ContainsFunc(objects.Pods, func(pod corev1.Pod) bool { return pod.Annotations[v1alpha1.EvictionAnnotation] != "" }) {
+		observed.Evicting, observed.NeedsReplacement = true, true
 	}
 }
 

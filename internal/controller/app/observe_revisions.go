@@ -50,29 +50,36 @@ func (o revisionObserver) observe(ctx context.Context, obs *rollout.Observation)
 func (o revisionObserver) observeMakeup(ctx context.Context, obs *rollout.Observation, stored *v1alpha1.FunctionRevision) (revision rollout.Revision, err error) {
 	template, unknown := o.templates.of(stored)
 	images, refused := o.templates.Images.Choose(stored.Spec.Language, stored.Spec.Runtime)
-	if failure := cmp.Or(unknown, refused); failure != nil {
+	if failure := cmp.Or(unknown, refused, o.templates.Allowed.Check(stored.Spec.Pod)); failure != nil {
 		return revision, statuserr.From(failure)
+	}
+	if err := o.inputs.checkClaims(ctx, stored.Spec.Pod); err != nil {
+		return revision, err
 	}
 	makeup := &revision.Makeup
 	revision.Resources = template.Resources
 	makeup.Image, makeup.Guard, makeup.IdleSeconds = images.Runtime, template.GuardDigest(), int32(o.scale.IdleTimeout.Seconds())
 	makeup.Concurrency = o.scale.Concurrency
+	job := buildJob(stored)
+	if job != nil {
+		makeup.Architecture = o.templates.architecture(stored)
+	}
 
 	if o.scale.Pooled {
-		makeup.Pool, makeup.MaxPods = template.PoolDigest(), o.scale.MaxReplicas
+		makeup.Pool, makeup.MaxPods = template.PoolDigest(makeup.Architecture), o.scale.MaxReplicas
 		if pool, err := children.GetFission[fv1.Environment](ctx, o.inputs.Clients, client.ObjectKey{Namespace: stored.Namespace, Name: fission.PoolName(*makeup)}); err != nil {
 			return revision, err
 		} else if pool == nil {
 			revision.PoolPods = template.PoolSize
 		}
 	}
-	if job := buildJob(stored); job != nil {
-		makeup.Build, makeup.Builder = job.Key(images.Builder), images.Builder
+	if job != nil {
+		makeup.Build, makeup.Builder = job.Key(images.Builder, makeup.Architecture), images.Builder
 		revision.Build = rollout.BuildNeeds{Language: stored.Spec.Language, Cause: job.Cause(), Resources: obs.Budget.BuilderResources(stored.Spec.Build)}
 		revision.Build.Keys = map[string]string{images.Builder: makeup.Build}
 		for _, instance := range obs.App.Status.Instances {
 			if instance.Revision == stored.Name && instance.Builder != images.Builder {
-				revision.Build.Keys[instance.Builder] = job.Key(instance.Builder)
+				revision.Build.Keys[instance.Builder] = job.Key(instance.Builder, makeup.Architecture)
 			}
 		}
 		if !obs.Built(makeup.Build) {
@@ -100,6 +107,9 @@ func (o revisionObserver) compareInputs(ctx context.Context, obs *rollout.Observ
 	values, err := o.inputs.values(ctx, revision.Spec.Settings)
 	if err != nil {
 		return err
+	}
+	if len(source.VolumeReferences(revision.Spec.Pod)) > 0 {
+		return nil // A volume has no copy to compare with.
 	}
 	restored := ""
 	if obs.App.Status.Restoring {

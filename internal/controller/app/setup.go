@@ -74,6 +74,7 @@ func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager)
 		// What it reads.
 		WatchesMetadata(&corev1.Secret{}, each(find.readersOf("Secret"))).
 		WatchesMetadata(&corev1.ConfigMap{}, each(find.readersOf("ConfigMap"))).
+		Watches(&corev1.PersistentVolumeClaim{}, each(find.readersOf("PersistentVolumeClaim"))).
 		// Quota.
 		Watches(&v1alpha1.FunctionApp{}, each(find.withSpareQuota)).
 		Watches(&corev1.Pod{}, each(find.waitingForQuota), when(freesQuota)).
@@ -81,6 +82,7 @@ func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager)
 		Watches(&corev1.LimitRange{}, each(find.waitingForQuota)).
 		WatchesRawSource(r.Fission.Source(&corev1.Pod{}, each(find.waitingForQuota))).
 		// The platform.
+		Watches(&corev1.Node{}, each(find.waitingForNode), when(predicate.LabelChangedPredicate{})).
 		Watches(&corev1.Namespace{}, each(find.inOrRoutedUnder)).
 		Watches(&v1alpha1.FunctionTenant{}, each(find.inOrRoutedUnder), when(predicate.GenerationChangedPredicate{})).
 		Watches(&appsv1.Deployment{}, each(find.all), when(isExecutor, changesTenancy)).

@@ -73,7 +73,7 @@ func (s snapshotter) snapshot(ctx context.Context, cache *sourceCache) (found ro
 func (s snapshotter) store(ctx context.Context, configMap *corev1.ConfigMap) (found rollout.Source, err error) {
 	app := s.set.App
 	_, refused := s.settings.Images.Choose(app.Spec.Language, app.Spec.Runtime)
-	if failure := cmp.Or(refused, source.CheckLoadTimeout(app.Spec.Settings, s.settings.LoadTimeoutCeiling())); failure != nil {
+	if failure := cmp.Or(refused, s.settings.Allowed.Check(app.Spec.Pod), source.CheckLoadTimeout(app.Spec.Settings, s.settings.LoadTimeoutCeiling())); failure != nil {
 		return found, statuserr.From(failure)
 	}
 	revision, failure := source.Snapshot(app, configMap)

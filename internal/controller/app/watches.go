@@ -118,6 +118,11 @@ func (f appFinder) waitingForQuota(ctx context.Context, changed client.Object) [
 	return f.list(ctx, changed.GetNamespace(), needIndex, needsQuota)
 }
 
+// waitingForNode finds the apps whose build may have to move to another architecture.
+func (f appFinder) waitingForNode(ctx context.Context, _ client.Object) []reconcile.Request {
+	return f.list(ctx, "", needIndex, needsNode)
+}
+
 func (f appFinder) waitingForExecutor(ctx context.Context, _ client.Object) []reconcile.Request {
 	return f.list(ctx, "", needIndex, needsExecutor)
 }

@@ -52,6 +52,8 @@ type Set struct {
 	Builds    map[string]*Build
 	Pools     map[string]Pool
 	Triggers  map[string]*fv1.HTTPTrigger
+	// Placeholders are the pods that keep asking for a node, by the name of their revision.
+	Placeholders map[string][]corev1.Pod
 	// EventTriggers are the timer, queue and watch triggers that have the app's label, whether it owns them or not.
 	EventTriggers []client.Object
 

@@ -38,7 +38,7 @@ func (c Clients) Read(ctx context.Context, app *v1alpha1.FunctionApp) (*Set, err
 	set := &Set{
 		App: app, Checkpoint: rollout.CheckpointOf(app),
 		Revisions: map[string]*v1alpha1.FunctionRevision{}, Instances: map[string]*Instance{}, Builds: map[string]*Build{},
-		Pools: map[string]Pool{}, Triggers: map[string]*fv1.HTTPTrigger{},
+		Pools: map[string]Pool{}, Triggers: map[string]*fv1.HTTPTrigger{}, Placeholders: map[string][]corev1.Pod{},
 	}
 	all := lists{secrets: metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "SecretList"}}}
 	eventTriggers := fission.EventTriggerLists()
@@ -194,6 +194,10 @@ func (s *Set) addWorkloads(deployments []appsv1.Deployment, pods []corev1.Pod) {
 	for _, workload := range items([]client.ObjectList{&appsv1.DeploymentList{Items: deployments}, &corev1.PodList{Items: pods}}) {
 		instance := s.instanceRunning(workload)
 		switch pod, isPod := workload.(*corev1.Pod); {
+		case isPod && fission.PlaceholderOf(pod) != "":
+			if revision := fission.PlaceholderOf(pod); pod.DeletionTimestamp == nil {
+				s.Placeholders[revision] = append(s.Placeholders[revision], *pod)
+			}
 		case instance == nil:
 			if s.isLeftover(workload) {
 				s.Leftovers = append(s.Leftovers, workload)

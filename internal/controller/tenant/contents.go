@@ -21,10 +21,11 @@ import (
 // applyContents writes the objects in a tenant's namespace. It grants the owners access only once the
 // quota, limits and NetworkPolicy are in place, but always revokes it at once.
 func (r *Reconciler) applyContents(ctx context.Context, tenant *v1alpha1.FunctionTenant, wanted contents) (*corev1.ResourceQuota, error) {
-	limits, quota, policy := &corev1.LimitRange{}, &corev1.ResourceQuota{}, &networkingv1.NetworkPolicy{}
+	limits, quota, policy, builders := &corev1.LimitRange{}, &corev1.ResourceQuota{}, &networkingv1.NetworkPolicy{}, &networkingv1.NetworkPolicy{}
 	boundsErr := errors.Join(
 		r.sync(ctx, tenant, ObjectName, limits, len(wanted.limits) > 0, func() { limits.Spec.Limits = wanted.limits }),
 		r.sync(ctx, tenant, ObjectName, quota, len(wanted.quota) > 0, func() { quota.Spec.Hard = wanted.quota }),
+		r.sync(ctx, tenant, BuilderPolicyName, builders, wanted.builders != nil, func() { builders.Spec = *wanted.builders }),
 		r.sync(ctx, tenant, ObjectName, policy, wanted.isolation != nil, func() { policy.Spec = *wanted.isolation }),
 	)
 	err := errors.Join(boundsErr,

@@ -15,19 +15,21 @@ import (
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/app/quota"
 	"functionapp.dev/operator/internal/fission"
+	"functionapp.dev/operator/internal/kube"
 	"functionapp.dev/operator/internal/tenancy/expiry"
 )
 
 const (
 	// ObjectName is that of a tenant's ResourceQuota, LimitRange and NetworkPolicy.
 	ObjectName = "functionapp-tenant"
+	// BuilderPolicyName is that of the NetworkPolicy for its builders.
+	BuilderPolicyName = "functionapp-tenant-builders"
 	// OwnerRole and SecretsRole name the owners' ClusterRoles, and the RoleBindings to them.
 	OwnerRole   = "functionapp-tenant-owner"
 	SecretsRole = "functionapp-tenant-secrets"
 
 	// copiedLabelsAnnotation lists the keys taken from spec.namespaceLabels, so that one removed there goes here too.
 	copiedLabelsAnnotation = "functionapp.dev/copied-labels"
-	podSecurityLabel       = "pod-security.kubernetes.io/enforce"
 )
 
 // wantedNamespace returns current, or a new namespace if that is nil, with what the tenant puts on it.
@@ -47,7 +49,9 @@ func wantedNamespace(tenant *v1alpha1.FunctionTenant, current *corev1.Namespace,
 		metav1.SetMetaDataLabel(&namespace.ObjectMeta, key, string(value))
 	}
 	metav1.SetMetaDataLabel(&namespace.ObjectMeta, v1alpha1.TenantLabel, tenant.Name)
-	metav1.SetMetaDataLabel(&namespace.ObjectMeta, podSecurityLabel, "baseline")
+	if namespace.Labels[kube.PodSecurityLabel] != kube.PodSecurityRestricted {
+		metav1.SetMetaDataLabel(&namespace.ObjectMeta, kube.PodSecurityLabel, "baseline")
+	}
 	metav1.SetMetaDataLabel(&namespace.ObjectMeta, fission.EnabledLabel, "true")
 
 	delete(namespace.Annotations, copiedLabelsAnnotation)
@@ -66,6 +70,7 @@ type contents struct {
 	limits        []corev1.LimitRangeItem
 	quota         corev1.ResourceList
 	isolation     *networkingv1.NetworkPolicySpec
+	builders      *networkingv1.NetworkPolicySpec
 	owners        []rbacv1.Subject
 	secretsOwners []rbacv1.Subject
 }
@@ -84,7 +89,7 @@ func wantedContents(observed observation, ceilings Ceilings) contents {
 		wanted.secretsOwners = wanted.owners
 	}
 	if tenant.Spec.NetworkIsolation == nil || *tenant.Spec.NetworkIsolation {
-		wanted.isolation = isolation(observed.system)
+		wanted.isolation, wanted.builders = isolation(observed.system), new(fission.BuilderIsolation(observed.system.Fission))
 	}
 	return wanted
 }
@@ -101,7 +106,7 @@ func subjects(tenant *v1alpha1.FunctionTenant) []rbacv1.Subject {
 	return all
 }
 
-// isolation admits the namespace's own pods, and those in Fission's and the operator's namespaces.
+// isolation admits the namespace's own pods, and those in Fission's and the operator's namespaces, to all but builders.
 // It leaves egress alone: pods need DNS, the API server, Fission's storage and whatever their code calls.
 func isolation(system fission.SystemNamespaces) *networkingv1.NetworkPolicySpec {
 	peers := []networkingv1.NetworkPolicyPeer{{PodSelector: &metav1.LabelSelector{}}}
@@ -111,6 +116,7 @@ func isolation(system fission.SystemNamespaces) *networkingv1.NetworkPolicySpec 
 		})
 	}
 	return &networkingv1.NetworkPolicySpec{
+		PodSelector: fission.AllButBuilders(),
 		PolicyTypes: []networkingv1.PolicyType{networkingv1.PolicyTypeIngress},
 		Ingress:     []networkingv1.NetworkPolicyIngressRule{{From: peers}},
 	}

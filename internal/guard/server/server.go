@@ -62,6 +62,7 @@ func Serve(ctx context.Context, listener net.Listener, options Options) error {
 	if err := s.prepareRunDir(); err != nil {
 		return err
 	}
+	s.shareSecretsDir()
 	s.pool = worker.NewPool(s.Runtime, filesDir(s.Home), s.runDir(), s.Log)
 	defer s.pool.Stop()
 	// Fission specializes a pod once, so a restarted container does it itself.

@@ -17,8 +17,12 @@ import (
 	"functionapp.dev/operator/internal/guard/worker"
 )
 
-// minSpoolBytes is the least that the bodies of all calls may take on disk.
-const minSpoolBytes = 512 << 20
+const (
+	// minSpoolBytes is the least that the bodies of all calls may take on disk.
+	minSpoolBytes = 512 << 20
+	// namespaceFile is where Fission gives each pod its namespace's name.
+	namespaceFile = "/etc/podinfo/namespace"
+)
 
 // app is what a specialized guard serves.
 type app struct {
@@ -119,7 +123,7 @@ func (s *server) secrets(config guard.Config, variables map[string]string) (valu
 	for _, name := range config.SecretEnv {
 		values = append(values, []byte(variables[name]), []byte(os.Getenv(name)))
 	}
-	_ = filepath.WalkDir(s.SecretsDir, func(path string, entry fs.DirEntry, err error) error {
+	collect := func(path string, entry fs.DirEntry, err error) error {
 		if slices.Contains(config.PublicDirs, path) {
 			return fs.SkipDir
 		}
@@ -128,8 +132,22 @@ func (s *server) secrets(config guard.Config, variables map[string]string) (valu
 			values = append(values, content)
 		}
 		return nil
-	})
+	}
+	for _, root := range append([]string{s.SecretsDir}, config.SecretMounts...) {
+		_ = filepath.WalkDir(root, collect)
+	}
 	return values
+}
+
+// shareSecretsDir makes the folder into which the fetcher of a pool's pod will write. The fetcher would keep
+// other users out. This way its files belong to the guard's group, and the guard can add its links.
+func (s *server) shareSecretsDir() {
+	if namespace, err := os.ReadFile(namespaceFile); err == nil {
+		if dir := filepath.Join(s.SecretsDir, string(namespace)); os.Mkdir(dir, 0o700) == nil {
+			// If this fails, so does the load, which says why.
+			_ = errors.Join(os.Chown(dir, -1, os.Getgid()), os.Chmod(dir, fs.ModeSetgid|0o777))
+		}
+	}
 }
 
 // headerText percent-encodes every byte that is not printable ASCII.

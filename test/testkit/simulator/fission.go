@@ -46,6 +46,8 @@ type Fission struct {
 	// builds holds the builds that have started.
 	builds    []Match
 	functions map[types.NamespacedName]*function
+	// unscheduled holds the Function of each pod that has found no node.
+	unscheduled map[types.UID]*function
 	// verified has a key for every probed Function. The value is true once a probe found its code loaded.
 	verified       map[types.NamespacedName]bool
 	routers        []*router
@@ -60,7 +62,7 @@ type Fission struct {
 func New(c client.Client) *Fission {
 	return &Fission{
 		client: c, network: newNetwork(), random: rand.New(rand.NewPCG(1, 1)), tenancy: TenancyCluster,
-		functions: map[types.NamespacedName]*function{}, verified: map[types.NamespacedName]bool{},
+		functions: map[types.NamespacedName]*function{}, verified: map[types.NamespacedName]bool{}, unscheduled: map[types.UID]*function{},
 	}
 }
 
@@ -78,7 +80,7 @@ func (f *Fission) Install(ctx context.Context, manager ctrl.Manager) error {
 		}
 	}
 	return errors.Join(
-		f.setupTenancy(manager), f.setupExecutor(ctx, manager), f.setupPools(ctx, manager), f.setupBuilders(manager), f.startStorage(ctx),
+		f.setupTenancy(manager), f.setupExecutor(ctx, manager), f.setupPools(ctx, manager), f.setupBuilders(manager), f.setupPlaceholders(manager), f.startStorage(ctx),
 		background.OnChange(ctx, manager.GetCache(), &fv1.HTTPTrigger{}, f.onTriggerEvent),
 		background.OnChange(ctx, manager.GetCache(), &corev1.Pod{}, f.onPodEvent),
 		f.SetTenancy(ctx, TenancyCluster))

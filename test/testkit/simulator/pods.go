@@ -119,12 +119,13 @@ func (f *Fission) createPod(ctx context.Context, fn *function, deployment *appsv
 func (f *Fission) runPod(ctx context.Context, fn *function, object *corev1.Pod) error {
 	behaviour := f.behaviourOf(fn)
 	if object.Spec.NodeName == "" && !behaviour.Unschedulable {
-		return f.client.SubResource("binding").Create(ctx, object, &corev1.Binding{Target: corev1.ObjectReference{Name: nodeName}})
+		return f.bind(ctx, object)
 	}
 	target := loaded
 	switch {
 	case object.Spec.NodeName == "":
 		target = unscheduled
+		f.locked(func() { f.unscheduled[object.UID] = fn })
 	case !fn.pooled && f.lacksGuardImage(object):
 		target = pullingGuard
 	case behaviour.ImagePullFails:

@@ -81,6 +81,8 @@ rules:
   - ""
   resources:
   - configmaps
+  - nodes
+  - persistentvolumeclaims
   verbs:
   - get
   - list
@@ -312,6 +314,15 @@ rules:
   - get
   - list
   - update
+  - watch
+- apiGroups:
+  - policy
+  resources:
+  - poddisruptionbudgets
+  verbs:
+  - create
+  - delete
+  - list
   - watch
 - apiGroups:
   - rbac.authorization.k8s.io

@@ -122,4 +122,33 @@ webhooks:
     scope: Namespaced
   sideEffects: None
   timeoutSeconds: 5
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: functionapp-webhook
+      namespace: {{ .Release.Namespace }}
+      path: /validate-eviction
+      port: 443
+  failurePolicy: Ignore
+  name: evict.functionapp.dev
+  namespaceSelector:
+    matchExpressions:
+    - key: kubernetes.io/metadata.name
+      operator: NotIn
+      values:
+      - kube-system
+      - kube-node-lease
+  rules:
+  - apiGroups:
+    - ""
+    apiVersions:
+    - v1
+    operations:
+    - CREATE
+    resources:
+    - pods/eviction
+    scope: Namespaced
+  sideEffects: NoneOnDryRun
+  timeoutSeconds: 5
 {{- end }}
