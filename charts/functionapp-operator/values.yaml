@@ -40,7 +40,7 @@ crds:
   enabled: true
 
 webhook:
-  # Without it, broken code is reported in status and not at apply.
+  # Without it, broken code is reported in status and not at apply, and a node drain does not wait for an app's only pod to be replaced.
   enabled: true
 
 monitoring:
