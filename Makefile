@@ -160,6 +160,10 @@ lint-gitops: lint-tools
 cluster-up: ## Start the local cluster, or bring it up to date with the working tree.
 	@hack/cluster/up.sh
 
+.PHONY: cluster-up-full
+cluster-up-full: ## The same with two nodes, a metrics server, Traefik and enforced NetworkPolicies.
+	@hack/cluster/up.sh full
+
 .PHONY: cluster-down
 cluster-down: ## Stop the local cluster and remove its state.
 	@hack/cluster/down.sh
@@ -179,6 +183,10 @@ e2e: prometheus cluster-baseline ## Run the end-to-end suite on the local cluste
 .PHONY: e2e-extended
 e2e-extended: ## Run the end-to-end specs that take too long for every change.
 	$(MAKE) e2e E2E_LABELS='$(EXTENDED_LABELS)' E2E_PROCS=$(EXTENDED_PROCS)
+
+.PHONY: e2e-full
+e2e-full: ## Run the specs that need the cluster of cluster-up-full, one at a time.
+	hack/cluster/with-env.sh $(GINKGO) --timeout=90m $(GINKGO_FLAGS) ./test/full
 
 .PHONY: soak
 soak: ## Change apps at random under load for SOAK_FOR, while the cluster is disrupted.

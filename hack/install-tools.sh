@@ -15,6 +15,7 @@ packages() {
     helm) echo "kubernetes-helm" ;;
     lua) echo "selene=0.29" ;;
     addons) echo "coredns" ;;
+    traefik) echo "traefik=3.7.1" ;;
     python) echo "python=3.13 flask=3.1" ;;
     # What an app would bring, and Fission's image lacks.
     frameworks) echo "python=3.13 flask=3.1 fastapi-core uvicorn websockets django=5.2 gunicorn" ;;
@@ -24,7 +25,7 @@ packages() {
     perl) echo "perl=5.44" ;;
     php) echo "php=8.5 libcurl" ;; # PHP links to libcurl, and does not ask for it.
     lint) echo "golangci-lint=2.12.2 shellcheck ruff mypy" ;;
-    *) die "unknown toolset $1: choose from kubernetes, helm, addons, python, frameworks, node, ruby, perl, php, lint and lua" ;;
+    *) die "unknown toolset $1: choose from kubernetes, helm, addons, traefik, python, frameworks, node, ruby, perl, php, lint and lua" ;;
   esac
 }
 
@@ -94,6 +95,7 @@ without_conda() {
     helm) find_programs helm ;;
     lua) find_programs selene ;;
     addons) find_programs coredns ;;
+    traefik) find_programs traefik ;;
     python) find_python ;;
     frameworks) find_frameworks ;;
     node) [[ $(node --version 2>/dev/null) == v22.* ]] || missing "Node.js 22" ;;

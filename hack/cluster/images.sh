@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Builds images from plain directories and loads them into the node, with no
+# Builds images from plain directories and loads them into every node, with no
 # Docker and no registry. Source it after lib.sh.
 
 LAYERS=$STATE/layers
@@ -39,8 +39,20 @@ load_image() {
   echo "$2" >"$LAYERS/config.json"
   echo "$3" >"$LAYERS/manifest.json"
   shift 3
-  tar --create --directory "$LAYERS" manifest.json config.json "${@/%/.tar}" |
-    in_node ctr --namespace k8s.io images import - >/dev/null
+  import_image tar --create --directory "$LAYERS" manifest.json config.json "${@/%/.tar}"
+}
+
+# Usage: import_image COMMAND...
+# The command prints the image's archive.
+import_image() {
+  local node
+  for node in $(node_names); do "$@" | node_ctr "$node" images import - >/dev/null; done
+}
+
+# Usage: tag_image REFERENCE NEW_REFERENCE
+tag_image() {
+  local node
+  for node in $(node_names); do node_ctr "$node" images tag --force "$1" "$2" >/dev/null; done
 }
 
 # Go programs built with cgo, and conda-forge's interpreters, need the host's C library.
@@ -139,7 +151,7 @@ load_runtime_images() {
     "\"WorkingDir\": \"/usr/src/app\", \"Env\": [\"$path\", \"NPM_CONFIG_UPDATE_NOTIFIER=false\"], \"Cmd\": [\"npm\", \"start\"]" \
     libc busybox node node-server
   for name in localhost/{python,node}-env; do
-    in_node ctr --namespace k8s.io images tag --force "$name:local" "$name:next" >/dev/null
+    tag_image "$name:local" "$name:next"
   done
   # These have no server of Fission's: only an interpreter, with Flask or Express.
   files_layer express /srv "$runtimes/nodejs/node_modules"

@@ -7,6 +7,8 @@ source "$(dirname "${BASH_SOURCE[0]}")/../lib.sh"
 STATE=${FUNCTIONAPP_CLUSTER_DIR:-$REPO/.cluster}
 [[ $STATE == /* ]] || STATE=$PWD/$STATE
 NODE=$STATE/node
+# Only the full cluster has this directory.
+WORKERS=$NODE/workers
 export PATH=$TOOLS/kubernetes/bin:$TOOLS/helm/bin:$TOOLS/addons/bin:$TOOLS/node/bin:$PATH:/usr/sbin:/sbin
 
 as_root() {
@@ -19,6 +21,20 @@ node_running() {
 }
 
 in_node() { as_root nsenter --target "$(<"$NODE/pid")" --mount --net "$@"; }
+
+is_full() { [[ -d $WORKERS ]]; }
+
+node_names() { if is_full; then ls "$WORKERS"; else echo node; fi; }
+
+# Usage: node_ctr NODE_NAME ARGUMENT...
+node_ctr() {
+  local enter=()
+  if is_full; then
+    [[ -s $WORKERS/$1/pid ]] || die "$1 is off. To start it: echo on >$WORKERS/$1/power"
+    enter=(nsenter --target "$(<"$WORKERS/$1/pid")" --mount --net)
+  fi
+  in_node "${enter[@]}" ctr --namespace k8s.io "${@:2}"
+}
 
 # Prints a short hash of standard input.
 digest() { sha256sum | cut -c1-12; }

@@ -1,4 +1,6 @@
 #!/usr/bin/env bash
+# Usage: requirements.sh [full]
+#
 # Checks that this machine can run the local cluster. It installs what it can and names the rest.
 
 source "$(dirname "$0")/lib.sh"
@@ -8,6 +10,7 @@ declare -A DEBIAN_PACKAGE=(
   [ip]=iproute2 [busybox]=busybox-static [openssl]=openssl [unshare]=util-linux [nsenter]=util-linux
   [flock]=util-linux [gcc]=gcc [curl]=curl
 )
+[[ ${1:-} != full ]] || DEBIAN_PACKAGE[ipset]=ipset
 
 missing_packages() {
   local program

@@ -1,5 +1,8 @@
 #!/usr/bin/env bash
-# Starts the local cluster with Fission and the operator. Run again, it redoes only what changed.
+# Usage: up.sh [full]
+#
+# Starts the local cluster with Fission and the operator. Run again, it redoes
+# only what changed, and a full cluster stays full.
 
 source "$(dirname "$0")/../lib.sh"
 [[ $(uname -s) == Linux ]] || die "the local cluster runs only on Linux. docs/development.md says how to use another cluster."
@@ -8,7 +11,9 @@ source "$REPO/hack/cluster/images.sh"
 source "$REPO/hack/cluster/overlay.sh"
 source "$REPO/hack/cluster/builders.sh"
 source "$REPO/hack/cluster/go.sh"
+source "$REPO/hack/cluster/full.sh"
 
+FORM=${1:-single}
 HERE=$REPO/hack/cluster
 FISSION=github.com/fission/fission
 OPERATOR_IMAGE=$(sed -n 's/^ *image: //p' "$REPO/config/manager/deployment.yaml")
@@ -32,6 +37,7 @@ create_certificates() (
     openssl x509 -req -CA ca.crt -CAkey ca.key -CAcreateserial -out admin.crt -days 365 \
       -extfile <(echo subjectAltName=IP:127.0.0.1,IP:10.244.0.1,IP:10.96.0.1,DNS:kubernetes.default.svc)
   openssl genrsa -out tokens.key 2048
+  [[ $FORM != full ]] || openssl req -x509 "${key[@]}" -keyout front-proxy.key -out front-proxy.crt -subj /CN=front-proxy -days 365
 ) 2>"$NODE/log/openssl.log"
 
 write_access_files() {
@@ -42,31 +48,50 @@ write_access_files() {
     printf 'export ROUTER_URL=%q\n' "http://$(<"$NODE/router.address")"
     # shellcheck disable=SC2016 # expanded when the file is sourced
     printf 'export PATH=%q:"$PATH"\n' "$STATE/bin"
+    if is_full; then print_full_env; fi
   } >"$STATE/env"
+}
+
+ports_forwarded() {
+  local name names=(api router)
+  if is_full; then names+=(http https); fi
+  for name in "${names[@]}"; do [[ -s $NODE/$name.address ]] || return 1; done
 }
 
 start_node() {
   "$HERE/down.sh"
+  [[ $FORM != full ]] || install_addon_programs
   say "Starting Kubernetes"
   mkdir -p "$NODE/log" "$STATE/bin"
-  cp -r "$HERE/config" "$NODE/"
+  # A worker reads its scripts at every start, by when the checkout may have changed.
+  cp -r "$HERE/config" "$HERE/machine" "$NODE/"
   create_certificates || die "openssl failed: see $NODE/log/openssl.log"
   go -C "$REPO/hack/tools" build -o "$NODE/" ./forward
   ln -s "$(realpath "$TOOLS/kubernetes/bin/kubectl")" "$STATE/bin/"
-  as_root setsid --fork "$HERE/isolate.sh" "$NODE" </dev/null >"$NODE/log/node.log" 2>&1
-  within 30 test -s "$NODE/api.address" -a -s "$NODE/router.address" || die "the node did not start: $(<"$NODE/log/node.log")"
+  [[ $FORM != full ]] || prepare_workers
+  as_root setsid --fork "$NODE/machine/isolate.sh" "$NODE" "$NODE/machine/$FORM.sh" </dev/null >"$NODE/log/node.log" 2>&1
+  within 30 ports_forwarded || die "the node did not start: $(<"$NODE/log/node.log")"
   write_access_files
 }
 
-await_node() {
-  within 120 kubectl wait --for=condition=Ready node/node --timeout=5s || die "the node is not Ready: see the logs in $NODE/log"
+await_nodes() {
+  local name
+  for name in $(node_names); do
+    within 120 kubectl wait --for=condition=Ready "node/$name" --timeout=5s || die "node/$name is not Ready: see the logs under $NODE"
+  done
 }
 
+fission_values() {
+  printf '%s\n' "$REPO/config/fission/values.yaml" "$HERE/fission-values.yaml"
+  if is_full; then echo "$HERE/full-fission-values.yaml"; fi
+}
+
+# Usage: install_fission VALUES_FILE...
 install_fission() {
   say "Installing Fission $(fission_module Version)"
   kubectl apply --server-side --kustomize "$(fission_module Dir)/crds/v1" >/dev/null
   helm upgrade --install fission "$(fission_module Dir)/charts/fission-all" --namespace fission --create-namespace \
-    --values "$REPO/config/fission/values.yaml" --values "$HERE/fission-values.yaml" >/dev/null
+    "${@/#/--values=}" >/dev/null
   kubectl patch deployment router --namespace fission --patch-file "$REPO/config/fission/router-patch.yaml" >/dev/null
   # An upgrade makes a new certificate, which a running webhook would get only a minute later.
   if (($(helm history fission --namespace fission | wc -l) > 2)); then
@@ -75,18 +100,19 @@ install_fission() {
 }
 
 deploy_fission() {
-  local version program
+  local version program values
   version=$(fission_module Version)
   for program in fission-bundle fetcher; do
     load_program_image "ghcr.io/fission/$program:$version" "$CACHE/fission/$program"
   done
-  once fission "$version-$(cat "$REPO"/config/fission/{values,router-patch}.yaml "$HERE/fission-values.yaml" | digest)" install_fission
+  mapfile -t values < <(fission_values)
+  once fission "$version-$(cat "${values[@]}" "$REPO/config/fission/router-patch.yaml" | digest)" install_fission "${values[@]}"
 }
 
 load_operator_image() {
   say "Loading $1"
-  cat "$STATE"/dist/*.oci.tar | in_node ctr --namespace k8s.io images import - >/dev/null
-  in_node ctr --namespace k8s.io images tag --force "docker.io/library/$OPERATOR_IMAGE" "$1" >/dev/null
+  import_image cat "$STATE"/dist/*.oci.tar
+  tag_image "docker.io/library/$OPERATOR_IMAGE" "$1"
 }
 
 # The image's tag is the programs' hash, so the operator restarts only when one has changed.
@@ -105,12 +131,14 @@ await_deployments() {
   die "the pods in namespace $1 are not ready. To look into it: source $STATE/env"
 }
 
-"$HERE/requirements.sh"
+if [[ $FORM == full ]] && node_running && ! is_full; then die "the one-node cluster is running. Run make cluster-down first."; fi
+"$HERE/requirements.sh" "$FORM"
 make -C "$REPO" test-tools >/dev/null
 node_running || start_node
 build_programs &
 build=$!
-await_node
+await_nodes
+if is_full; then deploy_addons; fi
 load_base_images
 load_runtime_images
 wait $build
@@ -123,4 +151,5 @@ say "Waiting for the pods"
 await_deployments fission
 await_deployments functionapp-system
 await_deployments packages
+if is_full; then await_addons; fi
 say "The cluster is up after ${SECONDS}s. To use it: source ${STATE#"$PWD/"}/env"

@@ -130,7 +130,7 @@ func awaitPods(deployment *appsv1.Deployment) {
 	Eventually(podsOf).WithArguments(deployment).Should(And(HaveLen(int(*deployment.Spec.Replicas)), HaveEach(BeReadyPod())))
 }
 
-// restartAPIServer asks the local cluster's node, in the way that hack/cluster/node.sh describes.
+// restartAPIServer asks the local cluster's node, in the way that hack/cluster/machine/control-plane.sh describes.
 func restartAPIServer(*soak) func() {
 	before, err := apiServerStart()
 	Expect(err).NotTo(HaveOccurred())

@@ -1,13 +1,14 @@
 #!/usr/bin/env bash
-# Usage, as root: isolate.sh DIR
+# Usage, as root: isolate.sh DIR SCRIPT
 #
-# Runs node.sh as PID 1 of its own PID, mount, network, UTS, IPC and cgroup
-# namespaces. Ending the process in DIR/pid then removes the whole cluster, and
+# Runs the script as PID 1 of its own PID, mount, network, UTS, IPC and cgroup
+# namespaces. Ending the process in DIR/pid then ends all that it started, and
 # leaves the host's firewall, mounts and sysctls as they were.
 
 set -euo pipefail
 
 DIR=$1
+SCRIPT=$2
 
 # Prints "CONTROLLERS MOUNT CGROUP" for each cgroup v1 hierarchy that this process is in.
 v1_hierarchies() {
@@ -70,15 +71,15 @@ close_inherited_files() {
   done
 }
 
-if [[ ${2:-} != unshared ]]; then
+if [[ ${3:-} != unshared ]]; then
   close_inherited_files
   join_own_cgroups
   echo $$ >"$DIR/pid"
-  # File 9 keeps a way back to the host's network, for the forwarders.
-  exec env -i "PATH=$PATH" unshare --mount --net --uts --ipc --cgroup bash "$0" "$DIR" unshared 9</proc/self/ns/net
+  # File 9 keeps a way back to the caller's network, for the forwarders and the workers' links.
+  exec env -i "PATH=$PATH" unshare --mount --net --uts --ipc --cgroup bash "$0" "$DIR" "$SCRIPT" unshared 9</proc/self/ns/net
 fi
 
 umount --recursive /sys/fs/cgroup
 mount -t sysfs sysfs /sys
 if [[ -e $DIR/hierarchies ]]; then mount_cgroups_v1; else mount_cgroups_v2; fi
-exec unshare --pid --fork --kill-child --mount-proc bash "$(dirname "$0")/node.sh" "$DIR"
+exec unshare --pid --fork --kill-child --mount-proc bash "$SCRIPT" "$DIR"
