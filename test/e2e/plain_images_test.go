@@ -11,7 +11,7 @@ import (
 var _ = DescribeTable("An image with no server of Fission's runs code, as its own user and with a read-only root", Label("images"),
 	func(variant string, code Option) {
 		needLocalImages()
-		app := Deploy(NewNamespace("plain"), "hello", code, settings("{language: "+variant+", pod: {securityContext: {readOnlyRootFilesystem: true}}}"))
+		app := Deploy(NewNamespace("plain"), "hello", code, Settings("{language: "+variant+", pod: {securityContext: {readOnlyRootFilesystem: true}}}"))
 		Expect(app.Post("ping")).To(Say("1000 EROFS"))
 	},
 	Entry("Python", "python-plain", Python(`import errno, os

@@ -8,19 +8,11 @@ import (
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/yaml"
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/kube"
 	. "functionapp.dev/operator/test/harness"
 )
-
-// settings adds fields to the spec, as a manifest would write them.
-func settings(fields string) Option {
-	return func(spec *v1alpha1.FunctionAppSpec) {
-		ExpectWithOffset(1, yaml.UnmarshalStrict([]byte(fields), spec)).To(Succeed())
-	}
-}
 
 func createPassword(namespace string) *corev1.Secret {
 	GinkgoHelper()
@@ -33,7 +25,7 @@ func createPassword(namespace string) *corev1.Secret {
 func readsPassword(namespace string) Option {
 	return func(spec *v1alpha1.FunctionAppSpec) {
 		Python("import os\n\ndef main():\n    return f\"{os.getuid()} {os.environ['password']} {open('/secrets/" + namespace + "/db/password').read()}\"\n")(spec)
-		settings("{secrets: [db], envFrom: [{secretRef: {name: db}}]}")(spec)
+		Settings("{secrets: [db], envFrom: [{secretRef: {name: db}}]}")(spec)
 	}
 }
 
@@ -73,7 +65,7 @@ var _ = Describe("Pods", Label("pods"), func() {
 		needLocalImages()
 		namespace := NewNamespace("own-user")
 		createPassword(namespace)
-		Expect(Deploy(namespace, "hello", readsPassword(namespace), Pooled(""), settings("language: python-plain")).Call()).To(Say("1000 opensesame opensesame"))
+		Expect(Deploy(namespace, "hello", readsPassword(namespace), Pooled(""), Settings("language: python-plain")).Call()).To(Say("1000 opensesame opensesame"))
 	})
 
 	It("get the app's labels, user, volumes, fields and a token that the API server does not accept", func() {
@@ -91,7 +83,7 @@ def main():
         "ids": f"{os.getuid()} {os.stat('/scratch/a').st_gid}", "root": str(os.statvfs("/").f_flag & os.ST_RDONLY),
         "pod": os.environ["POD"], "password": password, "token": open("/identity/token").read(),
     }
-`), settings(`
+`), Settings(`
 env: [{name: POD, valueFrom: {fieldRef: {fieldPath: metadata.name}}}]
 pod:
   labels: {owner: payments}
@@ -143,16 +135,16 @@ pod:
 			{"labels: {svc: buildermgr}", "select pods by the label svc"},
 			{"securityContext: {runAsUser: 0}", "runAsUser"},
 		} {
-			Expect(K8s.Create(Ctx, BuildApp(namespace, "hello", PythonSaying("hi", 0), settings("pod: {"+c[0]+"}")))).To(MatchError(ContainSubstring(c[1])), c[0])
+			Expect(K8s.Create(Ctx, BuildApp(namespace, "hello", PythonSaying("hi", 0), Settings("pod: {"+c[0]+"}")))).To(MatchError(ContainSubstring(c[1])), c[0])
 		}
-		Expect(K8s.Create(Ctx, BuildApp(namespace, "hello", PythonSaying("hi", 0), settings("loadTimeout: 1h")))).To(MatchError(ContainSubstring("--max-load-timeout")))
+		Expect(K8s.Create(Ctx, BuildApp(namespace, "hello", PythonSaying("hi", 0), Settings("loadTimeout: 1h")))).To(MatchError(ContainSubstring("--max-load-timeout")))
 
 		By("naming a Secret that an administrator has made of a service account's token")
 		Create(&corev1.ServiceAccount{ObjectMeta: Named(namespace, "robot")})
 		legacy := &corev1.Secret{ObjectMeta: Named(namespace, "robot"), Type: corev1.SecretTypeServiceAccountToken}
 		legacy.Annotations = map[string]string{corev1.ServiceAccountNameKey: "robot"}
 		Create(legacy)
-		app := NewApp(namespace, "hello", PythonSaying("hi", 0), settings("pod: {volumes: [{name: v, secret: {secretName: robot}}]}"))
+		app := NewApp(namespace, "hello", PythonSaying("hi", 0), Settings("pod: {volumes: [{name: v, secret: {secretName: robot}}]}"))
 		expectReason(app, v1alpha1.ReasonInvalidSettings, "holds a token for the API server")
 		Expect(List(&corev1.PodList{}, client.InNamespace(namespace)).Items).To(BeEmpty())
 	})

@@ -149,7 +149,12 @@ func Kubectl(args ...string) string {
 
 // TryKubectl is Kubectl with standard input, for commands that may fail.
 func TryKubectl(input string, args ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(Ctx, WaitTimeout)
+	return TryKubectlFor(WaitTimeout, input, args...)
+}
+
+// TryKubectlFor is TryKubectl with a time limit of its own.
+func TryKubectlFor(limit time.Duration, input string, args ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(Ctx, limit)
 	defer cancel()
 	command := exec.CommandContext(ctx, "kubectl", args...)
 	command.Stdin = strings.NewReader(input)

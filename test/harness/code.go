@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/onsi/gomega"
+	"sigs.k8s.io/yaml"
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/test/examples"
@@ -121,4 +122,11 @@ func MaxReplicas(count int32) Option {
 // Version sets the label of a release, which makes a new revision of the same code.
 func Version(version string) Option {
 	return func(spec *v1alpha1.FunctionAppSpec) { spec.Version = version }
+}
+
+// Settings adds fields to the spec, as a manifest would write them.
+func Settings(fields string) Option {
+	return func(spec *v1alpha1.FunctionAppSpec) {
+		gomega.Expect(yaml.UnmarshalStrict([]byte(fields), spec)).To(gomega.Succeed())
+	}
 }

@@ -1,6 +1,7 @@
 package simulator
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -180,9 +181,21 @@ func podTemplate(object *fv1.Function, environment *fv1.Environment) corev1.PodT
 			installers = append(installers, corev1.Container{Name: container.Name, Image: container.Image, Resources: container.Resources})
 		}
 	}
-	return corev1.PodTemplateSpec{
-		ObjectMeta: metav1.ObjectMeta{Labels: labels, Annotations: environment.Annotations},
-		Spec:       corev1.PodSpec{InitContainers: installers, Containers: []corev1.Container{runtime, fetcher}},
+	pod := corev1.PodSpec{InitContainers: installers, Containers: []corev1.Container{runtime, fetcher}}
+	mergeSecurity(&pod, environment.Spec.Runtime.PodSpec, environment.Spec.Runtime.Container)
+	return corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: labels, Annotations: environment.Annotations}, Spec: pod}
+}
+
+// mergeSecurity copies what Pod Security judges from an Environment's podspec and main container, either of which may be nil.
+func mergeSecurity(pod, from *corev1.PodSpec, main *corev1.Container) {
+	from = cmp.Or(from, &corev1.PodSpec{})
+	pod.SecurityContext = from.SecurityContext
+	for _, given := range slices.Concat(from.InitContainers, from.Containers, []corev1.Container{*cmp.Or(main, &corev1.Container{})}) {
+		for _, containers := range [][]corev1.Container{pod.InitContainers, pod.Containers} {
+			if at := slices.IndexFunc(containers, func(c corev1.Container) bool { return c.Name == given.Name }); at >= 0 {
+				containers[at].SecurityContext = given.SecurityContext
+			}
+		}
 	}
 }
 
