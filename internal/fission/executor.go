@@ -82,13 +82,27 @@ func (c *Cluster) executor(ctx context.Context, pods *http.Client) (*executorCli
 	if len(key) > 0 {
 		executor.http.Transport = hmac.ServiceSigner(key, hmac.ServiceExecutor, pods.Transport, time.Now)
 	}
-	for _, pod := range all.Items {
-		if PodReady(&pod) && pod.DeletionTimestamp == nil { // Only the leader is ready.
-			executor.address = net.JoinHostPort(pod.Status.PodIP, executorPort)
-			return executor, nil
+	leader := leadingExecutor(all.Items)
+	if leader == nil {
+		return nil, errors.New("none of its pods is ready")
+	}
+	executor.address = net.JoinHostPort(leader.Status.PodIP, executorPort)
+	return executor, nil
+}
+
+// leadingExecutor returns the pod that became ready last, or nil. A standby is never ready,
+// but a leader whose node has died still looks ready for a while after the standby has taken over.
+func leadingExecutor(pods []corev1.Pod) (leader *corev1.Pod) {
+	var latest time.Time
+	for i, pod := range pods {
+		for _, condition := range pod.Status.Conditions {
+			ready := condition.Type == corev1.PodReady && condition.Status == corev1.ConditionTrue && pod.DeletionTimestamp == nil
+			if ready && !condition.LastTransitionTime.Time.Before(latest) {
+				leader, latest = &pods[i], condition.LastTransitionTime.Time
+			}
 		}
 	}
-	return nil, errors.New("none of its pods is ready")
+	return leader
 }
 
 func (e *executorClient) post(ctx context.Context, operation string, argument any) (string, error) {
