@@ -6,6 +6,20 @@ tenancy: {mode: cluster}
 # The chart's LoadBalancer would make every app public. This way, an app is public only through its ingress or gateway.
 routerServiceType: ClusterIP
 
+# These apply to all of Fission's pods.
+extraCoreComponentPodConfig:
+  # Kubernetes leaves a pod on a dead node for 5 minutes, and calls fail for as long as the executor is there.
+  tolerations:
+    - {key: node.kubernetes.io/unreachable, operator: Exists, effect: NoExecute, tolerationSeconds: 5}
+    - {key: node.kubernetes.io/not-ready, operator: Exists, effect: NoExecute, tolerationSeconds: 5}
+  # The routers prefer different nodes. The hash makes each pod count only those of its own Deployment and version.
+  topologySpreadConstraints:
+    - topologyKey: kubernetes.io/hostname
+      maxSkew: 1
+      whenUnsatisfiable: ScheduleAnyway
+      labelSelector: {matchExpressions: [{key: svc, operator: Exists}]}
+      matchLabelKeys: [pod-template-hash]
+
 storagesvc:
   # The pruner knows only the namespaces that the chart lists, and deletes the built code of all others.
   archivePruner: {enabled: false}
@@ -15,6 +29,8 @@ storagesvc:
 router:
   # With one router, every call fails while its node is down.
   replicas: 2
+  # Otherwise a drain evicts all the routers on a node at once. The 0 turns off the chart's own minAvailable.
+  podDisruptionBudget: {enabled: true, minAvailable: 0, maxUnavailable: 1}
   # Otherwise calls stay pinned to a pod that is shutting down, and some fail.
   endpointSliceCache: {endpointLB: true}
   # A router avoids a pod for 30 s once it is slow to connect, and a Pooled app with no other pod then answers 429.
