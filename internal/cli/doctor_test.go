@@ -44,7 +44,7 @@ func TestDoctorLooksWhereTheOperatorDoesAndPrintsTheCure(t *testing.T) {
 			MatchRegexp(`Failed +networkPolicy +NetworkPolicy team/deny .*\n +Cure: .* of namespace ops to port 8888\n`),
 			Not(ContainSubstring("no-apps")),
 			MatchRegexp(`Failed +guardImage +Apps such as team/unguarded .* image private/unguarded .*\n +Cure: .*--guard-pull-secret`),
-			HaveSuffix("15 checks: 4 failed, 2 warnings, 6 unknown\n"),
+			HaveSuffix("26 checks: 8 failed, 5 warnings, 7 unknown\n"),
 		))
 
 		term.Expect(term.run("doctor --fission-namespace elsewhere -o yaml")).To(Equal(exitFailure))

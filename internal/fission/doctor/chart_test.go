@@ -3,9 +3,11 @@ package doctor
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,9 +15,11 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
+	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/yaml"
+	"k8s.io/utils/ptr"
 
 	"functionapp.dev/operator/internal/fission"
 )
@@ -52,7 +56,15 @@ func installing(t *testing.T, installation Installation, manifests []byte) Insta
 			var deployment appsv1.Deployment
 			g.Expect(runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &deployment)).To(Succeed())
 			deployment.Spec.Template.Namespace = homes.Fission
-			installation.Pods = append(installation.Pods, corev1.Pod{ObjectMeta: deployment.Spec.Template.ObjectMeta, Spec: deployment.Spec.Template.Spec, Status: ready})
+			for replica := range ptr.Deref(deployment.Spec.Replicas, 1) {
+				pod := corev1.Pod{ObjectMeta: deployment.Spec.Template.ObjectMeta, Spec: deployment.Spec.Template.Spec, Status: ready}
+				pod.Spec.NodeName = fmt.Sprint("node-", replica)
+				installation.Pods = append(installation.Pods, pod)
+			}
+		case "PodDisruptionBudget":
+			var budget policyv1.PodDisruptionBudget
+			g.Expect(runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &budget)).To(Succeed())
+			installation.Budgets = append(installation.Budgets, budget)
 		case "Service":
 			var service corev1.Service
 			g.Expect(runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &service)).To(Succeed())
@@ -88,7 +100,7 @@ func results(installation Installation) map[string]Result {
 func cured(installation Installation, args []string, checks ...string) []string {
 	for _, check := range checks {
 		_, values, _ := strings.Cut(amiss(installation)[check].Cure, "--reuse-values")
-		args = append(args, strings.Fields(values)...)
+		args = append(args, strings.Fields(strings.ReplaceAll(values, "'", ""))...)
 	}
 	return args
 }
@@ -100,9 +112,11 @@ func TestThePrintedCuresMendTheChartsDefaults(t *testing.T) {
 	g.Expect(results(installation)).To(Equal(map[string]Result{
 		"tenancy": Warning, "adoption": Failed, "endpointLB": Failed, "routerPreStop": Failed,
 		"routerDial": Warning, "routerCPU": Warning, "routerExposure": Warning, "timerCPU": Warning, "archiveVolume": Warning,
+		"routerSpread": Warning, "drainBudgets": Warning, "deadNode": Warning,
 	}))
 
-	args = cured(installation, args, "tenancy", "adoption", "endpointLB", "routerDial", "routerCPU", "routerExposure", "timerCPU", "archiveVolume")
+	args = cured(installation, args, "tenancy", "adoption", "endpointLB", "routerDial", "routerCPU", "routerExposure", "timerCPU", "archiveVolume",
+		"routerSpread", "drainBudgets", "deadNode")
 	installation = rendered(t, args...)
 	g.Expect(results(installation)).To(Equal(map[string]Result{"routerPreStop": Failed, "archivePruner": Failed}), "the pruner matters once there are tenants")
 
@@ -118,6 +132,44 @@ func TestThePrintedCuresMendTheChartsDefaults(t *testing.T) {
 func TestTheShippedValuesLeaveOnlyThePatch(t *testing.T) {
 	t.Parallel()
 	NewWithT(t).Expect(results(rendered(t, "--values", "../../../config/fission/values.yaml"))).To(Equal(map[string]Result{"routerPreStop": Failed}))
+}
+
+func TestReplicasNeedALeader(t *testing.T) {
+	t.Parallel()
+	g, args := NewWithT(t), []string{"--set", "executor.replicas=2,timer.replicas=2,buildermgr.replicas=2,tenantController.replicas=2,tenancy.mode=cluster"}
+	installation := rendered(t, args...)
+	g.Expect(amiss(installation)["leaderElection"]).To(And(
+		HaveField("Result", Failed), HaveField("Message", ContainSubstring("executor, timer, buildermgr, tenantcontroller"))))
+	g.Expect(results(rendered(t, cured(installation, args, "leaderElection")...))).NotTo(HaveKey("leaderElection"))
+
+	args = append(args, "--set", "executor.leaderElection.enabled=true,timer.leaderElection.enabled=true",
+		"--set", "buildermgr.leaderElection.enabled=true,tenantController.leaderElection.enabled=true")
+	g.Expect(results(rendered(t, args...))).NotTo(HaveKey("leaderElection"))
+}
+
+func TestTheExecutorsBudgetBlocksDrains(t *testing.T) {
+	t.Parallel()
+	g, args := NewWithT(t), []string{"--values", "../../../config/fission/values.yaml", "--set", "executor.podDisruptionBudget.enabled=true"}
+	installation := rendered(t, args...)
+	g.Expect(amiss(installation)["drainBudgets"].Message).To(HavePrefix("PodDisruptionBudget executor blocks"))
+	g.Expect(results(rendered(t, cured(installation, args, "drainBudgets")...))).NotTo(HaveKey("drainBudgets"))
+}
+
+func TestNoPartOfTheChartPassesWithoutAReadyPod(t *testing.T) {
+	t.Parallel()
+	g, installation := NewWithT(t), rendered(t, "--values", "../../../config/fission/values.yaml")
+	sound := results(installation)
+	g.Expect(installation.Pods).NotTo(BeEmpty())
+	for _, part := range installation.Pods {
+		broken := installation
+		broken.Pods = slices.Clone(installation.Pods)
+		for i, pod := range broken.Pods {
+			if pod.Labels["svc"] == part.Labels["svc"] {
+				broken.Pods[i].Status = corev1.PodStatus{Phase: corev1.PodPending}
+			}
+		}
+		g.Expect(amiss(broken)).To(And(HaveLen(len(sound)+1), ContainElement(HaveField("Message", ContainSubstring(part.Labels["svc"]+" has no ready pod")))))
+	}
 }
 
 func TestTheLocalClusterKeepsItsNodePort(t *testing.T) {

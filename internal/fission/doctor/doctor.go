@@ -9,6 +9,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
+	policyv1 "k8s.io/api/policy/v1"
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/fission"
@@ -23,6 +24,9 @@ type Installation struct {
 	// Services are those of Fission's namespace, and ServicesUnread says why they are missing.
 	Services       []corev1.Service
 	ServicesUnread error
+	// Budgets are those of Fission's namespace, and BudgetsUnread says why they are missing.
+	Budgets       []policyv1.PodDisruptionBudget
+	BudgetsUnread error
 	// Policies are the NetworkPolicies of Fission's namespace, and of the namespaces that have apps.
 	Policies []networkingv1.NetworkPolicy
 	// NamespaceLabels holds the labels of the two SystemNamespaces.
@@ -69,7 +73,18 @@ func Examine(installation Installation) []Finding {
 		finding Finding
 	}{
 		{"version", installation.eachPod(executor, checkVersion)},
-		{"executor", installation.checkExecutor()},
+		{"executor", installation.checkReady(executor, Failed, "calls to all apps stall")},
+		{"router", installation.checkReady(router, Failed, "no app can be called")},
+		{"storage", installation.checkReady(storage, Failed, "builds fail, and a built or large app gets no new pods")},
+		{"webhook", installation.checkReady(webhook, Failed, "no app can be created or updated")},
+		{"builder", installation.checkReady(builder, Failed, "no new code is deployed, whether or not it needs a build")},
+		{"tenants", installation.checkTenantController()},
+		{"timer", installation.checkReady(timer, Warning, "no schedule fires")},
+		{"triggers", installation.checkOtherTriggers()},
+		{"leaderElection", installation.checkLeaderElection()},
+		{"routerSpread", installation.checkRouterSpread()},
+		{"drainBudgets", installation.checkBudgets()},
+		{"deadNode", installation.checkTolerations()},
 		{"tenancy", installation.eachPod(executor, checkTenancy)},
 		{"adoption", installation.eachPod(executor, checkAdoption)},
 		{"endpointLB", installation.eachPod(router, checkEndpointLB)},
@@ -77,7 +92,7 @@ func Examine(installation Installation) []Finding {
 		{"routerDial", installation.eachPod(router, checkDialTimeout)},
 		{"routerCPU", installation.eachPod(router, checkRouterCPU)},
 		{"routerExposure", installation.checkExposure()},
-		{"timerCPU", installation.checkTimer()},
+		{"timerCPU", installation.checkTimerCPU()},
 		{"archivePruner", installation.eachPod(storage, checkPruner)},
 		{"archiveVolume", installation.eachPod(storage, checkArchiveVolume)},
 		{"networkPolicy", installation.checkNetwork()},
@@ -91,18 +106,16 @@ func Examine(installation Installation) []Finding {
 	return findings
 }
 
-func (i Installation) checkExecutor() Finding {
-	if slices.ContainsFunc(i.podsOf(executor), func(pod corev1.Pod) bool { return fission.PodReady(&pod) }) {
-		return ok("The executor has a ready pod")
-	}
-	return Finding{
-		Result: Failed, Message: "Fission's executor has no ready pod, and calls to all apps stall without it",
-		Cure: fmt.Sprintf("Find out why with: kubectl describe deployments,pods --namespace %s --selector svc=%s", i.Fission, executor),
-	}
-}
-
-// These are Fission's components, by the value of their label svc. Each has a container of that name.
-const executor, router, storage, timer = "executor", "router", "storagesvc", "timer"
+// These are Fission's components, by the value of their label svc. Most have a container of that name.
+const (
+	executor         = "executor"
+	router           = "router"
+	storage          = "storagesvc"
+	webhook          = "webhook-service"
+	builder          = "buildermgr"
+	tenantController = "tenantcontroller"
+	timer            = "timer"
+)
 
 // podsOf returns a component's pods. It leaves out terminating ones, since their settings no longer matter.
 func (i Installation) podsOf(component string) []corev1.Pod {

@@ -40,9 +40,11 @@ func TestVersion(t *testing.T) {
 func TestWhatIsMissingIsNeverOK(t *testing.T) {
 	g, forbidden := NewWithT(t), errors.New("forbidden")
 	g.Expect(Examine(Installation{SystemNamespaces: homes})).To(ConsistOf(And(HaveField("Result", Failed), HaveField("Cure", ContainSubstring("Install Fission")))))
-	g.Expect(results(Installation{SystemNamespaces: homes, Pods: []corev1.Pod{podOf(executor, "")}, PoliciesUnread: forbidden, ServicesUnread: forbidden, GuardlessUnread: forbidden})).To(And(
+	g.Expect(results(Installation{SystemNamespaces: homes, Pods: []corev1.Pod{podOf(executor, "")}, PoliciesUnread: forbidden, ServicesUnread: forbidden, GuardlessUnread: forbidden, BudgetsUnread: forbidden})).To(And(
 		HaveKeyWithValue("endpointLB", Unknown), HaveKeyWithValue("archivePruner", Unknown), HaveKeyWithValue("networkPolicy", Unknown),
-		HaveKeyWithValue("routerExposure", Unknown), HaveKeyWithValue("guardImage", Unknown), HaveKeyWithValue("timerCPU", Warning)))
+		HaveKeyWithValue("routerExposure", Unknown), HaveKeyWithValue("guardImage", Unknown), HaveKeyWithValue("timerCPU", Warning),
+		HaveKeyWithValue("drainBudgets", Unknown), HaveKeyWithValue("routerSpread", Unknown), HaveKeyWithValue("router", Failed),
+		HaveKeyWithValue("storage", Failed), HaveKeyWithValue("webhook", Failed), HaveKeyWithValue("builder", Failed), HaveKeyWithValue("timer", Warning)))
 }
 
 func TestTheWorstPodCountsUntilItStops(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
+	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -14,7 +15,9 @@ import (
 	"functionapp.dev/operator/internal/fission"
 )
 
-// Read gathers an Installation. network reads NetworkPolicies and Services, and objects all else.
+// +kubebuilder:rbac:groups=policy,resources=poddisruptionbudgets,verbs=list;watch
+
+// Read gathers an Installation. network reads NetworkPolicies, Services and PodDisruptionBudgets, and objects all else.
 func Read(ctx context.Context, objects, network client.Reader, system fission.SystemNamespaces) (Installation, error) {
 	var pods corev1.PodList
 	if err := objects.List(ctx, &pods, client.InNamespace(system.Fission), client.HasLabels{"svc"}); err != nil {
@@ -23,6 +26,9 @@ func Read(ctx context.Context, objects, network client.Reader, system fission.Sy
 	var services corev1.ServiceList
 	err := network.List(ctx, &services, client.InNamespace(system.Fission))
 	installation := Installation{SystemNamespaces: system, Pods: pods.Items, Services: services.Items, ServicesUnread: err}
+	var budgets policyv1.PodDisruptionBudgetList
+	installation.BudgetsUnread = network.List(ctx, &budgets, client.InNamespace(system.Fission))
+	installation.Budgets = budgets.Items
 	installation.PoliciesUnread = installation.readNetwork(ctx, objects, network)
 	installation.GuardlessUnread = installation.readGuardless(ctx, objects)
 	return installation, nil

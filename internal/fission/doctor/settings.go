@@ -10,7 +10,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"functionapp.dev/operator/internal/fission"
@@ -127,7 +126,7 @@ func checkPreStop(router container) Finding {
 		return ok("The router has a preStop hook, which should last %d s", preStopSeconds)
 	}
 	workload := "deployment"
-	if slices.ContainsFunc(router.pod.OwnerReferences, func(owner metav1.OwnerReference) bool { return owner.Kind == "DaemonSet" }) {
+	if ofDaemonSet(*router.pod) {
 		workload = "daemonset"
 	}
 	return Finding{
@@ -158,18 +157,15 @@ func checkRouterCPU(router container) Finding {
 	}
 }
 
-// checkTimer only warns of a missing timer, since apps without schedules need none.
-func (i Installation) checkTimer() Finding {
+// checkTimerCPU only warns of a missing timer, since apps without schedules need none.
+func (i Installation) checkTimerCPU() Finding {
 	if len(i.podsOf(timer)) == 0 {
-		return Finding{
-			Result: Warning, Message: fmt.Sprintf("Namespace %s has no pod of Fission's timer, so no schedule fires", i.Fission),
-			Cure: chartValues("--set timer.replicas=1"),
-		}
+		return Finding{Result: Warning, Message: "There is no timer to request CPU", Cure: chartValues("--set timer.replicas=1")}
 	}
-	return i.eachPod(timer, checkTimerCPU)
+	return i.eachPod(timer, checkTimerRequest)
 }
 
-func checkTimerCPU(timer container) Finding {
+func checkTimerRequest(timer container) Finding {
 	if cpu := timer.Resources.Requests.Cpu(); !cpu.IsZero() {
 		return ok("The timer requests %s of CPU", cpu)
 	}
