@@ -154,6 +154,7 @@ func (f *Fission) ensureBuilderDeployment(ctx context.Context, environment *fv1.
 		Spec:       fv1.EnvironmentSpec{Runtime: fv1.Runtime{Image: builder.Image, Container: builder.Container}},
 	})
 	template.Labels = labels
+	mergeSecurity(&template.Spec, builder.PodSpec, builder.Container)
 	if fetcher := fetcherContainer(builder.PodSpec); fetcher != nil {
 		fetcherContainer(&template.Spec).Resources.Limits = fetcher.Resources.Limits
 	}
