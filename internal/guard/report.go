@@ -39,6 +39,9 @@ type Report struct {
 	Error *LoadError `json:"error,omitempty"`
 	// Restart is the latest replacement of a worker.
 	Restart *Restart `json:"restart,omitempty"`
+	// Details is set at DetailsPath, and Mirror at MirrorPath.
+	Details *Details      `json:"details,omitempty"`
+	Mirror  *MirrorResult `json:"mirror,omitempty"`
 }
 
 // The reasons of a LoadError that the guard gives itself. Workers also give SyntaxError and EntrypointNotFound.
