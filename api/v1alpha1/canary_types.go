@@ -1,7 +1,7 @@
 package v1alpha1
 
 // Canary gives a new revision part of the traffic before it gets all of it.
-// +kubebuilder:validation:XValidation:rule="has(self.weight) != has(self.steps)",message="set exactly one of weight and steps"
+// +kubebuilder:validation:XValidation:rule="has(self.weight) != has(self.steps) || has(self.mirror) && !has(self.weight)",message="set exactly one of weight and steps, or only a mirror"
 type Canary struct {
 	// Weight is the percentage of traffic that the candidate gets until you change this field. At 0, the candidate is
 	// verified but gets no traffic. At 100, it is promoted.
@@ -16,6 +16,11 @@ type Canary struct {
 	// +listType=atomic
 	// +optional
 	Steps []CanaryStep `json:"steps,omitempty"`
+
+	// Mirror first tries the candidate on copies of real calls, whose answers no caller gets. With neither weight nor
+	// steps, a candidate that passes gets all traffic.
+	// +optional
+	Mirror *Mirror `json:"mirror,omitempty"`
 
 	// Analysis compares the candidate with the stable revision on live traffic, and rolls the candidate back if it is
 	// worse.

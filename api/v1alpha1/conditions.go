@@ -34,6 +34,7 @@ const (
 	ReasonVerifying         = "Verifying"
 	ReasonFetching          = "Fetching" // It counts as Blocked, since the app waits for another host.
 	ReasonShifting          = "Shifting"
+	ReasonMirroring         = "Mirroring"
 	ReasonCanaryRunning     = "CanaryRunning"
 	ReasonAwaitingPromotion = "AwaitingPromotion"
 	ReasonSuspended         = "Suspended"
@@ -82,6 +83,7 @@ const (
 	ReasonInvalidRoute       = "InvalidRoute"
 	ReasonInvalidSchedule    = "InvalidSchedule"
 	ReasonRevisionNotFound   = "RevisionNotFound"
+	ReasonMirrorRejected     = "MirrorRejected"
 	ReasonCanaryRejected     = "CanaryRejected"
 	ReasonReleaseFailing     = "ReleaseFailing"
 	ReasonAborted            = "Aborted"

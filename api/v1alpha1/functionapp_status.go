@@ -71,6 +71,17 @@ type FunctionAppStatus struct {
 	// +optional
 	Analysis *AnalysisStatus `json:"analysis,omitempty"`
 
+	// Mirror is what copies of real calls have shown of the candidate, or of the last one.
+	// +optional
+	Mirror *MirrorStatus `json:"mirror,omitempty"`
+
+	// Errors are the commonest exceptions, timeouts and crashes of each revision. One that has not been seen for an hour
+	// is dropped.
+	// +kubebuilder:validation:MaxItems=15
+	// +listType=atomic
+	// +optional
+	Errors []ErrorStatus `json:"errors,omitempty"`
+
 	// Failure says why the app is Stalled.
 	// +optional
 	Failure *Failure `json:"failure,omitempty"`
@@ -101,11 +112,12 @@ type FunctionAppStatus struct {
 	// +optional
 	AdditionalRoutes []RouteStatus `json:"additionalRoutes,omitempty"`
 
-	// Schedules are the schedules that are currently in effect, with their defaults filled in.
+	// Schedules are the schedules that are currently in effect, with their defaults filled in and the outcome of
+	// their runs.
 	// +kubebuilder:validation:MaxItems=16
 	// +listType=atomic
 	// +optional
-	Schedules []Schedule `json:"schedules,omitempty"`
+	Schedules []ScheduleStatus `json:"schedules,omitempty"`
 
 	// ConfirmedRouting identifies the last state of the app's triggers that every router is known to have applied.
 	// +kubebuilder:validation:MaxLength=64

@@ -76,6 +76,12 @@ type FunctionRevisionStatus struct {
 	// +optional
 	Failure *Failure `json:"failure,omitempty"`
 
+	// Errors holds one traceback for each of the last kinds of error that the revision's calls have met.
+	// +kubebuilder:validation:MaxItems=5
+	// +listType=atomic
+	// +optional
+	Errors []ErrorSample `json:"errors,omitempty"`
+
 	// StoredCode is the cluster's own copy of the archive's files.
 	// +optional
 	StoredCode *StoredCode `json:"storedCode,omitempty"`

@@ -65,6 +65,10 @@ type Instance struct {
 	// +optional
 	WarmUntil *metav1.MicroTime `json:"warmUntil,omitempty"`
 
+	// AwakeUntil is until when an instance that may sleep keeps a pod, because of a wake request.
+	// +optional
+	AwakeUntil *metav1.MicroTime `json:"awakeUntil,omitempty"`
+
 	// LastRestartAt is the time of the latest restart of the instance's runtime, or of one of its workers, that the operator has reported.
 	// +optional
 	LastRestartAt *metav1.Time `json:"lastRestartAt,omitempty"`

@@ -18,11 +18,13 @@ const (
 	RequestRollback RequestType = "rollback"
 	// RequestRetry tries the named revision again.
 	RequestRetry RequestType = "retry"
+	// RequestWake gives the named stable revision a pod for a minute, if it sleeps.
+	RequestWake RequestType = "wake"
 )
 
 // RequestTypes returns every type of request.
 func RequestTypes() []RequestType {
-	return []RequestType{RequestPromote, RequestPromoteFull, RequestAbort, RequestRollback, RequestRetry}
+	return []RequestType{RequestPromote, RequestPromoteFull, RequestAbort, RequestRollback, RequestRetry, RequestWake}
 }
 
 // Annotation is the key of the annotation that makes this request.
@@ -30,7 +32,7 @@ func (t RequestType) Annotation() string { return "functionapp.dev/" + string(t)
 
 // HandledRequest records the operator's answer to a request.
 type HandledRequest struct {
-	// Type is promote, promote-full, abort, rollback or retry.
+	// Type is promote, promote-full, abort, rollback, retry or wake.
 	Type RequestType `json:"type"`
 
 	// Value is the value of the annotation that made the request.

@@ -61,6 +61,13 @@ rules:
 - apiGroups:
   - ""
   resources:
+  - pods/portforward
+  verbs:
+  - get
+  - create
+- apiGroups:
+  - ""
+  resources:
   - namespaces
   - pods/log
   verbs:

@@ -2219,6 +2219,53 @@ spec:
           status:
             description: FunctionRevisionStatus is the state and history of a revision.
             properties:
+              errors:
+                description: Errors holds one traceback for each of the last kinds
+                  of error that the revision's calls have met.
+                items:
+                  description: ErrorSample is one occurrence of a kind of error.
+                  properties:
+                    file:
+                      description: File is the innermost of the app's own source files
+                        that the error came through.
+                      maxLength: 256
+                      type: string
+                    line:
+                      description: Line is the number of the line in that file.
+                      format: int32
+                      type: integer
+                    message:
+                      description: Message is that of one such error, with the values
+                        of Secrets redacted.
+                      maxLength: 512
+                      type: string
+                    requestID:
+                      description: RequestID is the id of the call, which its reply
+                        and the pod's log have too.
+                      maxLength: 128
+                      type: string
+                    time:
+                      description: Time is when the error happened.
+                      format: date-time
+                      type: string
+                    traceback:
+                      description: Traceback is the error's stack, as its language
+                        prints it.
+                      maxLength: 8192
+                      type: string
+                    type:
+                      description: |-
+                        Type is the exception's class. It is Timeout for a call that was stopped, and Exit, OutOfMemory or Hang for a
+                        worker that was replaced.
+                      maxLength: 128
+                      type: string
+                  required:
+                  - time
+                  - type
+                  type: object
+                maxItems: 5
+                type: array
+                x-kubernetes-list-type: atomic
               failure:
                 description: Failure says why the revision was rejected the last time
                   that it was tried.

@@ -19,6 +19,10 @@ rules:
   - apiGroups: [events.k8s.io]
     resources: [events]
     verbs: [get, list, watch]
+  # kubectl fnapp status and invoke ask an app's pods this way. An owner's code can reach the same ports on localhost.
+  - apiGroups: [""]
+    resources: [pods/portforward]
+    verbs: [get, create]
   # Under a RoleBinding this reaches only the tenant's own namespace, which shows its deadline.
   - apiGroups: [""]
     resources: [namespaces, pods/log]

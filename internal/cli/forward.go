@@ -35,7 +35,12 @@ func (s *session) forwardToRouter(ctx context.Context, chosenNamespace string) (
 	if ready < 0 {
 		return "", fmt.Errorf("namespace %s has no ready router; if Fission runs elsewhere, pass --%s", namespace, fissionNamespaceFlag)
 	}
-	dialer, err := s.podDialer(&routers.Items[ready])
+	return s.forwardToPod(ctx, &routers.Items[ready])
+}
+
+// forwardToPod opens a port on loopback that leads to a pod's port 8888, which is a router's and a guard's alike.
+func (s *session) forwardToPod(ctx context.Context, pod *corev1.Pod) (address string, err error) {
+	dialer, err := s.podDialer(pod)
 	if err != nil {
 		return "", err
 	}

@@ -30,6 +30,7 @@ const (
 // invocation is the flags of invoke.
 type invocation struct {
 	method, data, path, token string
+	schedule                  string
 	headers, queries          []string
 	preview, include, login   bool
 
@@ -42,12 +43,13 @@ func newInvokeCommand(s *session) *cobra.Command {
 	var i invocation
 	cmd := &cobra.Command{
 		Use:   "invoke APP",
-		Short: "Call an app through Fission's router",
+		Short: "Call an app, or run one of its schedules now",
 		Long: `Call an app on its route, and print the reply. The call goes to the app's status.url
 or, if there is none or it cannot be reached, through a port-forward to a router.
+An app that has no route, or one of its schedules, is called through a port-forward to its pod.
 
 The exit code is 1 if the reply's status is 400 or more.`,
-		Example:           "  kubectl fnapp invoke hello\n  kubectl fnapp invoke hello -d '{\"name\": \"Ada\"}' -q verbose=1",
+		Example:           "  kubectl fnapp invoke hello\n  kubectl fnapp invoke hello -d '{\"name\": \"Ada\"}' -q verbose=1\n  kubectl fnapp invoke report --schedule 1",
 		Args:              appArgs(0),
 		ValidArgsFunction: s.completeApp,
 		RunE: s.connected(func(cmd *cobra.Command, args []string) error {
@@ -70,6 +72,7 @@ The exit code is 1 if the reply's status is 400 or more.`,
 	flags.StringArrayVarP(&i.queries, "query", "q", nil, "A query parameter, as name=value; may be repeated")
 	flags.StringVar(&i.path, "path", "", "A path below a prefix route's, or the rest of one from its first parameter on")
 	flags.BoolVar(&i.preview, "preview", false, "Call the candidate alone, on its preview path")
+	flags.StringVar(&i.schedule, "schedule", "", "Run a schedule now, named by its number or its cron")
 	flags.BoolVarP(&i.include, "include", "i", false, "Also print the reply's status and headers")
 	flags.StringVar(&i.token, "router-token", "", "A token for Fission's authentication; by default $"+tokenVariable)
 	flags.BoolVar(&i.login, "login", false, "Get that token from the router, with the credentials in Fission's Secret")
@@ -80,10 +83,16 @@ The exit code is 1 if the reply's status is 400 or more.`,
 	cmd.MarkFlagsMutuallyExclusive("router-url", "port-forward")
 	cmd.MarkFlagsMutuallyExclusive("router-token", "login")
 	cmd.MarkFlagsMutuallyExclusive("path", "preview")
+	for _, fixed := range []string{"method", "data", "path", "query", "preview"} {
+		cmd.MarkFlagsMutuallyExclusive("schedule", fixed)
+	}
 	return cmd
 }
 
 func (s *session) invoke(ctx context.Context, app *v1alpha1.FunctionApp, i invocation) error {
+	if i.direct(app) {
+		return s.invokePod(ctx, app, i)
+	}
 	request, err := i.request(ctx, app, s.In)
 	if err != nil {
 		return err

@@ -29,7 +29,7 @@ func (i invocation) request(ctx context.Context, app *v1alpha1.FunctionApp, stdi
 	if err != nil {
 		return nil, err
 	}
-	method, appRoute := http.MethodGet, app.Status.Route
+	method, appRoute := http.MethodGet, i.route(app)
 	if i.data != "" {
 		method = http.MethodPost
 	}
@@ -65,6 +65,14 @@ func (i invocation) request(ctx context.Context, app *v1alpha1.FunctionApp, stdi
 	return request, nil
 }
 
+// route returns the route that the call takes. A call straight to a pod may have any method and path.
+func (i invocation) route(app *v1alpha1.FunctionApp) *v1alpha1.RouteStatus {
+	if i.direct(app) {
+		return &v1alpha1.RouteStatus{Path: "/", Prefix: true}
+	}
+	return app.Status.Route
+}
+
 // target returns the path and the query.
 func (i invocation) target(app *v1alpha1.FunctionApp) (string, error) {
 	status := &app.Status
@@ -75,22 +83,21 @@ func (i invocation) target(app *v1alpha1.FunctionApp) (string, error) {
 	case status.Stable == nil:
 		p := progressOf(app)
 		return "", fmt.Errorf("no revision of %s serves yet. It is at stage %s: %s", app.Name, p.stage, p.detail)
-	case status.Route == nil:
-		return "", fmt.Errorf("%s has no route; see spec.route.enabled, and kubectl fnapp status %[1]s", app.Name)
 	case i.preview && (status.Candidate == nil || status.Candidate.PreviewPath == ""):
 		return "", fmt.Errorf("%s has no preview; that needs spec.canary.preview and a verified candidate", app.Name)
 	}
-	target := route.FixedPrefix(status.Route.Path)
-	switch hasParameter := target != status.Route.Path; {
+	taken := i.route(app)
+	target := route.FixedPrefix(taken.Path)
+	switch hasParameter := target != taken.Path; {
 	case hasParameter && below.Path == "/" && !i.preview:
-		return "", fmt.Errorf("%s answers on %s; give all that follows %s with --path", app.Name, status.Route.Path, target)
-	case below.Path != "/" && !status.Route.Prefix && !hasParameter:
-		return "", fmt.Errorf("%s answers only on %s; --path needs spec.route.prefix", app.Name, status.Route.Path)
+		return "", fmt.Errorf("%s answers on %s; give all that follows %s with --path", app.Name, taken.Path, target)
+	case below.Path != "/" && !taken.Prefix && !hasParameter:
+		return "", fmt.Errorf("%s answers only on %s; --path needs spec.route.prefix", app.Name, taken.Path)
 	}
 	if i.preview {
 		target = status.Candidate.PreviewPath
 	}
-	if below.Path != "/" && (!i.preview || status.Route.StripPrefix || route.IsHostRoot(*status.Route)) {
+	if below.Path != "/" && (!i.preview || taken.StripPrefix || route.IsHostRoot(*taken)) {
 		target = strings.TrimSuffix(target, "/") + below.EscapedPath()
 	}
 	query := below.Query()

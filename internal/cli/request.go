@@ -51,16 +51,21 @@ func (s *session) requestCommand(cmd *cobra.Command, choose requestChooser) *cob
 	return cmd
 }
 
-// request annotates the app, and returns once the request is answered and the routers have any new weights.
-func (s *session) request(ctx context.Context, app *v1alpha1.FunctionApp, kind v1alpha1.RequestType, revision string) (*v1alpha1.HandledRequest, error) {
+func (s *session) annotateRequest(ctx context.Context, app *v1alpha1.FunctionApp, kind v1alpha1.RequestType, revision string) (value string, _ error) {
 	value, before := revision+"/"+rand.String(10), app.DeepCopy()
 	metav1.SetMetaDataAnnotation(&app.ObjectMeta, kind.Annotation(), value)
-	if err := s.client.Patch(ctx, app, client.MergeFrom(before), client.FieldOwner("kubectl-fnapp")); err != nil {
+	return value, s.client.Patch(ctx, app, client.MergeFrom(before), client.FieldOwner("kubectl-fnapp"))
+}
+
+// request annotates the app, and returns once the request is answered and the routers have any new weights.
+func (s *session) request(ctx context.Context, app *v1alpha1.FunctionApp, kind v1alpha1.RequestType, revision string) (*v1alpha1.HandledRequest, error) {
+	value, err := s.annotateRequest(ctx, app, kind, revision)
+	if err != nil {
 		return nil, err
 	}
 	var answer *v1alpha1.HandledRequest
 	var replaced bool
-	err := s.watchUntil(ctx, app, func(app *v1alpha1.FunctionApp) bool {
+	err = s.watchUntil(ctx, app, func(app *v1alpha1.FunctionApp) bool {
 		if answer == nil {
 			answer = answerTo(app, kind, value)
 		}

@@ -77,6 +77,7 @@ func newRoot(s *session) *cobra.Command {
 		newDeployCommand(s),
 		newInvokeCommand(s),
 		newLogsCommand(s),
+		newErrorsCommand(s),
 		newDoctorCommand(s),
 	)
 	return root

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -19,7 +20,7 @@ func newStatusCommand(s *session) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "status APP",
 		Short: "Show where an app's rollout stands",
-		Long: `Show an app's stage, what it waits for, and how its traffic is split.
+		Long: `Show an app's stage, what it waits for, how its traffic is split, and its recent calls and errors.
 
 The exit code is 0 if the app is ready, 1 if it has failed, and 2 if it is still on its way.`,
 		Example:           "  kubectl apply -f hello.yaml && kubectl fnapp status hello --watch --timeout 10m",
@@ -43,14 +44,14 @@ The exit code is 0 if the app is ready, 1 if it has failed, and 2 if it is still
 		if printObject := output.printer(s.Out); printObject != nil {
 			err = printObject(app)
 		} else {
-			err = describe(s.Out, app, time.Now())
+			err = describe(s.Out, app, time.Now(), func(release *v1alpha1.Release) string { return s.describeCalls(cmd.Context(), app, release) })
 		}
 		return cmp.Or(err, progressOf(app).outcome.exit())
 	})
 	return cmd
 }
 
-func describe(out io.Writer, app *v1alpha1.FunctionApp, now time.Time) error {
+func describe(out io.Writer, app *v1alpha1.FunctionApp, now time.Time, callsOf func(*v1alpha1.Release) string) error {
 	p, table := progressOf(app), printers.GetNewTabWriter(out)
 	row := func(label, value string) {
 		if value != "" {
@@ -61,6 +62,19 @@ func describe(out io.Writer, app *v1alpha1.FunctionApp, now time.Time) error {
 	row("Stage", p.stage)
 	row("Detail", p.detail)
 	row("Traffic", p.traffic)
+	if stable := app.Status.Stable; stable != nil {
+		row("Calls", callsOf(stable))
+	}
+	if c := app.Status.Candidate; c != nil && c.Weight > 0 {
+		row("Candidate's calls", callsOf(&c.Release))
+	}
+	for _, listed := range app.Status.Errors {
+		row("Error", fmt.Sprintf("%s (%s, %s)", oneLine(listed.Describe()), listed.Revision, describeCount(listed, now)))
+	}
+	for _, schedule := range app.Status.Schedules {
+		row("Schedule", describeRuns(schedule, now))
+	}
+	row("Mirror", describeMirror(app.Status.Mirror))
 	row("Step", stepTimer(app, now))
 	row("Analysis", p.analysis)
 	row("Address", describeAddress(app.Status))
@@ -74,6 +88,24 @@ func describe(out io.Writer, app *v1alpha1.FunctionApp, now time.Time) error {
 		row("Behind", oneLine(meta.FindStatusCondition(app.Status.Conditions, v1alpha1.ConditionUpToDate).Message))
 	}
 	return table.Flush()
+}
+
+func describeRuns(schedule v1alpha1.ScheduleStatus, now time.Time) string {
+	if schedule.Since == nil {
+		return describeSchedule(schedule.Schedule) + ": no run seen yet"
+	}
+	return fmt.Sprintf("%s: status %d, first got %s", describeSchedule(schedule.Schedule), schedule.LastStatus, relative(schedule.Since.Time, now))
+}
+
+func describeMirror(mirror *v1alpha1.MirrorStatus) string {
+	if mirror == nil {
+		return ""
+	}
+	text := fmt.Sprintf("%s had %d copied calls, failed %d, and answered %d differently", mirror.Revision, mirror.Calls, mirror.Failed, mirror.Different)
+	if len(mirror.Differences) > 0 {
+		text += ", at " + oneLine(strings.Join(mirror.Differences, ", "))
+	}
+	return text
 }
 
 func (s *session) watchStatus(ctx context.Context, app *v1alpha1.FunctionApp, output *format, untilGate bool) error {

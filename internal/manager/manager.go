@@ -114,9 +114,9 @@ func addControllers(ctx context.Context, manager ctrl.Manager, options Options) 
 	scaler := &scale.Reconciler{Clients: clients, Clock: options.Clock, Workers: options.Workers, Pods: pods, Dial: options.Dial, WakeApp: waker.Now}
 	apps := &app.Reconciler{
 		Settings: options.Settings, Clients: clients, Clock: options.Clock, Waker: waker, Pods: pods, Storage: storage,
-		Sources: sources, ReaperErr: reaper.Err, Findings: poller.Findings, Demand: scaler.Demand,
+		Sources: sources, ReaperErr: reaper.Err, Guards: poller, Demand: scaler.Demand,
 	}
-	if apps.Report, err = addMonitoring(manager, options, cluster, pods); err != nil {
+	if apps.Report, err = addMonitoring(manager, options, cluster, pods, poller); err != nil {
 		return err
 	}
 	return errors.Join(

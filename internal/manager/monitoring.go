@@ -14,6 +14,7 @@ import (
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/controller/checkup"
+	"functionapp.dev/operator/internal/controller/guards"
 	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/fission/traffic"
 	"functionapp.dev/operator/internal/telemetry/metrics"
@@ -26,19 +27,22 @@ type monitoring struct {
 	manager  ctrl.Manager
 	cluster  *fission.Cluster
 	pods     *http.Client
+	guards   *guards.Poller
 	checkup  *checkup.Reconciler
 	traces   *tracing.Exporter
 	rollouts *metrics.Rollouts
 }
 
 // addMonitoring adds metrics, tracing and the checkup. It returns the function that reports the spans of rollouts.
-func addMonitoring(manager ctrl.Manager, options Options, cluster *fission.Cluster, pods *http.Client) (func(context.Context, []timeline.Span), error) {
+func addMonitoring(manager ctrl.Manager, options Options, cluster *fission.Cluster, pods *http.Client, poller *guards.Poller) (
+	func(context.Context, []timeline.Span), error,
+) {
 	traces, err := tracing.NewExporter(options.Tracing)
 	if err != nil {
 		return nil, err
 	}
 	m := &monitoring{
-		manager: manager, cluster: cluster, pods: pods, traces: traces, rollouts: metrics.NewRollouts(),
+		manager: manager, cluster: cluster, pods: pods, guards: poller, traces: traces, rollouts: metrics.NewRollouts(),
 		checkup: &checkup.Reconciler{SystemNamespaces: fission.SystemNamespaces{Fission: options.FissionNamespace, Operator: options.Namespace}},
 	}
 	if options.MetricsAddress != "0" {
@@ -69,7 +73,7 @@ func (m *monitoring) exportMetrics(ctx context.Context) error {
 		return err
 	}
 	objects := &metrics.Collector{Read: func() (metrics.State, error) {
-		state := metrics.State{Traffic: meter.Read(ctx), Findings: m.checkup.Findings(), DroppedSpans: m.traces.Dropped()}
+		state := metrics.State{Traffic: meter.Read(ctx), Guards: m.guards.Findings, Findings: m.checkup.Findings(), DroppedSpans: m.traces.Dropped()}
 		err := state.ReadObjects(ctx, m.manager.GetCache())
 		return state, err
 	}}

@@ -23,15 +23,22 @@ type languageCase struct {
 	library string
 	// fault is a line that parses, and fails with "bad wiring" when the library is loaded.
 	fault string
+	// main is the file with the handler, and raised is the error that the action "fail" meets there.
+	main   string
+	raised v1alpha1.CallError
+}
+
+func (c languageCase) raisedInMain() v1alpha1.CallError {
+	return v1alpha1.CallError{Type: c.raised.Type, Message: "out of cheese", File: c.main, Line: c.raised.Line}
 }
 
 var languageCases = []languageCase{
-	{"go", "lib/words.go", `func init() { panic("bad wiring") }`},
-	{"nodejs", "lib/words.js", `throw new Error("bad wiring");`},
-	{"perl", "lib/Words.pm", `die "bad wiring";`},
-	{"php", "lib/words.php", `throw new Exception("bad wiring");`},
-	{"python", "lib/words.py", `raise ValueError("bad wiring")`},
-	{"ruby", "lib/words.rb", `raise "bad wiring"`},
+	{"go", "lib/words.go", `func init() { panic("bad wiring") }`, "main.go", v1alpha1.CallError{Type: "panic", Line: 37}},
+	{"nodejs", "lib/words.js", `throw new Error("bad wiring");`, "main.js", v1alpha1.CallError{Type: "Error", Line: 12}},
+	{"perl", "lib/Words.pm", `die "bad wiring";`, "main.pl", v1alpha1.CallError{Type: "die", Line: 17}},
+	{"php", "lib/words.php", `throw new Exception("bad wiring");`, "main.php", v1alpha1.CallError{Type: "Exception", Line: 18}},
+	{"python", "lib/words.py", `raise ValueError("bad wiring")`, "main.py", v1alpha1.CallError{Type: "ValueError", Line: 15}},
+	{"ruby", "lib/words.rb", `raise "bad wiring"`, "main.rb", v1alpha1.CallError{Type: "RuntimeError", Line: 10}},
 }
 
 // code returns the language's files, with the library changed by edit.
@@ -106,12 +113,13 @@ func describeLanguage(c languageCase, app *App) {
 		}
 	})
 
-	It("answers an exception with 500, logs it, and serves on", func() {
+	It("answers an exception with 500, logs it, names it in status, and serves on", func() {
 		Expect(app.Do("fail")).To(And(
 			HaveField("Status", http.StatusInternalServerError), HaveField("Revision()", app.Status().Stable.Revision),
 			HaveField("Body", Not(ContainSubstring("cheese")))))
 		Eventually(Kubectl).WithArguments("logs", "--namespace="+app.Namespace, "--selector="+v1alpha1.AppLabel+"="+app.Name, "--tail=-1").
 			Should(ContainSubstring("out of cheese"))
+		app.WaitFor(HaveField("Errors", ContainElement(HaveField("CallError", Satisfy(c.raisedInMain().SameKind)))))
 		Expect(app.Call()).To(Say("Hello, world, from v1"))
 	})
 

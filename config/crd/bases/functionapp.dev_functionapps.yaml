@@ -547,6 +547,67 @@ spec:
                         - Hold
                         type: string
                     type: object
+                  mirror:
+                    description: |-
+                      Mirror first tries the candidate on copies of real calls, whose answers no caller gets. With neither weight nor
+                      steps, a candidate that passes gets all traffic.
+                    properties:
+                      calls:
+                        description: Calls is how many calls are compared. The default
+                          is 100.
+                        format: int32
+                        maximum: 1000000
+                        minimum: 1
+                        type: integer
+                      compare:
+                        description: Compare is Status, the default, or Body. With
+                          Body, status.mirror also says where the two answers differ.
+                        enum:
+                        - Status
+                        - Body
+                        type: string
+                      ignore:
+                        description: Ignore lists the JSON paths of fields that differ
+                          anyway, such as $.generatedAt or $.items[*].id.
+                        items:
+                          maxLength: 200
+                          type: string
+                        maxItems: 32
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      methods:
+                        description: Methods are those of the calls that are copied.
+                          The default is GET and HEAD.
+                        items:
+                          description: Method is an HTTP method.
+                          enum:
+                          - GET
+                          - HEAD
+                          - POST
+                          - PUT
+                          - PATCH
+                          - DELETE
+                          - OPTIONS
+                          type: string
+                        maxItems: 9
+                        minItems: 1
+                        type: array
+                        x-kubernetes-list-type: set
+                      timeout:
+                        description: |-
+                          Timeout is how long the mirror waits for that many calls. The default is 2m. After that,
+                          analysis.onTooLittleData says whether the rollout goes on.
+                        maxLength: 32
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be a number with a unit (ms, s, m, h or d),
+                            such as 90s, 1h30m or 7d
+                          rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h|d))+$')
+                    type: object
+                    x-kubernetes-validations:
+                    - message: 'ignore needs compare: Body'
+                      rule: '!has(self.ignore) || has(self.compare) && self.compare
+                        == ''Body'''
                   preview:
                     description: Preview adds an unguessable path that reaches only
                       the candidate. The path is shown in status.candidate.previewPath.
@@ -591,8 +652,9 @@ spec:
                     type: integer
                 type: object
                 x-kubernetes-validations:
-                - message: set exactly one of weight and steps
-                  rule: has(self.weight) != has(self.steps)
+                - message: set exactly one of weight and steps, or only a mirror
+                  rule: has(self.weight) != has(self.steps) || has(self.mirror) &&
+                    !has(self.weight)
               checks:
                 description: Checks are test requests that the revision in this spec
                   must answer correctly before it gets any traffic.
@@ -3594,6 +3656,55 @@ spec:
                   triggers that every router is known to have applied.
                 maxLength: 64
                 type: string
+              errors:
+                description: |-
+                  Errors are the commonest exceptions, timeouts and crashes of each revision. One that has not been seen for an hour
+                  is dropped.
+                items:
+                  description: ErrorStatus counts one kind of error of one revision.
+                  properties:
+                    count:
+                      description: Count is how often the error has been seen. It
+                        is updated at most twice a minute.
+                      format: int64
+                      type: integer
+                    file:
+                      description: File is the innermost of the app's own source files
+                        that the error came through.
+                      maxLength: 256
+                      type: string
+                    lastSeen:
+                      description: LastSeen is when the last of those errors happened.
+                      format: date-time
+                      type: string
+                    line:
+                      description: Line is the number of the line in that file.
+                      format: int32
+                      type: integer
+                    message:
+                      description: Message is that of one such error, with the values
+                        of Secrets redacted.
+                      maxLength: 512
+                      type: string
+                    revision:
+                      description: Revision is the name of the FunctionRevision.
+                      maxLength: 72
+                      type: string
+                    type:
+                      description: |-
+                        Type is the exception's class. It is Timeout for a call that was stopped, and Exit, OutOfMemory or Hang for a
+                        worker that was replaced.
+                      maxLength: 128
+                      type: string
+                  required:
+                  - count
+                  - lastSeen
+                  - revision
+                  - type
+                  type: object
+                maxItems: 15
+                type: array
+                x-kubernetes-list-type: atomic
               failure:
                 description: Failure says why the app is Stalled.
                 properties:
@@ -3631,6 +3742,11 @@ spec:
                         build's output, and so of the nodes that the instance runs
                         on.
                       maxLength: 63
+                      type: string
+                    awakeUntil:
+                      description: AwakeUntil is until when an instance that may sleep
+                        keeps a pod, because of a wake request.
+                      format: date-time
                       type: string
                     build:
                       description: Build is the key of the build whose output the
@@ -3750,6 +3866,55 @@ spec:
                   ever started, so that each gets a unique name.
                 format: int64
                 type: integer
+              mirror:
+                description: Mirror is what copies of real calls have shown of the
+                  candidate, or of the last one.
+                properties:
+                  calls:
+                    description: Calls counts the calls whose two answers were compared.
+                    format: int32
+                    type: integer
+                  differences:
+                    description: |-
+                      Differences says where the answers differed: in the status, in a body that is not JSON, or at a JSON path. It
+                      never holds a value.
+                    items:
+                      maxLength: 200
+                      type: string
+                    maxItems: 10
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  different:
+                    description: Different counts the calls that both answered, but
+                      differently.
+                    format: int32
+                    type: integer
+                  failed:
+                    description: Failed counts the calls that the candidate failed
+                      and the stable revision answered.
+                    format: int32
+                    type: integer
+                  revision:
+                    description: Revision is the name of the FunctionRevision that
+                      gets the copies.
+                    maxLength: 72
+                    type: string
+                  startedAt:
+                    description: StartedAt is when the mirror began.
+                    format: date-time
+                    type: string
+                  verdict:
+                    description: Verdict is set when the mirror ends. It is NoWorse,
+                      Worse or TooLittleData.
+                    maxLength: 32
+                    type: string
+                required:
+                - calls
+                - different
+                - failed
+                - revision
+                - startedAt
+                type: object
               observedGeneration:
                 description: ObservedGeneration is the generation that this status
                   describes.
@@ -3874,8 +4039,8 @@ spec:
                       maxLength: 4096
                       type: string
                     type:
-                      description: Type is promote, promote-full, abort, rollback
-                        or retry.
+                      description: Type is promote, promote-full, abort, rollback,
+                        retry or wake.
                       maxLength: 32
                       type: string
                     value:
@@ -4190,11 +4355,12 @@ spec:
                 - path
                 type: object
               schedules:
-                description: Schedules are the schedules that are currently in effect,
-                  with their defaults filled in.
+                description: |-
+                  Schedules are the schedules that are currently in effect, with their defaults filled in and the outcome of
+                  their runs.
                 items:
-                  description: Schedule makes Fission's timer call an app's stable
-                    revision at set times. The request has no body.
+                  description: ScheduleStatus is a schedule that is in effect, with
+                    the outcome of its runs.
                   properties:
                     adopt:
                       description: |-
@@ -4211,6 +4377,11 @@ spec:
                       maxLength: 256
                       minLength: 1
                       type: string
+                    lastStatus:
+                      description: LastStatus is the HTTP status with which the app
+                        answered the last run.
+                      format: int32
+                      type: integer
                     method:
                       description: Method is the HTTP method of the call. The default
                         is POST.
@@ -4227,6 +4398,10 @@ spec:
                       description: Path is the path that the handler sees, and may
                         include a query. The default is /.
                       maxLength: 512
+                      type: string
+                    since:
+                      description: Since is when a run first got that status.
+                      format: date-time
                       type: string
                   required:
                   - cron

@@ -80,13 +80,13 @@ func applyVerdict(s state) []Event {
 	switch worse, previous := finding.Verdict == v1alpha1.VerdictWorse, s.status.Previous; {
 	case s.status.Candidate != nil:
 		if worse {
-			return rejectCandidate(s, failure)
+			return rejectCandidate(s, blame(s, failure, s.status.Candidate.Revision, s.status.Stable.Revision))
 		}
 	case !canServe(s, previous.Standby):
 	case previous.MayReturn && finding.Verdict == v1alpha1.VerdictNoWorse:
 		return reinstate(s, finding.Message)
 	case !previous.MayReturn && worse:
-		return fallBack(s, failure)
+		return fallBack(s, blame(s, failure, s.status.Stable.Revision, previous.Revision))
 	}
 	return nil
 }
@@ -96,14 +96,19 @@ func awaitsVerdict(s state) bool {
 	if !candidateIsAnalysed(s) || s.status.Candidate.Weight == 0 {
 		return false
 	}
-	switch finding, settings := s.finding(), s.spec.Canary.Analysis; {
+	switch finding := s.finding(); {
 	case finding == nil:
 		return true
 	case finding.Verdict == v1alpha1.VerdictTooLittleData:
-		return settings != nil && settings.OnTooLittleData == v1alpha1.HoldWithoutData
+		return holdsWithoutData(s)
 	default:
 		return finding.Verdict != v1alpha1.VerdictNoWorse
 	}
+}
+
+func holdsWithoutData(s state) bool {
+	settings := s.spec.Canary.Analysis
+	return settings != nil && settings.OnTooLittleData == v1alpha1.HoldWithoutData
 }
 
 // analysisStatus returns the running verdict, or the one that rejected a release for as long as the rejection holds.

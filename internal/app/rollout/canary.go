@@ -41,6 +41,9 @@ func currentStep(s state) *v1alpha1.CanaryStep {
 
 // desiredWeight is the share of the traffic that the candidate should have now.
 func desiredWeight(s state) int32 {
+	if mirrorPending(s) {
+		return 0
+	}
 	if step := currentStep(s); step != nil {
 		return step.Weight
 	}
@@ -67,29 +70,39 @@ func advanceCandidate(s state) (waiting condition, events []Event) {
 	if _, failure := s.target(); c == nil || c.FunctionName == "" || s.suspended() || failure != nil {
 		return waiting, nil
 	}
+	if mirrorPending(s) {
+		setPreview(s)
+		if waiting, events = runMirror(s); s.status.Candidate == nil || mirrorPending(s) {
+			return waiting, events
+		}
+	}
 	if pauseIsOver(s) && c.Weight == desiredWeight(s) && !awaitsVerdict(s) {
 		finishStep(c)
 	}
 	weight := desiredWeight(s)
 	if needed := replicasForWeight(s, weight); weight > c.Weight && s.Instances[c.FunctionName].Ready < needed {
-		return conditionf(v1alpha1.ReasonVerifying, "Revision %s needs %d ready pods before it gets %d%% of the traffic", c.Revision, needed, weight), nil
+		return conditionf(v1alpha1.ReasonVerifying, "Revision %s needs %d ready pods before it gets %d%% of the traffic", c.Revision, needed, weight), events
 	}
 	if weight == 100 {
-		return waiting, promoteCandidate(s)
+		return waiting, append(events, promoteCandidate(s)...)
 	}
 	if c.Weight != weight {
 		c.Weight, s.status.Stable.Weight, c.StepStartedAt = weight, 100-weight, nil
-		events = normal("WeightChanged", "Revision %s gets %d%% of the traffic", c.Revision, weight)
+		events = append(events, normal("WeightChanged", "Revision %s gets %d%% of the traffic", c.Revision, weight)...)
 	}
-	c.PreviewPath = ""
-	if ptr.Deref(s.canary().Preview, false) && s.status.Route != nil {
-		c.PreviewPath = previewPath(s, c.Revision)
-	}
+	setPreview(s)
 	// A step's pause begins once every router has its weight.
 	if currentStep(s) != nil && c.StepStartedAt == nil && !s.shifting() {
 		c.StepStartedAt = s.timestamp()
 	}
 	return describeCanary(s), events
+}
+
+func setPreview(s state) {
+	c := s.status.Candidate
+	if c.PreviewPath = ""; ptr.Deref(s.canary().Preview, false) && s.status.Route != nil {
+		c.PreviewPath = previewPath(s, c.Revision)
+	}
 }
 
 func finishStep(c *v1alpha1.Candidate) { c.Step, c.StepStartedAt = c.Step+1, nil }

@@ -67,6 +67,7 @@ func chooseCandidate(s state) []Event {
 		return nil
 	}
 	status.Candidate = &v1alpha1.Candidate{Release: v1alpha1.Release{Revision: target, Version: s.Revisions[target].Version}}
+	status.Mirror = nil
 	endWatch(s)
 	return normal("RolloutStarted", "Rolling out revision %s", target)
 }

@@ -183,7 +183,7 @@ func historyToSave(s state, pruned []string) map[string]v1alpha1.FunctionRevisio
 			record.Failure.Message = kube.Truncate(record.Failure.Message, maxSavedMessage)
 		}
 		if record.Number > 0 && (record.Phase != v1alpha1.RevisionCandidate || record.Number < highest || record.PromotedAt != nil) {
-			record.Phase = ""
+			record.Phase, record.Errors = "", nil
 			history[name] = record
 		}
 	}

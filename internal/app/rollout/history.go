@@ -20,7 +20,7 @@ func updateHistory(s state) {
 		revision := s.Revisions[name]
 		history := revision.Status
 		if saved, known := s.Checkpoint.history()[name]; known && history.Number == 0 {
-			saved.StoredCode = cmp.Or(history.StoredCode, saved.StoredCode)
+			saved.StoredCode, saved.Errors = cmp.Or(history.StoredCode, saved.StoredCode), history.Errors
 			history = saved
 		}
 		if history = revisionStatus(s, name, history); history.Phase == "" {

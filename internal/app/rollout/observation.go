@@ -55,6 +55,11 @@ type Observation struct {
 
 	// Analysis answers ComparisonOf for the recorded status.
 	Analysis *analysis.Finding
+	// Mirror answers MirrorOrderOf.
+	Mirror *MirrorResult
+	// Errors and Runs are what the guards have seen of calls.
+	Errors []Error
+	Runs   map[v1alpha1.Schedule]Run
 	// InFlight counts the calls that stable is working on, if NeedsCallCount.
 	InFlight int64
 

@@ -26,7 +26,7 @@ func anyFailure(r *rand.Rand, reasons ...string) *v1alpha1.Failure {
 
 func anyCanary(r *rand.Rand) *v1alpha1.Canary {
 	weight := func() int32 { return pick[int32](r, 0, 1, 50, 99, 100) }
-	canary := &v1alpha1.Canary{Preview: new(r.IntN(2) == 0)}
+	canary := &v1alpha1.Canary{Preview: new(r.IntN(2) == 0), Mirror: pick(r, nil, nil, &v1alpha1.Mirror{})}
 	switch r.IntN(3) {
 	case 0:
 		return nil
@@ -67,6 +67,10 @@ var happenings = []func(*world, *rand.Rand){
 	func(w *world, r *rand.Rand) { w.pressure = r.IntN(3) == 0 },
 	func(w *world, r *rand.Rand) {
 		w.verdict = pick(r, v1alpha1.VerdictNoWorse, v1alpha1.VerdictWorse, v1alpha1.VerdictTooLittleData, v1alpha1.VerdictUnavailable)
+	},
+	func(w *world, r *rand.Rand) { w.raise(anyRevision(r), "KeyError", r.Int32N(8), 1+r.Int64N(9)) },
+	func(w *world, r *rand.Rand) {
+		w.copies.Calls, w.copies.Failed = pick(r, 0, 50, 100), pick(r, 0, 0, 1, 9)
 	},
 	func(w *world, r *rand.Rand) { w.call(pick(r, time.Second, callTimeout)) },
 	func(w *world, r *rand.Rand) {
@@ -131,7 +135,7 @@ func expectToSettle(w *world) {
 	w.platformState = platformState{}
 	w.buildTrouble, w.hangs = nil, false
 	w.verdict = v1alpha1.VerdictNoWorse
-	w.rest().wait(30 * time.Minute)
+	w.rest().wait(90 * time.Minute)
 	if w.reconcile() || !w.plan.WakeAt.IsZero() || w.plan.Poll != 0 {
 		w.t.Fatalf("the app is still at work: %+v", w.app.Status)
 	}

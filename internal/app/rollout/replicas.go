@@ -12,12 +12,14 @@ func setReplicas(s state) {
 		}
 		switch serving := s.instances().named(release.FunctionName); {
 		case serving == nil:
+		case release != s.status.Stable && mirrorPending(s), release == s.status.Stable && serving.AwakeUntil != nil && !s.reached(serving.AwakeUntil.Time):
+			serving.Replicas = max(s.MinReplicas, 1) // These calls do not come through a router, which would start a pod.
 		case release != s.status.Stable:
 			serving.Replicas = replicasForWeight(s, desiredWeight(s))
 		case s.shifting(): // The autoscaler has not seen the new load yet.
 			serving.Replicas = clampReplicas(s, serving.Replicas)
 		default:
-			serving.Replicas = s.MinReplicas
+			serving.Replicas, serving.AwakeUntil = s.MinReplicas, nil
 		}
 	}
 }

@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/kube"
@@ -31,6 +34,7 @@ func refused(format string, args ...any) answer { return answer{message: fmt.Spr
 
 // requests is in rising precedence: of those made at once, the last one wins.
 var requests = []request{
+	{v1alpha1.RequestWake, handleWake},
 	{v1alpha1.RequestRetry, handleRetry},
 	{v1alpha1.RequestPromote, onCandidate(handlePromote)},
 	{v1alpha1.RequestPromoteFull, onCandidate(handlePromoteFull)},
@@ -39,6 +43,9 @@ var requests = []request{
 }
 
 const maxRequestValue = 512
+
+// WakePeriod is how long a wake request keeps a pod, beyond the time that the code may take to load.
+const WakePeriod = time.Minute
 
 // HasPendingRequest reports whether a request has not been answered yet. The generation does not show that.
 func HasPendingRequest(app *v1alpha1.FunctionApp) bool {
@@ -69,7 +76,7 @@ func handleRequests(s state) (events []Event) {
 		if answer.accepted {
 			events = slices.Concat(events, answer.events, normal("RequestAccepted", "The %s request was accepted: %s", req.kind, answer.message))
 			// A person's request overrides what a backup says.
-			s.status.Restoring = s.status.Restoring && req.kind == v1alpha1.RequestRetry
+			s.status.Restoring = s.status.Restoring && (req.kind == v1alpha1.RequestRetry || req.kind == v1alpha1.RequestWake)
 		} else {
 			events = append(events, warning("RequestRefused", "The %s request had no effect: %s", req.kind, answer.message)...)
 		}
@@ -88,6 +95,7 @@ func handleRequest(s state, req request, value string) answer {
 	switch {
 	case revision == "" || token == "":
 		return refused("%q is not of the form <revision>/<token>", value)
+	case req.kind == v1alpha1.RequestWake: // It changes no rollout.
 	case s.suspended():
 		return refused("the app is suspended; remove spec.suspend and ask again")
 	case s.spec.PinnedRevision != "" && req.kind != v1alpha1.RequestRetry:
@@ -112,6 +120,10 @@ func onCandidate(handle func(state, string) answer) func(state, string) answer {
 }
 
 func handlePromote(s state, revision string) answer {
+	if mirror := s.status.Mirror; mirror != nil && mirrorPending(s) {
+		mirror.Verdict = v1alpha1.VerdictTooLittleData
+		return accepted("%s has passed the mirror", revision)
+	}
 	if currentStep(s) == nil {
 		return handlePromoteFull(s, revision)
 	}
@@ -150,4 +162,15 @@ func handleRetry(s state, revision string) answer {
 		return refused("%q is not rejected or rolled back, so there is nothing to retry", revision)
 	}
 	return accepted("%s is tried again", revision)
+}
+
+func handleWake(s state, revision string) answer {
+	stable := s.status.Stable
+	if stable == nil || stable.Revision != revision {
+		return refused("%q is not the stable revision", revision)
+	}
+	if instance := s.instances().named(stable.FunctionName); instance != nil && instance.Sleeps() {
+		instance.AwakeUntil = &metav1.MicroTime{Time: s.timestamp().Add(WakePeriod + s.Revisions[revision].LoadTimeout)}
+	}
+	return accepted("%s gets a pod", revision)
 }

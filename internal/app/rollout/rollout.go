@@ -95,6 +95,7 @@ func rollOut(s state) (Plan, progress) {
 	events = append(events, suspendOrResume(s)...)
 	events = append(events, handleRequests(s)...)
 	chooseTriggers(s)
+	events = slices.Concat(events, reportErrors(s), reportSchedules(s))
 	events = append(events, chooseCandidate(s)...)
 	events = append(events, applyVerdict(s)...)
 

@@ -2,6 +2,7 @@ package rollout
 
 import (
 	"fmt"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 
@@ -16,7 +17,11 @@ type Triggers struct {
 
 // TriggersOf returns those that a status holds.
 func TriggersOf(status *v1alpha1.FunctionAppStatus) Triggers {
-	return Triggers{Routes: status.Routes(), Schedules: status.Schedules}
+	triggers := Triggers{Routes: status.Routes()}
+	for _, schedule := range status.Schedules {
+		triggers.Schedules = append(triggers.Schedules, schedule.Schedule)
+	}
+	return triggers
 }
 
 // Routing says which Function gets which calls. With the zero value, the app cannot be called at all.
@@ -60,7 +65,15 @@ func chooseTriggers(s state) {
 }
 
 func setTriggers(status *v1alpha1.FunctionAppStatus, to Triggers) {
-	status.Route, status.AdditionalRoutes, status.Schedules = nil, nil, to.Schedules
+	before := status.Schedules
+	status.Route, status.AdditionalRoutes, status.Schedules = nil, nil, nil
+	for _, schedule := range to.Schedules {
+		kept := v1alpha1.ScheduleStatus{Schedule: schedule}
+		if at := slices.IndexFunc(before, func(old v1alpha1.ScheduleStatus) bool { return old.Schedule == schedule }); at >= 0 {
+			kept = before[at]
+		}
+		status.Schedules = append(status.Schedules, kept)
+	}
 	if len(to.Routes) > 0 {
 		status.Route, status.AdditionalRoutes = &to.Routes[0], to.Routes[1:]
 	}

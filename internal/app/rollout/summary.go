@@ -135,7 +135,7 @@ func hasPendingChanges(s state, target string) bool {
 		return true
 	}
 	if c := s.status.Candidate; c != nil {
-		return c.Revision != target || c.FunctionName == "" || currentStep(s) != nil || c.Weight != desiredWeight(s)
+		return c.Revision != target || c.FunctionName == "" || mirrorPending(s) || currentStep(s) != nil || c.Weight != desiredWeight(s)
 	}
 	return s.status.Stable.Revision != target
 }

@@ -19,6 +19,9 @@ func suspendOrResume(s state) []Event {
 		if c := s.status.Candidate; c != nil && c.StepStartedAt != nil {
 			c.StepStartedAt.Time = c.StepStartedAt.Add(s.timestamp().Sub(since.Time))
 		}
+		if mirrorPending(s) {
+			s.status.Mirror = nil // It starts again.
+		}
 		restartDeadlines(s)
 		s.status.SuspendedAt = nil
 		return normal("Resumed", "The app is resumed, and its rollout goes on")

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	"functionapp.dev/operator/api/v1alpha1"
 )
@@ -64,6 +65,10 @@ func timers(s state) (all []time.Time) {
 	if !s.suspended() {
 		all = append(all, pauseEnd(s))
 	}
+	if mirrorPending(s) && s.status.Mirror != nil {
+		all = append(all, mirrorDeadline(s))
+	}
+	all = slices.Concat(all, errorTimers(s), scheduleTimers(s))
 	for _, release := range Releases(s.status) {
 		if setback := release.Setback; setback != nil && setback.RetryAt != nil {
 			all = append(all, setback.RetryAt.Time)
@@ -97,7 +102,7 @@ func instanceTimers(s state, instance v1alpha1.Instance) []time.Time {
 			s.timeoutAt(since, writeTimeout), nodeDeadline(s, instance), firstPodDeadline(s, instance), s.timeoutAt(since, startTimeout(s, instance)),
 		}
 	case v1alpha1.InstanceServing:
-		return []time.Time{workerRestartDue(s, instance), overloadEnd(s, instance)}
+		return []time.Time{workerRestartDue(s, instance), overloadEnd(s, instance), ptr.Deref(instance.AwakeUntil, metav1.MicroTime{}).Time}
 	case v1alpha1.InstanceLeaving, v1alpha1.InstanceRemoving:
 		return []time.Time{s.timeoutAt(since, teardownTimeout)}
 	case v1alpha1.InstanceDraining:
@@ -119,6 +124,9 @@ func pollInterval(s state, progress progress) time.Duration {
 	polls := slices.Clone(progress.polls)
 	if s.PlatformFailure == nil && (s.shifting() || s.deleting() && s.Routers.Confirmed == "") {
 		polls = append(polls, pollAfter(s.Routers.Waited, 20*time.Millisecond))
+	}
+	if mirrorPending(s) && s.status.Mirror != nil && !s.suspended() {
+		polls = append(polls, mirrorPoll)
 	}
 	if failure := s.Route.Failure; failure != nil && failure.Blocked() {
 		polls = append(polls, longestPoll) // Not everything that a route may lack is watched.

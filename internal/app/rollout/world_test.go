@@ -56,6 +56,7 @@ type world struct {
 
 	builders
 	platformState
+	guardState
 	revisions map[string]v1alpha1.FunctionRevisionStatus
 	functions map[string]*function
 	// written holds each routing in turn, from the oldest that some router may still have.
@@ -129,6 +130,7 @@ func (w *world) observe() rollout.Observation {
 	if obs.NeedsCallCount() {
 		obs.InFlight = w.inFlight
 	}
+	w.observeGuards(&obs)
 	return obs
 }
 

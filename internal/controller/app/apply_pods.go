@@ -49,7 +49,7 @@ func ensurePods(ctx context.Context, set *children.Set, writer *children.Writer,
 		objects := set.Instance(instance.Name)
 		var err error
 		if !instance.Pooled() {
-			err = scaleUp(ctx, writer, objects.Deployment, instance.Replicas)
+			err = scaleUp(ctx, writer, pods, objects.Deployment, instance.Replicas)
 		} else if fission.SetReadyCondition(objects.Function) {
 			err = writer.UpdateStatus(ctx, objects.Function)
 		}
@@ -63,10 +63,14 @@ func ensurePods(ctx context.Context, set *children.Set, writer *children.Writer,
 }
 
 // scaleUp writes the Deployment and not the Function, since Fission cannot lower a Function's minimum to 0 again.
-func scaleUp(ctx context.Context, writer *children.Writer, deployment *appsv1.Deployment, replicas int32) error {
+func scaleUp(ctx context.Context, writer *children.Writer, pods *http.Client, deployment *appsv1.Deployment, replicas int32) error {
 	if deployment == nil || *deployment.Spec.Replicas >= replicas {
 		return nil
 	}
+	// Otherwise Fission may find the Function idle, and take the pod away again. If it does, this runs once more.
+	asking, cancel := context.WithTimeout(ctx, podRequestPause)
+	defer cancel()
+	_ = writer.Fission.KeepAwake(asking, pods, deployment)
 	return writer.Scale(ctx, deployment, replicas)
 }
 

@@ -67,19 +67,19 @@ func ensureChecks(ctx context.Context, seen observation, caller *http.Client, in
 		if err != nil {
 			return err
 		}
-		pod, spec := pods[ready].DeepCopy(), app.Spec.DeepCopy()
+		pod, spec, token := pods[ready].DeepCopy(), app.Spec.DeepCopy(), fission.ProbeToken(app, instance.Name)
 		group.Cancel(key)
 		jobs.Ensure(ctx, group, key, nil, func(ctx context.Context) (*checksRun, error) {
-			return runChecks(ctx, caller, pod, spec, redact, ptr.Deref(last, checksRun{})), nil
+			return runChecks(ctx, caller, pod, token, spec, redact, ptr.Deref(last, checksRun{})), nil
 		})
 	}
 	return nil
 }
 
-func runChecks(ctx context.Context, caller *http.Client, pod *corev1.Pod, spec *v1alpha1.FunctionAppSpec, redact func(string) string, last checksRun) *checksRun {
+func runChecks(ctx context.Context, caller *http.Client, pod *corev1.Pod, token string, spec *v1alpha1.FunctionAppSpec, redact func(string) string, last checksRun) *checksRun {
 	ctx, cancel := context.WithTimeout(ctx, time.Duration(len(spec.Checks))*(guard.LongestCall(spec.Timeout.Or(rollout.DefaultTimeout))+10*time.Second))
 	defer cancel()
-	failure, err := probe.Checks(ctx, caller, pod, spec.Checks, redact)
+	failure, err := probe.Checks(ctx, caller, pod, token, spec.Checks, redact)
 	if err == nil {
 		return &checksRun{failure: failure}
 	}

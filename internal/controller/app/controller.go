@@ -31,7 +31,6 @@ import (
 	"functionapp.dev/operator/internal/artifact/storage"
 	"functionapp.dev/operator/internal/controller/children"
 	"functionapp.dev/operator/internal/fission/traffic"
-	"functionapp.dev/operator/internal/guard/probe"
 	"functionapp.dev/operator/internal/kube/jobs"
 	"functionapp.dev/operator/internal/kube/statuserr"
 	"functionapp.dev/operator/internal/kube/wake"
@@ -107,8 +106,7 @@ type Reconciler struct {
 	Sources Sources
 	// ReaperErr returns why the pool controller cannot look after an app's pooled pods, or nil.
 	ReaperErr func(client.ObjectKey) error
-	// Findings returns what the guards of each of an app's serving instances have reported.
-	Findings func(client.ObjectKey) map[string]probe.Findings
+	Guards    Guards
 	// Demand returns how many pods the calls to each of them need, where that is known.
 	Demand func(client.ObjectKey) map[string]int32
 	// Report gets the rollouts and stages whose end has been recorded.
@@ -222,6 +220,9 @@ func (r *Reconciler) planAndRecord(ctx context.Context, app *v1alpha1.FunctionAp
 	}
 	state.observed = seen.memory
 	seen.Analysis = compareTraffic(r.monitor, seen.Observation)
+	if err := r.observeErrors(ctx, set, &seen.Observation); err != nil {
+		return seen, plan, err
+	}
 
 	plan = rollout.Decide(seen.Observation)
 	return seen, plan, r.record(ctx, set, plan, writer, namespace.terminating)

@@ -96,6 +96,14 @@ func (r inputReader) volumeSecrets(ctx context.Context, pod *v1alpha1.PodSetting
 	return secrets, nil
 }
 
+func (r inputReader) volumeValues(ctx context.Context, pod *v1alpha1.PodSettings) (values [][]byte, _ error) {
+	secrets, err := r.volumeSecrets(ctx, pod)
+	for _, secret := range secrets {
+		values = slices.AppendSeq(values, maps.Values(secret.Data))
+	}
+	return values, err
+}
+
 // checkClaims returns an error unless all of an app's PersistentVolumeClaims exist, and can be shared.
 func (r inputReader) checkClaims(ctx context.Context, pod *v1alpha1.PodSettings) error {
 	for _, claim := range source.Claims(pod) {
@@ -148,13 +156,9 @@ func (r inputReader) redactor(ctx context.Context, instance string, revision *v1
 	if err != nil {
 		return nil, err
 	}
-	mounted, err := r.volumeSecrets(ctx, revision.Spec.Pod)
+	values, err := r.volumeValues(ctx, revision.Spec.Pod)
 	if err != nil {
 		return nil, err
-	}
-	var values [][]byte
-	for _, secret := range mounted {
-		values = slices.AppendSeq(values, maps.Values(secret.Data))
 	}
 	for _, part := range inputs.Parts(r.namespace, revision.Spec.Settings) {
 		if data, exists := copies[part.Name]; part.Secret && !exists {

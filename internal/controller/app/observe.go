@@ -31,6 +31,7 @@ type observation struct {
 // observedMemory is the part of an observation that the next one builds on.
 type observedMemory struct {
 	routers routerMemory
+	mirror  mirrorMemory
 	// leaving holds the instances of the namespace that were on their way out. The last one went at quotaFreedAt.
 	leaving      sets.Set[string]
 	quotaFreedAt time.Time
@@ -72,7 +73,7 @@ func (r *Reconciler) observe(ctx context.Context, set *children.Set, namespace n
 	if obs.Builds, err = observeBuilds(ctx, set, r.Storage, inputs); err != nil {
 		return seen, err
 	}
-	instances := instanceObserver{set, r.Pods, r.Storage, inputs, state.jobs, seen.fetches, state.storageWaits, r.GuardImage, r.Findings(key), r.Demand(key)}
+	instances := instanceObserver{set, r.Pods, r.Storage, inputs, state.jobs, seen.fetches, state.storageWaits, r.GuardImage, r.Guards.Findings(key).Instances, r.Demand(key)}
 	if obs.Instances, err = instances.observe(ctx, obs); err != nil {
 		return seen, err
 	}
@@ -83,6 +84,7 @@ func (r *Reconciler) observe(ctx context.Context, set *children.Set, namespace n
 	if obs.Routers, err = observeRouters(ctx, r.Fission, r.Pods, set, namespace.terminating, &seen.memory.routers); err != nil {
 		return seen, err
 	}
+	obs.Mirror = observeMirror(ctx, r.Pods, set, *obs, &seen.memory.mirror)
 	if obs.NeedsCallCount() && rollout.ComparisonOf(*obs) != nil {
 		obs.InFlight = instances.callsInFlight(ctx, app.Status.Stable.FunctionName)
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"net/http"
 	"slices"
 	"time"
@@ -31,7 +30,7 @@ type instanceObserver struct {
 	fetches      fetches
 	storageWaits map[string]storageWait
 	guardImage   string
-	findings     map[string]probe.Findings
+	findings     map[string]probe.InstanceFindings
 	demand       map[string]int32
 }
 
@@ -179,8 +178,7 @@ func (o instanceObserver) probe(ctx context.Context, instance v1alpha1.Instance,
 // loadFailure takes from a report only what is safe, since the user's code can write one.
 func loadFailure(reported guard.LoadError, redact func(string) string) *v1alpha1.Failure {
 	failure := &v1alpha1.Failure{
-		Reason: v1alpha1.ReasonLoadFailed, File: redact(reported.File), Line: int32(min(max(reported.Line, 0), math.MaxInt32)), //nolint:gosec // It is clamped.
-		Message: redact(reported.Message),
+		Reason: v1alpha1.ReasonLoadFailed, File: redact(reported.File), Line: probe.Bounded(reported.Line), Message: redact(reported.Message),
 	}
 	if slices.Contains([]string{v1alpha1.ReasonSyntaxError, v1alpha1.ReasonEntrypointNotFound, v1alpha1.ReasonLoadTimeout}, reported.Reason) {
 		failure.Reason = reported.Reason

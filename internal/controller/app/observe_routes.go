@@ -27,7 +27,7 @@ func observeRoutes(ctx context.Context, c children.Clients, set *children.Set, g
 	if err != nil {
 		return choice, err
 	}
-	choice.Kept = rollout.Triggers{Routes: table.Kept(), Schedules: set.App.Status.Schedules}
+	choice.Kept = rollout.Triggers{Routes: table.Kept(), Schedules: rollout.TriggersOf(&set.App.Status).Schedules}
 	if choice.Wanted.Routes, choice.Failure = table.Wanted(); choice.Failure != nil {
 		return choice, nil
 	}
@@ -132,7 +132,7 @@ func wantedSchedules(ctx context.Context, c children.Clients, app *v1alpha1.Func
 		case err != nil:
 			return nil, err
 		case timer == nil:
-			if !slices.ContainsFunc(app.Status.Schedules, func(recorded v1alpha1.Schedule) bool { return recorded.Adopt == schedule.Adopt }) {
+			if !slices.ContainsFunc(app.Status.Schedules, func(recorded v1alpha1.ScheduleStatus) bool { return recorded.Adopt == schedule.Adopt }) {
 				schedule.Adopt = "" // There is nothing to take over, as on a new cluster.
 			}
 		case !route.Adoptable(app, metav1.GetControllerOf(timer)):

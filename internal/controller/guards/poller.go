@@ -1,8 +1,9 @@
-// Package guards asks the guards of serving pods for what no watch reports, such as a replaced worker or a shed call.
+// Package guards asks the guards of serving pods for what no watch reports, such as an exception, a replaced worker or a shed call.
 package guards
 
 import (
 	"context"
+	"maps"
 	"net/http"
 	"slices"
 	"sync"
@@ -10,12 +11,13 @@ import (
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/clock"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
-	"functionapp.dev/operator/internal/app/rollout"
 	"functionapp.dev/operator/internal/controller/children"
 	"functionapp.dev/operator/internal/fission"
 	"functionapp.dev/operator/internal/fission/traffic"
@@ -43,15 +45,24 @@ type Poller struct {
 	WakeApp func(client.ObjectKey)
 
 	schedule schedule
-	// findings maps the key of an app to a map[string]probe.Findings, by instance.
-	findings sync.Map
+	// records maps the key of an app to its record, unless that is empty. recording serializes their changes.
+	records   sync.Map
+	recording sync.Mutex
 }
 
-// Findings returns what is known of an app's serving instances, by their names. Do not change the map.
-func (p *Poller) Findings(app client.ObjectKey) map[string]probe.Findings {
-	stored, _ := p.findings.Load(app)
-	findings, _ := stored.(map[string]probe.Findings)
-	return findings
+// Findings returns what is known of an app's pods. Do not change it.
+func (p *Poller) Findings(app client.ObjectKey) probe.Findings { return p.recordOf(app).Findings }
+
+func (p *Poller) recordOf(app client.ObjectKey) record {
+	stored, _ := p.records.Load(app)
+	found, _ := stored.(record)
+	return found
+}
+
+// Refresh probes an app's pods now.
+func (p *Poller) Refresh(ctx context.Context, app client.ObjectKey) {
+	_, err := p.pollApp(ctx, app)
+	logUnlessStopping(ctx, client.IgnoreNotFound(err))
 }
 
 // Start polls until ctx ends. It implements manager.Runnable.
@@ -79,11 +90,18 @@ func (p *Poller) plan(ctx context.Context, now time.Time) {
 		ctrl.LoggerFrom(ctx).V(1).Info("Cannot read the routers' counters, so a worker's restart is noticed late", "error", err.Error())
 		return
 	}
-	for _, name := range p.schedule.newlyFailing(routers) {
-		if function := p.Function(ctx, name); function != nil && children.AppOf(function).Name != "" {
+	for name, failed := range p.schedule.newlyCalled(routers) {
+		if function := p.Function(ctx, name); function != nil && children.AppOf(function).Name != "" && (failed || p.followsSchedules(ctx, children.AppOf(function))) {
 			p.schedule.suspect(children.AppOf(function))
 		}
 	}
+}
+
+// followsSchedules reports whether a call that went well may change what an app's status says of its schedules.
+func (p *Poller) followsSchedules(ctx context.Context, key client.ObjectKey) bool {
+	var app v1alpha1.FunctionApp
+	return p.Cache.Get(ctx, key, &app, client.UnsafeDisableDeepCopy) == nil &&
+		slices.ContainsFunc(app.Status.Schedules, func(schedule v1alpha1.ScheduleStatus) bool { return schedule.Failing() || app.Status.Route == nil })
 }
 
 func (p *Poller) beginSweep(ctx context.Context, now time.Time) {
@@ -96,9 +114,9 @@ func (p *Poller) beginSweep(ctx context.Context, now time.Time) {
 	for i := range apps.Items {
 		keys[i] = client.ObjectKeyFromObject(&apps.Items[i])
 	}
-	for app := range p.findings.Range {
+	for app := range p.records.Range {
 		if !slices.Contains(keys, app.(client.ObjectKey)) {
-			p.findings.Delete(app)
+			p.records.Delete(app)
 		}
 	}
 	p.schedule.beginSweep(keys, now)
@@ -107,61 +125,63 @@ func (p *Poller) beginSweep(ctx context.Context, now time.Time) {
 func (p *Poller) poll(ctx context.Context, apps []client.ObjectKey) {
 	var polls sync.WaitGroup
 	for _, app := range apps {
-		polls.Go(func() { logUnlessStopping(ctx, client.IgnoreNotFound(p.pollApp(ctx, app))) })
+		polls.Go(func() {
+			news, err := p.pollApp(ctx, app)
+			if logUnlessStopping(ctx, client.IgnoreNotFound(err)); news {
+				p.WakeApp(app)
+			}
+		})
 	}
 	polls.Wait()
+	for _, app := range apps {
+		if p.Findings(app).Waiting > 0 { // The metrics should show the queue until it is gone.
+			p.schedule.suspect(app)
+		}
+	}
 }
 
-// pollApp probes the ready pods of an app's serving instances, and wakes the app if they have news.
-func (p *Poller) pollApp(ctx context.Context, key client.ObjectKey) error {
+// pollApp probes an app's ready pods, and reports whether they have news for it.
+func (p *Poller) pollApp(ctx context.Context, key client.ObjectKey) (news bool, _ error) {
 	var app v1alpha1.FunctionApp
 	if err := p.Cache.Get(ctx, key, &app, client.UnsafeDisableDeepCopy); err != nil || v1alpha1.Released(&app) {
-		return err
+		return false, err
 	}
 	var list corev1.PodList
 	err := p.Cache.List(ctx, &list, client.InNamespace(key.Namespace), client.MatchingFields{fission.AppIndex: key.Name}, client.UnsafeDisableDeepCopy)
 	if err != nil {
-		return err
+		return false, err
 	}
-	known, findings := p.Findings(key), map[string]probe.Findings{}
+	instances, exists := map[string]v1alpha1.Instance{}, sets.New[types.UID]()
 	for _, instance := range app.Status.Instances {
-		if instance.State == v1alpha1.InstanceServing {
-			findings[instance.Name] = known[instance.Name]
-		}
+		instances[instance.Name] = instance
 	}
 	pods := slices.DeleteFunc(list.Items, func(pod corev1.Pod) bool {
-		_, serving := findings[fission.FunctionOf(&pod)]
-		return !serving || !fission.PodReady(&pod)
+		exists.Insert(pod.UID)
+		return instances[fission.FunctionOf(&pod)].Name == "" || !fission.PodReady(&pod)
 	})
-	news := false
-	for i, report := range probe.Each(ctx, pods, func(ctx context.Context, pod *corev1.Pod) *guard.Report {
-		return probe.Guard(ctx, p.Pods, pod, fission.ProbeToken(&app, fission.FunctionOf(pod)))
-	}) {
-		if instance := fission.FunctionOf(&pods[i]); report != nil {
-			found := findings[instance]
-			news = addReport(&found, pods[i].Name, *report, p.Clock.Now()) || news
-			findings[instance] = found
+	reports := probe.Each(ctx, pods, func(ctx context.Context, pod *corev1.Pod) *guard.Report {
+		return probe.Details(ctx, p.Pods, pod, fission.ProbeToken(&app, fission.FunctionOf(pod)))
+	})
+
+	p.recording.Lock()
+	defer p.recording.Unlock()
+	next, now := p.recordOf(key).clone(), p.Clock.Now()
+	next.Waiting = 0
+	for i, report := range reports {
+		if report != nil {
+			news = next.add(instances[fission.FunctionOf(&pods[i])], &pods[i], *report, now) || news
 		}
 	}
-	if news || known != nil {
-		p.findings.Store(key, findings)
+	maps.DeleteFunc(next.Instances, func(name string, _ probe.InstanceFindings) bool {
+		return instances[name].State != v1alpha1.InstanceServing
+	})
+	maps.DeleteFunc(next.counted, func(pod types.UID, _ podCounts) bool { return !exists.Has(pod) })
+	if next.settle(&app, now); next.empty() {
+		p.records.Delete(key)
+	} else {
+		p.records.Store(key, next)
 	}
-	if news {
-		p.WakeApp(key)
-	}
-	return nil
-}
-
-// addReport returns whether the app must hear of it at once. For an overload that goes on, the app has its own timer.
-func addReport(found *probe.Findings, pod string, report guard.Report, now time.Time) (news bool) {
-	if report.Restart != nil && report.Restart.At.After(found.Restart.At) {
-		found.Restart, news = probe.Restart{Restart: *report.Restart, Pod: pod}, true
-	}
-	since := time.Duration(report.SinceShedMillis) * time.Millisecond
-	if shedAt := now.Add(-since); since > 0 && since < rollout.OverloadPeriod && shedAt.After(found.ShedAt) {
-		found.ShedAt, news = shedAt, news || now.Sub(found.ShedAt) >= rollout.OverloadPeriod
-	}
-	return news
+	return news, nil
 }
 
 func logUnlessStopping(ctx context.Context, err error) {

@@ -88,7 +88,7 @@ func (w *world) counters(context.Context) (routers []traffic.Counters, err error
 		if w.scrapes++; w.routersDown {
 			err = errors.New("no answer")
 		} else {
-			routers = []traffic.Counters{{Failed: maps.Clone(w.failed)}}
+			routers = []traffic.Counters{{Calls: maps.Clone(w.failed), Failed: maps.Clone(w.failed)}}
 		}
 	})
 	return routers, err
@@ -112,7 +112,9 @@ func (w *world) replaceWorker(app, reason string) {
 	w.change(func() { w.restarts[app] = &guard.Restart{At: time.Now(), Reason: reason} })
 }
 
-func (w *world) noticed(app string) string { return w.poller.Findings(keyOf(app))[app].Restart.Reason }
+func (w *world) noticed(app string) string {
+	return w.poller.Findings(keyOf(app)).Instances[app].Restart.Reason
+}
 
 func TestACrashInACallIsNoticedInTheNextRoundAndOnce(t *testing.T) {
 	withApps(t, 1, func(w *world) {
@@ -147,7 +149,7 @@ func TestAWorkerThatEndsWhileIdleIsNoticedWithoutTheRouters(t *testing.T) {
 
 		w.Expect(w.cluster.Delete(context.Background(), &v1alpha1.FunctionApp{ObjectMeta: metaOf("app-0")})).To(Succeed())
 		w.wait(shortestSweep)
-		w.Expect(w.poller.Findings(keyOf("app-0"))).To(BeEmpty(), "a deleted app is forgotten")
+		w.Expect(w.poller.Findings(keyOf("app-0")).Instances).To(BeEmpty(), "a deleted app is forgotten")
 	})
 }
 

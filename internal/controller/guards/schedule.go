@@ -22,8 +22,8 @@ const (
 
 // schedule chooses the apps to probe in each round.
 type schedule struct {
-	// failed holds the routers' last count of each Function's failed calls.
-	failed map[client.ObjectKey]int64
+	// counts holds the routers' last count of each Function's calls.
+	counts map[client.ObjectKey]callCounts
 	// suspects holds the number of rounds that each app has left.
 	suspects map[client.ObjectKey]int
 
@@ -32,21 +32,23 @@ type schedule struct {
 	hasApps    bool
 }
 
-// newlyFailing takes a reading of the routers, and returns the Functions whose count of failed calls has changed since the last.
-func (s *schedule) newlyFailing(routers []traffic.Counters) (functions []client.ObjectKey) {
-	failed := map[client.ObjectKey]int64{}
+type callCounts struct{ all, failed int64 }
+
+// newlyCalled takes a reading of the routers. It returns the Functions that have had calls since the last, and whether any of those failed.
+func (s *schedule) newlyCalled(routers []traffic.Counters) map[client.ObjectKey]bool {
+	counts, called := map[client.ObjectKey]callCounts{}, map[client.ObjectKey]bool{}
 	for _, router := range routers {
-		for function, calls := range router.Failed {
-			failed[function] += calls
+		for function, calls := range router.Calls {
+			counts[function] = callCounts{counts[function].all + calls, counts[function].failed + router.Failed[function]}
 		}
 	}
-	for function, calls := range failed {
-		if calls != s.failed[function] { // It falls when a router restarts, which may hide a rise.
-			functions = append(functions, function)
+	for function, now := range counts {
+		if before := s.counts[function]; now != before { // They fall when a router restarts, which may hide a rise.
+			called[function] = now.failed != before.failed
 		}
 	}
-	s.failed = failed
-	return functions
+	s.counts = counts
+	return called
 }
 
 func (s *schedule) suspect(app client.ObjectKey) {

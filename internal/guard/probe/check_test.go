@@ -24,6 +24,6 @@ func TestAFailedCheckShowsBytesThatAreNotUTF8(t *testing.T) {
 	pod := &corev1.Pod{Status: corev1.PodStatus{PodIP: "127.0.0.1"}}
 	checks := []v1alpha1.Check{{Expect: &v1alpha1.Expectation{BodyContains: "café"}}}
 
-	g.Expect(Checks(t.Context(), client, pod, checks, func(text string) string { return text })).
+	g.Expect(Checks(t.Context(), client, pod, "token", checks, func(text string) string { return text })).
 		To(HaveField("Message", HaveSuffix(`with body "caf\xe9"`)))
 }

@@ -3,6 +3,7 @@ package probe
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"functionapp.dev/operator/internal/guard"
+	"functionapp.dev/operator/internal/kube"
 )
 
 const (
@@ -23,20 +25,6 @@ const (
 	timeout      = 750 * time.Millisecond
 	maxReplySize = 1 << 20
 )
-
-// Restart is a worker's restart, with the name of the pod that reported it.
-type Restart struct {
-	guard.Restart
-	Pod string
-}
-
-// Findings is what the pods of an instance have reported that no watch shows.
-type Findings struct {
-	// Restart is the latest.
-	Restart Restart
-	// ShedAt is when a call last got Overloaded.
-	ShedAt time.Time
-}
 
 // DialFunc opens a connection to a pod.
 type DialFunc = func(ctx context.Context, network, address string) (net.Conn, error)
@@ -65,17 +53,44 @@ func Each[T any](ctx context.Context, pods []corev1.Pod, ask func(context.Contex
 
 // Guard returns what a pod's guard reports, or nil if it is silent or not there yet.
 func Guard(ctx context.Context, client *http.Client, pod *corev1.Pod, token string) *guard.Report {
-	if pod.Status.PodIP == "" {
-		return nil
+	return ask(ctx, client, runtimeURL(pod), "/", token, nil)
+}
+
+// Details is Guard, but the report also has Details, unless the guard is too old for that.
+func Details(ctx context.Context, client *http.Client, pod *corev1.Pod, token string) *guard.Report {
+	return DetailsAt(ctx, client, runtimeURL(pod), token)
+}
+
+// DetailsAt is Details for a guard at any URL.
+func DetailsAt(ctx context.Context, client *http.Client, url, token string) *guard.Report {
+	return ask(ctx, client, url, guard.DetailsPath, token, nil)
+}
+
+// Mirror gives a guard an order or renews it. The report has its result so far, unless the guard is too old for that.
+func Mirror(ctx context.Context, client *http.Client, pod *corev1.Pod, token string, order guard.MirrorOrder) *guard.Report {
+	body, _ := json.Marshal(order) // It has only plain fields.
+	report := ask(ctx, client, runtimeURL(pod), guard.MirrorPath, token, body)
+	if report != nil && report.Mirror != nil {
+		for i, path := range report.Mirror.Differences {
+			report.Mirror.Differences[i] = kube.Truncate(path, guard.MaxDifferencePath)
+		}
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, runtimeURL(pod), nil)
-	if err != nil {
+	return report
+}
+
+func ask(ctx context.Context, client *http.Client, url, path, token string, body []byte) *guard.Report {
+	method := http.MethodGet
+	if body != nil {
+		method = http.MethodPost
+	}
+	request, err := http.NewRequestWithContext(ctx, method, url+path, bytes.NewReader(body))
+	if err != nil || request.URL.Hostname() == "" {
 		return nil
 	}
 	request.Header.Set(guard.ProbeHeader, token)
-	_, body, err := do(client, request)
+	answer, err := do(client, request)
 	var report guard.Report
-	if err != nil || json.Unmarshal(body, &report) != nil || report.State == "" {
+	if err != nil || json.Unmarshal(answer.body, &report) != nil || report.State == "" {
 		return nil
 	}
 	return &report
@@ -98,15 +113,21 @@ func AwaitCall(ctx context.Context, dial DialFunc, podIP, token string) bool {
 }
 
 func runtimeURL(pod *corev1.Pod) string {
-	return "http://" + net.JoinHostPort(pod.Status.PodIP, strconv.Itoa(guard.Port)) + "/"
+	return "http://" + net.JoinHostPort(pod.Status.PodIP, strconv.Itoa(guard.Port))
 }
 
-func do(client *http.Client, request *http.Request) (int, []byte, error) {
+type answer struct {
+	status    int
+	requestID string
+	body      []byte
+}
+
+func do(client *http.Client, request *http.Request) (answer, error) {
 	response, err := client.Do(request)
 	if err != nil {
-		return 0, nil, err
+		return answer{}, err
 	}
 	defer func() { _ = response.Body.Close() }()
 	body, err := io.ReadAll(io.LimitReader(response.Body, maxReplySize))
-	return response.StatusCode, body, err
+	return answer{response.StatusCode, response.Header.Get(guard.RequestIDHeader), body}, err
 }

@@ -10,6 +10,7 @@ import (
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/app/analysis"
 	"functionapp.dev/operator/internal/fission/traffic"
+	"functionapp.dev/operator/internal/guard/probe"
 )
 
 var (
@@ -23,6 +24,10 @@ var (
 	failures = describe("errors_total", "Calls that ended in a 5xx, timeouts included.", "namespace", "app")
 	timeouts = describe("timeouts_total", "Calls that ended in 504.", "namespace", "app")
 	duration = describe("call_duration_seconds", "The time from a call's arrival at a router to the headers of its reply.", "namespace", "app")
+
+	raised = describe("exceptions_total", "Uncaught exceptions, timeouts and crashes that an app's guards have seen, by type.", "namespace", "app", "type")
+	queued = describe("queue_length", "Calls that were waiting in an app's pods when they were last asked. Absent if none were.", "namespace", "app")
+	shed   = describe("shed_calls_total", "Calls that an app's guards have answered with 503 Overloaded. Absent until the first.", "namespace", "app")
 )
 
 func (s series) app(app *v1alpha1.FunctionApp) {
@@ -60,6 +65,18 @@ func (s series) usage(app *v1alpha1.FunctionApp, usage traffic.Usage) {
 		buckets[bound.Seconds()] = usage.Within[i]
 	}
 	s <- prometheus.MustNewConstHistogram(duration, usage.Calls, usage.Seconds, buckets, app.Namespace, app.Name)
+}
+
+func (s series) guards(app *v1alpha1.FunctionApp, findings probe.Findings) {
+	for kind, count := range findings.Raised {
+		s.counter(raised, float64(count), app.Namespace, app.Name, kind)
+	}
+	if findings.Waiting > 0 {
+		s.gauge(queued, float64(findings.Waiting), app.Namespace, app.Name)
+	}
+	if findings.Shed > 0 {
+		s.counter(shed, float64(findings.Shed), app.Namespace, app.Name)
+	}
 }
 
 func readyReason(conditions []metav1.Condition) string {

@@ -13,6 +13,7 @@ import (
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/fission/doctor"
 	"functionapp.dev/operator/internal/fission/traffic"
+	"functionapp.dev/operator/internal/guard/probe"
 )
 
 // State is all that one scrape reports on.
@@ -21,6 +22,8 @@ type State struct {
 	Tenants  []v1alpha1.FunctionTenant
 	Policies []v1alpha1.NamespaceCleanupPolicy
 	Traffic  traffic.Totals
+	// Guards returns what an app's guards have reported. It may be nil.
+	Guards   func(client.ObjectKey) probe.Findings
 	Findings []doctor.Finding
 	// DroppedSpans counts the spans that no receiver took.
 	DroppedSpans int64
@@ -77,6 +80,9 @@ func (c *Collector) Collect(metrics chan<- prometheus.Metric) {
 	for i := range state.Apps {
 		out.app(&state.Apps[i])
 		out.usage(&state.Apps[i], state.Traffic.Apps[state.Apps[i].UID])
+		if state.Guards != nil {
+			out.guards(&state.Apps[i], state.Guards(client.ObjectKeyFromObject(&state.Apps[i])))
+		}
 	}
 	for i := range state.Tenants {
 		out.tenant(&state.Tenants[i])

@@ -64,16 +64,20 @@ func (f *Fission) serve(fn *function, p *pod, w http.ResponseWriter, r *http.Req
 		if r.URL.Path == guard.BusyPath {
 			f.awaitCall(r.Context(), fn, p)
 		}
-		f.serveProbe(fn, p, f.behaviourOf(fn), w)
+		f.serveProbe(fn, p, w, r)
 		return
 	}
 	var isLoaded, fails bool
 	f.locked(func() {
 		p.inFlight++
 		p.notifyCall()
-		isLoaded, fails = p.stage == loaded, f.random.Float64() < behaviour.ErrorRate
+		isLoaded = p.stage == loaded
+		var id string
+		id, fails = p.run(behaviour, f.random)
+		w.Header().Set(guard.RequestIDHeader, id)
 	})
 	defer f.locked(func() { p.inFlight-- })
+	defer f.copyCall(p, r.Method, fails)
 
 	w.Header().Set(guard.RevisionHeader, fn.guard.Revision)
 	w.Header().Set(guard.VersionHeader, fn.guard.Version)
@@ -89,12 +93,20 @@ func (f *Fission) serve(fn *function, p *pod, w http.ResponseWriter, r *http.Req
 	}
 }
 
-func (f *Fission) serveProbe(fn *function, p *pod, behaviour Behaviour, w http.ResponseWriter) {
+func (f *Fission) serveProbe(fn *function, p *pod, w http.ResponseWriter, r *http.Request) {
+	behaviour := f.behaviourOf(fn)
 	if behaviour.IgnoresProbes {
 		abortConnection()
 	}
 	report, status := guard.Report{State: guard.Loading, Revision: fn.guard.Revision}, http.StatusServiceUnavailable
+	var order guard.MirrorOrder
+	ordered := r.URL.Path == guard.MirrorPath && json.NewDecoder(r.Body).Decode(&order) == nil
 	f.locked(func() {
+		if ordered {
+			report.Mirror = p.takeOrder(order)
+		} else if r.URL.Path == guard.DetailsPath {
+			report.Details = p.details.report()
+		}
 		report.InFlight, report.Restart = p.inFlight+behaviour.CallsInFlight, p.workerRestart
 		p.measure(&report)
 		report.Concurrency, report.WholeApp = max(fn.guard.Concurrency, 1), behaviour.WholeApp || fn.guard.Server != nil

@@ -41,6 +41,7 @@ const (
 // pod is the kubelet's state for a function pod.
 type pod struct {
 	meter
+	details
 	name, ip        string
 	fetcher         fetcher
 	stage           stage

@@ -33,6 +33,13 @@ type LoadError = guard.LoadError
 // WorkerRestart is the guard's report of why it replaced a worker.
 type WorkerRestart = guard.Restart
 
+// Exception is an uncaught exception in a call.
+type Exception struct {
+	Type, Message, File string
+	Line                int
+	Traceback           string
+}
+
 // Behaviour is what a Function and its pods do. With the zero value, pods start
 // at once and answer each call with status 200 and the text of the app's code.
 type Behaviour struct {
@@ -44,6 +51,8 @@ type Behaviour struct {
 
 	// ErrorRate is the share of calls, from 0 to 1, that get status 500.
 	ErrorRate float64
+	// Raises is the exception that the guards report for each of those calls. Without it, they fail with none.
+	Raises *Exception
 	// Latency is the duration that the routers record for each call. Calls are not delayed.
 	Latency time.Duration
 	// Handler answers the calls that do not fail.

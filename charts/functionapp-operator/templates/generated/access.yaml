@@ -407,6 +407,13 @@ rules:
 - apiGroups:
   - ""
   resources:
+  - pods/portforward
+  verbs:
+  - get
+  - create
+- apiGroups:
+  - ""
+  resources:
   - namespaces
   - pods/log
   verbs:

@@ -144,11 +144,59 @@ data:
           ]
         },
         {
+          "id": 23,
+          "type": "timeseries",
+          "title": "Exceptions",
+          "description": "Exceptions, timeouts and crashes by type. kubectl fnapp errors has the tracebacks.",
+          "gridPos": {"x": 0, "y": 17, "w": 8, "h": 8},
+          "datasource": {"type": "prometheus", "uid": "${datasource}"},
+          "fieldConfig": {"defaults": {"unit": "reqps", "min": 0}, "overrides": []},
+          "targets": [
+            {
+              "refId": "A",
+              "expr": "topk(20, sum by (namespace, app, type) (rate(functionapp_exceptions_total{namespace=~\"$namespace\", app=~\"$app\"}[$__rate_interval])))",
+              "legendFormat": "{{`{{`}}namespace}}/{{`{{`}}app}} {{`{{`}}type}}"
+            }
+          ]
+        },
+        {
+          "id": 24,
+          "type": "timeseries",
+          "title": "Queue length",
+          "description": "Calls that wait in the pods, for the 20 worst apps.",
+          "gridPos": {"x": 8, "y": 17, "w": 8, "h": 8},
+          "datasource": {"type": "prometheus", "uid": "${datasource}"},
+          "fieldConfig": {"defaults": {"unit": "none", "min": 0}, "overrides": []},
+          "targets": [
+            {
+              "refId": "A",
+              "expr": "topk(20, sum by (namespace, app) (functionapp_queue_length{namespace=~\"$namespace\", app=~\"$app\"}))",
+              "legendFormat": "{{`{{`}}namespace}}/{{`{{`}}app}}"
+            }
+          ]
+        },
+        {
+          "id": 25,
+          "type": "timeseries",
+          "title": "Shed calls",
+          "description": "Calls that got 503 Overloaded, for the 20 worst apps.",
+          "gridPos": {"x": 16, "y": 17, "w": 8, "h": 8},
+          "datasource": {"type": "prometheus", "uid": "${datasource}"},
+          "fieldConfig": {"defaults": {"unit": "reqps", "min": 0}, "overrides": []},
+          "targets": [
+            {
+              "refId": "A",
+              "expr": "topk(20, sum by (namespace, app) (rate(functionapp_shed_calls_total{namespace=~\"$namespace\", app=~\"$app\"}[$__rate_interval])))",
+              "legendFormat": "{{`{{`}}namespace}}/{{`{{`}}app}}"
+            }
+          ]
+        },
+        {
           "id": 7,
           "type": "row",
           "title": "Rollouts",
           "collapsed": false,
-          "gridPos": {"x": 0, "y": 17, "w": 24, "h": 1},
+          "gridPos": {"x": 0, "y": 25, "w": 24, "h": 1},
           "panels": []
         },
         {
@@ -156,7 +204,7 @@ data:
           "type": "stat",
           "title": "Apps",
           "description": "By phase, and how many have a revision that answers.",
-          "gridPos": {"x": 0, "y": 18, "w": 8, "h": 8},
+          "gridPos": {"x": 0, "y": 26, "w": 8, "h": 8},
           "datasource": {"type": "prometheus", "uid": "${datasource}"},
           "fieldConfig": {"defaults": {"unit": "none", "color": {"mode": "fixed", "fixedColor": "text"}}, "overrides": []},
           "targets": [
@@ -180,7 +228,7 @@ data:
           "type": "table",
           "title": "Apps that are not done",
           "description": "kubectl fnapp status has the details.",
-          "gridPos": {"x": 8, "y": 18, "w": 8, "h": 8},
+          "gridPos": {"x": 8, "y": 26, "w": 8, "h": 8},
           "datasource": {"type": "prometheus", "uid": "${datasource}"},
           "fieldConfig": {"defaults": {"unit": "none"}, "overrides": []},
           "targets": [
@@ -198,7 +246,7 @@ data:
           "type": "table",
           "title": "Rollouts under way",
           "description": "How long each has been in its stage.",
-          "gridPos": {"x": 16, "y": 18, "w": 8, "h": 8},
+          "gridPos": {"x": 16, "y": 26, "w": 8, "h": 8},
           "datasource": {"type": "prometheus", "uid": "${datasource}"},
           "fieldConfig": {"defaults": {"unit": "s"}, "overrides": []},
           "targets": [
@@ -216,7 +264,7 @@ data:
           "type": "timeseries",
           "title": "Canary weight",
           "description": "The candidate's share of the traffic.",
-          "gridPos": {"x": 0, "y": 26, "w": 8, "h": 8},
+          "gridPos": {"x": 0, "y": 34, "w": 8, "h": 8},
           "datasource": {"type": "prometheus", "uid": "${datasource}"},
           "fieldConfig": {"defaults": {"unit": "percent", "min": 0, "max": 100}, "overrides": []},
           "targets": [
@@ -232,7 +280,7 @@ data:
           "type": "stat",
           "title": "Outcomes",
           "description": "The rollouts of all apps that ended in the chosen time.",
-          "gridPos": {"x": 8, "y": 26, "w": 8, "h": 8},
+          "gridPos": {"x": 8, "y": 34, "w": 8, "h": 8},
           "datasource": {"type": "prometheus", "uid": "${datasource}"},
           "fieldConfig": {"defaults": {"unit": "none", "color": {"mode": "fixed", "fixedColor": "text"}}, "overrides": []},
           "targets": [
@@ -249,7 +297,7 @@ data:
           "type": "bargauge",
           "title": "Time per stage",
           "description": "The mean over all apps, in the chosen time.",
-          "gridPos": {"x": 16, "y": 26, "w": 8, "h": 8},
+          "gridPos": {"x": 16, "y": 34, "w": 8, "h": 8},
           "datasource": {"type": "prometheus", "uid": "${datasource}"},
           "fieldConfig": {"defaults": {"unit": "s", "color": {"mode": "palette-classic"}, "min": 0}, "overrides": []},
           "targets": [
@@ -267,7 +315,7 @@ data:
           "type": "row",
           "title": "Tenants and cleanup",
           "collapsed": false,
-          "gridPos": {"x": 0, "y": 34, "w": 24, "h": 1},
+          "gridPos": {"x": 0, "y": 42, "w": 24, "h": 1},
           "panels": []
         },
         {
@@ -275,7 +323,7 @@ data:
           "type": "timeseries",
           "title": "Quota in use",
           "description": "The 20 fullest.",
-          "gridPos": {"x": 0, "y": 35, "w": 6, "h": 8},
+          "gridPos": {"x": 0, "y": 43, "w": 6, "h": 8},
           "datasource": {"type": "prometheus", "uid": "${datasource}"},
           "fieldConfig": {"defaults": {"unit": "percentunit", "min": 0, "max": 1}, "overrides": []},
           "targets": [
@@ -291,7 +339,7 @@ data:
           "type": "table",
           "title": "Next to expire",
           "description": "The time that is left to the 20 tenants that expire first.",
-          "gridPos": {"x": 6, "y": 35, "w": 6, "h": 8},
+          "gridPos": {"x": 6, "y": 43, "w": 6, "h": 8},
           "datasource": {"type": "prometheus", "uid": "${datasource}"},
           "fieldConfig": {"defaults": {"unit": "s"}, "overrides": []},
           "targets": [
@@ -309,7 +357,7 @@ data:
           "type": "timeseries",
           "title": "Namespaces under cleanup",
           "description": "By policy.",
-          "gridPos": {"x": 12, "y": 35, "w": 6, "h": 8},
+          "gridPos": {"x": 12, "y": 43, "w": 6, "h": 8},
           "datasource": {"type": "prometheus", "uid": "${datasource}"},
           "fieldConfig": {"defaults": {"unit": "none", "min": 0}, "overrides": []},
           "targets": [
@@ -330,7 +378,7 @@ data:
           "type": "stat",
           "title": "Namespaces deleted",
           "description": "By policy, in the chosen time.",
-          "gridPos": {"x": 18, "y": 35, "w": 6, "h": 8},
+          "gridPos": {"x": 18, "y": 43, "w": 6, "h": 8},
           "datasource": {"type": "prometheus", "uid": "${datasource}"},
           "fieldConfig": {"defaults": {"unit": "none", "color": {"mode": "fixed", "fixedColor": "text"}}, "overrides": []},
           "targets": [
@@ -348,7 +396,7 @@ data:
           "type": "row",
           "title": "Operator",
           "collapsed": false,
-          "gridPos": {"x": 0, "y": 43, "w": 24, "h": 1},
+          "gridPos": {"x": 0, "y": 51, "w": 24, "h": 1},
           "panels": []
         },
         {
@@ -356,7 +404,7 @@ data:
           "type": "table",
           "title": "Checks of Fission",
           "description": "kubectl fnapp doctor has the cures.",
-          "gridPos": {"x": 0, "y": 44, "w": 8, "h": 8},
+          "gridPos": {"x": 0, "y": 52, "w": 8, "h": 8},
           "datasource": {"type": "prometheus", "uid": "${datasource}"},
           "fieldConfig": {"defaults": {"unit": "none"}, "overrides": []},
           "targets": [{"refId": "A", "expr": "max by (check, result) (functionapp_doctor_check)", "format": "table", "instant": true}],
@@ -367,7 +415,7 @@ data:
           "type": "timeseries",
           "title": "Routers",
           "description": "Whether the operator can read their counters.",
-          "gridPos": {"x": 8, "y": 44, "w": 8, "h": 8},
+          "gridPos": {"x": 8, "y": 52, "w": 8, "h": 8},
           "datasource": {"type": "prometheus", "uid": "${datasource}"},
           "fieldConfig": {"defaults": {"unit": "none", "min": 0}, "overrides": []},
           "targets": [{"refId": "A", "expr": "max by (state) (functionapp_routers)", "legendFormat": "{{`{{`}}state}}"}]
@@ -377,7 +425,7 @@ data:
           "type": "timeseries",
           "title": "Reconciles of apps",
           "description": "None while nothing changes.",
-          "gridPos": {"x": 16, "y": 44, "w": 8, "h": 8},
+          "gridPos": {"x": 16, "y": 52, "w": 8, "h": 8},
           "datasource": {"type": "prometheus", "uid": "${datasource}"},
           "fieldConfig": {"defaults": {"unit": "ops", "min": 0}, "overrides": []},
           "targets": [
