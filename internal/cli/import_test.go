@@ -59,7 +59,8 @@ func TestImportCarriesSettingsAndTriggersAndListsTheRest(t *testing.T) {
 			secrets: [{name: api}], functionTimeout: 30, onceOnly: true, resources: {limits: {memory: 1Gi}},
 			InvokeStrategy: {ExecutionStrategy: {ExecutorType: newdeploy, MinScale: 2, MaxScale: 4}}}`)
 		p.environment.Spec = fromYAML[fv1.EnvironmentSpec](`{version: 3, resources: {limits: {cpu: 1, memory: 64Mi}}, runtime: {image: "mirror.test/python-env:1.30",
-			container: {env: [{name: A, value: "$$5"}, {name: NODE, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}}]},
+			container: {env: [{name: A, value: "$$5"}, {name: NODE, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}},
+				{name: CPUS, valueFrom: {resourceFieldRef: {resource: limits.cpu}}}]},
 			podspec: {containers: [{name: proxy}], nodeSelector: {disk: ssd}, hostAliases: [{ip: 192.0.2.1}]}}}`)
 		p.route("a", `{prefix: /shop, method: GET, createingress: true, ingressconfig: {host: shop.test, path: /shop, tls: cert}, `+to+`}`)
 		p.route("b", `{relativeurl: "/items/{id}", methods: [PUT], corsConfig: {allowOrigins: ["https://a.test"], maxAge: 10m}, `+to+`}`)
@@ -74,13 +75,14 @@ func TestImportCarriesSettingsAndTriggersAndListsTheRest(t *testing.T) {
 
 		term.Expect(term.importedSpec()).To(BeComparableTo(fromYAML[v1alpha1.FunctionAppSpec](`{
 			language: python, code: {files: {main.py: "def main():\n    return 'hi'\n"}}, entrypoint: main, timeout: 30s, secrets: [api],
-			env: [{name: A, value: $5}], resources: {limits: {cpu: 1, memory: 1Gi}}, pod: {nodeSelector: {disk: ssd}},
+			env: [{name: A, value: $5}, {name: NODE, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}}],
+			resources: {limits: {cpu: 1, memory: 1Gi}}, pod: {nodeSelector: {disk: ssd}},
 			scaling: {mode: Dedicated, minReplicas: 2, maxReplicas: 4},
 			route: {adopt: a, path: /shop, methods: [GET], prefix: true, stripPrefix: true, ingress: {host: shop.test, tlsSecret: cert}},
 			additionalRoutes: [{adopt: b, path: "/items/{id}", methods: [PUT], cors: {allowOrigins: ["https://a.test"], maxAge: 600s}}],
 			schedules: [{adopt: nightly, cron: "@daily", path: /purge}]}`)))
 		term.Expect(strings.Split(strings.TrimSpace(term.stderr()), "\n")).To(ConsistOf(
-			ContainSubstring("runs on mirror.test/python-env:1.30"), ContainSubstring("onceOnly"), ContainSubstring("variable NODE"),
+			ContainSubstring("runs on mirror.test/python-env:1.30"), ContainSubstring("onceOnly"), ContainSubstring("variable CPUS"),
 			ContainSubstring("container proxy"), HaveSuffix("not carried over: hostAliases"),
 			ContainSubstring("HTTPTrigger dead stays"), ContainSubstring("between next and shop"),
 			HaveSuffix("kubectl label -n team messagequeuetrigger.fission.io orders functionapp.dev/app=shop"),
