@@ -12,7 +12,7 @@ import (
 	"functionapp.dev/operator/test/plainfission"
 )
 
-func appManifest(code, more string) string {
+func appManifest(code string) string {
 	return `apiVersion: functionapp.dev/v1alpha1
 kind: FunctionApp
 metadata: {name: hello}
@@ -20,7 +20,7 @@ spec:
   language: nodejs
   code:
     inline: |
-` + indent(code, "      ") + more
+` + indent(code, "      ")
 }
 
 func tryKubectl(input string, args ...string) (string, error) {
@@ -44,12 +44,12 @@ func applyPlain(function plainfission.Function) {
 	kubectl(string(list), "apply", "--filename=-")
 }
 
-// waitForReason returns the app's status once its present generation has that reason on Ready.
-func waitForReason(reason string) v1alpha1.FunctionAppStatus {
+// waitForReason returns an app's status once its present generation has that reason on Ready.
+func waitForReason(name, reason string) v1alpha1.FunctionAppStatus {
 	var app v1alpha1.FunctionApp
 	until("the app's reason is "+reason, func() bool {
 		app = v1alpha1.FunctionApp{}
-		err := json.Unmarshal([]byte(kubectl("", "get", "functionapp", "hello", "--output=json")), &app)
+		err := json.Unmarshal([]byte(kubectl("", "get", "functionapp", name, "--output=json")), &app)
 		expect(err == nil, "reading the app: %v", err)
 		ready := meta.FindStatusCondition(app.Status.Conditions, v1alpha1.ConditionReady)
 		return ready != nil && ready.Reason == reason && app.Status.ObservedGeneration == app.Generation

@@ -1,5 +1,5 @@
-// Command demo shows two problems of plain Fission, the operator removing
-// them, and a canary that rolls itself back. Run it with make demo.
+// Command demo deploys a web app, and has a bad release of it stopped and named. It then shows
+// two problems of plain Fission, and the operator removing them. Run it with make demo.
 //
 // Every figure that it prints is measured, and it fails if the operator breaks a promise.
 package main
@@ -23,7 +23,6 @@ const (
 
 	syntaxError = "module.exports = async (context) => {\n  return { status: 200, body: \"oops };\n};\n"
 	badImport   = "const pad = require(\"left-pad\");\nmodule.exports = async (context) => ({ status: 200, body: pad(\"v3\", 8) });\n"
-	failsHalf   = "let calls = 0;\nmodule.exports = async (context) => ({ status: calls++ % 2 ? 500 : 200, body: \"v4\" });\n"
 )
 
 var (
@@ -39,17 +38,18 @@ func main() {
 	kubectl("", "delete", "namespace", namespace, "--ignore-not-found")
 	kubectl("", "create", "namespace", namespace)
 
+	deployShop()
+	releaseBadShop()
+	heading("3. Update a function while %d clients call it without pause", clients)
 	plain := plainfission.Function{Namespace: namespace, Name: "plain", File: "main.js", Image: deploy()}
-	heading("2. Update it while %d clients call it without pause", clients)
 	updatePlain(plain)
 	updateApp()
-	heading("3. Push broken code")
+	heading("4. Push broken code")
 	breakPlain(plain)
 	breakApp()
-	releaseBadCanary()
 
-	heading("The app is still running")
-	fmt.Printf("  source .cluster/env\n  kubectl fnapp history hello -n %s\n  curl %s\n  make cluster-down\n", namespace, hello.URL)
+	heading("The apps are still running")
+	fmt.Printf("  source .cluster/env\n  kubectl fnapp status shop -n %s\n  curl %s\n  make cluster-down\n", namespace, itemRequest(4).URL)
 }
 
 // slowCode takes half a second to answer with the text, so that calls are always in flight.
@@ -63,16 +63,8 @@ func slowCode(text string) string {
 
 // deploy returns the runtime image that the app got.
 func deploy() string {
-	heading("1. Deploy a function from one manifest")
-	manifest := appManifest(slowCode("v1"), "")
-	quote(manifest)
-	start := time.Now()
-	kubectl(manifest, apply...)
-	status := waitForReason(v1alpha1.ReasonDeployed)
-	answer := load.Call(context.Background(), hello)
-	expect(answer.OK(), "the app answered %v", answer)
-	note("Ready after %.1f s. %s answers %q.", time.Since(start).Seconds(), hello.URL, answer.Body)
-	return status.Instances[0].Image
+	kubectl(appManifest(slowCode("v1")), apply...)
+	return waitForReason("hello", v1alpha1.ReasonDeployed).Instances[0].Image
 }
 
 func updatePlain(plain plainfission.Function) {
@@ -91,7 +83,7 @@ func updatePlain(plain plainfission.Function) {
 func updateApp() {
 	progress("Updating the app. Its old pod stays warm for a while, in case you want it back")
 	answers := underLoad(hello, func() {
-		kubectl(appManifest(slowCode("v2"), ""), apply...)
+		kubectl(appManifest(slowCode("v2")), apply...)
 	}, v1alpha1.AppLabel+"=hello")
 
 	note("FunctionApp:   %d of %d calls failed. The answers were %v.", len(answers.Failed()), len(answers), tally(answers))
@@ -131,34 +123,18 @@ func breakPlain(plain plainfission.Function) {
 
 func breakApp() {
 	run := load.Start(hello, load.Options{Clients: clients})
-	refusal, err := tryKubectl(appManifest(syntaxError, ""), apply...)
+	refusal, err := tryKubectl(appManifest(syntaxError), apply...)
 	expect(err != nil, "the syntax error was not refused")
 	note("FunctionApp:   the apply is refused.")
 	quote(refusal)
 
 	progress("Applying a bad import, which only running the code can find")
 	start := time.Now()
-	kubectl(appManifest(badImport, ""), apply...)
-	status := waitForReason(v1alpha1.ReasonLoadFailed)
+	kubectl(appManifest(badImport), apply...)
+	status := waitForReason("hello", v1alpha1.ReasonLoadFailed)
 	note("FunctionApp:   after %.1f s its status says", time.Since(start).Seconds())
 	quote(status.Failure.Reason + ": " + status.Failure.Describe())
 	answers := run.Stop()
 	note("Meanwhile %d of %d calls failed. The answers were %v.", len(answers.Failed()), len(answers), tally(answers))
 	expect(answers.Bodies()["v2"] == len(answers), "the last good revision did not answer every call")
-}
-
-func releaseBadCanary() {
-	heading("4. Give a fifth of the calls to a release that fails half of its own")
-	run := load.Start(hello, load.Options{Clients: clients})
-	kubectl(appManifest(failsHalf, "  canary: {weight: 20}\n"), apply...)
-	status := waitForReason(v1alpha1.ReasonCanaryRejected)
-	quote(status.Failure.Reason + ": " + status.Failure.Describe())
-	served := run.Stop().From(status.Rejection.Revision)
-	expect(len(served) > 0, "the canary was rejected before it got a call")
-	note("It was rolled back after %d calls in %.1f s, with no metrics server.",
-		len(served), served[len(served)-1].Start.Sub(served[0].Start).Seconds())
-
-	after := load.Start(hello, load.Options{Clients: clients, Calls: 4 * clients}).Wait()
-	note("The next %d answers were %v.", len(after), tally(after))
-	expect(after.Bodies()["v2"] == len(after), "the canary still gets calls")
 }

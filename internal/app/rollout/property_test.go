@@ -135,7 +135,8 @@ func expectToSettle(w *world) {
 	w.platformState = platformState{}
 	w.buildTrouble, w.hangs = nil, false
 	w.verdict = v1alpha1.VerdictNoWorse
-	w.rest().wait(90 * time.Minute)
+	w.errors, w.app.Status.Errors = nil, nil // They would take an hour to age out.
+	w.rest().wait(30 * time.Minute)
 	if w.reconcile() || !w.plan.WakeAt.IsZero() || w.plan.Poll != 0 {
 		w.t.Fatalf("the app is still at work: %+v", w.app.Status)
 	}
