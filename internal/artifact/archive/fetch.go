@@ -1,3 +1,5 @@
+// Package archive fetches a zip or tar.gz and turns it into a zip that Fission
+// can unpack. It works on disk, and trusts neither the host nor the archive.
 package archive
 
 import (
@@ -17,6 +19,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/artifact/egress"
 	"functionapp.dev/operator/internal/language"
 )
 
@@ -28,7 +31,7 @@ const (
 
 // Fetcher downloads archives.
 type Fetcher struct {
-	Hosts Hosts
+	Hosts egress.Hosts
 	// Timeout bounds a whole download.
 	Timeout time.Duration
 	// Transport is for tests.
@@ -70,7 +73,7 @@ func (f Fetcher) Fetch(ctx context.Context, address, sum, authorization string, 
 		request.Header.Set("Authorization", authorization)
 	}
 	var refusal *v1alpha1.Failure
-	client := http.Client{Transport: cmp.Or[http.RoundTripper](f.Transport, nonLocalTransport{}), CheckRedirect: func(next *http.Request, via []*http.Request) error {
+	client := http.Client{Transport: cmp.Or[http.RoundTripper](f.Transport, egress.DefaultTransport), CheckRedirect: func(next *http.Request, via []*http.Request) error {
 		if refusal = f.checkRedirect(next, via); refusal != nil {
 			return http.ErrUseLastResponse
 		}

@@ -6,8 +6,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"net/netip"
-	"net/url"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -43,24 +41,6 @@ func failure(reason, cause string) OmegaMatcher {
 	return And(HaveField("Reason", reason), HaveField("Message", And(ContainSubstring(cause), Not(ContainSubstring("hush")))))
 }
 
-func TestHosts(t *testing.T) {
-	g := NewWithT(t)
-	hosts := allowing(t, "Code.example", "https://*.cdn.example/", "files.example:8080").Hosts
-	for address, allowed := range map[string]bool{
-		"https://code.example/a.zip": true, "http://CODE.example:80/a": true, "https://a.b.cdn.example/": true, "http://files.example:8080/": true,
-		"https://code.example:8443/": false, "https://sub.code.example/": false, "https://code.example.other.example/": false,
-		"https://cdn.example/": false, "https://notcdn.example/": false, "http://a.cdn.example/": false,
-		"http://files.example/": false, "ftp://code.example/": false, "https://code.example@other.example/": false,
-	} {
-		target, err := url.Parse(address)
-		g.Expect(hosts.Allow(target), err).To(Equal(allowed), address)
-		g.Expect(Hosts{}.Allow(target)).To(BeFalse())
-	}
-	for _, bad := range []string{"", "*", "a.*.example", "code.example/team", "a.example,b.example", "ftp://code.example", "me@code.example"} {
-		g.Expect(hosts.Set(bad)).NotTo(Succeed(), bad)
-	}
-}
-
 func TestAHostThatIsNotAllowedIsNeverCalled(t *testing.T) {
 	g := NewWithT(t)
 	var calls atomic.Int32
@@ -81,15 +61,6 @@ func TestAnAllowedNameMayNotLeadToALocalAddress(t *testing.T) {
 	g.Expect(allowing(t, named).Fetch(t.Context(), named, archives.Sum(nil), "", io.Discard)).To(failure(v1alpha1.ReasonFetchFailed, "loopback or link-local"))
 	g.Expect(calls.Load()).To(BeZero())
 	g.Expect(allowing(t, byAddress).Fetch(t.Context(), byAddress, archives.Sum(nil), "", io.Discard)).To(BeNil())
-}
-
-func TestWhichAddressesAreLocal(t *testing.T) {
-	for address, want := range map[string]bool{
-		"127.0.0.2": true, "::1": true, "::ffff:127.0.0.1": true, "0.0.0.0": true, "169.254.0.1": true, "fe80::1": true,
-		"10.96.0.7": false, "fd00::7": false, "192.0.2.1": false,
-	} {
-		NewWithT(t).Expect(isLocal(netip.MustParseAddr(address))).To(Equal(want), address)
-	}
 }
 
 func TestCredentialsGoToTheFirstHostAlone(t *testing.T) {

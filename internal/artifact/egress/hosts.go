@@ -1,19 +1,19 @@
-// Package archive fetches a zip or tar.gz and turns it into a zip that Fission
-// can unpack. It works on disk, and trusts neither the host nor the archive.
-package archive
+// Package egress says which hosts the operator may fetch code from, and connects to them.
+package egress
 
 import (
 	"cmp"
 	"errors"
+	"net"
 	"net/url"
 	"slices"
 	"strings"
 )
 
-// Hosts lists the hosts that the administrator allows archives on. The zero value allows none.
+// Hosts lists the hosts that the administrator allows. The zero value allows none.
 type Hosts []*url.URL
 
-var defaultPorts = map[string]string{"http": "80", "https": "443"}
+var defaultPorts = map[string]string{"http": "80", "https": "443", "ssh": "22"}
 
 // Set adds [SCHEME://]HOST[:PORT]. HOST may start with "*." for every name under a domain.
 func (h *Hosts) Set(value string) error {
@@ -40,6 +40,11 @@ func (h Hosts) String() string {
 		names[i] = strings.TrimPrefix(host.String(), "//")
 	}
 	return strings.Join(names, ", ")
+}
+
+// Address returns the host and port to which a URL leads.
+func Address(target *url.URL) string {
+	return net.JoinHostPort(target.Hostname(), cmp.Or(target.Port(), defaultPorts[target.Scheme]))
 }
 
 // Allow reports whether a URL may be fetched. A host that is listed without a port is allowed only on the scheme's default port.
