@@ -89,6 +89,7 @@ linters:
             - github.com/go-logr/logr$
             - github.com/robfig/cron/
             - golang.org/x/net/http/httpguts$
+            - golang.org/x/text/encoding/unicode$
             - k8s.io/api/
             - k8s.io/apimachinery/
             - k8s.io/component-helpers/scheduling/

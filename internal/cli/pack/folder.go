@@ -7,17 +7,20 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path"
 	"slices"
 	"strings"
 
 	"functionapp.dev/operator/internal/app/source"
+	"functionapp.dev/operator/internal/artifact/exclude"
 	"functionapp.dev/operator/internal/cli/manifest"
 	"functionapp.dev/operator/internal/language"
 )
 
-// SettingsFile is the FunctionApp that a folder's code is put into.
-const SettingsFile = "functionapp.yaml"
+// The files of a folder that say how it is packed.
+const (
+	SettingsFile = exclude.SettingsFile
+	IgnoreFile   = exclude.IgnoreFile
+)
 
 // limits bound what is read of a folder, so that a wrong one is refused quickly.
 type limits struct {
@@ -30,7 +33,7 @@ type limits struct {
 type folder struct {
 	files    source.Files
 	settings *manifest.File
-	ignorer  *ignorer
+	ignorer  *exclude.Rules
 	// leftOut holds paths by the rules that left them out.
 	leftOut map[string][]string
 }
@@ -57,7 +60,7 @@ func readFolder(name string, most limits, outputs []fs.FileInfo) (folder, error)
 		folder: folder{files: source.Files{}, leftOut: map[string][]string{}},
 		limits: most, root: root.FS(), outputs: outputs, sizes: map[string]int64{},
 	}
-	if s.ignorer, err = newIgnorer(name); err != nil {
+	if s.ignorer, err = exclude.OnDisk(name); err != nil {
 		return folder{}, err
 	}
 	if err := cmp.Or(fs.WalkDir(s.root, ".", s.visit), s.checkSize()); err != nil {
@@ -76,17 +79,17 @@ func (s *walker) visit(name string, entry fs.DirEntry, err error) error {
 		return err
 	}
 	if name == "." {
-		return s.ignorer.enter(s.root, name)
+		return s.ignorer.Enter(s.root, name)
 	}
 	isLink := entry.Type()&fs.ModeSymlink != 0
 	info, statErr := fs.Stat(s.root, name)
 	// A link may stand for a folder, as node_modules often is.
 	isFolder := entry.IsDir() || isLink && (statErr != nil || info.IsDir())
-	excluder := s.ignorer.excludedBy(name, isFolder)
-	switch base := path.Base(name); {
-	case base == ".git" || base == gitIgnoreFile || base == IgnoreFile:
+	excluder := s.ignorer.ExcludedBy(name, isFolder)
+	switch {
+	case exclude.Always(name):
 	case statErr == nil && slices.ContainsFunc(s.outputs, func(output fs.FileInfo) bool { return os.SameFile(output, info) }):
-	case statErr == nil && info.Mode().IsRegular() && isSettingsFile(name):
+	case statErr == nil && info.Mode().IsRegular() && exclude.IsSettingsFile(name):
 		return s.readSettings(name, info)
 	case excluder != "":
 		s.leftOut[excluder] = append(s.leftOut[excluder], name)
@@ -95,7 +98,7 @@ func (s *walker) visit(name string, entry fs.DirEntry, err error) error {
 	case statErr != nil:
 		return fmt.Errorf("%w; rename it, or list it in %s", statErr, IgnoreFile)
 	case isFolder:
-		return s.ignorer.enter(s.root, name)
+		return s.ignorer.Enter(s.root, name)
 	case !info.Mode().IsRegular():
 		return fmt.Errorf("%s is not an ordinary file; list it in %s", name, IgnoreFile)
 	case len(s.sizes) == s.limits.files:
@@ -107,10 +110,6 @@ func (s *walker) visit(name string, entry fs.DirEntry, err error) error {
 		return fs.SkipDir
 	}
 	return nil
-}
-
-func isSettingsFile(name string) bool {
-	return strings.EqualFold(name, SettingsFile) || strings.EqualFold(name, "functionapp.yml")
 }
 
 func (s *walker) readSettings(name string, info fs.FileInfo) error {

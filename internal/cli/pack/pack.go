@@ -108,7 +108,7 @@ func finish(ctx context.Context, packed Packed, notes []string) (_ Packed, _ []s
 func normalizeCode(files source.Files, lang language.Language) {
 	for name, content := range files {
 		if isCode(name, content, lang) {
-			files[name] = plainText(content)
+			files[name] = source.PlainText(content)
 		}
 	}
 }

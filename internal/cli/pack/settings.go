@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/app/source"
 	"functionapp.dev/operator/internal/cli/manifest"
 )
 
@@ -75,7 +76,7 @@ func readSettings(file *manifest.File) (*unstructured.Unstructured, error) {
 		switch objects, findings := manifest.Objects(*file); {
 		case len(findings) > 0:
 			return nil, fmt.Errorf("%s:%d: %s", file.Name, findings[0].Line, findings[0].Message)
-		case len(objects) > 1, len(objects) == 0 && contentLine.Match(plainText(file.Content)):
+		case len(objects) > 1, len(objects) == 0 && contentLine.Match(source.PlainText(file.Content)):
 			return nil, fmt.Errorf("%s must hold one FunctionApp and nothing else; a minimal one is \"spec: {timeout: 5s}\"", file.Name)
 		case len(objects) == 1 && cmp.Or(objects[0].GetKind(), kind) != kind:
 			return nil, fmt.Errorf("in %s, kind is %q; use %s", file.Name, objects[0].GetKind(), kind)

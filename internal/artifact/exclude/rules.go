@@ -1,4 +1,5 @@
-package pack
+// Package exclude says which files of a folder are no part of an app's code, for the plugin and for Git alike.
+package exclude
 
 import (
 	"cmp"
@@ -13,10 +14,15 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"functionapp.dev/operator/internal/app/source"
 )
 
 // IgnoreFile has the syntax of a .gitignore, and overrides all other rules.
 const IgnoreFile = ".fnappignore"
+
+// SettingsFile is the FunctionApp that a folder's code is put into.
+const SettingsFile = "functionapp.yaml"
 
 const gitIgnoreFile, maxIgnoreBytes = ".gitignore", 1 << 20
 
@@ -83,15 +89,26 @@ func (r rule) matches(name string, isFolder bool) bool {
 	return within && matches && (isFolder || !r.foldersOnly)
 }
 
-// ignorer decides which paths of a folder are left out.
-type ignorer struct {
+// IsSettingsFile reports whether a path is the SettingsFile, in any of its spellings.
+func IsSettingsFile(name string) bool {
+	return strings.EqualFold(name, SettingsFile) || strings.EqualFold(name, "functionapp.yml")
+}
+
+// Always reports whether a path is left out whatever the rules say.
+func Always(name string) bool {
+	base := path.Base(name)
+	return base == ".git" || base == gitIgnoreFile || base == IgnoreFile
+}
+
+// Rules decide which paths of a folder are left out.
+type Rules struct {
 	// prefix leads from the top of the Git repository to the folder. It is empty or ends in a slash.
 	prefix   string
 	git, own []rule
 }
 
-// newIgnorer starts with the .gitignore files above the folder, if it is in a repository.
-func newIgnorer(folder string) (*ignorer, error) {
+// OnDisk starts with the .gitignore files above a folder, if it is in a repository.
+func OnDisk(folder string) (*Rules, error) {
 	resolved, err := filepath.Abs(folder)
 	if err == nil {
 		resolved, err = filepath.EvalSymlinks(resolved)
@@ -102,19 +119,24 @@ func newIgnorer(folder string) (*ignorer, error) {
 	top, steps := resolved, []string(nil)
 	for ; !exists(filepath.Join(top, ".git")); top = filepath.Dir(top) {
 		if top == filepath.Dir(top) {
-			return &ignorer{}, nil
+			return &Rules{}, nil
 		}
 		steps = slices.Insert(steps, 0, filepath.Base(top))
 	}
-	i := &ignorer{}
+	return InRepository(os.DirFS(top), steps)
+}
+
+// InRepository starts with the .gitignore files on the way from the top of a repository to a folder.
+func InRepository(top fs.FS, steps []string) (*Rules, error) {
+	r := &Rules{}
 	for n, step := range steps {
-		rules, err := readRules(os.DirFS(top), i.prefix+gitIgnoreFile, strings.Repeat("../", len(steps)-n)+gitIgnoreFile, i.prefix)
+		rules, err := readRules(top, r.prefix+gitIgnoreFile, strings.Repeat("../", len(steps)-n)+gitIgnoreFile, r.prefix)
 		if err != nil {
 			return nil, err
 		}
-		i.git, i.prefix = append(i.git, rules...), i.prefix+step+"/"
+		r.git, r.prefix = append(r.git, rules...), r.prefix+step+"/"
 	}
-	return i, nil
+	return r, nil
 }
 
 func exists(name string) bool {
@@ -122,13 +144,13 @@ func exists(name string) bool {
 	return err == nil
 }
 
-// enter adds the rules of a folder that is about to be read.
-func (i *ignorer) enter(root fs.FS, folder string) error {
-	base := i.prefix + strings.TrimPrefix(folder+"/", "./")
+// Enter adds the rules of a folder that is about to be read.
+func (r *Rules) Enter(root fs.FS, folder string) error {
+	base := r.prefix + strings.TrimPrefix(folder+"/", "./")
 	gitName, ownName := path.Join(folder, gitIgnoreFile), path.Join(folder, IgnoreFile)
 	git, gitErr := readRules(root, gitName, gitName, base)
 	own, ownErr := readRules(root, ownName, ownName, base)
-	i.git, i.own = append(i.git, git...), append(i.own, own...)
+	r.git, r.own = append(r.git, git...), append(r.own, own...)
 	return errors.Join(gitErr, ownErr)
 }
 
@@ -143,22 +165,25 @@ func readRules(root fs.FS, name, origin, base string) ([]rule, error) {
 		return nil, fmt.Errorf("%s must be a text file of at most 1 MiB", origin)
 	}
 	content, err := fs.ReadFile(root, name)
-	return parseRules(origin, base, string(plainText(content))), err
+	return parseRules(origin, base, string(source.PlainText(content))), err
 }
 
-// excludedBy names the rules that leave a path out, or returns "".
-func (i *ignorer) excludedBy(name string, isFolder bool) string {
-	decisive := cmp.Or(lastMatch(i.own, i.prefix+name, isFolder), lastMatch(builtIn, name, isFolder), lastMatch(i.git, i.prefix+name, isFolder))
+// ExcludedBy names the rules that leave a path out, or returns "".
+func (r *Rules) ExcludedBy(name string, isFolder bool) string {
+	decisive := cmp.Or(lastMatch(r.own, r.prefix+name, isFolder), lastMatch(builtIn, name, isFolder), lastMatch(r.git, r.prefix+name, isFolder))
 	if decisive.negated {
 		return ""
 	}
 	return decisive.origin
 }
 
-// includesByName reports whether an IgnoreFile includes a file by its exact name, in a line such as !tls.pem.
-func (i *ignorer) includesByName(name string) bool {
-	return slices.ContainsFunc(i.own, func(r rule) bool { return r.negated && r.literal && r.matches(i.prefix+name, false) })
+// IncludesByName reports whether an IgnoreFile includes a file by its exact name, in a line such as !tls.pem.
+func (r *Rules) IncludesByName(name string) bool {
+	return slices.ContainsFunc(r.own, func(own rule) bool { return own.negated && own.literal && own.matches(r.prefix+name, false) })
 }
+
+// LineToInclude returns the line that IncludesByName looks for.
+func LineToInclude(name string) string { return "!" + literalPattern.Replace(name) }
 
 func lastMatch(rules []rule, name string, isFolder bool) rule {
 	for _, r := range slices.Backward(rules) {
