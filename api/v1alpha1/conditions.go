@@ -18,6 +18,9 @@ const (
 	// ConditionScalingLimited is True while the app needs more pods than maxReplicas or the quota allows. Otherwise it is
 	// absent.
 	ConditionScalingLimited = "ScalingLimited"
+	// ConditionSourceUnavailable is True while the operator cannot read the repository that code.git names. Otherwise it is
+	// absent.
+	ConditionSourceUnavailable = "SourceUnavailable"
 )
 
 // Reasons for a condition that is True.

@@ -50,6 +50,10 @@ type FunctionAppStatus struct {
 	// +optional
 	SourceDigest string `json:"sourceDigest,omitempty"`
 
+	// Source is the commit that the operator last read for code.git.
+	// +optional
+	Source *GitCommit `json:"source,omitempty"`
+
 	// Stable is the revision that gets all traffic, except for the candidate's share.
 	// +optional
 	Stable *Release `json:"stable,omitempty"`
@@ -158,7 +162,7 @@ type FunctionAppStatus struct {
 	// +optional
 	SuspendedAt *metav1.MicroTime `json:"suspendedAt,omitempty"`
 
-	// Conditions are Ready, Serving, UpToDate, Reconciling, Stalled and ScalingLimited.
+	// Conditions are Ready, Serving, UpToDate, Reconciling, Stalled, ScalingLimited and SourceUnavailable.
 	// +kubebuilder:validation:MaxItems=16
 	// +listType=map
 	// +listMapKey=type

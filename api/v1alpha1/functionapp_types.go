@@ -80,7 +80,7 @@ type FunctionAppSpec struct {
 }
 
 // Code says where the source code comes from.
-// +kubebuilder:validation:XValidation:rule="[has(self.inline), has(self.files), has(self.configMapRef), has(self.archive)].exists_one(set, set)",message="set exactly one of inline, files, configMapRef and archive"
+// +kubebuilder:validation:XValidation:rule="[has(self.inline), has(self.files), has(self.configMapRef), has(self.archive), has(self.git)].exists_one(set, set)",message="set exactly one of inline, files, configMapRef, archive and git"
 type Code struct {
 	// Inline is the text of the app's only source file.
 	// +kubebuilder:validation:MinLength=1
@@ -101,6 +101,10 @@ type Code struct {
 	// Archive takes the files from a zip or tar.gz file at a URL.
 	// +optional
 	Archive *ArchiveCode `json:"archive,omitempty"`
+
+	// Git takes the files from a folder in a Git repository, and follows a branch or tag.
+	// +optional
+	Git *GitCode `json:"git,omitempty"`
 }
 
 // FileText is the content of a source file.

@@ -31,6 +31,10 @@ type FunctionRevisionSpec struct {
 	// +optional
 	Archive *RevisionArchive `json:"archive,omitempty"`
 
+	// Git is set instead of the files if the code comes from a Git repository.
+	// +optional
+	Git *RevisionGit `json:"git,omitempty"`
+
 	Settings `json:",inline"`
 }
 
@@ -82,7 +86,7 @@ type FunctionRevisionStatus struct {
 	// +optional
 	Errors []ErrorSample `json:"errors,omitempty"`
 
-	// StoredCode is the cluster's own copy of the archive's files.
+	// StoredCode is the cluster's own copy of the files of an archive or a commit.
 	// +optional
 	StoredCode *StoredCode `json:"storedCode,omitempty"`
 }
@@ -99,6 +103,7 @@ type FunctionRevisionStatus struct {
 // +kubebuilder:printcolumn:name="Phase",type=string,JSONPath=".status.phase"
 // +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=".status.failure.reason"
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=".metadata.creationTimestamp"
+// +kubebuilder:printcolumn:name="Commit",type=string,JSONPath=".spec.git.commit",priority=1
 type FunctionRevision struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitzero"`

@@ -38,6 +38,10 @@ spec:
     - jsonPath: .metadata.creationTimestamp
       name: Age
       type: date
+    - jsonPath: .spec.git.commit
+      name: Commit
+      priority: 1
+      type: string
     name: v1alpha1
     schema:
       openAPIV3Schema:
@@ -454,6 +458,51 @@ spec:
                   type: string
                 description: Files maps the path of each text file to its content.
                 maxProperties: 512
+                type: object
+              git:
+                description: Git is set instead of the files if the code comes from
+                  a Git repository.
+                properties:
+                  commit:
+                    description: Commit is the commit's hash.
+                    maxLength: 64
+                    type: string
+                  digest:
+                    description: Digest is a hash of the folder's files. It is empty
+                      if they were refused.
+                    maxLength: 71
+                    type: string
+                  needsBuild:
+                    description: NeedsBuild is true if the files must be built even
+                      when build.command is not set.
+                    type: boolean
+                  path:
+                    description: Path is the folder.
+                    maxLength: 253
+                    type: string
+                  ref:
+                    description: Ref is the ref that led to the commit.
+                    maxLength: 253
+                    type: string
+                  secretRef:
+                    description: SecretRef names the Secret with which the commit
+                      was fetched.
+                    properties:
+                      name:
+                        description: Name is the name of a Secret in the app's namespace.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - name
+                    type: object
+                  url:
+                    description: URL is the address of the repository.
+                    maxLength: 1024
+                    type: string
+                required:
+                - commit
+                - url
                 type: object
               language:
                 description: Language is the app's language, in its canonical spelling.
@@ -2310,8 +2359,8 @@ spec:
                   again, it must pass every canary step.
                 type: boolean
               storedCode:
-                description: StoredCode is the cluster's own copy of the archive's
-                  files.
+                description: StoredCode is the cluster's own copy of the files of
+                  an archive or a commit.
                 properties:
                   sha256:
                     description: SHA256 is the checksum of the zip file.

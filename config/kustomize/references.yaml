@@ -27,6 +27,9 @@ nameReference:
     path: spec/code/archive/secretRef/name
   - group: functionapp.dev
     kind: FunctionApp
+    path: spec/code/git/secretRef/name
+  - group: functionapp.dev
+    kind: FunctionApp
     path: spec/env/valueFrom/secretKeyRef/name
   - group: functionapp.dev
     kind: FunctionApp

@@ -25,8 +25,9 @@ var _ = Describe("The schema", func() {
 
 	It("refuses each mistake with its cause", func() {
 		for fields, cause := range map[string]string{
-			`code: {}`:                                                    "exactly one of inline, files, configMapRef and archive",
-			`code: {inline: a, files: {a.py: a}}`:                         "exactly one of inline, files, configMapRef and archive",
+			`code: {}`:                            "exactly one of inline, files, configMapRef, archive and git",
+			`code: {inline: a, files: {a.py: a}}`: "exactly one of inline, files, configMapRef, archive and git",
+			`code: {git: {url: "https://me:hush@code.example/shop"}}`: "credentials go in secretRef",
 			`canary: {weight: -1}`:                                        "greater than or equal to 0",
 			`canary: {weight: 101}`:                                       "less than or equal to 100",
 			`canary: {steps: [{weight: 101}]}`:                            "less than or equal to 100",
@@ -58,6 +59,7 @@ var _ = Describe("The schema", func() {
 
 	It("accepts the edges of each range", func() {
 		for _, fields := range []string{
+			`code: {git: {url: "git@code.example:team/shop.git"}}`,
 			`canary: {weight: 0}`,
 			`canary: {weight: 100, analysis: {errorTolerance: 0.05%, latency: {factor: 1, floor: 0s, tolerance: 100%}}}`,
 			`canary: {steps: [{weight: 0, pause: 7d}, {weight: 100, pause: 1h30m}]}`,

@@ -820,6 +820,59 @@ spec:
                     maxProperties: 512
                     minProperties: 1
                     type: object
+                  git:
+                    description: Git takes the files from a folder in a Git repository,
+                      and follows a branch or tag.
+                    properties:
+                      interval:
+                        description: Interval is how often the operator looks for
+                          a new commit. The default is 1m, and the minimum is 5s.
+                        maxLength: 32
+                        type: string
+                        x-kubernetes-validations:
+                        - message: must be a number with a unit (ms, s, m, h or d),
+                            such as 90s, 1h30m or 7d
+                          rule: self.matches('^([0-9]+([.][0-9]+)?(ms|s|m|h|d))+$')
+                      path:
+                        description: |-
+                          Path is the folder that holds the app's code. The default is the top of the repository. Only a change to the files
+                          in this folder starts a rollout.
+                        maxLength: 253
+                        type: string
+                      ref:
+                        description: |-
+                          Ref is a branch, a tag, a full name such as refs/pull/7/head, or all 40 digits of a commit. The default is the
+                          repository's default branch.
+                        maxLength: 253
+                        type: string
+                      secretRef:
+                        description: |-
+                          SecretRef names a Secret with credentials. For HTTPS, it has username and password, or bearerToken, and may have
+                          ca.crt. For SSH, it has identity and known_hosts.
+                        properties:
+                          name:
+                            description: Name is the name of a Secret in the app's
+                              namespace.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$
+                            type: string
+                        required:
+                        - name
+                        type: object
+                      url:
+                        description: URL is the address of the repository, for HTTPS
+                          or SSH.
+                        maxLength: 1024
+                        type: string
+                    required:
+                    - url
+                    type: object
+                    x-kubernetes-validations:
+                    - fieldPath: .url
+                      message: must be like https://host/repository, ssh://git@host/repository
+                        or git@host:repository, with no query; credentials go in secretRef
+                      rule: '!has(self.url) || self.url.matches(''^(https?://[^/@]+/|ssh://([^/@:]+@)?[^/@]+/|[^/@:]+@[^/@:]+:)[^?#
+                        ]+$'')'
                   inline:
                     description: Inline is the text of the app's only source file.
                     maxLength: 1048576
@@ -827,9 +880,10 @@ spec:
                     type: string
                 type: object
                 x-kubernetes-validations:
-                - message: set exactly one of inline, files, configMapRef and archive
+                - message: set exactly one of inline, files, configMapRef, archive
+                    and git
                   rule: '[has(self.inline), has(self.files), has(self.configMapRef),
-                    has(self.archive)].exists_one(set, set)'
+                    has(self.archive), has(self.git)].exists_one(set, set)'
               configMaps:
                 description: ConfigMaps names ConfigMaps whose keys the code can read
                   as files in /configs/<namespace>/<name>/.
@@ -3591,7 +3645,7 @@ spec:
                 type: object
               conditions:
                 description: Conditions are Ready, Serving, UpToDate, Reconciling,
-                  Stalled and ScalingLimited.
+                  Stalled, ScalingLimited and SourceUnavailable.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -4409,6 +4463,35 @@ spec:
                 maxItems: 16
                 type: array
                 x-kubernetes-list-type: atomic
+              source:
+                description: Source is the commit that the operator last read for
+                  code.git.
+                properties:
+                  commit:
+                    description: Commit is the commit's hash.
+                    maxLength: 64
+                    type: string
+                  digest:
+                    description: Digest is a hash of the folder's files. It is empty
+                      if they were refused.
+                    maxLength: 71
+                    type: string
+                  path:
+                    description: Path is the folder.
+                    maxLength: 253
+                    type: string
+                  ref:
+                    description: Ref is the ref that led to the commit.
+                    maxLength: 253
+                    type: string
+                  url:
+                    description: URL is the address of the repository.
+                    maxLength: 1024
+                    type: string
+                required:
+                - commit
+                - url
+                type: object
               sourceDigest:
                 description: |-
                   SourceDigest is a hash of the code that the operator last read. Editing code in a ConfigMap changes this field, but
