@@ -78,7 +78,7 @@ func (t Template) guardConfig(instance v1alpha1.Instance) guard.Config {
 	if server, spec := settings.Server, &t.Revision.Spec; server != nil {
 		config.Server = &guard.Server{
 			Command: server.Command, ReadyPath: server.ReadyPath, SearchPaths: t.Language.Server.SearchPaths,
-			HasCode: spec.Archive != nil || len(spec.Files)+len(spec.BinaryFiles) > 0,
+			HasCode: source.IsFetched(*spec) || len(spec.Files)+len(spec.BinaryFiles) > 0,
 		}
 		if len(server.Command) == 0 {
 			config.Server.Command = t.Language.Server.Command

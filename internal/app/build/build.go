@@ -49,8 +49,8 @@ func For(spec v1alpha1.FunctionRevisionSpec, lang language.Language) *Job {
 }
 
 func (j *Job) codeNeedsBuild() bool {
-	if j.spec.Archive != nil {
-		return j.rules.Compiles || j.spec.Archive.NeedsBuild
+	if source.IsFetched(j.spec) {
+		return j.rules.Compiles || source.NeedsBuild(j.spec)
 	}
 	return j.rules.NeededBy(source.FilesOf(j.spec))
 }

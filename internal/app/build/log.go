@@ -149,8 +149,8 @@ func (j *Job) location(files source.Files, cause *regexp.Regexp, match []string)
 	if line > 0 {
 		file = cmp.Or(file, j.manifest())
 	}
-	// The files of an archive are not at hand.
-	if _, exists := files[file]; !exists && (j.spec.Archive == nil || !fs.ValidPath(file) || path.Ext(file) == "") {
+	// Fetched files are not at hand.
+	if _, exists := files[file]; !exists && (!source.IsFetched(j.spec) || !fs.ValidPath(file) || path.Ext(file) == "") {
 		return "", 0
 	}
 	return file, int32(line)

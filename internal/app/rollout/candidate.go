@@ -69,7 +69,7 @@ func chooseCandidate(s state) []Event {
 	status.Candidate = &v1alpha1.Candidate{Release: v1alpha1.Release{Revision: target, Version: s.Revisions[target].Version}}
 	status.Mirror = nil
 	endWatch(s)
-	return normal("RolloutStarted", "Rolling out revision %s", target)
+	return normal("RolloutStarted", "Rolling out revision %s", s.withCommit(target))
 }
 
 // dropCandidate gives all traffic back to stable.
@@ -98,7 +98,7 @@ func rejectCandidate(s state, failure v1alpha1.Failure) (events []Event) {
 
 func reject(s state, revision string, failure v1alpha1.Failure) []Event {
 	s.status.Rejection = &v1alpha1.Rejection{Failure: truncateFailure(failure), Revision: revision, Terms: rejectionTerms(s.spec)}
-	return warning(failure.Reason, "Revision %s is rejected: %s", revision, failure.Describe())
+	return warning(failure.Reason, "Revision %s is rejected: %s", s.withCommit(revision), failure.Describe())
 }
 
 // promoteCandidate makes the candidate stable, and leaves the old stable warm.
@@ -120,5 +120,5 @@ func promoteCandidate(s state) []Event {
 	release.Weight = 100
 	status.Stable, status.Candidate = &release, nil
 	reviewRollback(s)
-	return normal("Promoted", "Revision %s gets all traffic", release.Revision)
+	return normal("Promoted", "Revision %s gets all traffic", s.withCommit(release.Revision))
 }

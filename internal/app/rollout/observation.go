@@ -77,6 +77,9 @@ type Source struct {
 	Revision string
 	Digest   string
 	Failure  *v1alpha1.Failure
+	// Commit is the last one that was read for code.git, and Unavailable says why the repository cannot be read now.
+	Commit      *v1alpha1.GitCommit
+	Unavailable *v1alpha1.Failure
 }
 
 // RouteChoice is the routes and schedules that the spec asks for, and whether the app can have them.
@@ -102,6 +105,8 @@ type Routers struct {
 // Revision is a stored FunctionRevision.
 type Revision struct {
 	Version string
+	// Commit is empty unless the code came from Git.
+	Commit string
 	// LoadTimeout is zero unless the revision sets its own.
 	Timeout, LoadTimeout time.Duration
 	Status               v1alpha1.FunctionRevisionStatus

@@ -46,6 +46,7 @@ func report(s state, progress progress) []Event {
 	setUpToDate(s, conditions, progress.outdated)
 	conditions.SetWhile(v1alpha1.ConditionReconciling, !sum.ready && !stalled, sum.reason, sum.message)
 	conditions.SetWhile(v1alpha1.ConditionStalled, stalled, sum.reason, sum.message)
+	events = append(events, reportSource(s, conditions)...)
 	return append(events, reportScalingLimit(s, conditions)...)
 }
 

@@ -80,7 +80,7 @@ func summarizeRejection(s state) summary {
 	if standby := s.standby(); standby != nil && standby.Revision == rejection.Revision {
 		sum = sum.withSentence("While its pods are warm, see kubectl fnapp logs %s --revision %s", s.App.Name, rejection.Revision)
 	}
-	return sum.withSentence("Revision %s is not tried again until the spec changes, or you run kubectl fnapp retry %s", rejection.Revision, s.App.Name)
+	return sum.withSentence("Revision %s is not tried again until the spec changes, or you run kubectl fnapp retry %s", s.withCommit(rejection.Revision), s.App.Name)
 }
 
 // summarizeRollback puts a fault of the spec's code first, since fixing that ends the rollback.
@@ -119,9 +119,12 @@ func summarizeReleases(s state, progress progress) summary {
 	case restoreTarget(s) != "":
 		return summary{phase: v1alpha1.PhasePending, condition: describeRestore(s)}
 	}
-	deployed := summary{phase: v1alpha1.PhaseReady, ready: true, condition: conditionf(v1alpha1.ReasonDeployed, "Revision %s has all traffic", status.Stable.Revision)}
+	deployed := summary{phase: v1alpha1.PhaseReady, ready: true, condition: conditionf(v1alpha1.ReasonDeployed, "Revision %s has all traffic", s.withCommit(status.Stable.Revision))}
 	if stable := s.instances().named(status.Stable.FunctionName); stable != nil && stable.WholeApp && route.ReachOnlyRoot(status.Routes()) {
 		deployed = deployed.withSentence(route.OnlyRootAdvice)
+	}
+	if failure := s.Source.Unavailable; failure != nil {
+		deployed = deployed.withSentence("New commits are not seen: %s", failure.Message)
 	}
 	if failure := s.Source.Failure; failure != nil && !failure.Blocked() {
 		return deployed.withSentence("The app is pinned, and the code in its spec cannot run: %s", failure.Describe())

@@ -35,7 +35,7 @@ func CodeDigest(spec v1alpha1.FunctionRevisionSpec) string {
 	if archive := spec.Archive; archive != nil {
 		return strings.TrimSuffix("sha256:"+archive.SHA256+"/"+archive.Root, "/")
 	}
-	return FilesOf(spec).Digest()
+	return Digest(spec)
 }
 
 // Digest identifies the paths and their content. It is the same in every release.

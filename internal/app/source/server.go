@@ -14,7 +14,7 @@ import (
 const fetcherPort = 8000
 
 func hasCode(code v1alpha1.Code) bool {
-	return code.Inline != "" || len(code.Files) > 0 || code.ConfigMapRef != nil || code.Archive != nil
+	return code.Inline != "" || len(code.Files) > 0 || code.ConfigMapRef != nil || code.Archive != nil || code.Git != nil
 }
 
 func checkServer(spec v1alpha1.FunctionAppSpec, lang language.Language) *v1alpha1.Failure {

@@ -22,7 +22,8 @@ import (
 
 // Snapshot returns the revision that an app asks for. configMap is the one that
 // code.configMapRef names, or nil if it does not exist. What is wrong with the
-// spec itself is reported before anything about the ConfigMap.
+// spec itself is reported before anything about the ConfigMap. A revision of
+// code.git is complete only after AtCommit.
 func Snapshot(app *v1alpha1.FunctionApp, configMap *corev1.ConfigMap) (*v1alpha1.FunctionRevision, *v1alpha1.Failure) {
 	lang, failure := findLanguage(app.Spec.Language, app.Spec.Settings)
 	if failure != nil {
@@ -53,6 +54,10 @@ func storeCode(code v1alpha1.Code, lang language.Language, configMap *corev1.Con
 		spec.Archive.SHA256 = Checksum(*code.Archive)
 		return "archive:" + spec.Archive.SHA256, nil // The URL is left out, so that an archive can move.
 	}
+	if code.Git != nil {
+		spec.Git = &v1alpha1.RevisionGit{GitCommit: GitFolder(*code.Git), SecretRef: code.Git.SecretRef.DeepCopy()}
+		return "", checkGit(*code.Git)
+	}
 	if spec.Server != nil && !hasCode(code) {
 		return Files{}.Digest(), nil
 	}
@@ -78,7 +83,7 @@ func Inspect(spec v1alpha1.FunctionRevisionSpec) language.Findings {
 	if spec.Build != nil && spec.Build.Command != "" {
 		return language.Findings{} // The command may write the source files.
 	}
-	if spec.Archive != nil {
+	if IsFetched(spec) {
 		return language.Findings{} // Its files are checked when they are fetched.
 	}
 	return lang.Inspect(FilesOf(spec), strings.TrimSpace(spec.Entrypoint))
@@ -136,21 +141,25 @@ func encode(apiValue any) []byte {
 
 // Digest identifies a revision's code, for status.sourceDigest.
 func Digest(spec v1alpha1.FunctionRevisionSpec) string {
-	if spec.Archive != nil {
+	switch {
+	case spec.Archive != nil:
 		return "sha256:" + spec.Archive.SHA256
+	case spec.Git != nil:
+		return spec.Git.Digest
 	}
 	return FilesOf(spec).Digest()
 }
 
-// SameRevision reports whether a stored revision is the one that Snapshot has made. The address of an archive may differ.
+// SameRevision reports whether a stored revision is the one that Snapshot has made. Fetched files may have come from elsewhere.
 func SameRevision(stored, snapshot v1alpha1.FunctionRevisionSpec) bool {
-	if snapshot.Archive != nil {
-		return SameArchive(stored, snapshot) && equality.Semantic.DeepEqual(stored.Settings, snapshot.Settings)
+	if IsFetched(snapshot) {
+		return SameFetched(stored, snapshot) && equality.Semantic.DeepEqual(stored.Settings, snapshot.Settings)
 	}
 	return equality.Semantic.DeepEqual(stored, snapshot)
 }
 
-// SameArchive reports whether a has the archive of b, with the same root folder, which depends on the entrypoint.
-func SameArchive(a, b v1alpha1.FunctionRevisionSpec) bool {
-	return a.Archive != nil && a.Archive.SHA256 == b.Archive.SHA256 && a.Language == b.Language && a.Entrypoint == b.Entrypoint
+// SameFetched reports whether a has the fetched files of b. The entrypoint counts, since an archive's root folder and the
+// static check depend on it.
+func SameFetched(a, b v1alpha1.FunctionRevisionSpec) bool {
+	return IsFetched(a) && (a.Git == nil) == (b.Git == nil) && Digest(a) == Digest(b) && a.Language == b.Language && a.Entrypoint == b.Entrypoint
 }
