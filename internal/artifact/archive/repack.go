@@ -56,6 +56,36 @@ func Repack(ctx context.Context, content *io.SectionReader, entrypoint string, t
 	return root, nil, out.err
 }
 
+// File is a file for Pack.
+type File struct {
+	Name       string
+	Executable bool
+	Content    *io.SectionReader
+}
+
+// Pack writes the zip that Repack would make, of files whose paths and limits the caller has checked.
+func Pack(ctx context.Context, files []File, to io.Writer) (*v1alpha1.Failure, error) {
+	err := write(func(visit func(entry) error) error {
+		for _, file := range files {
+			e := entry{name: file.Name, content: func() (io.ReadCloser, error) { return io.NopCloser(file.Open()), nil }}
+			if file.Executable {
+				e.mode = 0o755
+			}
+			if err := visit(e); err != nil {
+				return err
+			}
+		}
+		return nil
+	}, "", &limitedWriter{ctx: ctx, to: to})
+	if refused, ok := errors.AsType[invalidError](err); ok {
+		return invalid("%s", refused), nil
+	}
+	return nil, err
+}
+
+// Open reads the file from its start.
+func (f File) Open() *io.SectionReader { return io.NewSectionReader(f.Content, 0, f.Content.Size()) }
+
 // checkEntries validates the entries and returns the paths of the files. It uses the sizes that the archive declares, so
 // a zip bomb is refused before it is unpacked. Neither reader returns more than the declared size.
 func checkEntries(walk walker) (paths []string, err error) {
@@ -175,7 +205,7 @@ type limitedWriter struct {
 
 func (o *limitedWriter) Write(data []byte) (n int, err error) {
 	if o.size += len(data); o.size > maxRepackedBytes {
-		return 0, invalidErrorf("the archive's files take more than %d MiB as a zip; %s", maxRepackedBytes>>20, sizeCure)
+		return 0, invalidErrorf("the files take more than %d MiB as a zip; %s", maxRepackedBytes>>20, sizeCure)
 	}
 	if o.err = o.ctx.Err(); o.err == nil {
 		n, o.err = o.to.Write(data)
