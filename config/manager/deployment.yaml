@@ -71,4 +71,4 @@ spec:
       volumes:
         # Large code passes through this disk, and not through memory.
         - name: scratch
-          emptyDir: {sizeLimit: 3Gi}
+          emptyDir: {sizeLimit: 5Gi}

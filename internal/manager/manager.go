@@ -106,7 +106,7 @@ func addControllers(ctx context.Context, manager ctrl.Manager, options Options) 
 	storage, waker := cluster.Storage(pods), wake.New(options.Clock)
 	storage.URL = cmp.Or(options.StorageURL, storage.URL)
 	sources := &source.Reconciler{
-		Clients: clients, Clock: options.Clock, Fetcher: options.Archives, Storage: storage, Images: options.Images,
+		Clients: clients, Clock: options.Clock, Fetcher: options.Archives, Git: options.Git, Storage: storage, Images: options.Images,
 		SweepPeriod: options.SweepPeriod, WakeApp: waker.Now,
 	}
 	reaper := &pool.Reaper{Clients: clients, Clock: options.Clock, Workers: options.Workers, Pods: pods, Activity: observer, WakeApp: waker.Now}
@@ -121,7 +121,7 @@ func addControllers(ctx context.Context, manager ctrl.Manager, options Options) 
 	}
 	return errors.Join(
 		apps.SetupWithManager(ctx, manager),
-		sources.SetupWithManager(manager),
+		sources.SetupWithManager(ctx, manager),
 		reaper.SetupWithManager(manager),
 		manager.Add(poller),
 		scaler.SetupWithManager(manager),

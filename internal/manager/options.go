@@ -14,6 +14,7 @@ import (
 	"k8s.io/utils/clock"
 
 	"functionapp.dev/operator/internal/artifact/archive"
+	"functionapp.dev/operator/internal/artifact/git"
 	"functionapp.dev/operator/internal/controller/app"
 	"functionapp.dev/operator/internal/controller/tenant"
 	"functionapp.dev/operator/internal/fission"
@@ -55,6 +56,7 @@ func DefaultOptions() Options {
 			UpgradePolicy: app.UpgradeAutomatic, UpgradeConcurrency: 3,
 			Workers:     16,
 			Archives:    archive.Fetcher{Timeout: 5 * time.Minute},
+			Git:         git.Client{Timeout: 5 * time.Minute},
 			SweepPeriod: time.Minute,
 		},
 		DrainTimeout:     5 * time.Minute,
@@ -98,6 +100,9 @@ func (o *Options) BindFlags(flags *flag.FlagSet) {
 	flags.Var(&o.Archives.Hosts, "archive-host",
 		"[SCHEME://]HOST[:PORT]: a host from which code.archive may be fetched. HOST may start with \"*.\". Repeatable; none by default.")
 	flags.DurationVar(&o.Archives.Timeout, "archive-timeout", o.Archives.Timeout, "How long the download of an archive may take.")
+	flags.Var(&o.Git.Hosts, "git-host",
+		"[SCHEME://]HOST[:PORT]: a host from which code.git may be fetched. HOST may start with \"*.\". Repeatable; none by default.")
+	flags.DurationVar(&o.Git.Timeout, "git-timeout", o.Git.Timeout, "How long the fetch of a commit may take.")
 	flags.IntVar(&o.Workers, "workers", o.Workers, "How many apps are reconciled at once. One namespace gets at most a quarter.")
 	o.TenantCeilings.BindFlags(flags)
 	flags.BoolVar(&o.LeaderElect, "leader-elect", o.LeaderElect, "Work only while holding the lease, so that several replicas can run.")
@@ -122,6 +127,7 @@ func (o *Options) validate() error {
 	require(o.UpgradeConcurrency > 0, "--upgrade-concurrency must be at least 1; to stop upgrades, set --upgrade-policy=Paused")
 	require(o.PoolSize >= 1 && o.PoolSize <= 100, "--pool-size must be from 1 to 100")
 	require(o.Archives.Timeout > 0, "--archive-timeout must be longer than zero")
+	require(o.Git.Timeout > 0, "--git-timeout must be longer than zero")
 	require(o.Workers > 0, "--workers must be at least 1")
 	require(o.ReplyHold == 0 || o.ReplyHold >= time.Millisecond && o.ReplyHold <= time.Second, "--reply-hold must be 0, or from 1ms to 1s")
 	require(o.LoadTimeout >= time.Second && o.LoadTimeout <= time.Hour, "--load-timeout must be from 1s to 1h")

@@ -28,6 +28,7 @@ import (
 	"functionapp.dev/operator/internal/app/route"
 	"functionapp.dev/operator/internal/app/source"
 	"functionapp.dev/operator/internal/artifact/archive"
+	"functionapp.dev/operator/internal/artifact/git"
 	"functionapp.dev/operator/internal/artifact/storage"
 	"functionapp.dev/operator/internal/controller/children"
 	"functionapp.dev/operator/internal/fission/traffic"
@@ -79,6 +80,8 @@ type Settings struct {
 	Workers int
 	// Archives fetches code.archive.
 	Archives archive.Fetcher
+	// Git reads code.git.
+	Git git.Client
 	// SweepPeriod is how often Fission's storage service is searched for unused and lost archives.
 	SweepPeriod time.Duration
 }
@@ -86,9 +89,11 @@ type Settings struct {
 // LoadTimeoutCeiling never refuses what every app gets by default.
 func (s Settings) LoadTimeoutCeiling() time.Duration { return max(s.MaxLoadTimeout, s.LoadTimeout) }
 
-// Sources is the source controller, which downloads archives.
+// Sources is the source controller, which downloads archives and follows Git repositories.
 type Sources interface {
-	// Fetch returns a copy of a revision that says where its archive is stored, or an error that says why it is not.
+	// Head returns the last commit that was read for an app's code.git, and what is wrong with it or with the repository.
+	Head(*v1alpha1.FunctionApp) rollout.Source
+	// Fetch returns a copy of a revision that says where its files are stored, or an error that says why they are not.
 	Fetch(context.Context, *children.Set, *v1alpha1.FunctionRevision) (*v1alpha1.FunctionRevision, error)
 }
 

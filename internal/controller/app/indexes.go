@@ -67,6 +67,9 @@ func readsOfApp(app *v1alpha1.FunctionApp) []string {
 	if code.Archive != nil && code.Archive.SecretRef != nil {
 		keys = append(keys, "Secret/"+string(code.Archive.SecretRef.Name))
 	}
+	if code.Git != nil && code.Git.SecretRef != nil {
+		keys = append(keys, "Secret/"+string(code.Git.SecretRef.Name))
+	}
 	return keys
 }
 

@@ -41,7 +41,7 @@ func (o revisionObserver) observe(ctx context.Context, obs *rollout.Observation)
 			}
 		}
 		revision.Version, revision.Timeout, revision.Status = stored.Spec.Version, stored.Spec.Timeout.Or(rollout.DefaultTimeout), stored.Status
-		revision.LoadTimeout = stored.Spec.LoadTimeout.Or(0)
+		revision.LoadTimeout, revision.Commit = stored.Spec.LoadTimeout.Or(0), source.CommitOf(stored.Spec)
 		all[name] = revision
 	}
 	return all, nil

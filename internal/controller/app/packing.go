@@ -27,7 +27,7 @@ type packer struct {
 
 // code returns a zip of a revision's files.
 func (p packer) code(ctx context.Context, revision *v1alpha1.FunctionRevision) (*fv1.Archive, error) {
-	if revision.Spec.Archive == nil {
+	if !source.IsFetched(revision.Spec) {
 		return new(storage.Literal(source.FilesOf(revision.Spec).Zip())), nil
 	}
 	fetched, err := p.sources.Fetch(ctx, p.set, revision)

@@ -26,19 +26,28 @@ type snapshotter struct {
 	sources  Sources
 }
 
-// sourceCache holds the last result of a snapshot, and identifies the spec and the ConfigMap that it was made from.
+// sourceCache holds the last result of a snapshot, and identifies the spec and the ConfigMap or commit that it was made from.
 type sourceCache struct {
 	key    string
 	source rollout.Source
 }
 
 // snapshot returns the revision that the spec names, or why there is none.
-func (s snapshotter) snapshot(ctx context.Context, cache *sourceCache) (found rollout.Source, err error) {
-	app := s.set.App
-	if app.DeletionTimestamp != nil {
-		return found, nil
+func (s snapshotter) snapshot(ctx context.Context, cache *sourceCache) (rollout.Source, error) {
+	var head rollout.Source
+	if s.set.App.DeletionTimestamp != nil {
+		return head, nil
+	} else if s.set.App.Spec.Code.Git != nil {
+		head = s.sources.Head(s.set.App)
 	}
-	key, ref := fmt.Sprint(app.Generation, source.SkipsCheck(app)), app.Spec.Code.ConfigMapRef
+	found, err := s.storeOnce(ctx, cache, head)
+	found.Commit, found.Unavailable = head.Commit, head.Unavailable
+	return found, err
+}
+
+func (s snapshotter) storeOnce(ctx context.Context, cache *sourceCache, head rollout.Source) (found rollout.Source, err error) {
+	app := s.set.App
+	key, ref := fmt.Sprint(app.Generation, source.SkipsCheck(app), head.Commit), app.Spec.Code.ConfigMapRef
 	if ref != nil {
 		version, err := inputReader{s.writer.Clients, app.Namespace}.version(ctx, "ConfigMap", string(ref.Name))
 		if err != nil {
@@ -59,18 +68,18 @@ func (s snapshotter) snapshot(ctx context.Context, cache *sourceCache) (found ro
 		}
 	}
 
-	found, err = s.store(ctx, configMap)
+	found, err = s.store(ctx, configMap, head)
 	if apierrors.IsForbidden(err) || apierrors.IsInvalid(err) || apierrors.IsRequestEntityTooLargeError(err) {
 		return rollout.Source{Failure: statuserr.Explain(err).Failure}, nil
 	}
-	// A failure is not cached for an archive, whose download may still succeed.
-	if found.Failure, err = statuserr.Catch(err); err == nil && (found.Failure == nil || app.Spec.Code.Archive == nil) {
+	// A failure is not cached for an archive or a commit, whose download may still succeed.
+	if found.Failure, err = statuserr.Catch(err); err == nil && (found.Failure == nil || app.Spec.Code.Archive == nil && app.Spec.Code.Git == nil) {
 		*cache = sourceCache{key, found}
 	}
 	return found, err
 }
 
-func (s snapshotter) store(ctx context.Context, configMap *corev1.ConfigMap) (found rollout.Source, err error) {
+func (s snapshotter) store(ctx context.Context, configMap *corev1.ConfigMap, head rollout.Source) (found rollout.Source, err error) {
 	app := s.set.App
 	_, refused := s.settings.Images.Choose(app.Spec.Language, app.Spec.Runtime)
 	if failure := cmp.Or(refused, s.settings.Allowed.Check(app.Spec.Pod), source.CheckLoadTimeout(app.Spec.Settings, s.settings.LoadTimeoutCeiling())); failure != nil {
@@ -79,6 +88,12 @@ func (s snapshotter) store(ctx context.Context, configMap *corev1.ConfigMap) (fo
 	revision, failure := source.Snapshot(app, configMap)
 	if failure != nil {
 		return found, statuserr.From(failure)
+	}
+	if app.Spec.Code.Git != nil {
+		if head.Commit == nil || head.Commit.Digest == "" {
+			return found, statuserr.From(cmp.Or(head.Failure, head.Unavailable, v1alpha1.Failuref(v1alpha1.ReasonFetching, "Reading the Git repository")))
+		}
+		revision = source.AtCommit(revision, *head.Commit)
 	}
 	found.Digest = source.Digest(revision.Spec)
 	if stored := s.set.Revisions[revision.Name]; stored == nil {
@@ -93,9 +108,9 @@ func (s snapshotter) store(ctx context.Context, configMap *corev1.ConfigMap) (fo
 	return found, err
 }
 
-// create stores a revision only once its code has passed the static check, and its archive has been fetched.
+// create stores a revision only once its code has passed the static check, and its archive or commit has been fetched.
 func (s snapshotter) create(ctx context.Context, revision *v1alpha1.FunctionRevision) (err error) {
-	if revision.Spec.Archive != nil {
+	if source.IsFetched(revision.Spec) {
 		revision, err = s.sources.Fetch(ctx, s.set, revision)
 	} else if !source.SkipsCheck(s.set.App) {
 		err = statuserr.From(source.Check(revision.Spec))

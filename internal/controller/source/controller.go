@@ -1,5 +1,5 @@
-// Package source downloads the archives that apps name into Fission's storage service, and deletes
-// those that nothing needs. It writes to no object: the app controller reads its results with Fetch.
+// Package source follows the Git repositories that apps name, downloads commits and archives into Fission's storage service,
+// and deletes those that nothing needs. It writes to no object: the app controller reads its results with Head and Fetch.
 package source
 
 import (
@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"k8s.io/utils/clock"
+	"k8s.io/utils/ptr"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -22,6 +23,7 @@ import (
 	"functionapp.dev/operator/internal/app/rollout"
 	"functionapp.dev/operator/internal/app/source"
 	"functionapp.dev/operator/internal/artifact/archive"
+	"functionapp.dev/operator/internal/artifact/git"
 	"functionapp.dev/operator/internal/artifact/storage"
 	"functionapp.dev/operator/internal/controller/children"
 	"functionapp.dev/operator/internal/fission"
@@ -33,11 +35,13 @@ import (
 
 const downloadsAtOnce = 4
 
-// Reconciler keeps one download going for each archive that an app needs and the cluster lacks.
+// Reconciler keeps one download going for each archive or commit that an app needs and the cluster lacks, and one
+// poller for each repository.
 type Reconciler struct {
 	children.Clients
 	Clock   clock.WithDelayedExecution
 	Fetcher archive.Fetcher
+	Git     git.Client
 	Storage *storage.Client
 	Images  catalogue.Images
 	// SweepPeriod is how often the storage service is searched for unused and lost archives.
@@ -45,18 +49,21 @@ type Reconciler struct {
 	// WakeApp asks the app controller for a reconcile.
 	WakeApp func(client.ObjectKey)
 
-	waker   *wake.Waker
-	limiter *jobs.Limiter
+	waker *wake.Waker
+	// limiter bounds the downloads, and polls the listings of refs.
+	limiter, polls *jobs.Limiter
+	repositories   *repositories
 	// downloads maps the key of each app that needs an archive to its *jobs.Group.
 	downloads sync.Map
 }
 
-// SetupWithManager starts the controller and the sweep of the storage service.
-func (r *Reconciler) SetupWithManager(manager ctrl.Manager) error {
+// SetupWithManager starts the controllers and the sweep of the storage service.
+func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager) error {
 	r.waker, r.limiter = wake.New(r.Clock), jobs.NewLimiter(downloadsAtOnce)
+	r.polls, r.repositories = jobs.NewLimiter(pollsAtOnce), newRepositories()
 	// Fetch asks for a reconcile when an archive is needed. An app's own events tell when it no longer is.
 	downloading := predicate.NewPredicateFuncs(func(app client.Object) bool { return r.downloadsOf(client.ObjectKeyFromObject(app)) != nil })
-	return errors.Join(manager.Add(runnable.RunnableFunc(r.sweepStorage)), ctrl.NewControllerManagedBy(manager).Named("source").
+	return errors.Join(r.setupFollowing(ctx, manager), manager.Add(runnable.RunnableFunc(r.sweepStorage)), ctrl.NewControllerManagedBy(manager).Named("source").
 		For(&v1alpha1.FunctionApp{}, builder.WithPredicates(downloading)).
 		WatchesRawSource(r.waker).
 		WithOptions(controller.Options{MaxConcurrentReconciles: downloadsAtOnce}).
@@ -93,10 +100,8 @@ func (r *Reconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.
 // neededArchives returns the spec's revision if it is not stored yet, and the stored ones from which a Package must be made.
 func neededArchives(set *children.Set, images catalogue.Images) (needed []*v1alpha1.FunctionRevision) {
 	app := set.App
-	if _, refusal := images.Choose(app.Spec.Language, app.Spec.Runtime); refusal == nil && app.Spec.Code.Archive != nil {
-		if revision, failure := source.Snapshot(app, nil); failure == nil && set.Revisions[revision.Name] == nil {
-			needed = append(needed, revision)
-		}
+	if revision := specRevision(app, source.LastCommit(app), images); revision != nil && set.Revisions[revision.Name] == nil {
+		needed = append(needed, revision)
 	}
 	for _, instance := range app.Status.Instances {
 		if pkg := set.Instance(instance.Name).Package; rollout.Live(instance) && instance.Build == "" && (pkg == nil || fission.Edited(pkg)) {
@@ -108,62 +113,100 @@ func neededArchives(set *children.Set, images catalogue.Images) (needed []*v1alp
 			needed = append(needed, set.Revisions[release.Revision])
 		}
 	}
-	return slices.DeleteFunc(needed, func(revision *v1alpha1.FunctionRevision) bool { return revision == nil || revision.Spec.Archive == nil })
+	return slices.DeleteFunc(needed, func(revision *v1alpha1.FunctionRevision) bool {
+		return revision == nil || !source.IsFetched(revision.Spec)
+	})
+}
+
+// specRevision returns the revision that an app's archive or a commit makes, or nil.
+func specRevision(app *v1alpha1.FunctionApp, commit *v1alpha1.GitCommit, images catalogue.Images) *v1alpha1.FunctionRevision {
+	if _, refusal := images.Choose(app.Spec.Language, app.Spec.Runtime); refusal != nil || app.Spec.Code.Archive == nil && (commit == nil || commit.Digest == "") {
+		return nil
+	}
+	revision, failure := source.Snapshot(app, nil)
+	if failure == nil && commit != nil {
+		return source.AtCommit(revision, *commit)
+	}
+	return revision
 }
 
 func (r *Reconciler) ensureDownload(ctx context.Context, downloads *jobs.Group, set *children.Set, revision *v1alpha1.FunctionRevision) error {
-	if r.storedCopy(set, revision) != nil {
+	if r.storedCopy(set, revision) != nil || r.finishedUpload(set, revision) != nil {
 		return nil
 	}
 	task, err := r.newDownload(ctx, set, revision)
 	if failure, err := statuserr.Catch(err); failure != nil || err != nil {
 		return err // Fetch returns the failure to the app controller.
 	}
-	if result, _ := jobs.Result[fetched](downloads, task.key()); result != nil && r.lost(result.stored) {
-		downloads.Cancel(task.key())
+	if result, _ := jobs.Result[fetched](downloads, task.key); result != nil && r.lost(result.stored) {
+		downloads.Cancel(task.key)
 	}
-	if set.Revisions[revision.Name] != nil && !downloads.Has(task.key()) {
+	if set.Revisions[revision.Name] != nil && !downloads.Has(task.key) {
 		// The cache may not show yet that the revision has its copy. If so, its event wakes the app, which asks again.
 		var live v1alpha1.FunctionRevision
 		if err := r.Live.Get(ctx, client.ObjectKeyFromObject(revision), &live); err != nil || live.ResourceVersion != revision.ResourceVersion {
 			return client.IgnoreNotFound(err)
 		}
 	}
-	jobs.Ensure(ctx, downloads, task.key(), r.limiter, task.run)
+	jobs.Ensure(ctx, downloads, task.key, r.limiter, task.run)
 	return nil
 }
 
-// Fetch returns a copy of a revision, with what its archive turned out to hold and where it is stored.
-// Until the cluster has the archive, the error says why not, and this controller is asked to look. It never waits.
+// Fetch returns a copy of a revision, with what its archive or commit turned out to hold and where it is stored.
+// Until the cluster has the files, the error says why not, and this controller is asked to look. It never waits.
 func (r *Reconciler) Fetch(ctx context.Context, set *children.Set, revision *v1alpha1.FunctionRevision) (*v1alpha1.FunctionRevision, error) {
 	result := r.storedCopy(set, revision)
+	if done := r.finishedUpload(set, revision); result == nil && done != nil {
+		if result = done.code; result == nil {
+			return nil, statuserr.From(done.refusal)
+		}
+	}
 	if result == nil {
 		task, err := r.newDownload(ctx, set, revision)
 		if err != nil {
 			return nil, err
 		}
 		if downloads := r.downloadsOf(client.ObjectKeyFromObject(set.App)); downloads != nil {
-			if result, err = jobs.Result[fetched](downloads, task.key()); err != nil {
+			if result, err = jobs.Result[fetched](downloads, task.key); err != nil {
 				return nil, statuserr.From(statuserr.Explain(err).Failure)
 			}
 		}
 	}
 	if result == nil || r.lost(result.stored) {
 		r.waker.Now(client.ObjectKeyFromObject(set.App))
+		if revision.Spec.Git != nil {
+			return nil, statuserr.Newf(v1alpha1.ReasonFetching, "Fetching and checking commit %s", source.ShortCommit(revision.Spec.Git.Commit))
+		}
 		return nil, statuserr.Newf(v1alpha1.ReasonFetching, "Fetching and checking the archive")
 	}
 	revision = revision.DeepCopy()
-	revision.Spec.Archive.Root, revision.Spec.Archive.NeedsBuild, revision.Status.StoredCode = result.root, result.needsBuild, new(result.stored)
+	if revision.Status.StoredCode = new(result.stored); revision.Spec.Git != nil {
+		revision.Spec.Git.NeedsBuild = result.needsBuild
+	} else {
+		revision.Spec.Archive.Root, revision.Spec.Archive.NeedsBuild = result.root, result.needsBuild
+	}
 	return revision, nil
 }
 
-// storedCopy returns the copy that any of the app's revisions has of a revision's archive, or nil.
+// storedCopy returns the copy that any of the app's revisions has of a revision's files, or nil.
 func (r *Reconciler) storedCopy(set *children.Set, revision *v1alpha1.FunctionRevision) *fetched {
 	for _, name := range slices.Sorted(maps.Keys(set.Revisions)) {
 		other := set.Revisions[name]
-		if stored := other.Status.StoredCode; stored != nil && source.SameArchive(other.Spec, revision.Spec) && !r.lost(*stored) {
-			return &fetched{other.Spec.Archive.Root, other.Spec.Archive.NeedsBuild, *stored}
+		if stored := other.Status.StoredCode; stored != nil && source.SameFetched(other.Spec, revision.Spec) && !r.lost(*stored) {
+			return &fetched{ptr.Deref(other.Spec.Archive, v1alpha1.RevisionArchive{}).Root, source.NeedsBuild(other.Spec), *stored}
 		}
+	}
+	return nil
+}
+
+// finishedUpload returns what came of the poller's upload of a revision's files, or nil if that is of no use.
+func (r *Reconciler) finishedUpload(set *children.Set, revision *v1alpha1.FunctionRevision) *finishedUpload {
+	head := r.repositories.headOf(set.App)
+	if head == nil || head.upload == nil || head.upload.revision != revision.Name {
+		return nil
+	}
+	if done := head.upload; done.code != nil && !r.lost(done.code.stored) || done.code == nil && done.checked == !source.SkipsCheck(set.App) {
+		return done
 	}
 	return nil
 }

@@ -1,127 +1,115 @@
 package source
 
 import (
-	"archive/zip"
 	"cmp"
 	"context"
-	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/app/source"
 	"functionapp.dev/operator/internal/artifact/archive"
+	"functionapp.dev/operator/internal/artifact/git"
 	"functionapp.dev/operator/internal/artifact/scratch"
-	"functionapp.dev/operator/internal/artifact/storage"
 	"functionapp.dev/operator/internal/controller/children"
 	"functionapp.dev/operator/internal/kube"
 	"functionapp.dev/operator/internal/kube/statuserr"
-	"functionapp.dev/operator/internal/language/catalogue"
 )
 
-// download takes one archive from its host to Fission's storage service.
+// download takes one archive or commit from its host to Fission's storage service.
 type download struct {
-	fetcher       archive.Fetcher
-	storage       *storage.Client
-	app           types.UID
-	namespace     string
-	spec          v1alpha1.FunctionRevisionSpec
-	authorization string
-	// check asks for the static check of the code.
-	check bool
+	key    string
+	upload upload
+	pack   packFunc
 }
 
-// fetched is an archive of which the cluster has its own copy.
-type fetched struct {
-	root       string
-	needsBuild bool
-	stored     v1alpha1.StoredCode
-}
+func (d download) run(ctx context.Context) (*fetched, error) { return d.upload.run(ctx, d.pack) }
 
-func (r *Reconciler) newDownload(ctx context.Context, set *children.Set, revision *v1alpha1.FunctionRevision) (_ download, err error) {
-	app := set.App
-	d := download{
-		fetcher: r.Fetcher, storage: r.Storage, app: app.UID, namespace: app.Namespace, spec: *revision.Spec.DeepCopy(),
-		check: set.Revisions[revision.Name] == nil && !source.SkipsCheck(app),
+func (r *Reconciler) newDownload(ctx context.Context, set *children.Set, revision *v1alpha1.FunctionRevision) (download, error) {
+	if revision.Spec.Git != nil {
+		return r.commitDownload(ctx, set.App, r.newUpload(set, revision))
 	}
+	return r.archiveDownload(ctx, set.App, r.newUpload(set, revision))
+}
+
+func (r *Reconciler) archiveDownload(ctx context.Context, app *v1alpha1.FunctionApp, u upload) (download, error) {
+	from := u.spec.Archive
 	// The spec may know a newer address of the same archive.
-	if newer := app.Spec.Code.Archive; newer != nil && source.Checksum(*newer) == d.spec.Archive.SHA256 {
-		d.spec.Archive.URL, d.spec.Archive.SecretRef = newer.URL, newer.SecretRef.DeepCopy()
+	if newer := app.Spec.Code.Archive; newer != nil && source.Checksum(*newer) == from.SHA256 {
+		from.URL, from.SecretRef = newer.URL, newer.SecretRef.DeepCopy()
 	}
-	if ref := d.spec.Archive.SecretRef; ref != nil {
-		d.authorization, err = authorization(ctx, r.Live, client.ObjectKey{Namespace: app.Namespace, Name: string(ref.Name)})
-	}
-	return d, err
-}
-
-func authorization(ctx context.Context, live client.Reader, key client.ObjectKey) (string, error) {
-	var secret corev1.Secret
-	if err := live.Get(ctx, key, &secret); apierrors.IsNotFound(err) {
-		return "", statuserr.Newf(v1alpha1.ReasonReferenceNotFound,
-			"Secret %q, which code.archive.secretRef names, does not exist; create it in the app's namespace", key.Name)
-	} else if err != nil {
-		return "", err
-	}
-	header, failure := archive.Authorization(key.Name, secret.Data)
-	return header, statuserr.From(failure)
-}
-
-func (d download) key() string { return kube.Digest(32, d.app, d.spec, d.authorization, d.check) }
-
-func (d download) run(ctx context.Context) (*fetched, error) {
-	repacked, err := scratch.New()
-	if err != nil {
-		return nil, err
-	}
-	defer repacked.Close()
-	code := &fetched{}
-	if code.root, err = d.repackInto(ctx, repacked); err != nil {
-		return nil, err
-	}
-	if code.needsBuild, err = d.inspect(repacked); err != nil {
-		return nil, err
-	}
-	ctx, cancel := context.WithTimeout(ctx, storage.TransferTimeout)
-	defer cancel()
-	stored, err := d.storage.Upload(ctx, d.namespace, repacked.Content())
-	if err != nil {
-		return nil, statuserr.From(d.storage.Unavailable(err))
-	}
-	code.stored = v1alpha1.StoredCode{URL: stored.URL, SHA256: stored.Checksum.Sum}
-	return code, nil
-}
-
-func (d download) repackInto(ctx context.Context, repacked *scratch.File) (root string, err error) {
-	original, err := scratch.New()
-	if err != nil {
-		return "", err
-	}
-	defer original.Close()
-	// The host may serve the right file later, so this is retried. A file with the right checksum never changes.
-	if failure := d.fetcher.Fetch(ctx, d.spec.Archive.URL, d.spec.Archive.SHA256, d.authorization, original); failure != nil {
-		return "", statuserr.From(failure)
-	}
-	root, failure, err := archive.Repack(ctx, original.Content(), d.spec.Entrypoint, repacked)
-	return root, cmp.Or(statuserr.Permanent(failure), err)
-}
-
-func (d download) inspect(repacked *scratch.File) (needsBuild bool, err error) {
-	files, err := zip.NewReader(repacked.Content(), repacked.Content().Size())
-	if err != nil {
-		return false, fmt.Errorf("reading the repacked archive: %w", err)
-	}
-	language, _ := catalogue.For(d.spec.Language, d.spec.Settings)
-	if d.check {
-		sample, err := archive.Sample(files, language.Extensions)
+	var authorization string
+	if ref := from.SecretRef; ref != nil {
+		data, err := r.readSecret(ctx, app.Namespace, ref.Name, "code.archive.secretRef")
 		if err != nil {
-			return false, fmt.Errorf("reading the repacked archive: %w", err)
+			return download{}, err
 		}
-		if failure := source.CheckSample(d.spec, sample); failure != nil {
-			return false, statuserr.Permanent(failure)
+		var failure *v1alpha1.Failure
+		if authorization, failure = archive.Authorization(string(ref.Name), data); failure != nil {
+			return download{}, statuserr.From(failure)
 		}
 	}
-	return language.Build.Needed(files), nil
+	return download{kube.Digest(32, app.UID, u.spec, u.check, authorization), u, func(ctx context.Context, to *scratch.File) (string, error) {
+		original, err := scratch.New()
+		if err != nil {
+			return "", err
+		}
+		defer original.Close()
+		// The host may serve the right file later, so this is retried. A file with the right checksum never changes.
+		if failure := r.Fetcher.Fetch(ctx, from.URL, from.SHA256, authorization, original); failure != nil {
+			return "", statuserr.From(failure)
+		}
+		root, failure, err := archive.Repack(ctx, original.Content(), u.spec.Entrypoint, to)
+		return root, cmp.Or(statuserr.Permanent(failure), err)
+	}}, nil
+}
+
+// commitDownload fetches a commit for one app, which needs it after the poller has let go of it.
+func (r *Reconciler) commitDownload(ctx context.Context, app *v1alpha1.FunctionApp, u upload) (download, error) {
+	from := u.spec.Git
+	// The revision's own commit and Secret may be gone, as after a force-push.
+	if code := app.Spec.Code.Git; code != nil {
+		if last := source.LastCommit(app); last != nil && last.Digest == from.Digest {
+			from.GitCommit = *last
+		}
+		if code.URL == from.URL {
+			from.SecretRef = code.SecretRef.DeepCopy()
+		}
+	}
+	remote, err := r.remoteOf(ctx, app.Namespace, from.URL, from.SecretRef)
+	return download{kube.Digest(32, app.UID, u.spec, u.check, remote.Credentials.Digest()), u, func(ctx context.Context, to *scratch.File) (string, error) {
+		commit, err := r.Git.Fetch(ctx, remote, from.Commit)
+		if err != nil {
+			return "", err
+		}
+		defer commit.Close()
+		folder, err := commit.Folder(ctx, from.Path)
+		if err != nil {
+			return "", err
+		}
+		return "", folder.Pack(ctx, to)
+	}}, err
+}
+
+func (r *Reconciler) remoteOf(ctx context.Context, namespace, url string, secret *v1alpha1.GitSecret) (git.Remote, error) {
+	remote := git.Remote{URL: url}
+	if secret == nil {
+		return remote, nil
+	}
+	data, err := r.readSecret(ctx, namespace, secret.Name, "code.git.secretRef")
+	if err == nil {
+		remote.Credentials, err = git.ReadCredentials(data)
+	}
+	return remote, err
+}
+
+func (r *Reconciler) readSecret(ctx context.Context, namespace string, name v1alpha1.ObjectName, field string) (map[string][]byte, error) {
+	var secret corev1.Secret
+	err := r.Live.Get(ctx, client.ObjectKey{Namespace: namespace, Name: string(name)}, &secret)
+	if apierrors.IsNotFound(err) {
+		return nil, statuserr.Newf(v1alpha1.ReasonReferenceNotFound, "Secret %q, which %s names, does not exist; create it in the app's namespace", name, field)
+	}
+	return secret.Data, err
 }

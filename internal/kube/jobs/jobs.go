@@ -121,7 +121,7 @@ func (g *Group) run(ctx context.Context, j *job, limiter *Limiter, work func(con
 	for backoff := firstRetry; ; {
 		var result any
 		var err error
-		limiter.run(ctx, g.owner.Namespace, func() {
+		limiter.Run(ctx, g.owner.Namespace, func() {
 			defer Recover(ctx, &err)
 			result, err = work(ctx)
 		})

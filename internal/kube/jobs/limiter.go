@@ -25,8 +25,8 @@ func NewLimiter(slots int) *Limiter {
 	return &Limiter{slots: make(chan struct{}, slots), shares: map[string]*share{}}
 }
 
-// run does work once it has a slot, unless ctx ends first. A nil Limiter bounds nothing.
-func (l *Limiter) run(ctx context.Context, namespace string, work func()) {
+// Run does work once it has a slot, unless ctx ends first. A nil Limiter bounds nothing.
+func (l *Limiter) Run(ctx context.Context, namespace string, work func()) {
 	if l == nil {
 		work()
 		return
