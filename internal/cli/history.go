@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/app/source"
 )
 
 func newHistoryCommand(s *session) *cobra.Command {
@@ -72,7 +73,14 @@ func printHistory(out io.Writer, app *v1alpha1.FunctionApp, revisions []v1alpha1
 		traffic[c.Revision] = fmt.Sprintf("%d%%", c.Weight)
 	}
 	table := printers.GetNewTabWriter(out)
-	fmt.Fprintln(table, "NUMBER\tREVISION\tVERSION\tPHASE\tTRAFFIC\tAGE\tNOTE")
+	fromGit := slices.ContainsFunc(revisions, func(r v1alpha1.FunctionRevision) bool { return r.Spec.Git != nil })
+	commitColumn := func(text string) string {
+		if !fromGit {
+			return ""
+		}
+		return cmp.Or(text, "-") + "\t"
+	}
+	fmt.Fprintf(table, "NUMBER\tREVISION\t%sVERSION\tPHASE\tTRAFFIC\tAGE\tNOTE\n", commitColumn("COMMIT"))
 	for _, r := range revisions {
 		note := "-"
 		if failure := r.Status.Failure; failure != nil {
@@ -80,7 +88,8 @@ func printHistory(out io.Writer, app *v1alpha1.FunctionApp, revisions []v1alpha1
 		} else if r.Status.RolledBack {
 			note = "was rolled back"
 		}
-		fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%s\t%s\t%s\n", r.Status.Number, r.Name, cmp.Or(oneLine(r.Spec.Version), "-"),
+		fmt.Fprintf(table, "%d\t%s\t%s%s\t%s\t%s\t%s\t%s\n", r.Status.Number, r.Name,
+			commitColumn(source.ShortCommit(source.CommitOf(r.Spec))), cmp.Or(oneLine(r.Spec.Version), "-"),
 			cmp.Or(r.Status.Phase, "-"), cmp.Or(traffic[r.Name], "-"), duration.HumanDuration(now.Sub(r.CreationTimestamp.Time)), note)
 	}
 	return table.Flush()

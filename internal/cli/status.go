@@ -62,6 +62,9 @@ func describe(out io.Writer, app *v1alpha1.FunctionApp, now time.Time, callsOf f
 	row("Stage", p.stage)
 	row("Detail", p.detail)
 	row("Traffic", p.traffic)
+	if last := app.Status.Source; last != nil {
+		row("Latest commit", last.Commit)
+	}
 	if stable := app.Status.Stable; stable != nil {
 		row("Calls", callsOf(stable))
 	}
@@ -80,6 +83,9 @@ func describe(out io.Writer, app *v1alpha1.FunctionApp, now time.Time, callsOf f
 	row("Address", describeAddress(app.Status))
 	if c := app.Status.Candidate; c != nil {
 		row("Preview", c.PreviewPath)
+	}
+	if unavailable := meta.FindStatusCondition(app.Status.Conditions, v1alpha1.ConditionSourceUnavailable); unavailable != nil && !strings.Contains(p.detail, unavailable.Message) {
+		row("Source", oneLine(unavailable.Message))
 	}
 	if limited := meta.FindStatusCondition(app.Status.Conditions, v1alpha1.ConditionScalingLimited); limited != nil {
 		row("Scaling", oneLine(limited.Message))
