@@ -6,6 +6,8 @@ patches:
       - {op: replace, path: /spec/template/spec/containers/0/image, value: "@IMAGE@"}
       - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--router-url=@ROUTER_URL@"}
       - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--archive-host=http://*.svc:8642"}
+      - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--git-host=https://*.svc:8643"}
+      - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--git-host=ssh://*.svc:8622"}
       - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--runtime-image=go=localhost/go-env:local"}
       - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--runtime-image=nodejs=localhost/node-env:local"}
       - {op: add, path: /spec/template/spec/containers/0/args/-, value: "--runtime-image=perl=localhost/perl-env:local"}

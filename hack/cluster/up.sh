@@ -10,6 +10,7 @@ source "$REPO/hack/cluster/lib.sh"
 source "$REPO/hack/cluster/images.sh"
 source "$REPO/hack/cluster/overlay.sh"
 source "$REPO/hack/cluster/builders.sh"
+source "$REPO/hack/cluster/git.sh"
 source "$REPO/hack/cluster/go.sh"
 source "$REPO/hack/cluster/full.sh"
 
@@ -147,6 +148,7 @@ deploy_operator
 deploy_package_registry
 load_builder_images
 load_go_images
+load_git_image
 say "Waiting for the pods"
 await_deployments fission
 await_deployments functionapp-system
