@@ -28,7 +28,7 @@ type cluster struct {
 }
 
 // startCluster returns a cluster that stops at the end of the spec at the latest.
-func startCluster(name string) *cluster {
+func startCluster(name string, flags ...string) *cluster {
 	GinkgoHelper()
 	folder := GinkgoT().TempDir()
 	file := func(name string, content []byte) string {
@@ -50,7 +50,8 @@ func startCluster(name string) *cluster {
 	Expect(err).NotTo(HaveOccurred())
 	kubeconfig, err := user.KubeConfig()
 	Expect(err).NotTo(HaveOccurred())
-	c.operator = startOperator(filepath.Join(cmp.Or(*outputs, folder), name), "--kubeconfig="+file("kubeconfig", kubeconfig), "--storage-url="+storageURL)
+	flags = append(flags, "--kubeconfig="+file("kubeconfig", kubeconfig), "--storage-url="+storageURL)
+	c.operator = startOperator(filepath.Join(cmp.Or(*outputs, folder), name), flags...)
 	c.apps = watchApps(c.Kit)
 	return c
 }
