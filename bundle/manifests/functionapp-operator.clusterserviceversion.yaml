@@ -489,7 +489,7 @@ spec:
                 whenUnsatisfiable: ScheduleAnyway
               volumes:
               - emptyDir:
-                  sizeLimit: 3Gi
+                  sizeLimit: 5Gi
                 name: scratch
       permissions:
       - rules:

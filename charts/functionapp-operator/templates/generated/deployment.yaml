@@ -70,4 +70,4 @@ spec:
         maxSkew: 1
         topologyKey: kubernetes.io/hostname
         whenUnsatisfiable: ScheduleAnyway
-      volumes: {{ concat (fromJsonArray `[{"emptyDir":{"sizeLimit":"3Gi"},"name":"scratch"}]`) .Values.extraVolumes | toJson }}
+      volumes: {{ concat (fromJsonArray `[{"emptyDir":{"sizeLimit":"5Gi"},"name":"scratch"}]`) .Values.extraVolumes | toJson }}
