@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/tls"
 	"fmt"
 	"io"
 	"maps"
@@ -29,6 +30,8 @@ type Request struct {
 	Body string
 	// Chunked sends the body without a length.
 	Chunked bool
+	// TLS names the server and its authority, for an https URL.
+	TLS *tls.Config
 }
 
 // Answer is the outcome of a call.
@@ -61,7 +64,7 @@ func (a Answer) GomegaString() string { return a.String() }
 
 // Call makes one call on a new connection, which may reach any router.
 func Call(ctx context.Context, request Request) Answer {
-	connection := &http.Transport{DisableKeepAlives: true}
+	connection := &http.Transport{DisableKeepAlives: true, TLSClientConfig: request.TLS}
 	return call(ctx, connection, request)
 }
 

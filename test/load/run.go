@@ -52,7 +52,7 @@ func Start(request Request, options Options) *Run {
 }
 
 func (r *Run) client(ctx context.Context, request Request, options Options) {
-	connection := &http.Transport{}
+	connection := &http.Transport{TLSClientConfig: request.TLS}
 	defer connection.CloseIdleConnections()
 	connected := time.Now()
 	for ctx.Err() == nil && r.callsLeft.Add(-1) >= 0 {
