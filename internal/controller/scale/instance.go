@@ -7,10 +7,8 @@ import (
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
-	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/utils/ptr"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -21,8 +19,6 @@ import (
 	"functionapp.dev/operator/internal/guard/probe"
 	"functionapp.dev/operator/internal/kube/jobs"
 )
-
-// +kubebuilder:rbac:groups=autoscaling,resources=horizontalpodautoscalers,verbs=get
 
 // keepAwakePause is well below the shortest idleTimeout.
 const keepAwakePause = 3 * time.Second
@@ -37,8 +33,8 @@ type instanceState struct {
 	// replicas is what the Deployment last asked for.
 	replicas    int32
 	keptAwakeAt time.Time
-	// leftToHPAAt is when the HorizontalPodAutoscaler was last found to scale the instance down by itself.
-	leftToHPAAt time.Time
+	// keptForCPUAt is when the HorizontalPodAutoscaler was last found to have CPU figures, and to spare no pod.
+	keptForCPUAt time.Time
 }
 
 // instance is a serving instance, with its Deployment and its ready pods. Both are the cache's own.
@@ -140,28 +136,11 @@ func (r *Reconciler) scale(ctx context.Context, app *v1alpha1.FunctionApp, i ins
 		return nil
 	}
 	if wanted < i.replicas {
-		if allowed, err := r.mayScaleDown(ctx, i, wanted); !allowed {
+		floor, err := r.hpaFloor(ctx, i)
+		if err != nil || floor >= i.replicas {
 			return err
 		}
+		wanted = max(wanted, floor)
 	}
 	return r.NewWriter(app).Scale(ctx, i.deployment.DeepCopy(), wanted)
-}
-
-// mayScaleDown reports whether Fission's HorizontalPodAutoscaler would let a lower number stand. One that
-// gets CPU figures may want more pods than the calls do, and removes the others by itself.
-func (r *Reconciler) mayScaleDown(ctx context.Context, i instance, replicas int32) (bool, error) {
-	if time.Since(i.leftToHPAAt) < time.Minute {
-		return false, nil
-	}
-	var hpa autoscalingv2.HorizontalPodAutoscaler
-	if err := r.Live.Get(ctx, client.ObjectKeyFromObject(i.deployment), &hpa); err != nil {
-		return client.IgnoreNotFound(err) == nil, client.IgnoreNotFound(err)
-	}
-	for _, condition := range hpa.Status.Conditions {
-		if condition.Type == autoscalingv2.ScalingActive && condition.Status == corev1.ConditionTrue {
-			i.leftToHPAAt = time.Now()
-			return false, nil
-		}
-	}
-	return ptr.Deref(hpa.Spec.MinReplicas, 1) <= replicas, nil
 }
