@@ -24,8 +24,8 @@ func (r *Reconciler) hpaFloor(ctx context.Context, i instance) (int32, error) {
 	if err := r.Live.Get(ctx, client.ObjectKeyFromObject(i.deployment), &hpa); err != nil {
 		return 0, client.IgnoreNotFound(err)
 	}
-	floor := autoscale.HPAFloor(&hpa, i.replicas)
-	if floor >= i.replicas && autoscale.HasCPUFigures(&hpa) {
+	floor := autoscale.HPAFloor(&hpa, i.replicas, r.Clock.Now())
+	if floor >= i.replicas && autoscale.FollowsCPU(&hpa, r.Clock.Now()) {
 		i.keptForCPUAt = time.Now()
 	}
 	return floor, nil

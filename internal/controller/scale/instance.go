@@ -33,7 +33,7 @@ type instanceState struct {
 	// replicas is what the Deployment last asked for.
 	replicas    int32
 	keptAwakeAt time.Time
-	// keptForCPUAt is when the HorizontalPodAutoscaler was last found to have CPU figures, and to spare no pod.
+	// keptForCPUAt is when the HorizontalPodAutoscaler was last found to follow the CPU, and to spare no pod.
 	keptForCPUAt time.Time
 }
 
