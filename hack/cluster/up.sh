@@ -36,8 +36,8 @@ create_certificates() (
   openssl req "${key[@]}" -keyout admin.key -subj /O=system:masters/CN=admin |
     openssl x509 -req -CA ca.crt -CAkey ca.key -CAcreateserial -out admin.crt -days 365 \
       -extfile <(echo subjectAltName=IP:127.0.0.1,IP:10.244.0.1,IP:10.96.0.1,DNS:kubernetes.default.svc)
-  openssl genrsa -out tokens.key 2048
   [[ $FORM != full ]] || openssl req -x509 "${key[@]}" -keyout front-proxy.key -out front-proxy.crt -subj /CN=front-proxy -days 365
+  openssl genrsa -out tokens.key 2048
 ) 2>"$NODE/log/openssl.log"
 
 write_access_files() {
