@@ -186,7 +186,7 @@ e2e-extended: ## Run the end-to-end specs that take too long for every change.
 
 .PHONY: e2e-full
 e2e-full: ## Run the specs that need the cluster of cluster-up-full, one at a time.
-	hack/cluster/with-env.sh $(GINKGO) --timeout=90m $(GINKGO_FLAGS) ./test/full
+	FIGURES_PAGE=$(CURDIR)/docs/benchmarks.md hack/cluster/with-env.sh $(GINKGO) --timeout=90m $(GINKGO_FLAGS) ./test/full
 
 .PHONY: soak
 soak: ## Change apps at random under load for SOAK_FOR, while the cluster is disrupted.

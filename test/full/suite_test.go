@@ -8,6 +8,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"functionapp.dev/operator/test/figures"
 	"functionapp.dev/operator/test/harness"
 )
 
@@ -16,3 +17,5 @@ func TestFullCluster(t *testing.T) { harness.RunSuite(t, "Full cluster") }
 var _ = BeforeSuite(func() {
 	Expect(os.Getenv("INGRESS_HTTP_URL")).NotTo(BeEmpty(), "these specs need the cluster of make cluster-up-full")
 })
+
+var _ = ReportAfterSuite("the figures", figures.Publish)
