@@ -55,6 +55,8 @@ linters:
           allow:
             - $gostd
             - functionapp.dev/operator/internal/guard$
+            - functionapp.dev/operator/internal/guard/faults$
+            - functionapp.dev/operator/internal/guard/mirror$
             - functionapp.dev/operator/internal/guard/output$
             - functionapp.dev/operator/internal/guard/redact$
             - functionapp.dev/operator/internal/guard/server$

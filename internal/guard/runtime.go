@@ -19,14 +19,14 @@ type Runtime struct {
 	Files       embed.FS
 	// Concurrent says that one worker takes many calls at once. Otherwise each call in flight needs a worker, unless that reports otherwise.
 	Concurrent bool
-	// ExplainCrash, if set, reads the cause and the place from the last output of a worker that ended while it loaded.
+	// ExplainCrash, if set, reads the cause and the place from the last output of a worker that has crashed. Its Message is about a load.
 	ExplainCrash func(codeDir, output string) LoadError
 }
 
 // ServerRuntime is the Runtime of an app that brings its own server, whose command comes with the Config.
 var ServerRuntime = Runtime{Name: "server", Concurrent: true}
 
-//go:embed *.go output/*.go redact/*.go server/*.go spool/*.go worker/*.go
+//go:embed *.go faults/*.go mirror/*.go output/*.go redact/*.go server/*.go spool/*.go worker/*.go
 var program embed.FS
 
 // Digest changes with the code of the guard or of this worker, and with nothing else in an operator release.

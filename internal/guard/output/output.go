@@ -51,12 +51,20 @@ func (l *Log) Write(to io.Writer, text []byte) []byte {
 // ReadLines calls handle with each line of a worker's stream, newline included, until the stream ends.
 // It slows a flood, which would otherwise take the CPU from all other calls.
 func (l *Log) ReadLines(stream io.Reader, handle func(line []byte)) {
+	l.ReadLinesUpTo(maxLine, stream, handle)
+}
+
+// ReadLinesUpTo is ReadLines with another length at which a line is cut.
+func (l *Log) ReadLinesUpTo(longest int, stream io.Reader, handle func(line []byte)) {
 	warn := sync.OnceFunc(func() {
 		l.Printf("a worker writes a flood of output, so it is slowed to %d MiB a second", bytesPerSecond>>20)
 	})
 	lines := bufio.NewScanner(stream)
-	lines.Buffer(nil, maxLine)
-	lines.Split(splitLines)
+	lines.Buffer(nil, longest)
+	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		line := firstLine(data, atEOF, longest)
+		return len(line), line, nil
+	})
 	for since, read := time.Now(), 0; lines.Scan(); {
 		handle(lines.Bytes())
 		if read += len(lines.Bytes()) + lineCost; read >= bytesPerSecond {
@@ -69,17 +77,17 @@ func (l *Log) ReadLines(stream io.Reader, handle func(line []byte)) {
 	}
 }
 
-// splitLines cuts a line that is too long after a space if it can, since a Secret that is cut in two might not be recognized.
-func splitLines(data []byte, atEOF bool) (advance int, token []byte, err error) {
+// firstLine cuts a line that is too long after a space if it can, since a Secret that is cut in two might not be recognized.
+func firstLine(data []byte, atEOF bool, longest int) []byte {
 	end := bytes.IndexByte(data, '\n') + 1
-	if end == 0 && len(data) >= maxLine {
+	if end == 0 && len(data) >= longest {
 		end = bytes.LastIndexAny(data, " \t\r") + 1
 	}
-	if end == 0 && (atEOF || len(data) >= maxLine) {
+	if end == 0 && (atEOF || len(data) >= longest) {
 		end = len(data)
 	}
 	if end == 0 {
-		return 0, nil, nil
+		return nil
 	}
-	return end, data[:end], nil
+	return data[:end]
 }

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// fragment is the shortest run of a long value that is hidden, since errors often quote just a part.
-	fragment = 12
+	// Fragment is the shortest run of a long value that is hidden, since errors often quote just a part.
+	Fragment = 12
 	// A value shorter than this is hidden only as a whole word, or "1" would wreck every message.
 	// Such a line of a longer value, like the "{" of a JSON file, is not hidden at all.
 	shortest = 4
@@ -45,7 +45,7 @@ func New(values [][]byte) *Redactor {
 		}
 		forms = appendForms(append(forms, base64.StdEncoding.EncodeToString(value)), whole)
 		for line := range strings.Lines(whole) {
-			if line = strings.TrimSpace(line); len(line) >= shortest && len(line) < fragment {
+			if line = strings.TrimSpace(line); len(line) >= shortest && len(line) < Fragment {
 				forms = appendForms(forms, line)
 			}
 		}
@@ -57,7 +57,7 @@ func New(values [][]byte) *Redactor {
 	var r Redactor
 	var long []byte
 	for _, form := range slices.Compact(forms) {
-		if len(form) < fragment {
+		if len(form) < Fragment {
 			r.short = append(r.short, []byte(form))
 		} else {
 			long = append(append(long, form...), 0)
@@ -108,9 +108,9 @@ func (r *Redactor) find(text []byte) []bool {
 			hidden[i] = true
 		}
 	}
-	for start := 0; start+fragment <= len(text); start++ {
-		if r.long.Lookup(text[start:start+fragment], 1) != nil {
-			hide(start, start+fragment)
+	for start := 0; start+Fragment <= len(text); start++ {
+		if r.long.Lookup(text[start:start+Fragment], 1) != nil {
+			hide(start, start+Fragment)
 		}
 	}
 	for _, form := range r.short {

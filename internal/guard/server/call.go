@@ -10,6 +10,9 @@ import (
 	"time"
 
 	"functionapp.dev/operator/internal/guard"
+	"functionapp.dev/operator/internal/guard/faults"
+	"functionapp.dev/operator/internal/guard/mirror"
+	"functionapp.dev/operator/internal/guard/output"
 	"functionapp.dev/operator/internal/guard/spool"
 	"functionapp.dev/operator/internal/guard/worker"
 )
@@ -35,13 +38,49 @@ type call struct {
 	w       http.ResponseWriter
 	r       *http.Request
 	control *http.ResponseController
+	about   faults.Call
+	// prefix is what the router took off the path.
+	prefix, path string
+	// timer names the trigger that made the call, and isCopy says that another guard's mirror did.
+	timer  string
+	isCopy bool
 	// received is when the body's last byte came.
-	received time.Time
+	arrived, received time.Time
+	outcome           outcome
+	// copy is set while this guard's mirror wants the call.
+	copy *mirror.Copy
+}
+
+func (s *server) newCall(w http.ResponseWriter, r *http.Request, app *app, isCopy bool) *call {
+	c := &call{server: s, app: app, w: w, r: r, control: http.NewResponseController(w), timer: timerOf(r), isCopy: isCopy, arrived: time.Now()}
+	c.prefix, c.path = splitPrefix(r)
+	c.about = faults.Call{Number: s.numbered.Add(1), Method: r.Method, Path: c.prefix + c.path, RequestID: requestID(r)}
+	if c.prefix != "" && c.path == "/" {
+		c.about.Path = c.prefix // That is how an exact route is called.
+	}
+	vouch(r.Header, c.about.RequestID, isCopy)
+	return c
+}
+
+// answered notes that the reply begins.
+func (c *call) answered(status int) {
+	c.outcome = outcome{status: status, latency: time.Since(c.arrived)}
+}
+
+// record adds a call that has ended to the history, unless its caller left before it had an answer.
+func (c *call) record() {
+	if c.outcome.status == 0 {
+		return
+	}
+	c.history.addCall(c.outcome)
+	if c.timer != "" {
+		c.history.addTimer(output.Start(c.Log.Clean(c.timer), maxTimerName), c.outcome)
+	}
 }
 
 func (c *call) serve() {
-	r, arrived := c.r, time.Now()
-	request := worker.Request{Method: r.Method, Upgrade: asksForUpgrade(r), Arrived: arrived}
+	r := c.r
+	request := worker.Request{Call: c.about, IsCopy: c.isCopy, Upgrade: asksForUpgrade(r), Arrived: c.arrived}
 	request.Places = 1 + (int(headSize(r.Header))+len(r.RequestURI))/headBytesPerPlace
 	if r.Method == http.MethodConnect {
 		c.refuse(worker.ErrBadRequest)
@@ -49,7 +88,7 @@ func (c *call) serve() {
 	}
 	var size int64
 	if r.ContentLength != 0 {
-		body, err := c.receive(int64(request.Places), arrived.Add(guard.QueueTimeout(c.app.Timeout())))
+		body, err := c.receive(int64(request.Places), c.arrived.Add(guard.QueueTimeout(c.app.Timeout())))
 		if err != nil {
 			c.discardBody()
 			c.refuse(err)
@@ -58,7 +97,9 @@ func (c *call) serve() {
 		defer body.Close()
 		request.Body, size, c.received = body, body.Size(), time.Now()
 	}
-	request.Head = requestHead(r, size, c.app.Server == nil)
+	request.Head = requestHead(r, c.prefix, c.path, c.about.Tag(), size, c.app.Server == nil)
+	c.beginCopy(size, request.Upgrade)
+	defer c.sendCopy(request.Body)
 	running, err := c.pool.Do(r.Context(), request)
 	if err == nil {
 		err = c.relay(running)
@@ -127,9 +168,7 @@ func (c *call) refuse(cause error) {
 		status, kind = http.StatusServiceUnavailable, "Overloaded"
 		predicate = "has more calls than it can take, and did not run this one; try again, or raise scaling.concurrency or the replicas"
 		c.w.Header().Set("Retry-After", "1")
-		if c.meter.shed() { // The log costs time when the pod has least to spare.
-			c.Log.Printf("shedding calls with 503 Overloaded: %v", cause)
-		}
+		c.shed(cause)
 	case errors.Is(cause, worker.ErrNotLoaded):
 		status, kind, predicate = http.StatusServiceUnavailable, "NotLoaded", "has no worker that has loaded its code; the pod's log says why"
 	case errors.Is(cause, worker.ErrBadReply):
@@ -137,6 +176,10 @@ func (c *call) refuse(cause error) {
 	default:
 		panic(http.ErrAbortHandler) // The caller has left.
 	}
+	if status != http.StatusGatewayTimeout && status != http.StatusBadGateway {
+		c.dropCopy() // The code has not run, so there is nothing to compare.
+	}
+	c.answered(status)
 	c.stamp()
 	writeJSON(c.w, status, guard.Refusal{Error: kind, App: c.app.App, Revision: c.app.Revision, Limit: limit, Message: c.app.App + " " + predicate})
 }

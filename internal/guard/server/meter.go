@@ -15,9 +15,10 @@ type meter struct {
 	mu                sync.Mutex
 	arrived, inFlight int
 	// busy is the time that calls had been in flight at updated.
-	busy    time.Duration
-	updated time.Time
-	shedAt  time.Time
+	busy      time.Duration
+	updated   time.Time
+	shedAt    time.Time
+	shedCount int64
 	// called is closed by the next call. It is nil while nobody waits for one.
 	called chan struct{}
 }
@@ -53,8 +54,15 @@ func (m *meter) shed() (first bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	now := time.Now()
+	m.shedCount++
 	first, m.shedAt = now.Unix()/60 != m.shedAt.Unix()/60, now
 	return first
+}
+
+func (m *meter) shedCalls() int64 {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.shedCount
 }
 
 func (m *meter) counts() (arrived, answered int) {

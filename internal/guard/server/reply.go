@@ -15,8 +15,11 @@ import (
 	"functionapp.dev/operator/internal/guard/worker"
 )
 
-// maxSpooledReply is the longest reply that is taken from its worker before it is sent on.
-const maxSpooledReply = 32 << 20
+const (
+	// maxSpooledReply is the longest reply that is taken from its worker before it is sent on.
+	maxSpooledReply = 32 << 20
+	eventStream     = "text/event-stream"
+)
 
 // relay passes a worker's reply on, and closes the call. If it returns an error, it has sent nothing.
 func (c *call) relay(running *worker.Call) error {
@@ -25,6 +28,9 @@ func (c *call) relay(running *worker.Call) error {
 		return c.tunnel(running)
 	}
 	size := running.Response.ContentLength
+	if c.copy != nil && isEventStream(running.Response) {
+		c.dropCopy()
+	}
 	if running.Response.Body == http.NoBody {
 		size = 0
 	} else if isEventStream(running.Response) {
@@ -48,20 +54,21 @@ func (c *call) sendWhole(running *worker.Call, body *spool.Body) error {
 	err := body.Fill(running)
 	running.Close()
 	if errors.Is(err, spool.ErrFull) {
-		c.Log.Printf("a reply was lost: %v", err)
+		c.about.Log(c.Log, "a reply was lost: %v", err)
 		return worker.ErrBadReply
 	} else if err != nil {
 		return err
 	}
 	c.writeHead(running.Response, body.Size())
 	_ = c.control.SetWriteDeadline(time.Now().Add(guard.LongestCall(c.app.Timeout())))
-	// Hiding ReadFrom keeps a short reply in one piece with its head.
-	_, _ = io.Copy(struct{ io.Writer }{c.w}, body.Reader()) // The caller may have left.
+	if _, err := io.Copy(c.replyWriter(), body.Reader()); err != nil {
+		c.dropCopy() // The caller has left.
+	}
 	return nil
 }
 
 func isEventStream(response *http.Response) bool {
-	return strings.HasPrefix(strings.ToLower(response.Header.Get("Content-Type")), "text/event-stream")
+	return strings.HasPrefix(strings.ToLower(response.Header.Get("Content-Type")), eventStream)
 }
 
 // stream sends each piece of a reply as it comes. Each piece of an event stream starts its timeout again, until the pod stops.
@@ -72,7 +79,7 @@ func (c *call) stream(running *worker.Call) {
 	}
 	c.writeHead(running.Response, -1)
 	_ = c.control.SetWriteDeadline(running.Deadline)
-	piece := make([]byte, 16<<10)
+	piece, caller := make([]byte, 16<<10), c.replyWriter()
 	if !running.Buffered() {
 		_ = c.control.Flush()
 	}
@@ -82,11 +89,17 @@ func (c *call) stream(running *worker.Call) {
 			running.Renew()
 			_ = c.control.SetWriteDeadline(running.Deadline)
 		}
-		_, writeErr := c.w.Write(piece[:n])
+		_, writeErr := caller.Write(piece[:n])
+		if writeErr != nil {
+			c.dropCopy()
+		}
 		if errors.Is(readErr, io.EOF) {
 			break
 		}
 		if errors.Join(readErr, writeErr, c.control.Flush()) != nil {
+			if c.outcome.cut = errors.Is(readErr, worker.ErrTimeout) || errors.Is(readErr, worker.ErrBadReply); !c.outcome.cut {
+				c.dropCopy() // The caller has left.
+			}
 			panic(http.ErrAbortHandler) // A reply that is cut must not look whole.
 		}
 	}
@@ -104,6 +117,7 @@ func (c *call) tunnel(running *worker.Call) error {
 	if err != nil {
 		return err
 	}
+	c.answered(http.StatusSwitchingProtocols)
 	defer context.AfterFunc(c.draining, func() { time.AfterFunc(c.app.Timeout(), func() { _ = caller.Close() }) })()
 	_, _ = fmt.Fprint(buffered, "HTTP/1.1 101 Switching Protocols\r\n")
 	_ = header.Write(buffered)
@@ -119,6 +133,7 @@ func (c *call) writeHead(response *http.Response, size int64) {
 	if c.r.ContentLength > 0 && (size < 0 || headSize(c.w.Header())+size > routerBuffer) {
 		hold(c.received, time.Duration(c.app.ReplyHoldMillis)*time.Millisecond)
 	}
+	c.answered(response.StatusCode)
 	c.w.WriteHeader(response.StatusCode)
 }
 
@@ -140,6 +155,7 @@ func (c *call) copyHeader(response *http.Response) {
 // stamp adds the guard's own headers.
 func (c *call) stamp() {
 	maps.Copy(c.w.Header(), c.app.headers)
+	c.w.Header()[guard.RequestIDHeader] = c.r.Header[guard.RequestIDHeader]
 	if c.draining.Err() != nil {
 		// The router would go on using an open connection to a pod that is about to exit.
 		c.w.Header().Set("Connection", "close")

@@ -15,8 +15,11 @@ import (
 )
 
 // callHeader tells a worker what its socket cannot: the caller's scheme, the prefix that the router
-// stripped, and the peer's address and port. They are divided by spaces, and the prefix may be empty.
+// stripped, and the peer's address and port. The call's tag follows. They are divided by spaces, and the prefix may be empty.
 const callHeader = "X-Functionapp-Call"
+
+// fullURLHeader holds the path and the query that the router was asked for.
+const fullURLHeader = "X-Fission-Full-Url"
 
 // rootHeader is how the router passes on guard.RootParameter.
 var rootHeader = http.CanonicalHeaderKey("X-Fission-Params-" + guard.RootParameter)
@@ -26,8 +29,7 @@ var hopHeaders = []string{"Connection", "Keep-Alive", "Proxy-Connection", "Te", 
 
 // requestHead returns the request as its caller made it, but for its framing: a worker always gets a body of a stated length.
 // An app's own server knows no callHeader, and gets the usual headers of a proxy.
-func requestHead(r *http.Request, bodySize int64, forWorker bool) []byte {
-	prefix, path := splitPrefix(r)
+func requestHead(r *http.Request, prefix, path, tag string, bodySize int64, forWorker bool) []byte {
 	header := maps.Clone(r.Header)
 	dropHopHeaders(header, asksForUpgrade(r))
 	header.Del("Expect")
@@ -39,7 +41,7 @@ func requestHead(r *http.Request, bodySize int64, forWorker bool) []byte {
 		header.Set("X-Forwarded-Prefix", strings.TrimSuffix(r.Header.Get("X-Forwarded-Prefix"), "/")+prefix)
 	}
 	if address, port, _ := net.SplitHostPort(r.RemoteAddr); forWorker {
-		header.Set(callHeader, strings.Join([]string{publicScheme(r), prefix, address, port}, " "))
+		header.Set(callHeader, strings.Join([]string{publicScheme(r), prefix, address, port, tag}, " "))
 	} else {
 		header.Set("X-Forwarded-Proto", publicScheme(r))
 	}
@@ -80,7 +82,7 @@ func splitPrefix(r *http.Request) (prefix, path string) {
 	if path = r.URL.EscapedPath(); !strings.HasPrefix(path, "/") {
 		path = "/" + path
 	}
-	full, err := url.ParseRequestURI(r.Header.Get("X-Fission-Full-Url"))
+	full, err := url.ParseRequestURI(r.Header.Get(fullURLHeader))
 	if err != nil || !strings.HasPrefix(full.Path, "/") {
 		return "", path
 	}

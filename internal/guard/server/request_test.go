@@ -61,12 +61,13 @@ func FuzzAWorkerGetsEveryRequestInOneForm(f *testing.F) {
 		if err != nil || strings.ContainsAny(r.Host, " \t") {
 			t.Skip() // The server refuses it.
 		}
-		g, sent := NewWithT(t), requestHead(r, 5, true)
+		prefix, path := splitPrefix(r)
+		g, sent := NewWithT(t), requestHead(r, prefix, path, "tag", 5, true)
 		g.Expect(bytes.Index(sent, []byte("\r\n\r\n"))).To(Equal(len(sent) - 4))
 		lines := strings.Split(string(sent[:len(sent)-4]), "\r\n")
 		g.Expect(strings.Split(lines[0], " ")).To(HaveExactElements(r.Method, HavePrefix("/"), "HTTP/1.1"))
 		g.Expect(lines[1:]).To(HaveEach(ContainSubstring(": ")))
-		g.Expect(lines).To(ContainElement(MatchRegexp(`^` + callHeader + `: https? (/[^ ]*)? ::1 7$`)))
+		g.Expect(lines).To(ContainElement(MatchRegexp(`^` + callHeader + `: https? (/[^ ]*)? ::1 7 tag$`)))
 		g.Expect(lines).NotTo(ContainElement(HavePrefix("Transfer-Encoding:")))
 		if r.ContentLength != 0 {
 			g.Expect(lines).To(ContainElement("Content-Length: 5"))

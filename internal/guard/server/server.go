@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"functionapp.dev/operator/internal/guard"
+	"functionapp.dev/operator/internal/guard/mirror"
 	"functionapp.dev/operator/internal/guard/output"
 	"functionapp.dev/operator/internal/guard/worker"
 )
@@ -51,14 +52,18 @@ type server struct {
 	app          atomic.Pointer[app]
 
 	meter     meter
+	history   history
+	mirror    mirror.Mirror
 	uploading atomic.Int64
+	// numbered is the number of the last call.
+	numbered atomic.Uint64
 	// draining ends when the guard is told to stop.
 	draining context.Context
 }
 
 // Serve runs a guard until ctx ends, and then until its calls are done.
 func Serve(ctx context.Context, listener net.Listener, options Options) error {
-	s := &server{Options: options, draining: ctx, meter: meter{started: time.Now()}}
+	s := &server{Options: options, draining: ctx, meter: meter{started: time.Now()}, history: history{started: time.Now()}, mirror: mirror.Mirror{Log: options.Log}}
 	if err := s.prepareRunDir(); err != nil {
 		return err
 	}
@@ -132,13 +137,20 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	switch app := s.app.Load(); {
 	case app == nil:
+		w.Header().Set(guard.RequestIDHeader, requestID(r))
 		writeJSON(w, http.StatusServiceUnavailable, guard.Refusal{Error: "NotLoaded", Message: "this pod has no code yet"})
+	case mirror.IsChallenge(r):
+		mirror.Prove(w, r, app.ProbeToken)
+	case r.Header[mirrorHeader] != nil && mirror.IsCopy(r.Header.Get(mirrorHeader), app.ProbeToken):
+		s.newCall(w, r, app, true).serve()
 	case mayProbe && subtle.ConstantTimeCompare([]byte(token), []byte(app.ProbeToken)) == 1:
 		s.answerProbe(w, r, app)
 	default:
 		s.meter.enter()
 		defer s.meter.leave()
-		(&call{server: s, app: app, w: w, r: r, control: http.NewResponseController(w)}).serve()
+		c := s.newCall(w, r, app, false)
+		defer c.record()
+		c.serve()
 	}
 }
 
@@ -157,23 +169,6 @@ func routed(r *http.Request) bool {
 func fromThisPod(r *http.Request) bool {
 	host, _, _ := net.SplitHostPort(r.RemoteAddr)
 	return net.ParseIP(host).IsLoopback()
-}
-
-func (s *server) answerProbe(w http.ResponseWriter, r *http.Request, app *app) {
-	if r.URL.Path == guard.BusyPath {
-		waiting, cancel := context.WithCancel(r.Context())
-		defer cancel()
-		defer context.AfterFunc(s.draining, cancel)()
-		s.meter.awaitCall(waiting)
-	}
-	report := s.pool.Report()
-	report.Revision = app.Revision
-	s.meter.addTo(&report)
-	status := http.StatusServiceUnavailable
-	if report.State == guard.Loaded && (report.Workers > 0 || r.URL.Path != guard.ReadyPath) {
-		status = http.StatusOK
-	}
-	writeJSON(w, status, report)
 }
 
 func writeJSON(w http.ResponseWriter, status int, body any) {

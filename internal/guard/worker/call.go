@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"functionapp.dev/operator/internal/guard"
+	"functionapp.dev/operator/internal/guard/faults"
 	"functionapp.dev/operator/internal/guard/spool"
 )
 
@@ -34,7 +35,9 @@ var (
 
 // Request is a call in the form in which a worker gets it.
 type Request struct {
-	Method string
+	faults.Call
+	// IsCopy says that it comes from a mirror.
+	IsCopy bool
 	// Head is the request line and the headers, with the empty line that ends them.
 	Head []byte
 	// Body may be nil.
@@ -57,6 +60,9 @@ type Call struct {
 	pool   *Pool
 	worker *process
 	conn   *conn
+	about  faults.Call
+	// timedOut says that it has been counted as a Timeout.
+	timedOut bool
 	// sent is closed when the request is no longer being written, and sendErr is set by then.
 	sent    chan struct{}
 	sendErr error
@@ -71,13 +77,13 @@ type Call struct {
 
 // Do waits for a worker, and runs a call up to the head of its reply. If ctx ends while the call waits, it never runs.
 func (p *Pool) Do(ctx context.Context, request Request) (*Call, error) {
-	place := ticket{places: request.Places, deadline: request.Arrived.Add(guard.QueueTimeout(p.app.Timeout()))}
+	place := ticket{places: request.Places, isCopy: request.IsCopy, deadline: request.Arrived.Add(guard.QueueTimeout(p.app.Timeout()))}
 	for range maxAttempts {
 		w, err := p.queue.acquire(ctx, &place)
 		if err != nil {
 			return nil, err
 		}
-		call := &Call{pool: p, worker: w, caller: ctx, head: request.Method == http.MethodHead}
+		call := &Call{pool: p, worker: w, about: request.Call, caller: ctx, head: request.Method == http.MethodHead}
 		if err := call.offer(request); err != nil {
 			if p.queue.withdraw(w); errors.Is(err, errNotBegun) {
 				continue
@@ -94,7 +100,7 @@ func (p *Pool) Do(ctx context.Context, request Request) (*Call, error) {
 		}
 		return call, nil
 	}
-	p.log.Printf("%d workers in a row ended before they began a call", maxAttempts)
+	request.Log(p.log, "%d workers in a row ended before they began a call", maxAttempts)
 	return nil, ErrBadReply
 }
 
@@ -214,15 +220,24 @@ func (c *Call) Buffered() bool { return c.conn.buffered.Buffered() > 0 }
 func (c *Call) explain(err error) error {
 	switch {
 	case errors.Is(err, os.ErrDeadlineExceeded):
+		c.countTimeout()
 		return ErrTimeout
 	case c.caller.Err() != nil:
 		return c.caller.Err()
 	case errors.Is(err, io.ErrUnexpectedEOF):
-		c.pool.log.Printf("worker %d did not finish its reply to a call", c.worker.pid)
+		c.about.Log(c.pool.log, "worker %d did not finish its reply to a call", c.worker.pid)
 	default:
-		c.pool.log.Printf("worker %d sent an invalid reply to a call: %.200s", c.worker.pid, c.pool.log.Redact(err.Error()))
+		c.about.Log(c.pool.log, "worker %d sent an invalid reply to a call: %v", c.worker.pid, err)
 	}
+	c.suspectCrash()
 	return ErrBadReply
+}
+
+func (c *Call) countTimeout() {
+	if !c.timedOut {
+		c.timedOut = true
+		c.pool.faults.Timeout(c.about, c.pool.app.Timeout())
+	}
 }
 
 // Upgraded reports whether the worker has agreed to another protocol. Use Tunnel then, in place of Read.

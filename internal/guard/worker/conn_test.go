@@ -2,6 +2,7 @@ package worker
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"net/http"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"functionapp.dev/operator/internal/guard"
 	"functionapp.dev/operator/internal/guard/output"
 )
 
@@ -44,13 +46,15 @@ func FuzzAnyReplyIsRefusedOrHasAStatusThatCanBeSent(f *testing.F) {
 
 func FuzzNoReportBlocksOrLeaks(f *testing.F) {
 	f.Add(`{"event": "exception", "file": "hunter2", "line": 1, "trace": "\u0068unter2"}`)
+	f.Add(`{"event": "exception", "type": "hunter2", "message": "hunter2", "call": "http  ::1 1 7 hunter2 /hunter2 hunter2"}`)
 	f.Add(`{"event": "loaded"}`)
 	f.Add(`{"event": 1`)
 	f.Fuzz(func(t *testing.T, line string) {
 		var written bytes.Buffer
-		p := &process{log: &output.Log{Stderr: &written}, progress: make(chan report)}
-		p.log.Hide([][]byte{[]byte("hunter2")})
-		_ = p.handleReport([]byte(line))
-		NewWithT(t).Expect(written.String()).NotTo(ContainSubstring("hunter2"))
+		log := &output.Log{Stderr: &written}
+		log.Hide([][]byte{[]byte("hunter2")})
+		p := NewPool(guard.Runtime{}, "", "", log)
+		_ = p.handleReport(&process{progress: make(chan report)}, []byte(line))
+		NewWithT(t).Expect(fmt.Sprint(written.String(), p.Errors())).NotTo(ContainSubstring("hunter2"))
 	})
 }

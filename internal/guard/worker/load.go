@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"functionapp.dev/operator/internal/guard"
+	"functionapp.dev/operator/internal/guard/output"
 )
 
 const (
@@ -117,12 +118,9 @@ func quoteOutput(output string) string {
 
 // logFailure also makes the failure safe to show.
 func (p *Pool) logFailure(r report) *guard.LoadError {
-	shorten := func(text string) string {
-		text = p.log.Redact(text)
-		return strings.ToValidUTF8(text[:min(len(text), maxMessage)], "")
-	}
+	shorten := func(text string) string { return output.Start(p.log.Clean(text), maxMessage) }
 	if p.stopping.Err() == nil {
-		p.log.Printf("cannot load the code%s: %s\n%s", at(r.LoadError), r.Message, r.Trace)
+		p.log.Printf("cannot load the code%s: %s\n%s", at(r.LoadError), p.log.Clean(r.Message), p.log.Clean(r.Trace))
 	}
 	return &guard.LoadError{Reason: shorten(cmp.Or(r.Reason, guard.LoadFailed)), File: shorten(r.File), Line: r.Line, Message: shorten(r.Message)}
 }

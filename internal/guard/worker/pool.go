@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"functionapp.dev/operator/internal/guard"
+	"functionapp.dev/operator/internal/guard/faults"
 	"functionapp.dev/operator/internal/guard/output"
 )
 
@@ -43,6 +44,7 @@ type Pool struct {
 	log                 *output.Log
 	app                 App
 	queue               *queue
+	faults              *faults.Book
 
 	stopping context.Context
 	stop     context.CancelFunc
@@ -60,7 +62,7 @@ type Pool struct {
 func NewPool(runtime guard.Runtime, filesDir, socketDir string, log *output.Log) *Pool {
 	p := &Pool{
 		runtime: runtime, filesDir: filesDir, socketDir: socketDir, log: log,
-		queue: newQueue(), lost: make(chan struct{}), processes: map[*process]bool{},
+		queue: newQueue(), faults: faults.NewBook(log), lost: make(chan struct{}), processes: map[*process]bool{},
 	}
 	p.stopping, p.stop = context.WithCancel(context.Background())
 	if runtime.Interpreter != nil {
@@ -80,7 +82,7 @@ func (p *Pool) start() (*process, error) {
 	if err != nil {
 		return nil, err
 	}
-	w, err := startProcess(command, p.log)
+	w, err := startProcess(command, p.log, p.handleReport)
 	if err != nil {
 		return nil, err
 	}
@@ -115,7 +117,9 @@ func (p *Pool) command() (command, error) {
 
 // Load starts to load an app, and returns at once. It may be called once, before any call.
 func (p *Pool) Load(app App) {
+	p.mu.Lock()
 	p.app = app
+	p.mu.Unlock()
 	go func() {
 		// The first loads alone, so that a waiting call need not share the CPU, and broken code fails once.
 		first := p.launch(p.warm)
@@ -190,6 +194,7 @@ func (p *Pool) retire(w *process) {
 		restart = w.exit
 	}
 	p.restart.Store(&restart)
+	go p.countIdleCrash(w)
 	p.log.Printf("replacing worker %d, which %s", w.pid, restart.Cause())
 }
 
@@ -238,6 +243,9 @@ func (p *Pool) Report() guard.Report {
 	report.Restart = p.restart.Load()
 	return report
 }
+
+// Errors returns the exceptions, timeouts and crashes of the last hour.
+func (p *Pool) Errors() []guard.ErrorGroup { return p.faults.Groups() }
 
 // Stop ends all workers, and returns when their output is in the log. Those that have loaded may clean up first.
 func (p *Pool) Stop() {

@@ -2,7 +2,6 @@ package worker
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"net"
 	"os"
@@ -27,15 +26,6 @@ const (
 )
 
 var errHung = errors.New("the worker hangs")
-
-// report is one line that a worker writes to its file descriptor 3.
-type report struct {
-	// Event is started, loaded, failed, exception or stopped.
-	Event string `json:"event"`
-	guard.LoadError
-	Trace string `json:"trace"`
-	traits
-}
 
 // traits are what a worker knows only once it has loaded the code.
 type traits struct {
@@ -78,6 +68,8 @@ type process struct {
 	lastBegun   atomic.Pointer[time.Time]
 	interrupted atomic.Bool
 	replies     atomic.Int64
+	// blamed says that its end is counted among the errors already.
+	blamed atomic.Bool
 
 	mu         sync.Mutex
 	idle       []*conn
@@ -91,7 +83,7 @@ type process struct {
 }
 
 // startProcess starts a worker, which then waits for its order.
-func startProcess(command command, log *output.Log) (*process, error) {
+func startProcess(command command, log *output.Log, onReport func(*process, []byte) error) (*process, error) {
 	path, err := exec.LookPath(command.args[0])
 	if err != nil {
 		return nil, err
@@ -122,7 +114,7 @@ func startProcess(command command, log *output.Log) (*process, error) {
 		return nil, err
 	}
 	context.AfterFunc(p.alive, p.cleanUp)
-	go p.readOutput(ours[1], ours[2], ours[3])
+	go p.readOutput(ours[1], ours[2], ours[3], onReport)
 	return p, nil
 }
 
@@ -168,7 +160,7 @@ func (p *process) cleanUp() {
 	p.closeIdleConns()
 }
 
-func (p *process) readOutput(stdout, stderr, reports *os.File) {
+func (p *process) readOutput(stdout, stderr, reports *os.File, onReport func(*process, []byte) error) {
 	var reading sync.WaitGroup
 	read := func(pipe *os.File, handle func([]byte)) {
 		reading.Go(func() {
@@ -183,10 +175,13 @@ func (p *process) readOutput(stdout, stderr, reports *os.File) {
 	})
 	read(stderr, func(line []byte) { p.remember(p.log.Write(p.log.Stderr, line)) })
 	warn := sync.OnceFunc(func() { p.log.Printf("worker %d writes garbage to file descriptor 3, which is ignored", p.pid) })
-	read(reports, func(line []byte) {
-		if err := p.handleReport(line); err != nil {
-			warn()
-		}
+	reading.Go(func() {
+		defer reports.Close()
+		p.log.ReadLinesUpTo(maxReport, reports, func(line []byte) {
+			if err := onReport(p, line); err != nil {
+				warn()
+			}
+		})
 	})
 	reading.Wait()
 	close(p.outputEnded)
@@ -200,35 +195,16 @@ func (p *process) remember(line []byte) {
 }
 
 // awaitOutput is for a process that has ended. It returns the end of its standard error.
-func (p *process) awaitOutput() string {
+func (p *process) awaitOutput() string { return p.outputWithin(outputTimeout) }
+
+func (p *process) outputWithin(timeout time.Duration) string {
 	select {
 	case <-p.outputEnded:
-	case <-time.After(outputTimeout):
+	case <-time.After(timeout):
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return string(p.lastOutput)
-}
-
-func (p *process) handleReport(line []byte) error {
-	var r report
-	if err := json.Unmarshal(line, &r); err != nil {
-		return err
-	}
-	switch r.Event {
-	case "started", "loaded", "failed":
-		select {
-		case p.progress <- r:
-		default: // Nobody waits for these once the load is over.
-		}
-	case "exception":
-		p.log.Printf("the function failed%s: %s", at(r.LoadError), r.Trace)
-	case "stopped":
-		p.log.Printf("stopped a call%s\n%s", at(r.LoadError), r.Trace)
-	default:
-		return errors.New("unknown event")
-	}
-	return nil
 }
 
 // connect returns a connection on which no call is under way.

@@ -31,6 +31,8 @@ type queue struct {
 	waiting []*ticket
 	// placesTaken is the sum of the waiting tickets' places.
 	placesTaken int
+	// copies counts the waiting tickets that are no caller's.
+	copies int
 }
 
 func newQueue() *queue { return &queue{settled: make(chan struct{}), state: guard.Loading, limit: 1} }
@@ -39,6 +41,7 @@ func newQueue() *queue { return &queue{settled: make(chan struct{}), state: guar
 type ticket struct {
 	deadline time.Time
 	places   int
+	isCopy   bool
 	// turn is closed when the call has its worker, or the pool has failed.
 	turn   chan struct{}
 	worker *process
@@ -90,6 +93,9 @@ func (q *queue) enter(t *ticket) error {
 	}
 	t.turn, t.worker = make(chan struct{}), nil
 	q.placesTaken += t.places
+	if t.isCopy {
+		q.copies++
+	}
 	q.dispatch()
 	return nil
 }
@@ -113,6 +119,9 @@ func (q *queue) leave(t *ticket) error {
 func (q *queue) takeOut(i int) {
 	close(q.waiting[i].turn)
 	q.placesTaken -= q.waiting[i].places
+	if q.waiting[i].isCopy {
+		q.copies--
+	}
 	q.waiting = slices.Delete(q.waiting, i, i+1)
 }
 
@@ -206,5 +215,5 @@ func (q *queue) failure() *guard.LoadError { return q.report().Error }
 func (q *queue) report() guard.Report {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	return guard.Report{State: q.state, Error: q.loadError, Waiting: len(q.waiting), Workers: len(q.workers), Concurrency: q.concurrency, WholeApp: q.wholeApp}
+	return guard.Report{State: q.state, Error: q.loadError, Waiting: len(q.waiting) - q.copies, Workers: len(q.workers), Concurrency: q.concurrency, WholeApp: q.wholeApp}
 }

@@ -165,6 +165,7 @@ func (p *Pool) checkServer(w *process) {
 		method, path = http.MethodOptions, "*" // This reaches none of the app's routes.
 	}
 	if _, err := ask(w, method, path, p.app.Timeout()+stopTimeout); errors.Is(err, os.ErrDeadlineExceeded) && w.replies.Load() == replies {
+		w.blamed.Store(true) // The call has counted as a Timeout.
 		w.distrust()
 	}
 }

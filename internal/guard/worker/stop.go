@@ -3,6 +3,7 @@ package worker
 import (
 	"errors"
 	"io"
+	"net/http"
 	"os"
 	"time"
 )
@@ -50,9 +51,13 @@ func (c *Call) Close() {
 		}
 		defer c.conn.close()
 		if _ = c.conn.CloseWrite(); c.awaitEnd(c.Deadline) {
+			// PHP answers for a fatal error, and then ends.
+			if reusable && c.Response.StatusCode >= http.StatusInternalServerError {
+				c.suspectCrash()
+			}
 			return
 		}
-		c.pool.log.Printf("a call ran past its timeout of %s", c.pool.app.Timeout())
+		c.countTimeout()
 		if c.pool.app.Server == nil {
 			c.interrupt()
 		} else if !c.awaitEnd(time.Now().Add(stopTimeout)) {
@@ -82,6 +87,7 @@ func (c *Call) interrupt() {
 		// A later call that keeps the worker from reacting has its own time to do so.
 		lastBegun := *w.lastBegun.Load()
 		if ticks >= stopTicks && (lastBegun.After(asked) || time.Since(lastBegun) > timeout+stopTimeout) {
+			w.blamed.Store(true) // The call has counted as a Timeout.
 			w.distrust()
 			return
 		}
