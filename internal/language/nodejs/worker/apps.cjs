@@ -5,6 +5,7 @@ const http = require("node:http");
 const net = require("node:net");
 const { createRequire } = require("node:module");
 const { heartbeat } = require("./deadline.cjs");
+const { watchExpress } = require("./frameworks.cjs");
 const { order } = require("./guard.cjs");
 
 /** @type {Map<http.Server, any[]>} The servers that the code has told to listen, and where it wanted them. */
@@ -105,9 +106,11 @@ async function serverOf(app) {
     ? [app, app.server].find((each) => each instanceof http.Server)
     : (holding(isExpress) ?? servers().at(-1));
   const spare = own ?? http.createServer(typeof app === "function" ? app : app.callback());
-  // Without this, Express shows callers the stack of an error.
-  for (const each of spare.listeners("request"))
-    if (isExpress(each) && !process.env.NODE_ENV) Object(each).set?.("env", "production");
+  for (const each of spare.listeners("request").filter(isExpress)) {
+    // Without this, Express shows callers the stack of an error.
+    if (!process.env.NODE_ENV) Object(each).set?.("env", "production");
+    watchExpress(each);
+  }
   // Socket.IO hides the app behind a listener of its own.
   const withSockets = () => servers().find((server) => server.listenerCount("upgrade"));
   return () => own ?? holding((listener) => listener === app || !isExpress(app)) ?? withSockets() ?? spare;

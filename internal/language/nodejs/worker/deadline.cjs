@@ -5,7 +5,7 @@
 const { AsyncLocalStorage, createHook } = require("node:async_hooks");
 const inspector = require("node:inspector");
 const { Worker, isMainThread, workerData } = require("node:worker_threads");
-const { order, report, placesIn, usersPlace } = require("./guard.cjs");
+const { order, report, ownPlace, placesIn, usersPlace } = require("./guard.cjs");
 
 /** @typedef {{timer: any, origin: {stack?: string}}} Timer */
 
@@ -29,8 +29,12 @@ class Deadline {
   /** Where the code was when it was unwound. */
   stack = "";
 
-  /** @param {number} millis */
-  constructor(millis) {
+  /**
+   * @param {number} millis
+   * @param {string} [call] the guard's header of the call, which reports hand back
+   */
+  constructor(millis, call) {
+    this.call = call;
     Atomics.add(beats, 0, 1);
     this.due = performance.now() + millis;
   }
@@ -53,7 +57,7 @@ class Deadline {
     if (this.met) return;
     if (!this.overdue) return void setTimeout(() => this.enforce(), this.due - performance.now());
     this.#missed = true;
-    report("stopped", { ...usersPlace(this.stack), trace: this.stack });
+    report("stopped", { ...ownPlace(this.stack), trace: this.stack, call: this.call });
     this.#timers.splice(0).forEach(clearIfUsers);
     this.#abort?.abort(new DOMException("the call ran past its timeout", "TimeoutError"));
   }
@@ -157,4 +161,10 @@ function watch() {
 
 if (!isMainThread) watch();
 
-module.exports = { Deadline, heartbeat, startWatchdog };
+/** Names the call that the running code belongs to. What outlives its call, such as a pool of connections, belongs to none. */
+function currentCall() {
+  const owner = current.getStore();
+  return owner?.met ? undefined : owner?.call;
+}
+
+module.exports = { Deadline, currentCall, heartbeat, startWatchdog };

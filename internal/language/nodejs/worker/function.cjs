@@ -67,7 +67,7 @@ function call(handler, request, response) {
       pipeline(
         body instanceof Readable ? body : Readable.from(/** @type {AsyncIterable<unknown>} */ (body)),
         response,
-        (error) => error && error.code !== "ERR_STREAM_PREMATURE_CLOSE" && reportException(error),
+        (error) => error && error.code !== "ERR_STREAM_PREMATURE_CLOSE" && reportException(error, deadline.call),
       );
     } else {
       response.send(body);
@@ -87,7 +87,7 @@ function call(handler, request, response) {
     })
     .catch((error) => {
       if (deadline.overdue) return;
-      reportException(error);
+      reportException(error, deadline.call);
       if (!response.headersSent) answer(500, "Internal server error");
       else if (!response.writableEnded) response.destroy();
       deadline.meet();

@@ -3,7 +3,7 @@
 
 const fs = require("node:fs");
 const path = require("node:path");
-const { inspect, promisify } = require("node:util");
+const { inspect, promisify, types } = require("node:util");
 
 const order = {
   socket: "",
@@ -41,14 +41,31 @@ async function readOrder() {
  * @param {object} [details]
  */
 function report(event, details) {
-  const shorten = (/** @type {string} */ _, /** @type {unknown} */ v) => (typeof v === "string" ? v.slice(0, 8000) : v);
-  fs.writeSync(3, `${JSON.stringify({ event, ...details }, shorten)}\n`);
+  fs.writeSync(3, `${JSON.stringify({ event, ...details }, (_, value) => shorten(value))}\n`);
 }
 
-/** @param {unknown} error */
-function reportException(error) {
-  const trace = inspect(error);
-  report("exception", { ...usersPlace(trace), trace });
+/**
+ * Leaves out the middle of a long text, with the mark that the guard knows.
+ * @param {unknown} value
+ */
+function shorten(value) {
+  if (typeof value !== "string" || value.length <= 8000) return value;
+  return `${value.slice(0, 4000)}[...cut...]${value.slice(-4000)}`;
+}
+
+/**
+ * @param {unknown} error
+ * @param {string} [call] the guard's header of the call that it came from
+ */
+function reportException(error, call) {
+  // By default, inspect would cut a long text, and a Secret in it.
+  const trace = typeof error === "string" ? error : inspect(error, { maxStringLength: null });
+  if (!types.isNativeError(error) && !(error instanceof Error))
+    return report("exception", { type: "throw", message: trace, trace, call });
+  const message = String(error.message);
+  // A message may quote another stack.
+  const place = ownPlace(String(error.stack).replace(`: ${message}`, ""));
+  report("exception", { type: error.constructor?.name, message, ...place, trace, call });
 }
 
 /**
@@ -70,12 +87,20 @@ function placesIn(stack) {
 }
 
 /**
+ * The innermost place in the user's own files.
+ * @param {string} stack
+ */
+function ownPlace(stack) {
+  const place = placesIn(stack).find(({ file }) => file && !file.includes("node_modules/"));
+  return place && { file: place.file, line: place.line };
+}
+
+/**
  * Prefers the user's own files to the packages that they ship.
  * @param {string} stack
  */
 function usersPlace(stack) {
-  const places = placesIn(stack).filter(({ file }) => file);
-  return places.find(({ file }) => !file.includes("node_modules/")) ?? places.at(0);
+  return ownPlace(stack) ?? placesIn(stack).find(({ file }) => file);
 }
 
-module.exports = { order, readOrder, report, reportException, relative, placesIn, usersPlace };
+module.exports = { order, readOrder, report, reportException, relative, placesIn, ownPlace, usersPlace };

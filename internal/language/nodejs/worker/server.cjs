@@ -9,15 +9,17 @@ const { Deadline } = require("./deadline.cjs");
 const calls = new WeakMap();
 
 /**
- * Tells the guard that a call begins.
+ * Tells the guard that a call begins, and returns its header.
  * @param {http.IncomingMessage} request
  */
 function accept(request) {
   request.socket.write("HTTP/1.1 102 Processing\r\n\r\n");
-  const [scheme, , remoteAddress, port] = String(request.headers["x-functionapp-call"]).split(" ");
+  const call = String(request.headers["x-functionapp-call"]);
+  const [scheme, , remoteAddress, port] = call.split(" ", 4);
   delete request.headers["x-functionapp-call"];
   // Frameworks take the scheme and the caller's address from the socket.
   Object.assign(request.socket, { encrypted: scheme === "https", remoteAddress, remotePort: Number(port) });
+  return call;
 }
 
 /**
@@ -27,8 +29,7 @@ function accept(request) {
  */
 function begin(app, request, response) {
   const { socket } = request;
-  accept(request);
-  const deadline = new Deadline(order.timeout);
+  const deadline = new Deadline(order.timeout, accept(request));
   // Only this shows the headers that were passed to writeHead.
   deadline.isEventStream = () => /^content-type: text\/event-stream/im.test(Reflect.get(response, "_header") ?? "");
   calls.set(socket, { response, deadline, bytesBefore: socket.bytesWritten });
@@ -51,14 +52,12 @@ function listenersOf(server) {
           .listeners("request")
           .map(async (each) => each.call(server(), request, response)),
       );
-    calls
-      .get(request.socket)
-      ?.deadline.run(run)
-      .catch((error) => {
-        reportException(error);
-        if (!response.headersSent) response.writeHead(500).end("Internal server error");
-        else if (!response.writableEnded) response.destroy();
-      });
+    const deadline = calls.get(request.socket)?.deadline;
+    deadline?.run(run).catch((error) => {
+      reportException(error, deadline.call);
+      if (!response.headersSent) response.writeHead(500).end("Internal server error");
+      else if (!response.writableEnded) response.destroy();
+    });
   };
 }
 

@@ -7,7 +7,8 @@ const path = require("node:path");
 const { inspect } = require("node:util");
 const { order, readOrder, report, reportException, usersPlace } = require("./guard.cjs");
 const { interceptListen, releaseServers, isApp, serverOf } = require("./apps.cjs");
-const { Deadline, startWatchdog } = require("./deadline.cjs");
+const { Deadline, currentCall, startWatchdog } = require("./deadline.cjs");
+const { watchFastify } = require("./frameworks.cjs");
 const { expressIn, makeApp } = require("./function.cjs");
 const { findExport, explain } = require("./load.cjs");
 const { listenersOf, makeServer } = require("./server.cjs");
@@ -18,6 +19,7 @@ const { listenersOf, makeServer } = require("./server.cjs");
  */
 async function open(express) {
   interceptListen();
+  watchFastify();
   const { found } = await findExport(order.entrypoint);
   if (found && !isApp(found)) {
     releaseServers();
@@ -82,7 +84,7 @@ async function main() {
   const express = await warmUp().catch(() => undefined);
   report("started");
   await readOrder();
-  process.on("uncaughtException", reportException);
+  process.on("uncaughtException", (error) => reportException(error, currentCall()));
   try {
     const { server, wholeApp } = await load(express);
     net.Server.prototype.listen.call(server, { path: order.socket }, () => report("loaded", { wholeApp }));

@@ -19,7 +19,7 @@ package App::Fission::Perl {
 sub route (@) {
     my $result;
     if (!eval { $result = $function->($dancer{request}->()); 1 }) {
-        $on_error->("$@");
+        $on_error->(my $error = $@);
         $dancer{status}->(500);
         return 'Internal Server Error';
     }

@@ -138,7 +138,7 @@ sub stack () {
 
 # Returns the first of some files and lines that is the user's, named as the user does.
 sub place ($stack) {
-    my $frame = first { index($_->[0], "$root/") == 0 } @$stack;
+    my $frame = first { index($_->[0], "$root/") == 0 && index($_->[0], "$root/local/lib/perl5/") != 0 } @$stack;
     return $frame && { file => substr($frame->[0], 1 + length $root), line => $frame->[1] };
 }
 

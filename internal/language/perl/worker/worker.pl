@@ -8,18 +8,46 @@ use IO::Socket::UNIX ();
 use JSON::PP         ();
 use List::Util       qw(pairgrep);
 use POSIX            ();
+use Scalar::Util     qw(blessed refaddr weaken);
 
 BEGIN { require(__FILE__ =~ s/worker\.pl\z/$_.pl/r) for qw(loader reply) }
 
 my $JSON = JSON::PP->new->utf8->canonical->allow_nonref;
 my ($reports, $app, $stopped_at);
+
+# The guard's header of the present call, which reports hand back; and the last die, with its stack.
+my ($call, $died_with, $died_at) = ('', '', []);
 our $armed;
 
 sub report ($event, %details) {
-    $_ = substr $_, 0, 8000 for values %details;
-    utf8::decode($_) for values %details;
+    for (values %details) {
+        utf8::decode($_);
+        substr($_, 4000, -4000) = '[...cut...]' if length > 8000;    # The guard knows this mark.
+    }
     $details{line} += 0;
     return syswrite $reports, $JSON->encode({ event => $event, %details }) . "\n";
+}
+
+sub is_last_die ($error) { return defined $died_with && (refaddr($died_with) // $died_with) eq (refaddr($error) // $error) }
+
+sub report_exception ($error) {
+    my $stack   = is_last_die($error) ? $died_at : [];
+    my $message = "$error" =~ s/(?: at \S+ line \d+(?:, <\S*> \w+ \d+)?\.)?\n\z//r;
+    my %details = FunctionApp::Loader::describe("$error", $stack);
+    return report('exception', %details, type => blessed($error) // 'die', message => $message, call => $call);
+}
+
+# An object, or a text that ends its line, does not say where it was thrown. Dancer2 tells of a route's error only by a hook.
+sub watch_errors ($whole_app) {
+    $SIG{__DIE__} ||= sub ($error, @) {
+        return if is_last_die($error);    # It is thrown again.
+        ($died_with, $died_at) = ($error, FunctionApp::Loader::stack());
+        weaken $died_with if ref $died_with;
+    };
+    return if !$whole_app || !$INC{'Dancer2/Core/Hook.pm'} || !Dancer2->runner;
+    my $on_error = sub ($, $error, @) { report_exception($error) if !$stopped_at };
+    $_->add_hook(Dancer2::Core::Hook->new(name => 'core.app.route_exception', code => $on_error)) for @{ Dancer2->runner->apps };
+    return;
 }
 
 # Only code under this is interrupted. Returns its error, if any.
@@ -56,7 +84,7 @@ sub read_request ($connection) {
         my ($name, $value) = split /: /, $_, 2;
         $headers{$name} = join $name eq 'Cookie' ? '; ' : ', ', $headers{$name} // (), $value;
     }
-    my ($scheme, $prefix, $address, $port) = split / /, delete $headers{'X-Functionapp-Call'};
+    my ($scheme, $prefix, $address, $port) = split / /, $call = delete $headers{'X-Functionapp-Call'};
     my ($length, $type) = delete @headers{qw(Content-Length Content-Type)};
     read $connection, my $body, $length // 0;
     return if length($body //= '') < ($length // 0);
@@ -88,6 +116,7 @@ sub read_request ($connection) {
 sub answer ($connection, $env) {
     my $reply = FunctionApp::Reply->new($connection, $env->{REQUEST_METHOD});
     $reply->transmit("HTTP/1.1 102 Processing\r\n\r\n");
+    $died_with = '';
     my $error = interruptible(sub {
         my $response = $app->($env);
         return $reply->respond($response) if ref $response ne 'CODE';
@@ -96,10 +125,10 @@ sub answer ($connection, $env) {
         await_input($connection, $reply->{done} = AE::cv()) if !$reply->{whole};
     });
     if ($stopped_at) {
-        report('stopped', FunctionApp::Loader::describe('', $stopped_at));
+        report('stopped', FunctionApp::Loader::describe('', $stopped_at), call => $call);
     }
     elsif (defined $error) {
-        report('exception', FunctionApp::Loader::describe("$error"));
+        report_exception($error);
         $reply->respond([500, [], ['Internal Server Error']]) if !$reply->{begun};
     }
     undef $reply->{connection};    # A watcher of the code's may go on writing.
@@ -117,7 +146,7 @@ sub exit_at_sigterm () {
 }
 
 sub function_as_app ($function) {
-    return FunctionApp::Function::as_app($function, sub ($error) { report('exception', FunctionApp::Loader::describe($error)) if !$stopped_at });
+    return FunctionApp::Function::as_app($function, sub ($error) { report_exception($error) if !$stopped_at });
 }
 
 # Dancer2 loads and builds much at its first request.
@@ -162,6 +191,7 @@ sub main () {
     return report('failed', FunctionApp::Loader::explain($error, $stopped_at)) if defined $error;
 
     exit_at_sigterm();
+    watch_errors($whole_app);
     my $listener = IO::Socket::UNIX->new(Local => $address, Listen => 16) or die "cannot listen: $!\n";
     syswrite $reports, $JSON->encode({ event => 'loaded', wholeApp => $whole_app ? \1 : \0 }) . "\n";
     while (1) {

@@ -30,6 +30,8 @@ function awaitInput(mixed $socket): void
 final class Connection
 {
     private string $method = '';
+    /** The guard's header of the present call, which reports hand back. */
+    public string $call = '';
     /** Whether the reply to the present call has begun. */
     public bool $begun = false;
 
@@ -54,7 +56,8 @@ final class Connection
             [$name, $value] = explode(': ', $line, 2);
             $headers[$name][] = $value;
         }
-        [$scheme, , $address, $port] = explode(' ', $headers['X-Functionapp-Call'][0]);
+        $this->call = $headers['X-Functionapp-Call'][0];
+        [$scheme, , $address, $port] = explode(' ', $this->call);
         unset($headers['X-Functionapp-Call']);
         $length = (int) ($headers['Content-Length'][0] ?? 0);
         $body = $length ? (string) stream_get_contents($this->socket, $length) : '';

@@ -24,17 +24,23 @@ function toJson(mixed $value): string
     return json_encode($value, JSON_INVALID_UTF8_SUBSTITUTE | JSON_UNESCAPED_SLASHES | JSON_THROW_ON_ERROR);
 }
 
+/** Leaves out the middle of a long text, with the mark that the guard knows. */
+function shorten(string|int $value): string|int
+{
+    return is_string($value) && strlen($value) > 8000 ? substr($value, 0, 4000) . '[...cut...]' . substr($value, -4000) : $value;
+}
+
 /** @param array<string, string|int> $details */
 function report(string $event, array $details = []): void
 {
-    $details = array_map(fn (string|int $value): string|int => is_string($value) ? substr($value, 0, 8000) : $value, $details);
-    file_put_contents('php://fd/3', toJson(['event' => $event, ...$details]) . "\n");
+    file_put_contents('php://fd/3', toJson(['event' => $event, ...array_map(shorten(...), $details)]) . "\n");
 }
 
-function reportError(string $event, \Throwable $error): void
+function reportError(string $event, \Throwable $error, string $call): void
 {
     [$path, $line] = placeOf($error);
-    report($event, ['file' => relative($path), 'line' => $line, 'trace' => (string) $error]);
+    $cause = ['type' => get_debug_type($error), 'message' => $error->getMessage(), 'trace' => (string) $error];
+    report($event, [...$cause, 'file' => relative($path), 'line' => $line, 'call' => $call]);
 }
 
 function takeOutput(): string
@@ -160,7 +166,7 @@ final class Worker
             $whole = $this->reply($result);
         } catch (\Throwable $error) {
             takeOutput();
-            reportError($this->interrupted ? 'stopped' : 'exception', $error);
+            reportError($this->interrupted ? 'stopped' : 'exception', $error, $this->connection->call);
             $whole = $this->fail();
         }
         $this->atWork = 0;
@@ -223,7 +229,10 @@ final class Worker
         if (!$this->program) {
             $fatal && report('failed', ($error['type'] === E_COMPILE_ERROR ? Unloadable::syntax(...$fatal) : new Unloadable('LoadFailed', ...$fatal))->details);
         } elseif ($fatal || $this->program->function) {
-            report('exception', ['trace' => $fatal ? sprintf('%s in %s:%d', ...$fatal) : 'it called exit; return instead']);
+            [$message, $path, $line] = $fatal ?? ['it called exit; return instead', '', 0];
+            $place = relative($path) === '' ? [] : ['file' => relative($path), 'line' => $line];
+            $cause = ['type' => $fatal ? 'FatalError' : 'exit', 'message' => $message, 'trace' => $fatal ? "$message in $path:$line" : $message];
+            report('exception', [...$cause, ...$place, 'call' => $this->connection->call]);
             $this->fail();
         } else {
             $this->connection->reply(200, [], $output);

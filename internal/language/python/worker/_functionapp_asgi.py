@@ -3,11 +3,13 @@
 import asyncio
 import inspect
 import signal
+import sys
 from collections.abc import Awaitable, Callable
 from typing import Any
 from urllib.parse import unquote
 
-from _functionapp_load import Entry, Kind, Loader, report
+from _functionapp_load import Entry, Kind, Loader
+from _functionapp_report import current_call, report
 
 Message = dict[str, Any]
 Send = Callable[[Message], Awaitable[None]]
@@ -32,7 +34,8 @@ def adopt_caller(scope: Message) -> None:
     """Puts in what the guard knows of the caller, and a socket cannot."""
     call = next(header for header in scope["headers"] if header[0] == b"x-functionapp-call")
     scope["headers"].remove(call)
-    scheme, prefix, address, port = call[1].decode().split(" ")
+    current_call.set(call[1].decode())
+    scheme, prefix, address, port, *_ = current_call.get().split(" ")
     scope.update(
         scheme=scheme if scope["type"] == "http" else scheme.replace("http", "ws"),
         client=(address, int(port)),
@@ -40,6 +43,12 @@ def adopt_caller(scope: Message) -> None:
         path=unquote(prefix) + scope["path"],
         raw_path=prefix.encode() + scope["raw_path"],
     )
+
+
+def caught_by_starlette() -> BaseException | None:
+    """Returns the exception for which Starlette is sending a 500. It raises that again only after the reply."""
+    _, error, trace = sys.exc_info()
+    return error if trace and trace.tb_frame.f_globals.get("__name__") == "starlette.middleware.errors" else None
 
 
 class Adapter:
@@ -65,11 +74,15 @@ class Adapter:
 
     async def call(self, scope: Message, receive: Any, send: Send) -> None:
         """Cancels a call at its timeout. The guard's clock started earlier, so the caller has its 504 by then."""
-        clock, events = asyncio.get_running_loop().time, False
+        clock, events, whole = asyncio.get_running_loop().time, False, False
+        reported: BaseException | None = None
 
         async def send_piece(message: Message) -> None:
-            nonlocal events
+            nonlocal events, whole, reported
+            if message.get("status", 0) >= 500 and (reported := reported or caught_by_starlette()):
+                self.loader.report_error("exception", reported)
             await send(message)
+            whole = message["type"] == "http.response.body" and not message.get("more_body")
             if message["type"] == "http.response.start":
                 events = any(value.lower().startswith(b"text/event-stream") for _, value in message.get("headers", ()))
             elif not deadline.expired() and not message.get("more_body"):
@@ -80,10 +93,14 @@ class Adapter:
         try:
             async with asyncio.timeout(self.timeout + 0.05) as deadline:
                 await self.app(scope, receive, send_piece)
-        except TimeoutError as error:
-            if not deadline.expired():
+        except Exception as error:
+            if isinstance(error, TimeoutError) and deadline.expired():
+                return self.loader.report_error("stopped", error.__cause__ or error)
+            if error is not reported:
+                self.loader.report_error("exception", error)
+            # After a whole reply, uvicorn would close a connection on which the guard may have sent the next call.
+            if not whole:
                 raise
-            self.loader.report_error("stopped", error.__cause__ or error)
 
 
 def serve_asgi(entry: Entry, loader: Loader, address: str, timeout: float) -> None:

@@ -1,10 +1,10 @@
 """Finds and imports the user's function or app, or says exactly why it cannot."""
 
+import contextlib
 import enum
 import importlib
 import importlib.util
 import inspect
-import json
 import os
 import site
 import sys
@@ -13,6 +13,8 @@ from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
+
+from _functionapp_report import current_call, message_of, report
 
 APP_NAMES = ("app", "application", "create_app")
 # These are tried in turn, unless the top folder has one script, or is a Django project.
@@ -32,11 +34,6 @@ class Kind(enum.Enum):
 class Entry(NamedTuple):
     kind: Kind
     target: Callable[..., Any]
-
-
-def report(event: str, **details: Any) -> None:
-    details = {name: value[-8000:] if isinstance(value, str) else value for name, value in details.items()}
-    os.write(3, json.dumps({"event": event, **details}).encode() + b"\n")
 
 
 class LoadError(Exception):
@@ -196,7 +193,20 @@ class Loader:
         return details | {"message": f"{traceback.format_exception_only(error)[-1].strip()[:1000]}; {cure}"}
 
     def report_error(self, event: str, error: BaseException) -> None:
-        report(event, **self.describe(error))
+        kind = type(error).__name__
+        report(event, type=kind, message=message_of(error), call=current_call.get(), **self.describe(error))
+
+    def watch_frameworks(self) -> None:
+        """Flask and Django answer for an uncaught exception themselves, and tell of it only by a signal."""
+
+        def on_exception(*_: object, exception: BaseException | None = None, **__: object) -> None:
+            if error := exception or sys.exc_info()[1]:
+                self.report_error("exception", error)
+
+        for name in ("flask.signals", "django.core.signals"):
+            if signal := getattr(sys.modules.get(name), "got_request_exception", None):
+                with contextlib.suppress(RuntimeError):  # Before 2.3, Flask may lack the library for signals.
+                    signal.connect(on_exception, weak=False)
 
     def describe(self, error: BaseException) -> dict[str, Any]:
         """Gives the traceback, and the innermost place in it that is the user's."""
@@ -206,6 +216,6 @@ class Loader:
 
     def relative(self, filename: str) -> str:
         """Names a file as the user does. It is empty for a file that is not theirs."""
-        path = Path(filename)
-        theirs = path.is_relative_to(self.root) and not path.is_relative_to(self.installed)
-        return str(path.relative_to(self.root)) if theirs else ""
+        name = filename.removeprefix(f"{self.root}/")
+        installed = name.startswith(f"{self.installed.name}/") or "site-packages/" in name
+        return "" if name == filename or installed else name

@@ -12,13 +12,15 @@ from urllib.parse import unquote_to_bytes
 
 from _functionapp_deadline import Expired, interruptible
 from _functionapp_load import Loader
+from _functionapp_report import current_call
 
 App = Callable[[dict[str, Any], Any], Any]
 
 
 def adopt_caller(environ: dict[str, Any]) -> dict[str, Any]:
     """Puts in what the guard knows of the caller, and a socket cannot."""
-    scheme, prefix, address, port = environ.pop("HTTP_X_FUNCTIONAPP_CALL").split(" ")
+    current_call.set(call := environ.pop("HTTP_X_FUNCTIONAPP_CALL"))
+    scheme, prefix, address, port, *_ = call.split(" ")
     environ.update(REMOTE_ADDR=address, REMOTE_PORT=port, SCRIPT_NAME=unquote_to_bytes(prefix).decode("latin-1"))
     environ["wsgi.url_scheme"] = scheme
     return environ

@@ -14,7 +14,8 @@ from types import FrameType
 from typing import Any
 
 from _functionapp_deadline import interrupt, interruptible
-from _functionapp_load import Entry, Kind, Loader, LoadError, report
+from _functionapp_load import Entry, Kind, Loader, LoadError
+from _functionapp_report import report
 from _functionapp_wire import listen, read_request, serve
 
 
@@ -78,6 +79,7 @@ def load(loader: Loader, entrypoint: str, max_body: int) -> Entry:
         app = app or flask_app()
         app.dispatch_request = entry.target
         return Entry(entry.kind, app)
+    loader.watch_frameworks()
     if isinstance(logging.getLogger().level, DefaultLevel):
         logging.getLogger().setLevel(logging.WARNING)
     return entry

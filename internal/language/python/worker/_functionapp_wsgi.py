@@ -12,7 +12,8 @@ from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 from _functionapp_deadline import Expired
-from _functionapp_load import Loader, report
+from _functionapp_load import Loader
+from _functionapp_report import report
 from _functionapp_wire import App, adopt_caller, listen, serve
 
 DEFAULT_THREADS = 8
@@ -98,6 +99,9 @@ def serve_with_gunicorn(app: App, loader: Loader, address: str, threads: int) ->
         except Expired as error:
             loader.report_error("stopped", error)
             raise BrokenPipeError(errno.EPIPE, "") from None  # gunicorn then closes the connection without a word.
+        except Exception as error:
+            loader.report_error("exception", error)
+            raise
         finally:
             if body:
                 body.close()

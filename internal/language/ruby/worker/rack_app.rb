@@ -29,6 +29,8 @@ module FunctionApp
     include Wire
 
     DEFAULT_THREADS = 8
+    # Where Sinatra, Rails and others leave an exception for which they have answered.
+    CAUGHT = %w[sinatra.error action_dispatch.exception rack.exception].freeze
 
     # The body of a reply, which stays under its call's deadline. Each piece of an event stream puts that off.
     Body = Struct.new(:body, :app, :due, :events) do
@@ -66,10 +68,12 @@ module FunctionApp
       adopt_caller(env, env.delete('HTTP_X_FUNCTIONAPP_CALL')) if env.key?('HTTP_X_FUNCTIONAPP_CALL')
       due = now + @timeout
       status, headers, body = interruptible(due) { @app.call(env.merge!('rack.multithread' => true)) }
+      caught = env.values_at(*CAUGHT).grep(Exception).first if status.to_i >= 500
+      report_error(caught) if caught
       events = headers.any? { |name, value| name.casecmp?('content-type') && value.to_s.downcase.start_with?('text/event-stream') }
       [status.to_i, headers, body.respond_to?(:to_ary) ? body : Body.new(body, self, due, events)]
     rescue Expired => e
-      report('stopped', **@loader.describe(e))
+      report_error(e)
       [504, {}, []]
     end
 
@@ -111,9 +115,16 @@ module FunctionApp
       false
     end
 
+    def call_for_puma(env)
+      call(env)
+    rescue Exception => e
+      report_error(e)
+      raise
+    end
+
     def serve_with_puma
       events = Puma::Events.stdio if Puma::Events.respond_to?(:stdio) # Puma 5 needs these, and later ones refuse them.
-      server = Puma::Server.new(self, events, min_threads: 0, max_threads: @threads, environment: 'production')
+      server = Puma::Server.new(method(:call_for_puma), events, min_threads: 0, max_threads: @threads, environment: 'production')
       server.add_unix_listener(@address)
       serving = server.run
       report('loaded', wholeApp: true, concurrent: true, threads: @threads, plain: true)

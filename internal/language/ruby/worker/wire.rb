@@ -70,8 +70,17 @@ module FunctionApp
     private
 
     def report(event, **details)
-      details = details.transform_values { |value| value.is_a?(String) ? value.dup.force_encoding('UTF-8').scrub[0, 8000] : value }
+      details = details.transform_values { |value| value.is_a?(String) ? shorten(value.dup.force_encoding('UTF-8').scrub) : value }
       REPORTS.write("#{JSON.generate({ event:, **details })}\n")
+    end
+
+    # Leaves out the middle of a long text, with the mark that the guard knows.
+    def shorten(text) = text.size > 8000 ? "#{text[0, 4000]}[...cut...]#{text[-4000..]}" : text
+
+    def report_error(error)
+      call = Thread.current.thread_variable_get(:functionapp_call)
+      type = error.class.name&.sub(/\A#<.*>::/, '') # A class from config.ru has an address in its name, which differs by process.
+      report(error.is_a?(Expired) ? 'stopped' : 'exception', type:, message: error.message.to_s, call:, **@loader.describe(error))
     end
 
     # The guard sends it once all calls are done. A handler that the code has installed runs first.
@@ -123,6 +132,7 @@ module FunctionApp
 
     # Puts in what the guard knows of the caller, and a socket cannot.
     def adopt_caller(env, call)
+      Thread.current.thread_variable_set(:functionapp_call, call)
       scheme, prefix, address = call.split(/ /)
       env.merge!('rack.url_scheme' => scheme, 'SERVER_PORT' => scheme == 'https' ? '443' : '80', 'SCRIPT_NAME' => prefix, 'REMOTE_ADDR' => address)
     end
@@ -134,7 +144,7 @@ module FunctionApp
       begin
         deliver(reply, env)
       rescue Exception => e
-        report(e.is_a?(Expired) ? 'stopped' : 'exception', **@loader.describe(e))
+        report_error(e)
         !reply.begun && reply.deliver(500, {}, ['500 Internal Server Error'])
       end
     end

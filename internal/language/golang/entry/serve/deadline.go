@@ -21,10 +21,10 @@ type deadline struct {
 	expiry, runaway *time.Timer
 }
 
-func withDeadline(parent context.Context, timeout time.Duration) (_ *deadline, cancel func()) {
+func withDeadline(parent context.Context, timeout time.Duration, onRunaway func()) (_ *deadline, cancel func()) {
 	d := &deadline{Context: parent, timeout: timeout, done: make(chan struct{}), due: time.Now().Add(timeout)}
 	d.expiry = time.AfterFunc(timeout, func() { d.end(context.DeadlineExceeded) })
-	d.runaway = time.AfterFunc(timeout+time.Second, reportRunaways)
+	d.runaway = time.AfterFunc(timeout+time.Second, onRunaway)
 	unwatch := context.AfterFunc(parent, func() { d.end(parent.Err()) })
 	return d, func() {
 		unwatch()

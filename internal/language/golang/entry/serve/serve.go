@@ -8,14 +8,10 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
-	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"os"
-	"regexp"
-	"runtime"
-	"runtime/debug"
 	"strconv"
 	"strings"
 	"time"
@@ -53,7 +49,8 @@ type function struct {
 }
 
 func (f function) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	call := strings.Split(r.Header.Get("X-Functionapp-Call"), " ")
+	header := r.Header.Get("X-Functionapp-Call")
+	call := strings.SplitN(header, " ", 5)
 	r.Header.Del("X-Functionapp-Call")
 	r.RemoteAddr = net.JoinHostPort(call[2], call[3])
 	if call[0] == "https" {
@@ -67,14 +64,14 @@ func (f function) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	ctx := r.Context()
 	if r.Header.Get("Upgrade") == "" {
 		var cancel func()
-		ctx, cancel = withDeadline(ctx, f.timeout)
+		ctx, cancel = withDeadline(ctx, f.timeout, func() { reportRunaway(header, r) })
 		defer cancel()
 	}
 	buffered, returned := &reply{ResponseWriter: w, ctx: ctx}, false
 	defer func() {
 		cause := recover()
 		if !returned && cause != http.ErrAbortHandler { //nolint:errorlint // net/http compares it in this way.
-			reportTrace("exception", fmt.Sprintf("%v\n%s", cause, debug.Stack()))
+			reportPanic(header, cause)
 		}
 		switch {
 		case errors.Is(ctx.Err(), context.DeadlineExceeded):
@@ -100,34 +97,3 @@ func (f function) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 const failure = "Internal Server Error\n"
-
-// sourceDir starts the path of each of the user's files in a traceback.
-var sourceDir = func() string {
-	_, file, _, _ := runtime.Caller(0)
-	dir, _, _ := strings.Cut(file, "_functionapp/")
-	return dir
-}()
-
-func reportTrace(event, trace string) {
-	trace = strings.ReplaceAll(trace[:min(len(trace), 16_000)], "\t"+sourceDir, "\t")
-	details := fields{"trace": trace}
-	for _, place := range regexp.MustCompile(`(?m)^\t([^/_].*\.go):(\d+)`).FindAllStringSubmatch(trace, -1) {
-		if !strings.HasPrefix(place[1], "vendor/") {
-			details["file"] = place[1]
-			details["line"], _ = strconv.Atoi(place[2])
-			break
-		}
-	}
-	report(event, details)
-}
-
-// reportRunaways shows where the calls are, since one of them is about to cost the worker its life.
-func reportRunaways() {
-	all, trace := make([]byte, 1<<20), "A handler ignores its context. These calls are running:"
-	for _, stack := range strings.Split(string(all[:runtime.Stack(all, true)]), "\n\n") {
-		if strings.Contains(stack, "serve.function.ServeHTTP(") {
-			trace += "\n" + stack
-		}
-	}
-	reportTrace("stopped", trace)
-}
