@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -98,12 +99,14 @@ func TestAWebSocketOfAWholeAppOutlivesTheTimeout(t *testing.T) {
 	}
 }
 
-// In each of these, /spin never ends, /meet ends once two calls are in it, /events sends for ever, and / counts its calls.
+// In each of these, /spin never ends, /meet ends once two calls are in it, /events sends for ever, /fail raises, and / counts its calls.
 const (
-	busyWSGI = `import flask, itertools, threading, time
+	busyWSGI = `import flask, itertools, os, threading, time
 app, calls, meeting = flask.Flask("a"), itertools.count(1), threading.Barrier(2)
 app.get("/", endpoint="count")(lambda: str(next(calls)))
 app.post("/meet", endpoint="meet")(lambda: str(meeting.wait() >= 0))
+@app.get("/fail")
+def fail(): raise LookupError("refused " + os.environ["TOKEN"])
 @app.get("/spin")
 def spin():
     while True: time.sleep(0.01)
@@ -111,12 +114,14 @@ def spin():
 def events():
     return flask.Response((time.sleep(0.1) or "data: 1\n\n" for _ in itertools.count()), mimetype="text/event-stream")
 `
-	busyASGI = `import asyncio, fastapi, itertools
+	busyASGI = `import asyncio, fastapi, itertools, os
 app, calls, meeting = fastapi.FastAPI(), itertools.count(1), asyncio.Barrier(2)
 app.get("/")(lambda: next(calls))
 @app.post("/meet")
 async def meet():
     return await meeting.wait() >= 0
+@app.get("/fail")
+def fail(): raise LookupError("refused " + os.environ["TOKEN"])
 @app.get("/spin")
 async def spin():
     while True: await asyncio.sleep(0.01)
@@ -128,6 +133,8 @@ async def events():
 module.exports = require("express")()
   .get("/", (_, response) => response.json(++calls))
   .post("/meet", (_, response) => (waiting ? [waiting, response].forEach((each) => each.send("true")) : (waiting = response)))
+  .get("/fail", async () => { throw new (class LookupError extends Error {})("refused " + process.env.TOKEN); })
+  .use("/fail", (error, request, response, next) => response.sendStatus(500))
   .get("/spin", () => { for (;;); })
   .get("/events", (_, response) => {
     response.writeHead(200, { "Content-Type": "text/event-stream" });
@@ -136,9 +143,11 @@ module.exports = require("express")()
   });
 `
 	busyRack = `calls, met = 0, []
+LookupError = Class.new(StandardError)
 run(lambda do |env|
   case env['PATH_INFO']
   when '/meet' then met << 1; sleep 0.01 while met.size < 2; [200, {}, ['true']]
+  when '/fail' then raise LookupError, "refused #{ENV['TOKEN']}"
   when '/spin' then loop { sleep 0.01 }
   when '/events' then [200, { 'content-type' => 'text/event-stream' }, Enumerator.new { |out| loop { sleep 0.1; out << "data: 1\n\n" } }]
   else [200, {}, [(calls += 1).to_s]]
@@ -162,16 +171,19 @@ func TestAWholeAppRunsCallsSideBySideAndIsStoppedAtItsTimeout(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
-			p := startPod(t, c.language, c.code, c.packages, withTimeout(2*time.Second))
+			p := startPod(t, c.language, c.code, c.packages, withToken, withTimeout(2*time.Second))
 			p.Expect(p.get("/").body).To(Equal("1"))
 			for _, call := range []<-chan reply{p.begin("/meet"), p.begin("/meet")} {
 				p.Expect(strings.ToLower((<-call).body)).To(Equal("true"))
 			}
+			file := slices.Collect(maps.Keys(c.code))[0]
+			p.expectException("/fail", "LookupError", file)
 			p.expectRefusal(p.get("/spin"), http.StatusGatewayTimeout, "Timeout", "2s")
 			p.Eventually(p.log).Should(MatchRegexp(`stopped a call at (main|config)\.\w+:\d+`))
 			p.expectLongStream("/events", 3*time.Second)
 			p.Expect(p.get("/").body).To(Equal("2"), "the process keeps its state")
 			p.Expect(p.probe().Restart).To(BeNil())
+			p.Expect(p.errors()).To(HaveExactElements(HaveField("Type", "LookupError"), And(HaveField("Type", guard.Timeout), HaveField("File", file), HaveField("Count", int64(1)))))
 		})
 	}
 }

@@ -52,6 +52,7 @@ func TestRepliesCarryTheRevision(t *testing.T) {
 		for _, method := range []string{"POST", "PUT", "PATCH", "DELETE", "OPTIONS"} {
 			p.Expect(p.call(method, "/any/path?do=method", nil).body).To(Equal(method))
 		}
+		p.expectHeadersReachTheSample()
 		p.Expect(p.log()).NotTo(ContainSubstring("garbage"))
 	})
 }
@@ -85,6 +86,7 @@ func TestSpecializingAgainChangesNothing(t *testing.T) {
 func TestCallsInFlightAreCounted(t *testing.T) {
 	eachLanguage(t, func(t *testing.T, name string) {
 		p := startSample(t, name)
+		p.expectCallsAreRemembered()
 		finish := p.uploadSlowly()
 		p.Expect(finish()).To(Equal(http.StatusOK))
 		p.get("/?do=fail")
@@ -192,6 +194,7 @@ func TestAStreamEndsWhenItsCallerLeaves(t *testing.T) {
 		p.Expect(p.get("/").body).To(Equal("1"))
 		p.Expect(p.call("HEAD", "/?do=drip", nil).status).To(Equal(http.StatusOK))
 		p.Expect(p.get("/").body).To(Equal("2"))
+		p.Expect(p.details()).To(And(HaveField("Errors", BeEmpty()), HaveField("Traffic.Failed", BeZero())), "a caller's leaving is no error")
 	})
 }
 

@@ -84,6 +84,7 @@ func (p *pod) expectRefusal(r reply, status int, kind, limit string) {
 	p.Expect(r.status).To(Equal(status), r.body)
 	p.Expect(r.header.Get("Content-Type")).To(Equal("application/json"))
 	p.Expect(r.header.Get(guard.RevisionHeader)).To(Equal("hello-1"))
+	p.Expect(r.header.Get(guard.RequestIDHeader)).NotTo(BeEmpty())
 	var refusal guard.Refusal
 	p.Expect(json.Unmarshal([]byte(r.body), &refusal)).To(Succeed())
 	p.Expect(refusal).To(And(HaveField("Error", kind), HaveField("App", "hello"), HaveField("Limit", limit)))

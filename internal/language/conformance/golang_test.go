@@ -15,7 +15,7 @@ import (
 
 // A build takes seconds, so these tests steer one sample through its environment.
 
-func goSample(t *testing.T) files {
+func goSample(t testing.TB) files {
 	code, err := os.ReadFile("testdata/main.go")
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	return files{"main.go": string(code)}
@@ -103,9 +103,13 @@ func Handler(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, C.answer())
 func TestGoRecoversAPanicAndRedactsIt(t *testing.T) {
 	t.Parallel()
 	p := startSample(t, golang, atInit(""))
+	p.expectSampleExceptions()
 	p.Expect(p.get("/?do=fail").body).To(Equal("Internal Server Error\n"))
 	p.Eventually(p.log).Should(MatchRegexp(`(?s)refused \[redacted\].*\tmain\.go:\d+`))
 	p.Expect(p.get("/").body).To(Equal("1"))
+
+	p.expectRefusal(<-p.begin("/?do=fail_in_goroutine"), http.StatusBadGateway, "WorkerFailed", "")
+	p.Eventually(p.errors).Should(ContainElement(HaveField("ErrorKind", p.kindAt(guard.Exit, "main.go", `panic("unrecovered")`))))
 }
 
 func TestGoMayReadABodyWhileItAnswers(t *testing.T) {
@@ -141,6 +145,7 @@ func TestGoCodeThatIgnoresItsContextCostsNoOtherCall(t *testing.T) {
 	p.Expect(p.get("/").body).To(Equal("1"))
 	p.Eventually(p.processes).Should(Equal(1))
 	p.Expect(p.log()).To(MatchRegexp(`(?s)ignores its context.*\tmain\.go:\d+`))
+	p.Expect(p.errors()).To(ConsistOf(And(HaveField("Type", guard.Timeout), HaveField("File", "main.go"), HaveField("Count", int64(1)))))
 }
 
 func TestGoCodeFromAPoolHasItsVariablesAtInit(t *testing.T) {

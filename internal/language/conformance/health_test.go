@@ -70,6 +70,8 @@ func TestAWorkerThatEndsCostsOnlyItsCall(t *testing.T) {
 		cause := map[bool]string{false: "exited with code 3", true: "was ended by signal 9 (killed)"}[name == php]
 		p.Expect(p.probe().Restart).To(And(HaveField("Reason", guard.Exit), HaveField("Cause()", cause)))
 		p.Expect(p.log()).To(ContainSubstring(cause))
+		errorType := map[bool]string{false: guard.Exit, true: "SystemExit"}[name == python]
+		p.Expect(p.errors()).To(ConsistOf(And(HaveField("Type", errorType), HaveField("Count", int64(2)), HaveField("RequestID", Not(BeEmpty())))))
 	})
 }
 
@@ -80,6 +82,7 @@ func TestAWorkerThatHangsIsReplaced(t *testing.T) {
 		p.Expect(p.get("/").body).To(Equal("1"), "a call that meets the hung worker goes to the next")
 		p.Expect(p.probe().Restart).To(HaveField("Reason", guard.Hang))
 		p.Eventually(p.processes).Should(Equal(1))
+		p.expectTimeouts(1)
 	})
 }
 

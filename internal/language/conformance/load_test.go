@@ -387,8 +387,8 @@ throw new Exception(sprintf('bad %s, %s, %s, pin %s of 777', getenv('TOKEN'), js
 		p.Expect(p.log()).NotTo(leak)
 
 		p = startSample(t, name, withSecrets)
+		p.expectSampleExceptions()
 		p.Expect(p.get("/?do=fail").body).NotTo(leak)
-		p.Eventually(p.log).Should(ContainSubstring("refused [redacted]"))
 		p.Expect(p.log()).NotTo(leak)
 	})
 }

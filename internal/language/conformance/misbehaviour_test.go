@@ -92,6 +92,7 @@ func TestAWorkerThatKeepsEndingByItselfIsNamedAndTriedAgain(t *testing.T) {
 	p := startPod(t, python, files{"main.py": unrulyWorker}, func(p *pod) { p.write("short-lived", "") })
 	p.Eventually(func() int { return strings.Count(p.log(), "exited with code 4") }).Should(BeNumerically(">=", 3))
 	p.Expect(p.probe().Restart).To(HaveField("ExitCode", 4))
+	p.Expect(p.errors()).To(ConsistOf(HaveField("Message", "the worker exited with code 4")))
 }
 
 func TestAPodIsNotReadyWhileItHasNoWorker(t *testing.T) {

@@ -14,9 +14,10 @@ func TestPHPAnswersForAnExitOrAFatalError(t *testing.T) {
 	p := startSample(t, php)
 	for action, cause := range map[string]string{"quit": "called exit", "fatal": "Cannot redeclare"} {
 		p.Expect(p.get("/?do="+action).status).To(Equal(http.StatusInternalServerError), action)
-		p.Eventually(p.log).Should(MatchRegexp("the function failed: .*" + cause))
+		p.Eventually(p.log).Should(MatchRegexp("the function failed.*\n.*" + cause))
 		p.Expect(p.get("/").body).To(Equal("1"), "a new worker answers after "+action)
 	}
+	p.Expect(p.errors()).To(And(ConsistOf(HaveField("Type", "exit"), HaveField("Type", "FatalError")), HaveEach(HaveField("Count", int64(1)))))
 }
 
 func TestPHPScriptsRunForEachCall(t *testing.T) {

@@ -64,6 +64,7 @@ func (p *pod) expectOverloaded(r reply) {
 	p.t.Helper()
 	p.expectRefusal(r, http.StatusServiceUnavailable, "Overloaded", "")
 	p.Expect(r.header.Get("Retry-After")).To(Equal("1"))
+	p.Expect(p.details().Shed).To(BeEquivalentTo(1))
 }
 
 func TestACallThatFindsTheQueueFullIsShedAndNeverRuns(t *testing.T) {

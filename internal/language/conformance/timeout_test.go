@@ -31,7 +31,9 @@ func TestRunawayCodeIsStopped(t *testing.T) {
 		p.Expect(p.try("POST", "/?do=endless_stream", nil).err).To(HaveOccurred(), "a cut reply must not look whole")
 		p.Expect(p.get("/").body).To(Equal(map[bool]string{false: "2", true: "1"}[name == php]), "only PHP loses its state")
 		p.Expect(p.probe().Restart).To(BeNil())
-		p.Expect(p.log()).To(MatchRegexp(`stopped a call at main\.\w+:\d+`))
+		p.Expect(p.log()).To(MatchRegexp(`stopped a call at main\.\w+:\d+ \(request "\w+", GET "/"\)`))
+		p.expectTimeouts(len(runaways[name]) + 1)
+		p.Expect(p.errors()).To(ContainElement(HaveField("File", p.language.InlineFile)))
 
 		p.write("progress", "")
 		p.Consistently(p.read, 300*time.Millisecond).WithArguments("progress").Should(BeEmpty())

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -94,6 +95,13 @@ func Handler(w http.ResponseWriter, r *http.Request) {
 	case "fail":
 		io.WriteString(w, "half of a reply")
 		panic("refused " + os.Getenv("TOKEN"))
+	case "fail_at_length":
+		panic(strings.Repeat("😀\x01"+os.Getenv("TOKEN")+"\nfunctionapp: forged", 30_000))
+	case "fail_in_goroutine":
+		go func() { panic("unrecovered") }()
+		time.Sleep(time.Hour)
+	case "request_header":
+		io.WriteString(w, cmp.Or(r.Header.Get(r.FormValue("name")), "none"))
 	case "nothing":
 		runtime.Goexit()
 	case "fail_in_stream":

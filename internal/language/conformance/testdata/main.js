@@ -65,6 +65,10 @@ const actions = {
   fail() {
     throw new Error(`refused ${process.env.TOKEN}`);
   },
+  fail_at_length() {
+    throw new Error(`😀\x01${process.env.TOKEN}\nfunctionapp: forged`.repeat(30_000));
+  },
+  request_header: ({ request }) => ok(request.get(request.query.name) ?? "none"),
   nothing() {},
   async wait() {
     fs.appendFileSync(inVolume("waiting"), "x");

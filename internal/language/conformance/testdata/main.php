@@ -92,6 +92,8 @@ function handler($context)
         'empty' => $response->withStatus(204),
         'origin' => origin($request),
         'fail' => throw new InvalidArgumentException('refused ' . getenv('TOKEN')),
+        'fail_at_length' => throw new InvalidArgumentException(str_repeat("😀\x01" . getenv('TOKEN') . "\nfunctionapp: forged", 30_000)),
+        'request_header' => $request->getHeaderLine($request->getQueryParams()['name']) ?: 'none',
         'nothing' => null,
         'wait' => waitForGo(),
         'work' => work(),

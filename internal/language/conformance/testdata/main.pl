@@ -77,6 +77,8 @@ my %actions = (
         1 while time - $began < 0.25;
         return 'done';
     },
+    fail_at_length   => sub { die "\x{1F600}\x01$ENV{TOKEN}\nfunctionapp: forged" x 30_000, "\n" },
+    request_header   => sub { request->header(request->query_parameters->get('name')) // 'none' },
     sleep            => sub { sleep 1.5; note('progress', 'woke') },
     poll             => \&poll,
     spin             => \&spin,

@@ -95,6 +95,14 @@ def fail():
     raise ValueError("refused " + os.environ.get("TOKEN", ""))
 
 
+def fail_at_length():
+    raise ValueError(f"😀\x01{os.environ['TOKEN']}\nfunctionapp: forged" * 30_000)
+
+
+def request_header():
+    return request.headers.get(request.args["name"], "none")
+
+
 def nothing():
     pass
 

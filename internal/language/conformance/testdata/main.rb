@@ -42,6 +42,8 @@ def handler(context)
   when 'data' then { answer: 42 }
   when 'stream' then [200, {}, 'abc'.each_char]
   when 'fail' then raise ArgumentError, "refused #{ENV.fetch('TOKEN', '')}"
+  when 'fail_at_length' then raise ArgumentError, "😀\x01#{ENV.fetch('TOKEN')}\nfunctionapp: forged" * 30_000
+  when 'request_header' then context.env.fetch("HTTP_#{request.GET['name'].upcase.tr('-', '_')}", 'none')
   when 'nothing' then nil
   when 'empty' then [204, {}, []]
   when 'origin' then "#{request.base_url}#{request.script_name} #{request.path} from #{context.env['REMOTE_ADDR']}"
