@@ -26,6 +26,7 @@ type Mirror struct {
 	// Ignore lists the JSON paths of fields that differ anyway, such as $.generatedAt or $.items[*].id.
 	// +kubebuilder:validation:MaxItems=32
 	// +kubebuilder:validation:items:MaxLength=200
+	// +kubebuilder:validation:items:XValidation:rule=`self != '' && self != '$' && self.matches(r'^[\pL\pN_$@:-]*([.][\pL\pN_$@:-]+|[.][*]|\[[*]\]|\["([^"\\\n]|\\["\\])*"\])*$')`,message=`must be a path such as $.items[*].id or $["a key"], with * for any key or index`
 	// +listType=atomic
 	// +optional
 	Ignore []string `json:"ignore,omitempty"`

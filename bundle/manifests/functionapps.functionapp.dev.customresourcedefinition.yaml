@@ -575,6 +575,10 @@ spec:
                         items:
                           maxLength: 200
                           type: string
+                          x-kubernetes-validations:
+                          - message: must be a path such as $.items[*].id or $["a
+                              key"], with * for any key or index
+                            rule: self != '' && self != '$' && self.matches(r'^[\pL\pN_$@:-]*([.][\pL\pN_$@:-]+|[.][*]|\[[*]\]|\["([^"\\\n]|\\["\\])*"\])*$')
                         maxItems: 32
                         type: array
                         x-kubernetes-list-type: atomic

@@ -24,12 +24,6 @@ var (
 	pathIndex = regexp.MustCompile(`^\[-?\d`)
 )
 
-// CheckJSONPath says what is wrong with an entry of MirrorOrder.Ignore.
-func CheckJSONPath(path string) error {
-	_, err := ParseJSONPath(path)
-	return err
-}
-
 // ParseJSONPath reads a path such as $.items[*].id, in which the leading "$." may be left out.
 func ParseJSONPath(path string) (JSONPath, error) {
 	rest := path

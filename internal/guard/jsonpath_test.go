@@ -22,7 +22,8 @@ func TestAWrongPathIsRefusedWithItsCure(t *testing.T) {
 		"": "such as $.meta.requestId", "$": "such as $.meta.requestId", "items[0].id": "write [*]", "$..id": "name each level",
 		"a.": "such as $.items[*].id", "a b": `["a key"]`, "/a/b": "such as $.items[*].id", `["\q"]`: "backslash",
 	} {
-		NewWithT(t).Expect(CheckJSONPath(text)).To(MatchError(ContainSubstring(cure)), text)
+		_, err := ParseJSONPath(text)
+		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(cure)), text)
 	}
 }
 

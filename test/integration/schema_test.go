@@ -36,6 +36,9 @@ var _ = Describe("The schema", func() {
 			`canary: {weight: 1, analysis: {errorTolerance: "5"}}`:        "with the percent sign",
 			`canary: {weight: 1, analysis: {latency: {tolerance: 101%}}}`: "from 0% to 100%",
 			`canary: {weight: 1, analysis: {minCalls: 0}}`:                "greater than or equal to 1",
+			`canary: {mirror: {ignore: [$.id]}}`:                          "ignore needs compare: Body",
+			`canary: {mirror: {compare: Body, ignore: ["$.items[0]"]}}`:   "with * for any key or index",
+			`canary: {mirror: {compare: Body, ignore: [$..id]}}`:          "must be a path such as",
 			`timeout: "60"`:                                               "a number with a unit",
 			`timeout: 2d`:                                                 "from 100ms to 1h",
 			`progressDeadline: 0s`:                                        "longer than zero",
@@ -59,6 +62,7 @@ var _ = Describe("The schema", func() {
 	It("accepts the edges of each range", func() {
 		for _, fields := range []string{
 			`canary: {weight: 0}`,
+			`canary: {mirror: {compare: Body, ignore: [$.id, meta.größe, "items[*].at", $.*.id, '$["a key"]']}}`,
 			`canary: {weight: 100, analysis: {errorTolerance: 0.05%, latency: {factor: 1, floor: 0s, tolerance: 100%}}}`,
 			`canary: {steps: [{weight: 0, pause: 7d}, {weight: 100, pause: 1h30m}]}`,
 			`{timeout: 1h, maxRequestBody: 1Gi}`,
