@@ -40,6 +40,7 @@ router:
   # The chart requests no CPU, so busy functions would starve Fission itself. Raise these requests with your load.
   resources: {requests: {cpu: 75m}}
 
+# There is one executor, since a standby is never ready and helm --wait then times out. The installation guide says how to add one.
 executor:
   # Otherwise a restart of the executor deletes every function's pods.
   adoptExistingResources: true
