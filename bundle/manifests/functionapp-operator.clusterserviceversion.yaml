@@ -480,6 +480,15 @@ spec:
                 seccompProfile:
                   type: RuntimeDefault
               serviceAccountName: functionapp-operator
+              tolerations:
+              - effect: NoExecute
+                key: node.kubernetes.io/unreachable
+                operator: Exists
+                tolerationSeconds: 10
+              - effect: NoExecute
+                key: node.kubernetes.io/not-ready
+                operator: Exists
+                tolerationSeconds: 10
               topologySpreadConstraints:
               - labelSelector:
                   matchLabels:

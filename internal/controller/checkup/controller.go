@@ -10,6 +10,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
+	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/client-go/util/workqueue"
 	"k8s.io/utils/ptr"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -42,12 +43,13 @@ type Reconciler struct {
 
 type queue = workqueue.TypedRateLimitingInterface[ctrl.Request]
 
-// SetupWithManager adds a cache of Fission's Services and of all NetworkPolicies, since the manager's holds only those of tenants.
+// SetupWithManager adds a cache of Fission's Services and budgets, and of all NetworkPolicies, since the manager's holds only those of tenants.
 func (r *Reconciler) SetupWithManager(manager ctrl.Manager) error {
+	ofFission := cache.ByObject{Namespaces: map[string]cache.Config{r.SystemNamespaces.Fission: {}}}
 	network, err := cache.New(manager.GetConfig(), cache.Options{
 		HTTPClient: manager.GetHTTPClient(), Scheme: manager.GetScheme(), Mapper: manager.GetRESTMapper(),
 		DefaultTransform: cache.TransformStripManagedFields(),
-		ByObject:         map[client.Object]cache.ByObject{&corev1.Service{}: {Namespaces: map[string]cache.Config{r.SystemNamespaces.Fission: {}}}},
+		ByObject:         map[client.Object]cache.ByObject{&corev1.Service{}: ofFission, &policyv1.PodDisruptionBudget{}: ofFission},
 	})
 	if err != nil {
 		return err
@@ -74,6 +76,7 @@ func (r *Reconciler) SetupWithManager(manager ctrl.Manager) error {
 		Watches(&v1alpha1.FunctionApp{}, changes, builder.WithPredicates(guardTroubleChanged)).
 		WatchesRawSource(source.Kind[client.Object](network, &networkingv1.NetworkPolicy{}, changes)).
 		WatchesRawSource(source.Kind[client.Object](network, &corev1.Service{}, changes)).
+		WatchesRawSource(source.Kind[client.Object](network, &policyv1.PodDisruptionBudget{}, changes)).
 		Complete(r)
 }
 
@@ -105,5 +108,5 @@ func (r *Reconciler) Reconcile(ctx context.Context, _ ctrl.Request) (ctrl.Result
 			log.Info(finding.Message)
 		}
 	}
-	return ctrl.Result{}, errors.Join(installation.ServicesUnread, installation.PoliciesUnread, installation.GuardlessUnread)
+	return ctrl.Result{}, errors.Join(installation.ServicesUnread, installation.BudgetsUnread, installation.PoliciesUnread, installation.GuardlessUnread)
 }

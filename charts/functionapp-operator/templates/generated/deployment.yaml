@@ -62,7 +62,7 @@ spec:
         seccompProfile:
           type: RuntimeDefault
       serviceAccountName: functionapp-operator
-      tolerations: {{ .Values.tolerations | toJson }}
+      tolerations: {{ concat (fromJsonArray `[{"effect":"NoExecute","key":"node.kubernetes.io/unreachable","operator":"Exists","tolerationSeconds":10},{"effect":"NoExecute","key":"node.kubernetes.io/not-ready","operator":"Exists","tolerationSeconds":10}]`) .Values.tolerations | toJson }}
       topologySpreadConstraints:
       - labelSelector:
           matchLabels:
