@@ -58,7 +58,9 @@ func waitForCPUFigures(app App) autoscalingv2.HorizontalPodAutoscaler {
 	GinkgoHelper()
 	var hpas autoscalingv2.HorizontalPodAutoscalerList
 	active := And(HaveField("Type", autoscalingv2.ScalingActive), HaveField("Status", corev1.ConditionTrue))
-	Eventually(func() []autoscalingv2.HorizontalPodAutoscaler { return List(&hpas, client.InNamespace(app.Namespace)).Items }).
+	Eventually(func() []autoscalingv2.HorizontalPodAutoscaler {
+		return List(&hpas, client.InNamespace(app.Namespace)).Items
+	}).
 		WithPolling(time.Second).Should(ConsistOf(HaveField("Status.Conditions", ContainElement(active))))
 	return hpas.Items[0]
 }
