@@ -7,6 +7,7 @@ import (
 	"time"
 
 	fv1 "github.com/fission/fission/pkg/apis/core/v1"
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -171,6 +172,10 @@ func (t Template) Function(instance v1alpha1.Instance, maxReplicas int32) *fv1.F
 			ExecutionStrategy: fv1.ExecutionStrategy{
 				ExecutorType: fv1.ExecutorTypeNewdeploy,
 				MinScale:     int(least), MaxScale: int(max(least, maxReplicas)), TargetCPUPercent: 80,
+				// The HorizontalPodAutoscaler knows nothing of calls, so only the operator removes pods.
+				Behavior: &autoscalingv2.HorizontalPodAutoscalerBehavior{
+					ScaleDown: &autoscalingv2.HPAScalingRules{SelectPolicy: new(autoscalingv2.DisabledPolicySelect)},
+				},
 				// Past this, Fission deletes a Deployment that is still starting.
 				SpecializationTimeout: seconds(t.LoadTimeout + 10*time.Minute),
 			},
