@@ -79,7 +79,7 @@ func New(restConfig *rest.Config, options Options) (ctrl.Manager, error) {
 		addControllers(context.Background(), manager, options),
 		manager.Add(&writers.Syncer{Live: manager.GetAPIReader(), Client: manager.GetClient(), Clock: options.Clock}),
 		webhook.Setup(manager, options.Webhook, webhook.Rules{
-			Namespace: options.Namespace, Images: options.Images, Allowed: options.Allowed,
+			Namespace: options.Namespace, FissionNamespace: options.FissionNamespace, Images: options.Images, Allowed: options.Allowed,
 			MaxLoadTimeout: options.LoadTimeoutCeiling(), DrainTimeout: options.DrainTimeout, Clock: options.Clock,
 		}),
 	)

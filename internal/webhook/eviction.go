@@ -26,8 +26,8 @@ import (
 
 // +kubebuilder:rbac:groups="",resources=pods,verbs=patch
 
-// operatorMargin lets the operator outlast the apps that give up on its node.
-const operatorMargin = time.Minute
+// systemMargin lets the operator and the executor outlast the apps that give up on their node.
+const systemMargin = time.Minute
 
 // evictionGate refuses the eviction of a pod that no budget protects, and marks the pod so that the app controller
 // replaces it. Whatever drains a node asks again after a 429, and finds the pod gone once its calls have moved.
@@ -46,8 +46,8 @@ type hold struct {
 
 func (g *evictionGate) Handle(ctx context.Context, request admission.Request) admission.Response {
 	key, find := client.ObjectKey{Namespace: request.Namespace, Name: request.Name}, g.holdOfApp
-	if key.Namespace == g.Namespace {
-		find = g.holdOfOperator
+	if key.Namespace == g.Namespace || key.Namespace == g.FissionNamespace {
+		find = g.holdOfSystem
 	}
 	held, err := find(ctx, key)
 	refuse := false
@@ -101,16 +101,23 @@ func (g *evictionGate) holdOfApp(ctx context.Context, key client.ObjectKey) (hol
 	return hold{&pod, fmt.Sprintf("FunctionApp %s is moving its calls to a new pod first", app.Name), disruption.Patience(app, g.DrainTimeout)}, nil
 }
 
-// holdOfOperator keeps the operator on a node that is being drained until the apps have left it.
-// Without the operator, their evictions would go through unchecked, and no budget would be lifted.
-func (g *evictionGate) holdOfOperator(ctx context.Context, key client.ObjectKey) (hold, error) {
+// holdOfSystem keeps the operator and Fission's executor on a node that is being drained until the apps have left it.
+// Without the operator, their evictions would go through unchecked. Without the executor, no replacement
+// would start, and the routers could not look one up.
+func (g *evictionGate) holdOfSystem(ctx context.Context, key client.ObjectKey) (hold, error) {
 	var (
 		own  corev1.Pod
 		node corev1.Node
 		pods corev1.PodList
 	)
-	if err := g.live.Get(ctx, key, &own); err != nil || !labels.SelectorFromSet(fission.OperatorLabels).Matches(labels.Set(own.Labels)) || !fission.PodReady(&own) {
+	if err := g.live.Get(ctx, key, &own); err != nil {
 		return hold{}, err
+	}
+	has := func(wanted map[string]string) bool {
+		return labels.SelectorFromSet(wanted).Matches(labels.Set(own.Labels))
+	}
+	if !has(fission.OperatorLabels) && !has(fission.ExecutorLabels()) || !fission.PodReady(&own) {
+		return g.holdOfApp(ctx, key)
 	}
 	err := errors.Join(g.live.Get(ctx, client.ObjectKey{Name: own.Spec.NodeName}, &node),
 		g.client.List(ctx, &pods, client.HasLabels{v1alpha1.InstanceLabel}, client.UnsafeDisableDeepCopy))
@@ -121,7 +128,7 @@ func (g *evictionGate) holdOfOperator(ctx context.Context, key client.ObjectKey)
 	for i := range pods.Items {
 		if pod := &pods.Items[i]; pod.Spec.NodeName == node.Name {
 			if app, instance, _ := g.takingCalls(ctx, pod); instance != nil {
-				held = hold{&own, "the FunctionApp operator stays until its apps have left the node", max(held.patience, disruption.Patience(app, g.DrainTimeout)+operatorMargin)}
+				held = hold{&own, "FunctionApps need this pod until they have left the node", max(held.patience, disruption.Patience(app, g.DrainTimeout)+systemMargin)}
 			}
 		}
 	}

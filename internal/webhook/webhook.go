@@ -49,6 +49,7 @@ func (o *Options) BindFlags(flags *flag.FlagSet) {
 type Rules struct {
 	// Namespace is the operator's own.
 	Namespace                    string
+	FissionNamespace             string
 	Images                       catalogue.Images
 	Allowed                      source.Allowlist
 	MaxLoadTimeout, DrainTimeout time.Duration

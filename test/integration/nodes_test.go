@@ -37,7 +37,7 @@ func withReplicas(count int32) specEdit {
 }
 
 var _ = Describe("A drain", func() {
-	It("waits until an app's only pod is replaced, and holds the operator on that node meanwhile", func() {
+	It("waits until an app's only pod is replaced, and holds the operator and the executor on that node meanwhile", func() {
 		startWebhook(installWebhook())
 		app := deployApp("hello").script("", simulator.Behaviour{KeepsLoading: true})
 		pod := app.pods()[0].(*corev1.Pod)
@@ -59,7 +59,9 @@ var _ = Describe("A drain", func() {
 		Expect(evict(pod)).To(beHeld("FunctionApp hello is moving its calls"))
 		Eventually(app.functions).Should(HaveLen(2))
 		Expect(evict(pod)).To(beHeld("at most 5m0s"))
-		Expect(evict(operator)).To(beHeld("until its apps have left"))
+		Expect(evict(operator)).To(beHeld("until they have left"))
+		executor := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: simulator.Namespace, Name: "executor-0"}}
+		Expect(evict(executor)).To(beHeld("until they have left"))
 
 		app.script("", simulator.Behaviour{})
 		Eventually(asTimePasses(gone(pod))).Should(BeTrue())
