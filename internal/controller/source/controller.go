@@ -61,7 +61,7 @@ type Reconciler struct {
 func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager) error {
 	r.waker, r.limiter = wake.New(r.Clock), jobs.NewLimiter(downloadsAtOnce)
 	r.polls, r.repositories = jobs.NewLimiter(pollsAtOnce), newRepositories()
-	// Fetch asks for a reconcile when an archive is needed. An app's own events tell when it no longer is.
+	// Fetch asks for a reconcile when a download is needed. An app's own events tell when it no longer is.
 	downloading := predicate.NewPredicateFuncs(func(app client.Object) bool { return r.downloadsOf(client.ObjectKeyFromObject(app)) != nil })
 	return errors.Join(r.setupFollowing(ctx, manager), manager.Add(runnable.RunnableFunc(r.sweepStorage)), ctrl.NewControllerManagedBy(manager).Named("source").
 		For(&v1alpha1.FunctionApp{}, builder.WithPredicates(downloading)).

@@ -56,7 +56,7 @@ func (r *Reconciler) pollUntilUnused(ctx context.Context, repository *repository
 	}
 }
 
-// poll lists the refs once, and fetches each new commit once. The followers are told of any error that it returns.
+// poll lists the refs once, and fetches each new commit once. Its error only sets the pace of the next poll.
 func (r *Reconciler) poll(ctx context.Context, remote git.Remote, followers []*follower) (err error) {
 	defer jobs.Recover(ctx, &err)
 	names := make([]string, len(followers))
