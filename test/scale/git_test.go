@@ -90,7 +90,7 @@ var _ = Describe("Code from Git", Label("git"), Ordered, ContinueOnFailure, func
 		idle := c.writesDuring(func() { Eventually(server.Listings.Load).Should(BeNumerically(">=", listings+polls)) })
 		figures.Record(fmt.Sprintf("%d idle apps in one repository, with an interval of 5 s", appsInRepository),
 			fmt.Sprintf("%d polls in %.0f s, and %d writes", polls, time.Since(start).Seconds(), idle.total()),
-			"one poll an interval, no write", idle.total() == 0 && time.Since(start) > (polls-1)*5*time.Second)
+			"one poll an interval, no write", idle.total() == 0 && time.Since(start).Round(time.Second) >= (polls-1)*5*time.Second)
 
 		fetches := server.Fetches.Load()
 		written := c.writesDuring(func() {

@@ -40,13 +40,14 @@ func (r *Reconciler) pollUntilUnused(ctx context.Context, repository *repository
 		for _, f := range followers {
 			wait = min(wait, source.PollInterval(f.code))
 		}
+		start := r.Clock.Now()
 		if err := r.poll(ctx, repository.remote, followers); err != nil {
 			wait = min(wait, backoff)
 			backoff = 2 * wait
 		} else {
 			backoff = firstPollRetry
 		}
-		timer := r.Clock.NewTimer(wait)
+		timer := r.Clock.NewTimer(wait - r.Clock.Since(start))
 		select {
 		case <-timer.C():
 		case <-repository.joined:
