@@ -32,8 +32,14 @@ The exit code is 0 if the app is ready, 1 if it has failed, and 2 if it is still
 	force := cmd.Flags().Bool("force-conflicts", false, "Take over the code and the fields that something else manages")
 	wait := cmd.Flags().Bool("wait", true, "Follow the rollout")
 	timeout := cmd.Flags().Duration("timeout", 0, "Stop following after this long, with exit code 2; 0 waits for ever")
+	watch := cmd.Flags().BoolP("watch", "w", false, "Deploy again at each save, and follow the app's log, until you interrupt it")
+	cmd.MarkFlagsMutuallyExclusive("watch", "wait")
+	cmd.MarkFlagsMutuallyExclusive("watch", "timeout")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		options.Namespace = *s.flags.Namespace
+		if *watch {
+			return (&deployLoop{session: s, folder: args[0], options: *options, force: *force}).run(cmd.Context())
+		}
 		packed, err := s.pack(cmd.Context(), args[0], *options)
 		if err != nil {
 			return err
@@ -44,13 +50,17 @@ The exit code is 0 if the app is ready, 1 if it has failed, and 2 if it is still
 		}
 		ctx, cancel := withTimeout(cmd.Context(), *timeout)
 		defer cancel()
-		err = s.watchStatus(ctx, app, new(format), true)
-		if address := describeAddress(app.Status); err == nil && address != "" {
-			fmt.Fprintf(s.Out, "It answers at %s. Try: kubectl fnapp invoke %s --namespace %s\n", address, app.Name, app.Namespace)
-		}
-		return err
+		return s.followRollout(ctx, app)
 	}
 	return cmd
+}
+
+func (s *session) followRollout(ctx context.Context, app *v1alpha1.FunctionApp) error {
+	err := s.watchStatus(ctx, app, new(format), true)
+	if address := describeAddress(app.Status); err == nil && address != "" {
+		fmt.Fprintf(s.Out, "It answers at %s. Try: kubectl fnapp invoke %s --namespace %s\n", address, app.Name, app.Namespace)
+	}
+	return err
 }
 
 func (s *session) deploy(ctx context.Context, packed pack.Packed, force bool) (*v1alpha1.FunctionApp, error) {

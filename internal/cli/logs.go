@@ -50,15 +50,11 @@ through rollouts and restarts. A pod's log goes with the pod.`,
 		if err != nil {
 			return err
 		}
-		config, err := s.flags.ToRESTConfig()
+		printer, err := s.logPrinter()
 		if err != nil {
 			return err
 		}
-		core, err := corev1client.NewForConfig(config)
-		if err != nil {
-			return err
-		}
-		printer := &logs.Printer{Open: logs.From(core), Out: s.Out, ErrOut: s.ErrOut, Timestamps: *timestamps, Prefix: *prefix}
+		printer.Timestamps, printer.Prefix = *timestamps, *prefix
 		if !flags.Changed("prefix") {
 			printer.Prefix = *follow || len(pods) > 1
 		}
@@ -79,6 +75,18 @@ through rollouts and restarts. A pod's log goes with the pod.`,
 		return printer.Print(ctx, pods, options)
 	})
 	return cmd
+}
+
+func (s *session) logPrinter() (*logs.Printer, error) {
+	config, err := s.flags.ToRESTConfig()
+	if err != nil {
+		return nil, err
+	}
+	core, err := corev1client.NewForConfig(config)
+	if err != nil {
+		return nil, err
+	}
+	return &logs.Printer{Open: logs.From(core), Out: s.Out, ErrOut: s.ErrOut}, nil
 }
 
 // podLister returns a function that lists the pods that run an app's code. The function fails once the app is deleted.

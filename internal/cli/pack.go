@@ -76,14 +76,20 @@ func addFolderFlags(cmd *cobra.Command) *pack.Options {
 	return options
 }
 
-func (s *session) pack(ctx context.Context, folder string, options pack.Options) (pack.Packed, error) {
+// outputFiles returns the files that the command prints to, which may be in an app's folder.
+func (s *session) outputFiles() (outputs []os.FileInfo) {
 	for _, stream := range []any{s.Out, s.ErrOut} {
 		if file, isFile := stream.(*os.File); isFile {
 			if info, err := file.Stat(); err == nil {
-				options.Outputs = append(options.Outputs, info)
+				outputs = append(outputs, info)
 			}
 		}
 	}
+	return outputs
+}
+
+func (s *session) pack(ctx context.Context, folder string, options pack.Options) (pack.Packed, error) {
+	options.Outputs = append(options.Outputs, s.outputFiles()...)
 	packed, notes, err := pack.Pack(ctx, folder, options)
 	for _, note := range notes {
 		fmt.Fprintln(s.ErrOut, oneLine(note))

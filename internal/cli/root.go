@@ -73,6 +73,8 @@ func newRoot(s *session) *cobra.Command {
 		newValidateCommand(s),
 		newImportCommand(s),
 		newReleaseCommand(s),
+		newNewCommand(s),
+		newRunCommand(s),
 		newPackCommand(s),
 		newDeployCommand(s),
 		newInvokeCommand(s),

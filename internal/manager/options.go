@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/utils/clock"
 
+	"functionapp.dev/operator/internal/app/rollout"
 	"functionapp.dev/operator/internal/artifact/archive"
 	"functionapp.dev/operator/internal/controller/app"
 	"functionapp.dev/operator/internal/controller/tenant"
@@ -49,7 +50,7 @@ func DefaultOptions() Options {
 	return Options{
 		Settings: app.Settings{
 			ReplyHold:   5 * time.Millisecond,
-			LoadTimeout: time.Minute, MaxLoadTimeout: 10 * time.Minute,
+			LoadTimeout: rollout.DefaultLoadTimeout, MaxLoadTimeout: 10 * time.Minute,
 			WarmPeriod:    30 * time.Second,
 			PoolSize:      1,
 			UpgradePolicy: app.UpgradeAutomatic, UpgradeConcurrency: 3,

@@ -22,6 +22,7 @@ import (
 // The defaults of a FunctionApp's spec.
 const (
 	DefaultTimeout          = time.Minute
+	DefaultLoadTimeout      = time.Minute
 	DefaultProgressDeadline = 10 * time.Minute
 	DefaultHistoryLimit     = 10
 )
