@@ -37,9 +37,9 @@ It needs no cluster. A save takes the calls once it has loaded. After a broken o
 	return cmd
 }
 
-// untilTerminated lets a command end in order at SIGTERM or SIGHUP, as it does at Ctrl-C. A second signal ends it at once.
+// untilTerminated lets a command end in order at Ctrl-C, SIGTERM or SIGHUP. A second signal ends it at once.
 func untilTerminated(ctx context.Context) (context.Context, context.CancelFunc) {
-	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := signal.NotifyContext(ctx, syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
 	context.AfterFunc(ctx, stop)
 	return ctx, stop
 }

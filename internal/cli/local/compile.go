@@ -13,13 +13,8 @@ import (
 	"functionapp.dev/operator/internal/app/source"
 )
 
-const goTitle, goDebian, goHomebrew = "Go 1.22 or later", "sudo apt install golang-go", "brew install go"
-
 // compileGo runs the builder's own script on the copy, with this machine's Go.
 func compileGo(ctx context.Context, s *setup) error {
-	if s.lookPath("go") == "" {
-		return toolchain{title: goTitle, debian: goDebian, homebrew: goHomebrew}.missing()
-	}
 	if err := s.box.write(s.language.Build.Sources); err != nil {
 		return err
 	}

@@ -14,10 +14,13 @@ import (
 	"functionapp.dev/operator/internal/cli/local/express"
 )
 
+// workerDidNotStart is in the guard's message about a worker that ended before it had imported its own libraries.
+const workerDidNotStart = "the runtime image has the libraries"
+
 // toolchains has an entry for each language of the catalogue. The versions are those of docs/languages.md.
 var toolchains = map[string]toolchain{
 	"go": {
-		program: "go", title: goTitle, debian: goDebian, homebrew: goHomebrew,
+		program: "go", title: "Go 1.22 or later", debian: "sudo apt install golang-go", homebrew: "brew install go",
 		install: compileGo,
 	},
 	"nodejs": {
@@ -31,7 +34,7 @@ var toolchains = map[string]toolchain{
 		program: "perl", title: "Perl 5.36 or later", versionCheck: []string{"-e", "use v5.36"},
 		debian: "sudo apt install perl", homebrew: "brew install perl",
 		install:       linkInstalled("local"),
-		needs:         []need{{regexp.MustCompile(`Can't locate (AnyEvent|Dancer2)\.pm`), "Dancer2 and AnyEvent", "cpan Dancer2 AnyEvent"}},
+		needs:         []need{{regexp.MustCompile(workerDidNotStart + `|Can't locate Dancer2\.pm`), "Dancer2 and AnyEvent", "cpan Dancer2 AnyEvent"}},
 		missingImport: regexp.MustCompile(`Can't locate \S+\.pm`),
 		installer:     func(s *setup) string { return s.inFolder("cpanm --local-lib local MODULE") },
 	},
@@ -40,7 +43,7 @@ var toolchains = map[string]toolchain{
 		versionCheck: []string{"-r", `exit((int) (PHP_VERSION_ID < 80100 || array_diff(['pcntl', 'posix', 'tokenizer'], get_loaded_extensions())));`},
 		debian:       "sudo apt install php-cli composer", homebrew: "brew install php composer",
 		install:       linkComposer,
-		needs:         []need{{regexp.MustCompile(`the runtime image has the libraries`), "react/http and Monolog", "composer global require react/http monolog/monolog"}},
+		needs:         []need{{regexp.MustCompile(workerDidNotStart), "react/http and Monolog", "composer global require react/http monolog/monolog"}},
 		missingImport: regexp.MustCompile(`Class "[^"]+" not found|vendor/autoload\.php`),
 		installer:     func(s *setup) string { return s.inFolder("composer install") },
 	},
@@ -120,7 +123,7 @@ func (s *setup) inVirtualenv(command string) string {
 	return "python3 -m venv " + quote(folder) + " && " + quote(filepath.Join(folder, "bin/python3")) + " -m " + command
 }
 
-// linkComposer gives the app its own packages, and the worker Composer's global ones, or else the app's.
+// linkComposer gives the app its own packages. The worker takes its libraries from those, or else from Composer's global ones.
 func linkComposer(_ context.Context, s *setup) error {
 	theirs, copied := filepath.Join(s.folder, "vendor"), filepath.Join(s.box.code(), "vendor")
 	if has(theirs, "autoload.php") && has(theirs, "composer") && !has(copied, "autoload.php") {
@@ -133,8 +136,9 @@ func linkComposer(_ context.Context, s *setup) error {
 		}
 	}
 	libraries, home := copied, os.Getenv("HOME")
+	appHasThem := has(copied, "react/http") && has(copied, "monolog")
 	for _, global := range []string{os.Getenv("COMPOSER_HOME"), filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), home+"/.config"), "composer"), home + "/.composer"} {
-		if filepath.IsAbs(global) && has(global, "vendor/autoload.php") && !(has(copied, "react/http") && has(copied, "monolog")) {
+		if filepath.IsAbs(global) && has(global, "vendor/autoload.php") && !appHasThem {
 			libraries = filepath.Join(global, "vendor")
 			break
 		}

@@ -53,13 +53,12 @@ func (s *setup) install(ctx context.Context) error {
 	if !known {
 		return nil // A server with an image of its own.
 	}
-	if err := t.install(ctx, s); err != nil {
-		return err
-	}
-	if s.Spec.Server == nil && s.lookPath(t.program) == "" {
+	// A virtualenv may bring the program. A server may not need it.
+	err := t.install(ctx, s)
+	if (err != nil || s.Spec.Server == nil) && s.lookPath(t.program) == "" {
 		return t.missing()
 	}
-	return nil
+	return err
 }
 
 // lookPath searches the app's PATH, which a virtualenv may lead.
