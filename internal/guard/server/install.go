@@ -18,11 +18,16 @@ func Install(home string, runtime guard.Runtime) error {
 	if err != nil {
 		return err
 	}
-	// An init container can run more than once.
-	if err := errors.Join(os.RemoveAll(filesDir(home)), os.CopyFS(filesDir(home), runtime.Files)); err != nil {
+	if err := InstallWorker(home, runtime); err != nil {
 		return err
 	}
 	return copyFile(program, filepath.Join(home, "guard"), 0o755)
+}
+
+// InstallWorker copies only the worker.
+func InstallWorker(home string, runtime guard.Runtime) error {
+	// An init container can run more than once.
+	return errors.Join(os.RemoveAll(filesDir(home)), os.CopyFS(filesDir(home), runtime.Files))
 }
 
 func copyFile(from, to string, mode fs.FileMode) error {

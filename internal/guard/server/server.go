@@ -41,6 +41,8 @@ type Options struct {
 	CodeDir, SecretsDir string
 	TerminationLog      string
 	Log                 *output.Log
+	// Abort, if set, ends the workers without waiting for their calls. In a pod, the kubelet does that.
+	Abort context.Context
 }
 
 type server struct {
@@ -70,6 +72,9 @@ func Serve(ctx context.Context, listener net.Listener, options Options) error {
 	s.shareSecretsDir()
 	s.pool = worker.NewPool(s.Runtime, filesDir(s.Home), s.runDir(), s.Log)
 	defer s.pool.Stop()
+	if s.Abort != nil {
+		defer context.AfterFunc(s.Abort, s.pool.Stop)()
+	}
 	// Fission specializes a pod once, so a restarted container does it itself.
 	if _, err := os.Stat(s.specializedFile()); err == nil {
 		if err := s.load(); err != nil {

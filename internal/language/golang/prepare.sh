@@ -6,8 +6,9 @@ find . -name '*.[Gg][Oo]' ! -name '*.go' -type f | while IFS= read -r file; do
   [ -e "${file%.*}.go" ] || mv "$file" "${file%.*}.go"
 done
 [ -f go.mod ] || go mod init function
-# The go command allows a byte order mark everywhere but here.
-sed -i "1s/^$(printf '\357\273\277')//" go.mod
+# The go command allows a byte order mark everywhere but here. On macOS, sed has another -i.
+sed "1s/^$(printf '\357\273\277')//" go.mod >_functionapp_go.mod
+mv -f _functionapp_go.mod go.mod
 [ -f go.sum ] || [ -d vendor ] || go mod tidy
 
 # The program is static, and so runs in any image, unless the code or one of its modules needs C.
