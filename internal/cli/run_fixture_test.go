@@ -46,7 +46,7 @@ type laptop struct {
 func newLaptop(t *testing.T, files map[string]string) *laptop {
 	t.Parallel()
 	l := &laptop{WithT: NewWithT(t), t: t, folder: filepath.Join(t.TempDir(), "hello")}
-	l.SetDefaultEventuallyTimeout(2 * time.Minute)
+	l.SetDefaultEventuallyTimeout(time.Minute)
 	temp, err := os.MkdirTemp("", "run") //nolint:usetesting // The path of t.TempDir is too long for a socket.
 	l.Expect(err).NotTo(HaveOccurred())
 	t.Cleanup(func() { _ = os.RemoveAll(temp) })
@@ -74,7 +74,7 @@ func (l *laptop) save(name, content string) {
 func (l *laptop) start(args ...string) *gexec.Session {
 	program, err := os.Executable()
 	l.Expect(err).NotTo(HaveOccurred())
-	plugin, err := gexec.Start(&exec.Cmd{Path: program, Args: append([]string{pluginName}, args...), Dir: l.folder, Env: append(os.Environ(), l.env...)}, nil, nil)
+	plugin, err := gexec.Start(&exec.Cmd{Path: program, Args: append([]string{pluginName}, args...), Dir: l.folder, Env: append(os.Environ(), l.env...), WaitDelay: time.Minute}, nil, nil)
 	l.Expect(err).NotTo(HaveOccurred())
 	l.t.Cleanup(func() {
 		if <-plugin.Kill().Exited; l.t.Failed() {

@@ -33,17 +33,18 @@ func init() {
 	os.Exit(0)
 }
 
-// serveGuard serves on file descriptor 3 until standard input ends. That also happens if the parent is killed, so nothing is left behind.
+// serveGuard serves on file descriptor 3. At SIGTERM it finishes its calls, as in a pod.
+// When standard input ends, it does not wait for them. That also happens if the parent is killed, so nothing is left behind.
 func serveGuard(worker string, box sandbox, log *output.Log) error {
 	// The log's reader may go first.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
-	defer stop()
-	ctx, cancel := context.WithCancel(ctx)
+	abandoned, abandon := context.WithCancel(context.Background())
 	go func() {
-		defer cancel()
+		defer abandon()
 		_, _ = io.Copy(io.Discard, os.Stdin)
 	}()
+	ctx, stop := signal.NotifyContext(abandoned, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
+	defer stop()
 
 	inherited := os.NewFile(3, "listener")
 	listener, err := net.FileListener(inherited)
@@ -55,5 +56,7 @@ func serveGuard(worker string, box sandbox, log *output.Log) error {
 	if err := server.InstallWorker(box.home(), runtime); err != nil {
 		return err
 	}
-	return server.Serve(ctx, listener, server.Options{Runtime: runtime, Home: box.home(), CodeDir: box.code(), TerminationLog: os.DevNull, Log: log})
+	return server.Serve(ctx, listener, server.Options{
+		Runtime: runtime, Home: box.home(), CodeDir: box.code(), TerminationLog: os.DevNull, Log: log, Abort: abandoned,
+	})
 }

@@ -145,3 +145,9 @@ func linkComposer(_ context.Context, s *setup) error {
 	}
 	return os.Symlink(libraries, filepath.Join(s.box.image(), "vendor"))
 }
+
+// has reports whether a path exists.
+func has(path ...string) bool {
+	_, err := os.Stat(filepath.Join(path...))
+	return err == nil
+}
