@@ -99,10 +99,11 @@ test-race: test-tools ## Run the tests of concurrent code under the race detecto
 	$(GO_TEST) $(RACE) -timeout=20m $(RACE_SUITES) -ginkgo.focus-file='$(or $(RACE_SPECS),.)'
 
 .PHONY: test-conformance
-test-conformance: test-tools ## Run the conformance suite in the ways that make test does not: Pooled, unhardened, and under the race detector.
+test-conformance: test-tools ## Run the conformance suite in the ways that make test does not: Pooled, unhardened, under the race detector, and under kubectl fnapp run.
 	$(GO_TEST) -timeout=30m ./internal/language/conformance -pooled -race-guard
 	$(GO_TEST) -timeout=30m ./internal/language/conformance -pooled -hardened=false
 	$(GO_TEST) -timeout=30m ./internal/language/conformance -hardened=false -race-guard
+	$(GO_TEST) -timeout=30m ./internal/language/conformance -local
 
 .PHONY: test-faults
 test-faults: test-tools ## Inject each fault at each of the operator's writes, in a run of its own.

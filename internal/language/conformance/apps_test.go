@@ -24,9 +24,10 @@ import (
 
 // withFrameworks gives the app the packages that a build would have installed: FastAPI, uvicorn, Django and gunicorn.
 func withFrameworks(p *pod) {
+	p.virtualenv, _ = filepath.Abs("../../../bin/tools/frameworks")
 	p.whenFetched = func() {
-		packages, err := filepath.Abs("../../../bin/tools/frameworks/lib/python3.13/site-packages")
-		p.Expect(packages, err).To(BeADirectory(), "`make test` installs these")
+		packages := filepath.Join(p.virtualenv, "lib/python3.13/site-packages")
+		p.Expect(packages).To(BeADirectory(), "`make test` installs these")
 		p.Expect(os.Symlink(packages, p.path("deployarchive/_functionapp_packages"))).To(Succeed())
 	}
 }
@@ -45,7 +46,9 @@ func startExample(t *testing.T, language, name string, options ...option) *pod {
 func (p *pod) expectRoutes() {
 	examples.ExpectRoutes(p, "/shop", func(request load.Request) load.Answer {
 		header := http.Header{"X-Fission-Full-Url": {"/shop" + request.URL}}
-		maps.Copy(header, request.Header)
+		if maps.Copy(header, request.Header); *local {
+			request.URL = "/shop" + request.URL
+		}
 		request.URL, request.Header = "http://"+p.address+request.URL, header
 		return load.Call(p.t.Context(), request)
 	})

@@ -31,7 +31,7 @@ func (p *pod) try(method, target string, body io.Reader, headers ...string) repl
 	for i := 0; i < len(headers); i += 2 {
 		request.Header.Set(headers[i], headers[i+1])
 	}
-	response, err := p.client.Do(request)
+	response, err := p.client.Do(p.aim(request))
 	if err != nil {
 		return reply{err: err}
 	}
@@ -61,6 +61,9 @@ func (p *pod) begin(target string) <-chan reply {
 
 func (p *pod) probe() guard.Report {
 	p.t.Helper()
+	if report, noGuard := p.localReport(); noGuard {
+		return report
+	}
 	r := p.get("/", p.viaProxy(guard.ProbeHeader, probeToken)...)
 	var report guard.Report
 	p.Expect(json.Unmarshal([]byte(r.body), &report)).To(Succeed(), r.body)
@@ -83,6 +86,10 @@ func (p *pod) expectRefusal(r reply, status int, kind, limit string) {
 	p.Expect(r.err).NotTo(HaveOccurred())
 	p.Expect(r.status).To(Equal(status), r.body)
 	p.Expect(r.header.Get("Content-Type")).To(Equal("application/json"))
+	if _, noGuard := p.localReport(); noGuard {
+		p.Expect(r.body).To(ContainSubstring(`"error":%q`, kind))
+		return
+	}
 	p.Expect(r.header.Get(guard.RevisionHeader)).To(Equal("hello-1"))
 	p.Expect(r.header.Get(guard.RequestIDHeader)).NotTo(BeEmpty())
 	var refusal guard.Refusal

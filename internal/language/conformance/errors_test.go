@@ -140,6 +140,9 @@ sub {
 // expectCallsAreRemembered is for a sample that has had no call.
 func (p *pod) expectCallsAreRemembered() {
 	p.t.Helper()
+	if *local {
+		return // No timer calls an app there.
+	}
 	internal := []string{"X-Fission-Full-Url", guard.InternalPrefix + "team/hello"}
 	p.get("/?do=fail", slices.Concat(internal, []string{guard.TimerHeader, "nightly"})...)
 	p.get("/?do=custom", slices.Concat(internal, []string{guard.TimerHeader, "hourly"})...)

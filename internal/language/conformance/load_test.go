@@ -225,7 +225,7 @@ func TestLoadErrorNamesPlaceAndCure(t *testing.T) {
 			want{Reason: "LoadFailed", File: "main.js", Line: 2, Message: "process.exit(2)"}},
 		{nodejs, "no such export", "handler", files{"main.js": "exports.greet = " + jsRight},
 			want{Reason: "EntrypointNotFound", File: "main.js", Message: "set entrypoint to one of: greet"}},
-		{nodejs, "no default file", "", files{"a.js": "", "b.js": ""},
+		{nodejs, "no default file", "", files{"a.js": "1;", "b.js": ""},
 			want{Reason: "EntrypointNotFound", Message: "has a.js, b.js)"}},
 
 		{ruby, "syntax in another file", "", files{"main.rb": rbRight, "lib/a.rb": asWindowsSaves("\nf(1 2)\n")},
@@ -253,7 +253,7 @@ func TestLoadErrorNamesPlaceAndCure(t *testing.T) {
 			want{Reason: "LoadFailed", File: "main.pl", Line: 2, Message: "exit(2)"}},
 		{perl, "no such sub", "", files{"main.pl": "use List::Util 'max'; sub greet { 1 } 1;"},
 			want{Reason: "EntrypointNotFound", File: "main.pl", Message: "set entrypoint to one of: greet"}},
-		{perl, "no default file", "", files{"a.pl": "", "b.pl": ""},
+		{perl, "no default file", "", files{"a.pl": "1;", "b.pl": ""},
 			want{Reason: "EntrypointNotFound", Message: "has a.pl, b.pl)"}},
 
 		{php, "syntax in a script", "", files{"main.php": "<?php\necho f(;"},
@@ -306,6 +306,9 @@ func (p *pod) expectLoadError(want guard.LoadError) {
 	p.t.Helper()
 	got := p.settled().Error
 	p.Expect(got).NotTo(BeNil())
+	if *local {
+		want.Message = strings.Join(strings.Fields(want.Message), " ") // It is printed on one line.
+	}
 	p.Expect(got.Message).To(ContainSubstring(want.Message))
 	want.Message = got.Message
 	p.Expect(*got).To(Equal(want))

@@ -75,6 +75,8 @@ type pod struct {
 	// env holds the app's variables, as NAME=value.
 	env      []string
 	hardened bool
+	// virtualenv is where the app's packages are under -local.
+	virtualenv string
 	// workDir is the image's working directory. It has no server of Fission's unless a test says so.
 	workDir string
 	dir     string
@@ -133,7 +135,7 @@ func startSample(t testing.TB, name string, options ...option) *pod {
 func newPod(t testing.TB, name string, options ...option) *pod {
 	dir, err := os.MkdirTemp(buildDir, "") //nolint:usetesting // The path of t.TempDir is too long for a socket.
 	p := &pod{
-		WithT: NewWithT(t), t: t, dir: dir, hardened: *hardened,
+		WithT: NewWithT(t), t: t, dir: dir, hardened: *hardened && !*local,
 		client: &http.Client{Transport: &http.Transport{}, Timeout: patience},
 		config: guard.Config{
 			App: "hello", Revision: "hello-1", Version: "1.0", ProbeToken: probeToken, ReplyHoldMillis: 5, Pooled: *pooled,
@@ -166,6 +168,9 @@ func (p *pod) imageDir() string {
 
 func startPod(t testing.TB, name string, code files, options ...option) *pod {
 	p := newPod(t, name, options...)
+	if *local {
+		return p.runLocally(code)
+	}
 	if name == golang {
 		code = p.built(code)
 	} else {
@@ -210,7 +215,11 @@ func (p *pod) run() {
 	}
 	command.Dir = p.workDir
 	command.Env = slices.Concat(os.Environ(), []string{"VOLUME=" + p.dir, "RUBYLIB=lib", "PERL5LIB=lib", "RUBYOPT=-EUTF-8"}, p.env)
+	p.start(command)
+}
 
+// start returns once the command listens.
+func (p *pod) start(command *exec.Cmd) {
 	process, err := gexec.Start(command, nil, nil)
 	p.Expect(err).NotTo(HaveOccurred())
 	p.process = process
@@ -247,7 +256,7 @@ func killContainer(process *gexec.Session) {
 }
 
 // processes counts those of the container, zombies included, but for the guard.
-func (p *pod) processes() int { return len(descendants(p.process.Command.Process.Pid)) }
+func (p *pod) processes() int { return len(descendants(p.guardPID())) }
 
 func descendants(ancestor int) (pids []int) {
 	children := map[int][]int{}
