@@ -54,13 +54,14 @@ func (d *deployLoop) deploySave(ctx, untilSaved context.Context) error {
 			return err
 		}
 	}
-	if untilSaved.Err() != nil {
-		return nil
-	}
-	if _, isShown := errors.AsType[exitCode](err); err != nil && !isShown {
+	if _, isShown := errors.AsType[exitCode](err); err != nil && !isShown && ctx.Err() == nil {
 		fmt.Fprintln(d.ErrOut, "error:", explain(err))
 	}
-	fmt.Fprintf(d.ErrOut, "Watching %s. Save to deploy again, or press Ctrl-C to stop.\n", oneLine(d.folder))
+	select {
+	case <-untilSaved.Done():
+	default:
+		fmt.Fprintf(d.ErrOut, "Watching %s. Save to deploy again, or press Ctrl-C to stop.\n", oneLine(d.folder))
+	}
 	return nil
 }
 
