@@ -104,7 +104,8 @@ func keepSample(s state, seen Error) {
 		})
 		others = slices.Delete(others, max(unlisted, 0), max(unlisted, 0)+1)
 	}
-	revision.Status.Errors = append(others, seen.ErrorSample)
+	others = append(others, seen.ErrorSample)
+	revision.Status.Errors = others
 	s.Revisions[seen.Revision] = revision
 }
 
