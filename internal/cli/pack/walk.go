@@ -6,13 +6,14 @@ import (
 	"slices"
 
 	"functionapp.dev/operator/internal/artifact/archive"
+	"functionapp.dev/operator/internal/artifact/exclude"
 )
 
 // Walk calls found with each path on which the result of Pack depends. It names a folder before it reads it.
 // It also names what Pack would refuse, and goes on, since the cure is a change too.
 func Walk(folderName string, outputs []fs.FileInfo, found func(name string, info fs.FileInfo)) (err error) {
 	s := walker{limits: limits{files: archive.MaxEntries}, root: os.DirFS(folderName), sizes: map[string]int64{}}
-	if s.ignorer, err = newIgnorer(folderName); err != nil {
+	if s.ignorer, err = exclude.OnDisk(folderName); err != nil {
 		return err
 	}
 	return fs.WalkDir(s.root, ".", func(name string, entry fs.DirEntry, err error) error {
