@@ -108,8 +108,8 @@ func AdoptPod(pod *corev1.Pod, function *fv1.Function) (changed bool) {
 	if metav1.GetControllerOf(pod) != nil { // The pool's ReplicaSet may not have let go yet.
 		return changed
 	}
-	others := slices.DeleteFunc(pod.OwnerReferences, func(owner metav1.OwnerReference) bool { return owner.UID == function.UID })
-	pod.OwnerReferences = append(others,
+	pod.OwnerReferences = slices.DeleteFunc(pod.OwnerReferences, func(owner metav1.OwnerReference) bool { return owner.UID == function.UID })
+	pod.OwnerReferences = append(pod.OwnerReferences,
 		metav1.OwnerReference{APIVersion: fv1.SchemeGroupVersion.String(), Kind: "Function", Name: function.Name, UID: function.UID, Controller: new(true)})
 	return true
 }

@@ -21,7 +21,7 @@ func KillNode(name string) {
 	GinkgoHelper()
 	DeferCleanup(StartNode, name)
 	switchPower(name, "off")
-	Eventually(workerFile(name, "pid")).WithPolling(10 * time.Millisecond).ShouldNot(BeAnExistingFile())
+	Eventually(func() string { return workerFile(name, "pid") }).WithPolling(10 * time.Millisecond).ShouldNot(BeAnExistingFile())
 }
 
 // StartNode starts a worker unless it is running, and waits until it is Ready and takes pods.

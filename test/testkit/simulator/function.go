@@ -105,7 +105,7 @@ func (f *Fission) serveProbe(fn *function, p *pod, w http.ResponseWriter, r *htt
 		if ordered {
 			report.Mirror = p.takeOrder(order)
 		} else if r.URL.Path == guard.DetailsPath {
-			report.Details = p.details.report()
+			report.Details = p.report()
 		}
 		report.InFlight, report.Restart = p.inFlight+behaviour.CallsInFlight, p.workerRestart
 		p.measure(&report)
