@@ -55,8 +55,11 @@ func admits(g Gomega, policy *networkingv1.NetworkPolicySpec, from string, podLa
 
 func TestIsolationAdmitsFissionAndTheOperatorButNoOtherTenant(t *testing.T) {
 	g := NewWithT(t)
-	policy := wantedContents(provisioned(v1alpha1.FunctionTenantSpec{}), Ceilings{}).isolation
-	g.Expect(policy.PodSelector).To(BeZero(), "it covers every pod")
+	wanted := wantedContents(provisioned(v1alpha1.FunctionTenantSpec{}), Ceilings{})
+	policy := wanted.isolation
+	g.Expect(policy.PodSelector).To(Equal(fission.AllButBuilders()), "builders have a stricter policy")
+	g.Expect(admits(g, wanted.builders, "serverless", labels.Set{"svc": "buildermgr"})).To(BeTrue())
+	g.Expect(admits(g, wanted.builders, "team", labels.Set{"svc": "buildermgr"})).To(BeFalse())
 	g.Expect(policy.PolicyTypes).To(ConsistOf(networkingv1.PolicyTypeIngress), "DNS, and a build's downloads and upload, are egress")
 
 	for _, service := range []string{"router", "executor", "buildermgr"} {
