@@ -20,10 +20,12 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"functionapp.dev/operator/api/v1alpha1"
 	"functionapp.dev/operator/internal/fission/doctor"
 	"functionapp.dev/operator/internal/fission/traffic"
+	"functionapp.dev/operator/internal/guard/probe"
 	"functionapp.dev/operator/internal/telemetry/timeline"
 )
 
@@ -56,6 +58,12 @@ func busyState() State {
 		Traffic: traffic.Totals{Read: 2, Apps: map[types.UID]traffic.Usage{
 			"canary": {Calls: 9, Errors: 3, Timeouts: 1, Seconds: 4.5, Within: [11]uint64{10: 8}}, "deleted": {Calls: 1},
 		}},
+		Guards: func(app client.ObjectKey) (found probe.Findings) {
+			if app.Name == "canary" {
+				found = probe.Findings{Raised: map[string]int64{"KeyError": 2}, Waiting: 4, Shed: 5}
+			}
+			return found
+		},
 		Findings: []doctor.Finding{{Check: "adoption", Result: doctor.Failed}},
 	}
 }
@@ -83,6 +91,9 @@ func TestSeries(t *testing.T) {
 		`functionapp_call_duration_seconds_sum{app="canary",namespace="team"} 4.5`,
 		`functionapp_weight_percent{app="canary",namespace="team",role="candidate"} 10`,
 		`functionapp_rollout_stage_start_timestamp_seconds{app="canary",namespace="team",stage="CanaryHeld"} 60`,
+		`functionapp_exceptions_total{app="canary",namespace="team",type="KeyError"} 2`,
+		`functionapp_queue_length{app="canary",namespace="team"} 4`,
+		`functionapp_shed_calls_total{app="canary",namespace="team"} 5`,
 		`functionapp_calls_total{app="idle",namespace="team"} 0`,
 		`functionapp_serving{app="idle",namespace="team"} 1`,
 		`functionapp_status{app="unseen",namespace="team",phase="Pending",reason="Pending"} 1`,
@@ -98,7 +109,7 @@ func TestSeries(t *testing.T) {
 	))
 	g.Expect(page).NotTo(Or(ContainSubstring(`"deleted"`), ContainSubstring(`functionapp_serving{app="unseen"`)))
 	g.Expect(strings.Count(page, `app="idle"`)).To(Equal(6))
-	g.Expect(strings.Count(page, `app="canary"`)).To(Equal(23))
+	g.Expect(strings.Count(page, `app="canary"`)).To(Equal(26))
 }
 
 func TestAScrapeFailsRatherThanReportNothing(t *testing.T) {
