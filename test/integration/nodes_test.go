@@ -77,6 +77,7 @@ var _ = Describe("A drain", func() {
 		app := deployApp("hello").script("", simulator.Behaviour{Unschedulable: true})
 		pod := app.pods()[0]
 		Expect(evict(pod)).To(beHeld("moving its calls"))
+		Eventually(app.functions).Should(HaveLen(2), "so the operator's cache has the time of that refusal")
 
 		kit.Clock.Step(drainTimeout - time.Minute)
 		Expect(evict(pod)).To(beHeld("moving its calls"))
