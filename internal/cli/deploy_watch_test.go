@@ -44,6 +44,7 @@ func TestDeployWatchAppliesEachGoodSave(t *testing.T) {
 	g.Expect(deployed()).To(ContainSubstring("one"))
 	save("def main(): return 'two'")
 	g.Eventually(deployed).Should(ContainSubstring("two"))
+	g.Expect(string(errOut.Contents())).NotTo(ContainSubstring("Stopped watching"))
 	interrupt()
 	g.Eventually(exited).Should(Receive(BeZero()))
 }

@@ -166,6 +166,13 @@ func TestRunNamesWhatTheMachineLacks(t *testing.T) {
 	l.Eventually(l.leftovers).Should(BeEmpty())
 }
 
+func TestRunNamesAnInstallCommandThatNeedsNoManifest(t *testing.T) {
+	l := newLaptop(t, map[string]string{"main.js": "module.exports = async () => ({status: 200, body: 'hi'});"})
+	l.run()
+	l.save("main.js", "require('absent'); module.exports = async () => ({});")
+	l.await("npm install --prefix . PACKAGE")
+}
+
 func TestRunLeavesNothingBehind(t *testing.T) {
 	t.Parallel()
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGKILL} {

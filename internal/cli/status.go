@@ -14,6 +14,7 @@ import (
 	"k8s.io/cli-runtime/pkg/printers"
 
 	"functionapp.dev/operator/api/v1alpha1"
+	"functionapp.dev/operator/internal/cli/watcher"
 )
 
 func newStatusCommand(s *session) *cobra.Command {
@@ -128,7 +129,9 @@ func (s *session) watchStatus(ctx context.Context, app *v1alpha1.FunctionApp, ou
 		return printErr != nil || reached == succeeded || reached == failed || untilGate && reached == waitsForPerson
 	})
 	log.clearTimer()
-	if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled) {
+	if errors.Is(err, context.Canceled) && errors.Is(context.Cause(ctx), watcher.ErrSaved) {
+		err = nil
+	} else if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled) {
 		fmt.Fprintf(s.ErrOut, "Stopped watching at stage %s. The rollout goes on.\n", progressOf(app).stage)
 		err = nil
 	}

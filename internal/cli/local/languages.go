@@ -28,7 +28,7 @@ var toolchains = map[string]toolchain{
 		debian: "sudo snap install node --classic", homebrew: "brew install node",
 		install:       linkNodeModules,
 		missingImport: regexp.MustCompile(`Cannot find (module|package) '[^./]`),
-		installer:     func(s *setup) string { return s.inFolder("npm install") },
+		installer:     installerOf("npm install", "npm install --prefix . PACKAGE"),
 	},
 	"perl": {
 		program: "perl", title: "Perl 5.36 or later", versionCheck: []string{"-e", "use v5.36"},
@@ -45,7 +45,7 @@ var toolchains = map[string]toolchain{
 		install:       linkComposer,
 		needs:         []need{{regexp.MustCompile(workerDidNotStart), "react/http and Monolog", "composer global require react/http monolog/monolog"}},
 		missingImport: regexp.MustCompile(`Class "[^"]+" not found|vendor/autoload\.php`),
-		installer:     func(s *setup) string { return s.inFolder("composer install") },
+		installer:     installerOf("composer install", "composer require PACKAGE"),
 	},
 	"python": {
 		program: "python3", title: "Python 3.11 or later", versionCheck: []string{"-c", "import sys; sys.exit(sys.version_info < (3, 11))"},
@@ -61,8 +61,18 @@ var toolchains = map[string]toolchain{
 		install:       linkInstalled("vendor/bundle"),
 		needs:         []need{{regexp.MustCompile(`cannot load such file -- rack\b[^/-]`), "Rack 2.2", "gem install --user-install rack --version '~> 2.2'"}},
 		missingImport: regexp.MustCompile(`cannot load such file -- [^/]`),
-		installer:     func(s *setup) string { return s.inFolder("bundle install") },
+		installer:     installerOf("bundle install", "bundle init && bundle add GEM"),
 	},
+}
+
+// installerOf chooses between the command for an app that lists its dependencies, and the one that starts such a list.
+func installerOf(listed, unlisted string) func(*setup) string {
+	return func(s *setup) string {
+		if s.language.Build.ManifestOf(s.files) == "" {
+			return s.inFolder(unlisted)
+		}
+		return s.inFolder(listed)
+	}
 }
 
 // linkInstalled is for a language whose worker finds packages in a folder of the app's, which an ignore file usually lists.

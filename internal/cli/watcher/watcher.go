@@ -3,6 +3,7 @@ package watcher
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -31,6 +32,9 @@ type Watcher struct {
 	Outputs []fs.FileInfo
 }
 
+// ErrSaved is the cause with which a save ends the work on the last one.
+var ErrSaved = errors.New("the folder has changed")
+
 // CheckFolder refuses a name that is no folder's, for which no save would ever come.
 func CheckFolder(name string) error {
 	if info, err := os.Stat(name); err != nil || !info.IsDir() {
@@ -51,7 +55,7 @@ func (w Watcher) Run(ctx context.Context, work func(context.Context) error) erro
 	defer fail()
 
 	for current := w.scan(events); ctx.Err() == nil; {
-		working, supersede := context.WithCancel(ctx)
+		working, supersede := context.WithCancelCause(ctx)
 		result := make(chan error, 1)
 		go func() {
 			err := work(working)
@@ -60,7 +64,7 @@ func (w Watcher) Run(ctx context.Context, work func(context.Context) error) erro
 			}
 		}()
 		current = w.awaitChange(ctx, events, current)
-		supersede()
+		supersede(ErrSaved)
 		if err := <-result; err != nil {
 			return err
 		}
