@@ -170,7 +170,7 @@ data:
           "targets": [
             {
               "refId": "A",
-              "expr": "topk(20, sum by (namespace, app) (functionapp_queue_length{namespace=~\"$namespace\", app=~\"$app\"}))",
+              "expr": "topk(20, sum by (namespace, app) (functionapp_queue_length{namespace=~\"$namespace\", app=~\"$app\"}) or 0 * sum by (namespace, app) (functionapp_serving{namespace=~\"$namespace\", app=~\"$app\"}))",
               "legendFormat": "{{`{{`}}namespace}}/{{`{{`}}app}}"
             }
           ]
@@ -186,7 +186,7 @@ data:
           "targets": [
             {
               "refId": "A",
-              "expr": "topk(20, sum by (namespace, app) (rate(functionapp_shed_calls_total{namespace=~\"$namespace\", app=~\"$app\"}[$__rate_interval])))",
+              "expr": "topk(20, sum by (namespace, app) (rate(functionapp_shed_calls_total{namespace=~\"$namespace\", app=~\"$app\"}[$__rate_interval])) or 0 * sum by (namespace, app) (functionapp_serving{namespace=~\"$namespace\", app=~\"$app\"}))",
               "legendFormat": "{{`{{`}}namespace}}/{{`{{`}}app}}"
             }
           ]
